@@ -1,0 +1,90 @@
+"""Classic BKT with forgetting: five parameters per skill, fitted by expectation maximisation."""
+
+import os
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from tracing.bkt.interface import Answers, Floats, Integers, Trace
+from tracing.bkt.parameters import DEFAULT_PARAMETERS, Parameters
+
+RESTARTS = 5
+SCOUTING_STEPS = 10
+STEPS = 200
+# The defaults count as this many observations of each parameter, so thin data stays near them.
+PRIOR_WEIGHT = 5.0
+
+# What a run of like answers must do to mastery, from wherever it stands.
+RUN = 10
+MASTERED = 0.85
+NOT_MASTERED = 0.4
+
+
+@dataclass(frozen=True)
+class ClassicBKT:
+    parameters: Mapping[str, Parameters]
+
+    @classmethod
+    def fit(cls, answers: Answers, *, seed: int = 0, threads: int | None = None) -> Self:
+        """A skill's fit depends only on the seed and on that skill's histories, in any order."""
+        starts = _starting_points(seed)
+        rows = answers.rows_by_skill()
+        largest_first = sorted(rows, key=lambda skill: -len(rows[skill]))
+        with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
+            fits = {skill: pool.submit(_fit_skill, answers, rows[skill], starts) for skill in largest_first}
+        return cls({skill: fits[skill].result() for skill in answers.skills})
+
+    def trace(self, answers: Answers) -> Trace:
+        by_skill = [self.parameters.get(skill, DEFAULT_PARAMETERS) for skill in answers.skills]
+        mastery: dict[tuple[int, int], float] = {}
+        p_know = np.empty(len(answers))
+        log = zip(answers.learner.tolist(), answers.skill.tolist(), answers.correct.tolist(), strict=True)
+        for row, (learner, skill, correct) in enumerate(log):
+            p_know[row] = before = mastery.get((learner, skill), by_skill[skill].prior)
+            mastery[learner, skill] = by_skill[skill].update(before, correct)
+        _, learn, forget, guess, slip = np.reshape(by_skill, (-1, 5))[answers.skill].T
+        return Trace(p_know * (1 - slip) + (1 - p_know) * guess, p_know, learn, forget, guess, slip)
+
+    def unseen_skills(self, answers: Answers) -> list[str]:
+        return [skill for skill in answers.skills if skill not in self.parameters]
+
+
+def _starting_points(seed: int) -> Floats:
+    random = np.random.default_rng(seed).uniform(0.01, (0.9, 0.4, 0.1, 0.45, 0.35), (RESTARTS - 1, 5))
+    return np.vstack([DEFAULT_PARAMETERS, random])
+
+
+def _fit_skill(answers: Answers, rows: Integers, starts: Floats) -> Parameters:
+    from tracing.bkt import em  # Loading the compiler takes a second, and only fitting needs it.
+
+    tree = em.grow_tree(answers.learner[rows], answers.correct[rows])
+    centre, weight = np.array(DEFAULT_PARAMETERS), np.full(5, PRIOR_WEIGHT)
+    best = max(starts.copy(), key=lambda start: em.climb(tree, start, centre, weight, SCOUTING_STEPS))
+    # The likeliest fit can be useless as a measure of mastery. The defaults never are, so they
+    # are given more weight until the fit answers to evidence.
+    while True:
+        em.climb(tree, best, centre, weight, STEPS)
+        fit = Parameters(*best.tolist())
+        if _answers_to_evidence(fit):
+            return _with_reachable_prior(fit)
+        weight[1:] *= 1.25
+
+
+def _after_run(parameters: Parameters, p_know: float, *, correct: bool) -> float:
+    return parameters._replace(prior=p_know).mastery([correct] * RUN)
+
+
+def _answers_to_evidence(fit: Parameters) -> bool:
+    return _after_run(fit, 0, correct=True) >= MASTERED and _after_run(fit, 1, correct=False) < NOT_MASTERED
+
+
+def _with_reachable_prior(fit: Parameters) -> Parameters:
+    """Keep the prior between the floor that learning sets and the ceiling that forgetting sets.
+
+    From outside them a wrong answer would raise mastery, or a right one lower it.
+    """
+    floor, ceiling = _after_run(fit, 1, correct=False), _after_run(fit, 0, correct=True)
+    return fit._replace(prior=min(max(fit.prior, floor), ceiling))
