@@ -1,0 +1,134 @@
+"""From a file's bytes to grids of cells: one for each sheet, or for each separator that a text might use."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from typing import Protocol
+
+import charset_normalizer
+from django.utils.translation import gettext as _
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from core.tables import limits
+from core.tables.errors import RowError, TableError
+
+ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
+SEPARATORS = ",\t;|"
+
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
+
+
+class Grid(Protocol):
+    @property
+    def sheet(self) -> str:
+        """The sheet's name; empty for a text file."""
+
+    def __iter__(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row's cells, with the line number that an editor or a spreadsheet shows for it."""
+
+
+def grids_of(data: bytes) -> list[Grid]:
+    if data.startswith((_ZIP, _OLD_OFFICE)):
+        return list(_sheets_of(data))
+    # A table is not prose. A sample would miss Hangul on only the last line, formulas would count as
+    # noise, and English headings would speak for a Western encoding.
+    text = charset_normalizer.from_bytes(
+        data,
+        cp_isolation=ENCODINGS,
+        steps=1,
+        chunk_size=len(data),
+        threshold=1.0,
+        language_threshold=1.0,
+        preemptive_behaviour=False,
+    ).best()
+    if text is None:
+        raise TableError(_("The file is not a table that can be read; save it as XLSX or as CSV (UTF-8)."))
+    utf8 = str(text).encode()
+    return [TextGrid(utf8, separator) for separator in SEPARATORS]
+
+
+@dataclass(frozen=True)
+class TextGrid:
+    utf8: bytes
+    separator: str
+    sheet = ""
+
+    def __iter__(self) -> Iterator[tuple[int, list[str]]]:
+        lines = io.TextIOWrapper(io.BytesIO(self.utf8), encoding="utf-8")
+        # Strict, or one stray quotation mark would silently swallow the rows after it.
+        reader = csv.reader(
+            (line.rstrip(" \n") + "\n" for line in lines),
+            delimiter=self.separator,
+            skipinitialspace=True,
+            strict=True,
+        )
+        line = 1
+        try:
+            for cells in reader:
+                yield line, cells
+                line = reader.line_num + 1
+        except csv.Error:
+            message = _("A quotation mark is misplaced or never closed, or a cell is far too long.")
+            raise TableError.from_rows([RowError(line, message)]) from None
+
+
+@dataclass(frozen=True)
+class SheetGrid:
+    cells: CalamineSheet
+    sheet: str
+
+    def __iter__(self) -> Iterator[tuple[int, list[str]]]:
+        if self.cells.start is None:
+            return
+        # A cell merged downwards holds its value only in its top row, but means it for all of them.
+        left = self.cells.start[1]
+        merged_down: dict[int, list[int]] = {}
+        for (top, column), (bottom, _right) in self.cells.merged_cell_ranges or ():
+            for index in range(top + 1, min(bottom, self.cells.total_height) + 1):
+                merged_down.setdefault(index, []).append(column - left)
+        above: list[str] = []
+        for index, values in enumerate(self.cells.iter_rows()):
+            row = [_as_text(value) for value in values]
+            for column in merged_down.get(index, ()):
+                if 0 <= column < min(len(row), len(above)):
+                    row[column] = above[column]
+            yield index + 1, row
+            above = row
+
+
+def _sheets_of(data: bytes) -> Iterator[SheetGrid]:
+    try:
+        if data.startswith(_ZIP):
+            _check_unpacked_size(data)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for sheet in workbook.sheets_metadata:
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
+                yield SheetGrid(workbook.get_sheet_by_name(sheet.name), sheet.name)
+    except (CalamineError, zipfile.BadZipFile, RuntimeError):
+        raise TableError(
+            _("The file is damaged, has a password or is not a workbook; save it again as XLSX or CSV.")
+        ) from None
+
+
+def _check_unpacked_size(data: bytes) -> None:
+    """A sheet is loaded as a full rectangle, so one stray cell far away can ask for gigabytes."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        too_large = sum(part.file_size for part in archive.infolist()) > limits.MAX_UNPACKED_BYTES
+        for name in archive.namelist():
+            with archive.open(name) as part:
+                if corner := _LAST_CELL.search(part.read(4096)):
+                    width = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
+                    too_large |= width * int(corner[2]) > limits.MAX_SHEET_CELLS
+    if too_large:
+        raise TableError(_("The workbook is too large; delete unused rows and columns, or save it as CSV."))
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return value.isoformat() if isinstance(value, date) else str(value)
