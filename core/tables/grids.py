@@ -37,18 +37,19 @@ def grids_of(data: bytes) -> list[Grid]:
         return list(_sheets_of(data))
     # A table is not prose. A sample would miss Hangul on only the last line, formulas would count as
     # noise, and English headings would speak for a Western encoding.
-    text = charset_normalizer.from_bytes(
+    readings = charset_normalizer.from_bytes(
         data,
         cp_isolation=ENCODINGS,
         steps=1,
         chunk_size=len(data),
-        threshold=1.0,
+        threshold=10.0,
         language_threshold=1.0,
         preemptive_behaviour=False,
-    ).best()
-    if text is None:
+    )
+    if not readings:
         raise TableError(_("The file is not a table that can be read; save it as XLSX or as CSV (UTF-8)."))
-    utf8 = str(text).encode()
+    # Best first, except that bytes are not valid UTF-8 by chance.
+    utf8 = str(min(readings, key=lambda reading: reading.encoding != "utf_8")).encode()
     return [TextGrid(utf8, separator) for separator in SEPARATORS]
 
 

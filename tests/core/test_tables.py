@@ -83,9 +83,15 @@ def test_hangul_on_only_the_last_line_of_a_long_cp949_file_is_read():
     assert read(text.encode("cp949"))[-1] == ("s2", "분수")
 
 
-def test_text_full_of_symbols_is_not_mistaken_for_another_encoding():
+@pytest.mark.parametrize("encoding", ["utf-8", "cp949"])
+def test_text_full_of_symbols_is_not_mistaken_for_another_encoding(encoding):
     rows = [("1", r"$\frac{1}{2}$≤(△+□)÷○"), ("2", "$(몇)×(몇)$→※★")]
-    assert read("student,skill\n" + "\n".join(map(",".join, rows))) == rows
+    assert read(("student,skill\n" + "\n".join(map(",".join, rows))).encode(encoding)) == rows
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Noë Bämö-Naçmérö", "utf-8"), ("Géométrie", "cp1252")])
+def test_accents_are_not_mistaken_for_hangul(name, encoding):
+    assert read(f"student,skill\n1,{name}\n".encode(encoding)) == [("1", name)]
 
 
 def test_rows_know_their_line_across_titles_gaps_and_line_breaks_in_cells():
