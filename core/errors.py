@@ -1,0 +1,26 @@
+"""The ways in which an action says no. Pages, the admin and commands all show the same sentence."""
+
+from http import HTTPStatus
+
+
+class Refusal(Exception):
+    """A request that cannot be carried out, with one sentence that names the cause."""
+
+    status = HTTPStatus.BAD_REQUEST
+
+    def __init__(self, message: object) -> None:
+        super().__init__(str(message))
+
+
+class Forbidden(Refusal):
+    status = HTTPStatus.FORBIDDEN
+
+
+class Conflict(Refusal):
+    """The request was well formed, but things have moved on since the caller last looked."""
+
+    status = HTTPStatus.CONFLICT
+
+
+class Throttled(Refusal):
+    status = HTTPStatus.TOO_MANY_REQUESTS

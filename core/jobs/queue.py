@@ -1,0 +1,72 @@
+import threading
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from core.models import Job, Lane
+
+LEASE_TIME = timedelta(seconds=15)
+
+# Spares this process's worker the wait until its next look at the table.
+work_arrived = threading.Event()
+
+
+class StaleLease(Exception):
+    """The job has passed to another worker, so this one's result must not be stored."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lease:
+    """The right to finish one job. It lapses unless renewed, which is how a crashed job runs again."""
+
+    job_id: int
+    name: str
+    lane: str
+    payload: dict[str, Any]
+    claim: int
+
+    def finish(self) -> None:
+        """Call inside the transaction that stores the result: both happen once, or neither does."""
+        self._update(status=Job.Status.DONE, error="", finished_at=timezone.now())
+
+    def fail(self, error: str) -> None:
+        self._update(status=Job.Status.FAILED, error=error, finished_at=timezone.now())
+
+    def postpone(self, delay: timedelta, error: str = "") -> None:
+        self._update(status=Job.Status.QUEUED, error=error, not_before=timezone.now() + delay)
+
+    def renew(self) -> None:
+        self._update(not_before=timezone.now() + LEASE_TIME)
+
+    def _update(self, **fields: Any) -> None:
+        if not Job.objects.filter(pk=self.job_id, status=Job.Status.RUNNING, claims=self.claim).update(
+            **fields
+        ):
+            raise StaleLease(f"{self.name} #{self.job_id}")
+
+
+def enqueue(name: str, lane: Lane, payload: dict[str, Any], *, not_before: datetime | None = None) -> Job:
+    """The payload holds ids, never anyone's text."""
+    job = Job.objects.create(name=name, lane=lane, payload=payload, not_before=not_before or timezone.now())
+    transaction.on_commit(work_arrived.set)
+    return job
+
+
+def open_jobs() -> QuerySet[Job]:
+    return Job.objects.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING])
+
+
+def claim(lane: str) -> Lease | None:
+    """Take the lane's longest-waiting job. Looking needs no write lock, and of two rivals one wins."""
+    due = open_jobs().filter(lane=lane, not_before__lte=timezone.now())
+    while job := due.order_by("not_before", "pk").first():
+        won = due.filter(pk=job.pk, claims=job.claims).update(
+            status=Job.Status.RUNNING, claims=job.claims + 1, not_before=timezone.now() + LEASE_TIME
+        )
+        if won:
+            return Lease(job.pk, job.name, job.lane, job.payload, job.claims + 1)
+    return None

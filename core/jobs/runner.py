@@ -1,0 +1,93 @@
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import OperationalError, transaction
+
+from core.errors import Refusal
+from core.jobs.queue import Lease, StaleLease, claim
+from core.models import Lane
+
+logger = logging.getLogger(__name__)
+
+MAX_TRIES = 3
+# Claims also count crashes. This stops a job that kills its worker from doing so for ever.
+MAX_CLAIMS = 10
+LONGEST_WAIT_SECONDS = 60
+
+Run = Callable[[Lease], None]
+GiveUp = Callable[[Lease, Exception], None]
+
+
+class TryLater(Exception):
+    """A passing fault. The job runs again after `seconds`, or after a pause that doubles each time."""
+
+    def __init__(self, message: str, seconds: float | None = None) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+@dataclass(frozen=True)
+class Handler:
+    run: Run
+    on_failure: GiveUp | None
+
+
+_handlers: dict[str, Handler] = {}
+
+
+def handler(name: str, *, on_failure: GiveUp | None = None) -> Callable[[Run], Run]:
+    """Register a job's handler. It may run more than once; see `Lease.finish`.
+
+    `on_failure` runs in the transaction that marks the job failed, so nobody is left waiting for it.
+    """
+
+    def register(function: Run) -> Run:
+        _handlers[name] = Handler(function, on_failure)
+        return function
+
+    return register
+
+
+def run(lease: Lease) -> None:
+    with suppress(StaleLease):
+        try:
+            if lease.claim > MAX_CLAIMS:
+                raise Refusal("The job was interrupted too many times.")
+            _handlers[lease.name].run(lease)
+        except StaleLease:
+            raise
+        except Exception as error:
+            _retry_or_give_up(lease, error)
+        else:
+            lease.finish()  # Stale, and ignored, if the handler has finished the job itself.
+
+
+def run_due() -> int:
+    """Run every job that is due, in this thread, and say how many ran."""
+    count = 0
+    while lease := next(filter(None, map(claim, Lane.values)), None):
+        run(lease)
+        count += 1
+    return count
+
+
+def _retry_or_give_up(lease: Lease, error: Exception) -> None:
+    expected = isinstance(error, Refusal | TryLater)
+    if not expected:
+        logger.error("Job %s #%s failed", lease.name, lease.job_id, exc_info=error)
+    summary = str(error) if expected else type(error).__name__
+
+    if isinstance(error, TryLater | OperationalError) and lease.claim < MAX_TRIES:
+        asked = error.seconds if isinstance(error, TryLater) else None
+        seconds = 2 ** (lease.claim - 1) if asked is None else asked
+        if seconds <= LONGEST_WAIT_SECONDS:
+            lease.postpone(timedelta(seconds=seconds), summary)
+            return
+
+    with transaction.atomic():
+        lease.fail(summary)
+        if (registered := _handlers.get(lease.name)) and registered.on_failure:
+            registered.on_failure(lease, error)

@@ -1,0 +1,72 @@
+import time
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+from urllib.parse import urlsplit
+
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.http import HttpRequest
+
+from core.live.relay import relay
+from core.live.topics import revision_of
+
+SHORTEST_HEARTBEAT_SECONDS = 1
+
+
+class LiveConsumer(AsyncWebsocketConsumer):
+    """Sends a topic's revision when it changes, and in reply to each heartbeat.
+
+    `find_topic(request, **route_arguments)` names the topic that the caller may watch, or gives None.
+    """
+
+    def __init__(self, find_topic: Callable[..., str | None]) -> None:
+        super().__init__()
+        self.find_topic = find_topic
+        self.topic: str | None = None
+        self.last_heartbeat = 0.0
+
+    async def connect(self) -> None:
+        if self._is_own_origin():
+            self.topic, _ = await self._look_up()
+        if self.topic is None:
+            await self.close()
+            return
+        relay.attach()
+        await self.channel_layer.group_add(self.topic, self.channel_name)
+        await self.accept()
+
+    async def disconnect(self, code: int) -> None:
+        if self.topic:
+            await self.channel_layer.group_discard(self.topic, self.channel_name)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if time.monotonic() - self.last_heartbeat < SHORTEST_HEARTBEAT_SECONDS:
+            return
+        self.last_heartbeat = time.monotonic()
+        topic, revision = await self._look_up()
+        if topic != self.topic:
+            await self.close()
+            return
+        # The layer drops members silently: after a day, and whenever one of their messages expires.
+        await self.channel_layer.group_add(topic, self.channel_name)
+        await self.send(revision)
+
+    async def changed(self, message: dict[str, Any]) -> None:
+        await self.send(message["revision"])
+
+    def _is_own_origin(self) -> bool:
+        headers = {name.decode(): value.decode("latin-1") for name, value in self.scope["headers"]}
+        origin = headers.get("origin", "")
+        own_hosts = {headers.get("host"), urlsplit(settings.PUBLIC_URL).netloc}
+        return bool(origin) and origin.partition("://")[2] in own_hosts - {""}
+
+    @database_sync_to_async
+    def _look_up(self) -> tuple[str | None, str]:
+        # The session is read afresh each time, because the scope's copy outlives a sign-out.
+        request = HttpRequest()
+        session_key = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME)
+        request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+        topic = self.find_topic(request, **self.scope["url_route"]["kwargs"])
+        return topic, revision_of(topic) if topic else ""
