@@ -1,0 +1,72 @@
+"""Look-ups scoped to the caller. What a caller may not see is a 404, as if it did not exist."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+from django.contrib import admin
+from django.db.models import Model, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from classroom.models import Card, Classroom, Course, Learner, Team, User
+
+Row = TypeVar("Row", bound=Model)
+View = Callable[..., HttpResponse]
+
+# Apart from Django's own sign-in, so that a teacher can try a card without losing hers.
+CARD_SESSION_KEY = "card"
+
+
+def user_of(request: HttpRequest) -> User:
+    """For views behind the admin's sign-in."""
+    assert isinstance(request.user, User)
+    return request.user
+
+
+def classrooms_of(user: User) -> QuerySet[Classroom]:
+    return Classroom.objects.all() if user.is_superuser else Classroom.objects.filter(teachers=user)
+
+
+def within_classrooms(rows: QuerySet[Row], path: str, user: User) -> QuerySet[Row]:
+    """Keep the rows whose classroom, reached by the look-up `path`, is one of the user's."""
+    return rows if user.is_superuser else rows.filter(**{f"{path}__in": classrooms_of(user)})
+
+
+def courses_of(user: User) -> QuerySet[Course]:
+    return Course.objects.all() if user.is_superuser else Course.objects.filter(Q(owner=None) | Q(owner=user))
+
+
+def card_of(request: HttpRequest) -> Card | None:
+    cards = Card.objects.filter(revoked_at=None).select_related("team__classroom", "learner__classroom")
+    card_id = request.session.get(CARD_SESSION_KEY)
+    return cards.filter(pk=card_id).first() if card_id else None
+
+
+def teacher_required(view: View) -> View:
+    """The route's `classroom_id` becomes the teacher's classroom, the view's second argument."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, classroom_id: int, **kwargs: Any) -> HttpResponse:
+        return view(request, get_object_or_404(classrooms_of(user_of(request)), pk=classroom_id), **kwargs)
+
+    return admin.site.admin_view(wrapper)
+
+
+def _holder_required(holder_type: type[Team | Learner]) -> Callable[[View], View]:
+    def decorator(view: View) -> View:
+        @wraps(view)
+        def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+            card = card_of(request)
+            if card is None or not isinstance(card.holder, holder_type):
+                return redirect("sign-in")
+            return view(request, card.holder, **kwargs)
+
+        return wrapper
+
+    return decorator
+
+
+# The signed-in team or learner becomes the view's second argument.
+team_required = _holder_required(Team)
+learner_required = _holder_required(Learner)

@@ -1,0 +1,90 @@
+import unicodedata
+
+from django.core.cache import cache
+from django.db import transaction
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from classroom import events
+from classroom.access import CARD_SESSION_KEY, card_of
+from classroom.events import Actor, Kind
+from classroom.models import Card, Classroom, Learner, Team
+from core.errors import Refusal, Throttled
+from core.live import notify
+
+# Room for a whole class behind one address to mistype. QR codes are never throttled.
+WRONG_CODES_PER_MINUTE = 60
+
+
+@transaction.atomic
+def current_card(holder: Team | Learner) -> Card:
+    """Learners get their first card when it is first wanted."""
+    return holder.cards.get_or_create(revoked_at=None)[0]
+
+
+@transaction.atomic
+def print_cards(classroom: Classroom, public_url: str, *, by: Actor) -> list[Card]:
+    """The classroom's cards, teams first. The address is kept, to warn when it stops being right."""
+    events.lock(classroom)
+    Card.objects.bulk_create(
+        Card(learner=learner)
+        for learner in classroom.learners.exclude(pk__in=Card.objects.filter(team=None).values("learner"))
+    )
+    if classroom.cards_printed_for != public_url:
+        classroom.cards_printed_for = public_url
+        classroom.save(update_fields=["cards_printed_for"])
+        events.record(classroom, Kind.CARDS_PRINTED, by)
+    cards = Card.objects.filter(revoked_at=None).select_related("team", "learner")
+    return [
+        *cards.filter(team__classroom=classroom).order_by("team__number"),
+        *cards.filter(learner__classroom=classroom).order_by("learner__code"),
+    ]
+
+
+@transaction.atomic
+def reissue_card(holder: Team | Learner, *, by: Actor) -> Card:
+    """Replace a lost card, which signs out every device that used it."""
+    events.lock(holder.classroom)
+    holder.cards.filter(revoked_at=None).update(revoked_at=timezone.now())
+    card = holder.cards.create()
+    events.record(
+        holder.classroom, Kind.CARD_REISSUED, by, card=card.pk, team=card.team_id, learner=card.learner_id
+    )
+    notify(holder.topic)
+    return card
+
+
+def sign_in_by_code(request: HttpRequest, typed: str) -> Card:
+    failures = f"wrong-codes:{request.META.get('REMOTE_ADDR')}"
+    if cache.get_or_set(failures, 0, timeout=60) >= WRONG_CODES_PER_MINUTE:  # type: ignore[operator]
+        raise Throttled(_("Too many wrong codes. Scan the QR code, or try again in a minute."))
+    code = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed))).upper()
+    card = Card.objects.filter(code=code, revoked_at=None).first()
+    if card is None:
+        cache.incr(failures)
+        if not code.isascii():
+            raise Refusal(_("Switch the keyboard to English letters, then type the code again."))
+        raise Refusal(_("That code is not right. Check your card and try again."))
+    return _sign_in(request, card)
+
+
+def sign_in_by_token(request: HttpRequest, token: str) -> Card:
+    card = Card.objects.filter(token=token, revoked_at=None).first()
+    if card is None:
+        raise Refusal(_("This card no longer works. Ask your teacher for a new one."))
+    return _sign_in(request, card)
+
+
+def sign_out(request: HttpRequest) -> None:
+    if card := card_of(request):
+        events.record(card.holder.classroom, Kind.SIGNED_OUT, card.holder, card=card.pk)
+    request.session.pop(CARD_SESSION_KEY, None)
+
+
+def _sign_in(request: HttpRequest, card: Card) -> Card:
+    sign_out(request)
+    request.session.cycle_key()
+    request.session[CARD_SESSION_KEY] = card.pk
+    events.record(card.holder.classroom, Kind.SIGNED_IN, card.holder, card=card.pk)
+    return card

@@ -1,0 +1,116 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+from unfold.widgets import UnfoldAdminIntegerFieldWidget
+
+from classroom.access import user_of
+from classroom.actions import people
+from classroom.admin.base import ScopedAdmin
+from classroom.models import Classroom, School
+
+
+class ClassroomForm(forms.ModelForm[Classroom]):
+    team_count = forms.IntegerField(
+        label=_("Teams"),
+        initial=people.DEFAULT_TEAM_COUNT,
+        min_value=1,
+        max_value=people.MAX_TEAMS,
+        widget=UnfoldAdminIntegerFieldWidget,
+    )
+    new_learners = forms.IntegerField(
+        label=_("Learners to add"),
+        help_text=_("Each gets a random code and a card, for practice and feedback. No name is ever stored."),
+        required=False,
+        min_value=0,
+        max_value=people.MAX_NEW_LEARNERS,
+        widget=UnfoldAdminIntegerFieldWidget,
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.initial["team_count"] = self.instance.teams.count()
+
+    def clean_team_count(self) -> int:
+        if self.cleaned_data["team_count"] < self.initial.get("team_count", 0):
+            raise forms.ValidationError(
+                _("Teams can be added but not removed. Leave a spare team's card unused.")
+            )
+        return self.cleaned_data["team_count"]
+
+    def clean(self) -> dict[str, Any] | None:
+        same_name = Classroom.objects.filter(
+            name=self.cleaned_data.get("name"), school=self.cleaned_data.get("school")
+        )
+        if same_name.exclude(pk=self.instance.pk).exists():
+            self.add_error("name", _("This school already has a classroom with that name."))
+        return super().clean()
+
+
+@admin.register(Classroom)
+class ClassroomAdmin(ScopedAdmin):
+    classroom_path = "pk"
+    form = ClassroomForm
+    list_display = ["name", "school", "condition", "study", "shortcuts"]
+    list_filter = ["condition", "is_rehearsal", ("study", admin.RelatedOnlyFieldListFilter)]
+    list_select_related = ["school", "study"]
+    search_fields = ["name", "school__name"]
+    autocomplete_fields = ["teachers"]
+    fieldsets = [
+        (None, {"fields": ["name", "school", "teachers", "team_count", "new_learners"]}),
+        (_("Study"), {"fields": ["study", "condition", "is_rehearsal"]}),
+        (_("Settings"), {"fields": ["language", "time_zone", "grace_seconds"]}),
+    ]
+
+    @admin.display(description=_("Open"))
+    def shortcuts(self, classroom: Classroom) -> str:
+        return format_html(
+            '<a class="link" href="{}">{}</a> · <a class="link" href="{}">{}</a>',
+            reverse("desk:home", args=[classroom.pk]),
+            _("Live desk"),
+            reverse("desk:cards", args=[classroom.pk]),
+            _("Sign-in cards"),
+        )
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Classroom | None = None) -> list[str]:
+        fixed = set() if user_of(request).is_superuser else {"teachers", "study"}
+        if obj and obj.runs.exists():
+            fixed |= people.FIXED_AFTER_FIRST_LESSON
+        elif obj and obj.study_id and not user_of(request).is_superuser:
+            fixed.add("condition")
+        return sorted(fixed)
+
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        user = user_of(request)
+        if db_field.name == "school":
+            kwargs["initial"] = user.school_id
+            if not user.is_superuser:
+                own = School.objects.filter(user=user) | School.objects.filter(classroom__teachers=user)
+                kwargs["queryset"] = own.distinct()
+        return super().formfield_for_foreignkey(db_field, request, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Classroom, form: ClassroomForm, change: bool) -> None:
+        user, team_count = user_of(request), form.cleaned_data["team_count"]
+        if change:
+            people.change_classroom(obj, form.changed_data, by=user)
+            people.grow_teams(obj, team_count, by=user)
+        else:
+            people.set_up_classroom(obj, by=user, teachers=[user], team_count=team_count)
+        if count := form.cleaned_data["new_learners"]:
+            people.add_learners(obj, count, by=user)
+
+    def response_add(
+        self, request: HttpRequest, obj: Classroom, post_url_continue: str | None = None
+    ) -> HttpResponse:
+        response = super().response_add(request, obj, post_url_continue)
+        return (
+            redirect("desk:home", obj.pk)
+            if "_save" in request.POST and "_popup" not in request.POST
+            else response
+        )

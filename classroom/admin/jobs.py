@@ -1,0 +1,12 @@
+from django.contrib import admin
+from unfold.admin import ModelAdmin
+
+from classroom.admin.base import AdministratorsOnly, ReadOnly
+from core.models import Job
+
+
+@admin.register(Job)
+class JobAdmin(ReadOnly, AdministratorsOnly, ModelAdmin):
+    list_display = ["__str__", "lane", "status", "claims", "created_at", "error"]
+    list_filter = ["status", "lane", "created_at"]
+    search_fields = ["name", "error"]

@@ -1,0 +1,83 @@
+"""What happened at the gate. Nobody can change any of it here."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+from unfold.admin import TabularInline
+
+from classroom.access import user_of
+from classroom.actions.reviews import refuse_edit
+from classroom.admin.base import ClassroomFilter, ReadOnly, RecordAdmin
+from classroom.models import Answer, Event, PromptVersion, Review, Submission
+from classroom.views.edits import carries_an_edit
+
+
+class PromptInline(ReadOnly, TabularInline):
+    model = PromptVersion
+    fields = ["number", "text", "status", "edit_distance", "created_at"]
+    show_change_link = True
+
+
+@admin.register(Submission)
+class SubmissionAdmin(RecordAdmin):
+    classroom_path = "team__classroom"
+    list_display = ["team", "team__classroom", "run", "return_count", "created_at"]
+    list_filter = [(classroom_path, ClassroomFilter), "run__lesson__number", "team__classroom__condition"]
+    list_select_related = ["team__classroom", "run__lesson"]
+    search_fields = ["team__classroom__name", "prompts__text"]
+    inlines = [PromptInline]
+
+
+@admin.register(PromptVersion)
+class PromptVersionAdmin(RecordAdmin):
+    classroom_path = "team__classroom"
+    list_display = ["__str__", "team__classroom", "beginning", "status", "edit_distance", "created_at"]
+    list_filter = [(classroom_path, ClassroomFilter), "status", "created_at"]
+    list_select_related = ["team__classroom"]
+    search_fields = ["text", "team__classroom__name"]
+
+    @admin.display(description=_("the team's prompt"))
+    def beginning(self, prompt: PromptVersion) -> str:
+        return Truncator(prompt.text).chars(60)
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        if carries_an_edit(request) and (prompt := self.get_object(request, object_id)):
+            refuse_edit(prompt.team.classroom, prompt, by=user_of(request))
+        return super().change_view(request, object_id, *args, **kwargs)
+
+
+@admin.register(Review)
+class ReviewAdmin(RecordAdmin):
+    classroom_path = "prompt__team__classroom"
+    list_display = ["prompt", "prompt__team__classroom", "decision", "tag_list", "reason", "created_at"]
+    list_filter = [
+        (classroom_path, ClassroomFilter),
+        "decision",
+        ("taken_back_at", admin.EmptyFieldListFilter),
+    ]
+    list_select_related = ["prompt__team__classroom"]
+    search_fields = ["reason", "prompt__text"]
+
+    @admin.display(description=_("tags"))
+    def tag_list(self, review: Review) -> str:
+        return ", ".join(review.tags)
+
+
+@admin.register(Answer)
+class AnswerAdmin(RecordAdmin):
+    classroom_path = "prompt__team__classroom"
+    list_display = ["prompt", "prompt__team__classroom", "status", "is_placeholder", "failure", "created_at"]
+    list_filter = [(classroom_path, ClassroomFilter), "status", "is_placeholder"]
+    list_select_related = ["prompt__team__classroom"]
+    search_fields = ["text", "prompt__text"]
+
+
+@admin.register(Event)
+class EventAdmin(RecordAdmin):
+    list_display = ["created_at", "classroom", "serial", "kind", "actor", "data"]
+    list_filter = [("classroom", ClassroomFilter), "kind", "created_at"]
+    list_select_related = ["classroom"]
+    search_fields = ["kind", "actor", "hash"]

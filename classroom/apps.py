@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+from django.utils.translation import gettext_lazy as _
+
+from core.commands import has_pending_migrations
+
+
+class ClassroomConfig(AppConfig):
+    name = "classroom"
+    verbose_name = _("Classrooms")
+
+    def ready(self) -> None:
+        post_migrate.connect(_finish_migration, sender=self)
+
+
+def _finish_migration(**_signal: Any) -> None:
+    from classroom.courses import install_shipped_courses
+    from classroom.triggers import install_triggers
+
+    install_triggers()
+    if not has_pending_migrations():
+        install_shipped_courses()

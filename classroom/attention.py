@@ -1,0 +1,59 @@
+"""What the admin's home page says about classrooms."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.db.models import Count, Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from classroom.access import classrooms_of, within_classrooms
+from classroom.events import Kind
+from classroom.models import Answer, Event, PromptVersion, User
+from core.attention import Notice
+
+
+def notices(user: User) -> Iterator[Notice]:
+    if not classrooms_of(user).exists():
+        yield Notice(_("Create your first classroom."), reverse("admin:classroom_classroom_add"))
+    yield from _open_lessons(user)
+    yield from _edit_attempts(user)
+
+
+def _open_lessons(user: User) -> Iterator[Notice]:
+    in_open_lessons = PromptVersion.objects.filter(submission__run__closed_at=None)
+    counts = (
+        within_classrooms(in_open_lessons, "team__classroom", user)
+        .values_list("team__classroom", "team__classroom__name")
+        .annotate(
+            waiting=Count("pk", filter=Q(status=PromptVersion.Status.PENDING)),
+            failed=Count("pk", filter=Q(answer__status=Answer.Status.FAILED)),
+        )
+        .order_by("team__classroom__name")
+    )
+    for classroom_id, name, waiting, failed in counts:
+        desk = reverse("desk:home", args=[classroom_id])
+        if waiting:
+            text = ngettext(
+                "%(count)d prompt is waiting for you.", "%(count)d prompts are waiting for you.", waiting
+            )
+            yield Notice(f"{name}: {text % {'count': waiting}}", desk, urgent=True)
+        if failed:
+            text = ngettext("%(count)d answer failed.", "%(count)d answers failed.", failed)
+            yield Notice(f"{name}: {text % {'count': failed}}", desk, urgent=True)
+
+
+def _edit_attempts(user: User) -> Iterator[Notice]:
+    recent = Event.objects.filter(
+        kind=Kind.INVARIANT_VIOLATION, created_at__gte=timezone.now() - timedelta(days=7)
+    )
+    if count := within_classrooms(recent, "classroom", user).count():
+        text = ngettext(
+            "%(count)d attempt to edit a prompt was refused this week.",
+            "%(count)d attempts to edit a prompt were refused this week.",
+            count,
+        )
+        url = f"{reverse('admin:classroom_event_changelist')}?kind={Kind.INVARIANT_VIOLATION}"
+        yield Notice(text % {"count": count}, url)

@@ -1,0 +1,84 @@
+"""The event log: a hash chain for each classroom, holding ids and salted digests but no free text."""
+
+from enum import StrEnum, auto
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from classroom.models import Classroom, Event, Learner, Team, User
+
+# None is the server itself: a job, or a command.
+Actor = User | Team | Learner | None
+
+
+class EventKind(StrEnum):
+    """Each app lists its own kinds in a subclass."""
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[str]) -> str:
+        return name
+
+
+class Kind(EventKind):
+    CLASSROOM_CREATED = auto()
+    CLASSROOM_CHANGED = auto()
+    TEAMS_ADDED = auto()
+    LEARNERS_ADDED = auto()
+    LEARNER_MOVED = auto()
+    CARDS_PRINTED = auto()
+    CARD_REISSUED = auto()
+    SIGNED_IN = auto()
+    SIGNED_OUT = auto()
+    LESSON_OPENED = auto()
+    LESSON_CLOSED = auto()
+    PROMPT_SUBMITTED = auto()
+    PROMPT_PASSED = auto()
+    PROMPT_RETURNED = auto()
+    PROMPT_BLOCKED = auto()
+    PROMPT_EXPIRED = auto()
+    REVIEW_DECIDED = auto()
+    REVIEW_TAKEN_BACK = auto()
+    ANSWER_RECORDED = auto()
+    ANSWER_FAILED = auto()
+    ANSWER_RETRIED = auto()
+    INVARIANT_VIOLATION = auto()
+
+
+def lock(classroom: Classroom) -> Classroom:
+    """Make this transaction the classroom's only writer, and return the classroom as it now stands.
+
+    On SQLite every transaction already is. Actions call this first, so what they then read stays true.
+    """
+    return Classroom.objects.select_for_update(no_key=True).get(pk=classroom.pk)
+
+
+@transaction.atomic(savepoint=False)
+def record(classroom: Classroom, kind: EventKind, actor: Actor, /, **data: Any) -> Event:
+    lock(classroom)
+    serial, previous_hash = classroom.events.order_by("-serial").values_list("serial", "hash").first() or (
+        0,
+        "",
+    )
+    event = Event(
+        classroom=classroom,
+        serial=serial + 1,
+        kind=kind.value,
+        actor=f"{actor._meta.model_name}:{actor.pk}" if actor else "system",
+        data=data,
+        created_at=timezone.now(),
+        previous_hash=previous_hash,
+    )
+    event.hash = event.compute_hash()
+    event.save(force_insert=True)
+    return event
+
+
+def first_broken_link(classroom: Classroom) -> Event | None:
+    """The first event that is not what was written, or that does not follow the one before it."""
+    previous_hash = ""
+    for serial, event in enumerate(classroom.events.order_by("serial").iterator(), start=1):
+        if (event.serial, event.previous_hash, event.hash) != (serial, previous_hash, event.compute_hash()):
+            return event
+        previous_hash = event.hash
+    return None

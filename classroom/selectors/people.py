@@ -1,0 +1,25 @@
+import unicodedata
+
+from django.db.models import Q, Value
+from django.db.models.functions import Concat
+from django.utils.translation import gettext as _
+
+from classroom.models import Classroom
+from core.errors import Refusal
+
+
+def find_classroom(name: str) -> Classroom | None:
+    """The classroom that a command names, as `NAME` or, where two schools share one, `SCHOOL/NAME`."""
+    name = unicodedata.normalize("NFC", name).strip()
+    classrooms = Classroom.objects.alias(full_name=Concat("school__name", Value("/"), "name"))
+    found = list(classrooms.filter(Q(name=name) | Q(full_name=name)).select_related("school"))
+    if len(found) > 1:
+        choices = ", ".join(f"{classroom.school or ''}/{classroom.name}" for classroom in found)
+        raise Refusal(_("Several classrooms have that name; use one of: %(choices)s.") % {"choices": choices})
+    return found[0] if found else None
+
+
+def classroom_named(name: str) -> Classroom:
+    if classroom := find_classroom(name):
+        return classroom
+    raise Refusal(_("There is no classroom named “%(name)s”.") % {"name": name})

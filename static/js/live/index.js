@@ -1,0 +1,3 @@
+import "./clocks.js";
+import "./drafts.js";
+import "./forms.js";
