@@ -1,0 +1,1 @@
+from agents.admin import ledger, profiles  # noqa: F401

@@ -1,0 +1,42 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+from unfold.admin import ModelAdmin, StackedInline
+
+import classroom.admin  # noqa: F401 (registers the page that the inline joins)
+from agents.models import ModelPin, ModelProfile, Provider
+from classroom.admin.base import AdministratorsOnly, add_inline
+from classroom.models import Study
+
+
+class ModelProfileForm(forms.ModelForm[ModelProfile]):
+    def clean_model_id(self) -> str:
+        if not self.cleaned_data["model_id"] and self.cleaned_data.get("provider") != Provider.NULL:
+            raise forms.ValidationError(_("This field is required."))
+        return self.cleaned_data["model_id"]
+
+
+@admin.register(ModelProfile)
+class ModelProfileAdmin(AdministratorsOnly, ModelAdmin):
+    form = ModelProfileForm
+    list_display = ["__str__", "provider", "input_price", "output_price"]
+    list_filter = ["provider"]
+    search_fields = ["model_id"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: ModelProfile | None = None) -> list[str]:
+        # Editing these would swap the model under any study that pinned the profile.
+        return ["provider", "model_id", "temperature"] if obj else []
+
+
+class ModelPinInline(AdministratorsOnly, StackedInline):
+    model = ModelPin
+
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        kwargs["queryset"] = ModelProfile.objects.exclude(provider=Provider.NULL)
+        return super().formfield_for_foreignkey(db_field, request, **kwargs)
+
+
+add_inline(Study, ModelPinInline)

@@ -1,0 +1,21 @@
+from collections.abc import Iterator
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from agents.profiles import default_profile, profile_for, set_up_problem
+from classroom.access import classrooms_of
+from classroom.models import User
+from core.attention import Notice
+
+
+def notices(user: User) -> Iterator[Notice]:
+    profile = default_profile()
+    if profile.is_placeholder:
+        yield Notice(_("No model is connected, so answers are placeholders. Set GENERATOR in the .env file."))
+    elif problem := set_up_problem(profile, None):
+        yield Notice(problem, urgent=True)
+
+    for classroom in classrooms_of(user).exclude(study=None):
+        if problem := set_up_problem(profile_for(classroom), classroom):
+            yield Notice(f"{classroom}: {problem}", reverse("desk:home", args=[classroom.pk]), urgent=True)

@@ -1,0 +1,3 @@
+"""Importing these modules registers their job handlers."""
+
+import agents.answering  # noqa: F401

@@ -1,0 +1,93 @@
+"""The one door to a language model. Every call through it is written down."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+from agents.models import ModelCall, Outcome, Provider, Purpose
+from agents.profiles import profile_for, set_up_problem
+from agents.providers import Reply, Request, completer
+from agents.system_prompts import current_system_prompt
+from classroom.models import Answer, Classroom
+from core.errors import Refusal
+
+PASSING_FAULTS = {Outcome.RATE_LIMITED, Outcome.TIMED_OUT, Outcome.UNAVAILABLE, Outcome.MALFORMED}
+
+
+class ModelNotReady(Refusal):
+    """The call was not made, because of how the server or the classroom is set up."""
+
+
+class CallFailed(Refusal):
+    def __init__(self, call: ModelCall, retry_after: float | None) -> None:
+        super().__init__(
+            f"{call.get_outcome_display()}: {call.error}" if call.error else call.get_outcome_display()
+        )
+        self.outcome = Outcome(call.outcome)
+        self.retry_after = retry_after
+        self.may_pass = self.outcome in PASSING_FAULTS
+
+
+def call_model(
+    purpose: Purpose,
+    prompt: str,
+    *,
+    classroom: Classroom | None,
+    answer: Answer | None = None,
+    format_instruction: str = "",
+    schema: dict[str, Any] | None = None,
+) -> ModelCall:
+    """Send the purpose's system prompt and `prompt`, once. Never call this inside a transaction.
+
+    Returns the ledger row of a complete reply, or raises `ModelNotReady` or `CallFailed`.
+    """
+    profile = profile_for(classroom)
+    if problem := set_up_problem(profile, classroom):
+        raise ModelNotReady(problem)
+    system_prompt = current_system_prompt(purpose)
+    request = Request(
+        model=profile.model_id,
+        system=f"{system_prompt.text}\n\n{format_instruction}".strip(),
+        prompt=prompt,
+        temperature=profile.temperature if profile.provider == Provider.OPENAI else None,
+        schema=schema,
+    )
+    complete = completer(profile.provider)
+    call = ModelCall.objects.create(
+        purpose=purpose,
+        classroom=classroom,
+        answer=answer,
+        provider=profile.provider,
+        requested_model=request.model,
+        temperature=request.temperature,
+        system_prompt=system_prompt,
+        system_prompt_hash=system_prompt.sha256,
+        format_instruction=format_instruction,
+        response_schema=schema,
+        messages=[{"role": "system", "content": request.system}, {"role": "user", "content": request.prompt}],
+    )
+
+    started = time.perf_counter()
+    try:
+        reply = complete(request)
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        # The SDKs do not validate: a proxy's HTML page, or JSON of another shape, surfaces as one of these.
+        reply = Reply(Outcome.MALFORMED, error=type(error).__name__)
+    if reply.outcome == Outcome.OK and not reply.text.strip():
+        reply = replace(reply, outcome=Outcome.EMPTY)
+
+    results = {
+        "outcome": reply.outcome,
+        "reply": reply.text.replace("\0", ""),
+        "error": reply.error,
+        "returned_model": reply.model[:200],
+        "input_tokens": reply.input_tokens,
+        "output_tokens": reply.output_tokens,
+        "latency_ms": round(1000 * (time.perf_counter() - started)),
+        "cost": profile.cost_of(reply.input_tokens, reply.output_tokens),
+    }
+    ModelCall.objects.filter(pk=call.pk).update(**results)
+    call.refresh_from_db()
+    if reply.outcome != Outcome.OK:
+        raise CallFailed(call, reply.retry_after)
+    return call

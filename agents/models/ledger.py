@@ -1,0 +1,86 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from agents.models.profiles import Provider
+from classroom.models import Answer, Classroom
+
+
+class Purpose(models.TextChoices):
+    """Why the model is called. Each purpose has its system prompt in `agents/prompts/<purpose>.txt`."""
+
+    LESSON_ANSWER = "lesson_answer", _("Lesson answer")
+    FEEDBACK = "feedback", _("Feedback")
+
+
+class Outcome(models.TextChoices):
+    STARTED = "started", pgettext_lazy("model call", "Started, no reply recorded")
+    OK = "ok", pgettext_lazy("model call", "Answered")
+    TRUNCATED = "truncated", pgettext_lazy("model call", "Cut off")
+    EMPTY = "empty", pgettext_lazy("model call", "Empty reply")
+    REFUSED = "refused", pgettext_lazy("model call", "Refused by the model")
+    FILTERED = "filtered", pgettext_lazy("model call", "Stopped by a content filter")
+    RATE_LIMITED = "rate_limited", pgettext_lazy("model call", "Rate limited")
+    TIMED_OUT = "timed_out", pgettext_lazy("model call", "Timed out")
+    UNAVAILABLE = "unavailable", pgettext_lazy("model call", "Provider unavailable")
+    REJECTED = "rejected", pgettext_lazy("model call", "Request rejected")
+    MALFORMED = "malformed", pgettext_lazy("model call", "Reply not understood")
+
+
+class SystemPrompt(models.Model):
+    """One wording of a purpose's system prompt, stored when it is first used and never changed."""
+
+    purpose = models.CharField(_("purpose"), max_length=30, choices=Purpose)
+    version = models.PositiveSmallIntegerField(_("version"))
+    text = models.TextField(_("text"))
+    sha256 = models.CharField(_("hash"), max_length=64)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+
+    class Meta:
+        verbose_name = _("system prompt")
+        verbose_name_plural = _("system prompts")
+        constraints = [
+            models.UniqueConstraint(fields=["purpose", "version"], name="system_prompt_version"),
+            models.UniqueConstraint(fields=["purpose", "sha256"], name="system_prompt_wording"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_purpose_display()} v{self.version}"
+
+
+class ModelCall(models.Model):
+    """The ledger. A row is written before its call goes out, so even a crash leaves a trace."""
+
+    purpose = models.CharField(_("purpose"), max_length=30, choices=Purpose)
+    classroom = models.ForeignKey(
+        Classroom, models.PROTECT, "model_calls", verbose_name=_("classroom"), null=True, blank=True
+    )
+    answer = models.ForeignKey(
+        Answer, models.PROTECT, "model_calls", verbose_name=_("answer"), null=True, blank=True
+    )
+    provider = models.CharField(_("provider"), max_length=20, choices=Provider)
+    requested_model = models.CharField(_("requested model"), max_length=200, blank=True)
+    returned_model = models.CharField(_("returned model"), max_length=200, blank=True)
+    temperature = models.FloatField(_("temperature as sent"), null=True, blank=True)
+    system_prompt = models.ForeignKey(SystemPrompt, models.PROTECT, "calls", verbose_name=_("system prompt"))
+    system_prompt_hash = models.CharField(_("system prompt hash"), max_length=64)
+    format_instruction = models.TextField(_("format instruction"), blank=True)
+    response_schema = models.JSONField(_("response schema"), null=True, blank=True)
+    messages = models.JSONField(_("messages as sent"))
+    reply = models.TextField(_("reply"), blank=True)
+    outcome = models.CharField(_("outcome"), max_length=20, choices=Outcome, default=Outcome.STARTED)
+    error = models.TextField(_("error"), blank=True)
+    input_tokens = models.PositiveIntegerField(_("input tokens"), null=True, blank=True)
+    output_tokens = models.PositiveIntegerField(_("output tokens"), null=True, blank=True)
+    latency_ms = models.PositiveIntegerField(_("latency (ms)"), null=True, blank=True)
+    cost = models.DecimalField(_("cost (USD)"), max_digits=14, decimal_places=8, null=True, blank=True)
+    created_at = models.DateTimeField(_("time"), default=timezone.now)
+
+    class Meta:
+        verbose_name = _("model call")
+        verbose_name_plural = _("model calls")
+        indexes = [models.Index(fields=["classroom", "created_at"])]
+
+    def __str__(self) -> str:
+        return f"{self.get_purpose_display()} #{self.pk}"
