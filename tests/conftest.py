@@ -1,0 +1,94 @@
+import pytest
+from django.core.cache import cache
+from django.test import Client
+from django.utils import translation
+
+from classroom.actions.cards import current_card
+from classroom.actions.people import create_classroom
+from classroom.actions.runs import open_lesson
+from classroom.models import Lesson, School, User
+from classroom.triggers import drop_triggers
+from tests.model_server import ModelServer
+
+
+@pytest.fixture(autouse=True)
+def _clean_process_state():
+    yield
+    cache.clear()
+    translation.deactivate()
+
+
+@pytest.fixture
+def committing_db(transactional_db):
+    """For tests whose threads must see each other's commits. Use it instead of `transactional_db`."""
+    yield
+    drop_triggers()  # They would refuse the flush, which installs them again.
+
+
+@pytest.fixture
+def school(db):
+    return School.objects.create(name="Hanbit Primary")
+
+
+@pytest.fixture
+def teacher(school):
+    return User.objects.create_user("teacher", is_staff=True, school=school)
+
+
+@pytest.fixture
+def outsider(db):
+    """A teacher who has nothing to do with `classroom`."""
+    return User.objects.create_user("outsider", is_staff=True)
+
+
+@pytest.fixture
+def administrator(db):
+    return User.objects.create_superuser("administrator")
+
+
+@pytest.fixture
+def classroom(school, teacher):
+    return create_classroom("5-1", school=school, teachers=[teacher], grace_seconds=0)
+
+
+@pytest.fixture
+def team(classroom):
+    return classroom.teams.get(number=1)
+
+
+@pytest.fixture
+def client_for():
+    """A browser signed in as a teacher, a team or a learner."""
+
+    def sign_in(who):
+        client = Client()
+        if isinstance(who, User):
+            client.force_login(who, backend="django.contrib.auth.backends.ModelBackend")
+        else:
+            client.get(f"/join/{current_card(who).token}/")
+        return client
+
+    return sign_in
+
+
+@pytest.fixture
+def lesson(db):
+    return Lesson.objects.get(course__slug="open-practice")
+
+
+@pytest.fixture
+def run(classroom, lesson, teacher):
+    return open_lesson(classroom, lesson, by=teacher)
+
+
+@pytest.fixture
+def model(settings):
+    """A loopback model, configured as the OpenAI provider. Set GENERATOR to use it as Anthropic."""
+    server = ModelServer()
+    settings.GENERATOR = "openai"
+    settings.PROVIDERS = {
+        "openai": {"model": "loopback", "api_key": "test", "base_url": f"{server.url}/v1"},
+        "anthropic": {"model": "loopback", "api_key": "test", "base_url": server.url},
+    }
+    yield server
+    server.close()

@@ -1,0 +1,94 @@
+"""A loopback server that speaks OpenAI's and Anthropic's wire protocols, and says what it is told to."""
+
+import json
+import threading
+from collections import deque
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+RETURNED_MODEL = "loopback-2026-01"
+
+
+@dataclass
+class Scripted:
+    text: str = ""
+    status: int = 200
+    stop: str | None = None
+    headers: dict = field(default_factory=dict)
+    raw: bytes | None = None
+
+
+class ModelServer(ThreadingHTTPServer):
+    """Replies from `script` while it lasts, then from `respond(body)`. Clearing `answering` holds replies."""
+
+    daemon_threads = True
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.requests = []
+        self.script = deque()
+        self.respond = lambda body: "Take only as much as you can eat."
+        self.answering = threading.Event()
+        self.answering.set()
+        threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
+
+    def will_reply(self, text="", **options):
+        self.script.append(Scripted(text, **options))
+
+    def close(self):
+        self.answering.set()
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request, client_address):
+        """A client that gave up waiting is part of some tests."""
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append(body)
+        self.server.answering.wait(30)
+        reply = self.server.script.popleft() if self.server.script else Scripted(self.server.respond(body))
+        if reply.status != 200:
+            document = {"error": {"message": reply.text}}
+        else:
+            document = _anthropic(reply) if self.path.endswith("/messages") else _openai(reply)
+        payload = json.dumps(document).encode() if reply.raw is None else reply.raw
+        self.send_response(reply.status)
+        for name, value in {
+            "Content-Type": "application/json",
+            "Content-Length": len(payload),
+            **reply.headers,
+        }.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(payload)
+
+    def log_message(self, *args):
+        pass
+
+
+def _openai(reply):
+    message = {"role": "assistant", "content": reply.text}
+    return {
+        "id": "chatcmpl-1",
+        "object": "chat.completion",
+        "created": 0,
+        "model": RETURNED_MODEL,
+        "choices": [{"index": 0, "message": message, "finish_reason": reply.stop or "stop"}],
+        "usage": {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120},
+    }
+
+
+def _anthropic(reply):
+    return {
+        "id": "msg_1",
+        "type": "message",
+        "role": "assistant",
+        "model": RETURNED_MODEL,
+        "content": [{"type": "text", "text": reply.text}],
+        "stop_reason": reply.stop or "end_turn",
+        "usage": {"input_tokens": 100, "output_tokens": 20},
+    }

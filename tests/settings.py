@@ -1,0 +1,31 @@
+"""The product's settings, cut off from the developer's own data, keys and `.env` files."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in list(os.environ):
+    if name.startswith(("OPENAI_", "ANTHROPIC_", "MODEL_")) or name in {
+        "GENERATOR",
+        "PUBLIC_URL",
+        "DATABASE_URL",
+    }:
+        del os.environ[name]
+os.environ["TUTORGATE_IGNORE_ENV_FILES"] = "1"
+os.environ["TUTORGATE_HOME"] = tempfile.mkdtemp(prefix="tutorgate-test-")
+atexit.register(shutil.rmtree, os.environ["TUTORGATE_HOME"], ignore_errors=True)
+if "TEST_DATABASE_URL" in os.environ:
+    os.environ["DATABASE_URL"] = os.environ["TEST_DATABASE_URL"]
+
+from tutorproject.settings import *  # noqa: E402, F403
+from tutorproject.settings import DATABASES, TUTORGATE_HOME  # noqa: E402
+
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # Threads that race need a real file.
+    DATABASES["default"]["TEST"] = {"NAME": str(TUTORGATE_HOME / "test.sqlite3")}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+LANGUAGE_CODE = "en"
+WHITENOISE_AUTOREFRESH = True

@@ -1,0 +1,42 @@
+"""The `tutorgate` command, which is also `manage.py`."""
+
+import io
+import os
+import sys
+from importlib.metadata import PackageNotFoundError, distribution
+
+from tutorproject.environment import IN_CHECKOUT, load_environment
+
+
+def main() -> None:
+    _refuse_name_clash()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")
+    try:
+        load_environment(demo=sys.argv[1:2] == ["serve"] and "--demo" in sys.argv)
+    except OSError as error:
+        sys.exit(f"The data folder (TUTORGATE_HOME) cannot be used: {error}")
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tutorproject.settings")
+
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
+    try:
+        __import__(os.environ["DJANGO_SETTINGS_MODULE"])
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    execute_from_command_line()
+
+
+def _refuse_name_clash() -> None:
+    if IN_CHECKOUT:
+        return
+    try:
+        distribution("openai-agents")
+    except PackageNotFoundError:
+        return
+    sys.exit(
+        "The openai-agents package also uses the import name 'agents': "
+        "install TutorGate in a virtual environment of its own."
+    )

@@ -1,0 +1,49 @@
+"""The admin's home page: what needs attention, gathered from every app."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Prefetch
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+import agents.attention
+import classroom.attention
+from classroom.access import classrooms_of, user_of
+from classroom.addresses import address_warning
+from classroom.models import LessonRun, User
+from core.attention import Notice
+from core.models import Job
+
+
+def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
+    user = user_of(request)
+    open_runs = Prefetch(
+        "runs", LessonRun.objects.filter(closed_at=None).select_related("lesson"), "open_runs"
+    )
+    classrooms = list(classrooms_of(user).select_related("school").prefetch_related(open_runs))
+    # Classrooms mostly share one warning, which is given once.
+    warnings = {
+        address_warning(request, room): room for room in {c.cards_printed_for: c for c in classrooms}.values()
+    }
+    notices = [
+        *classroom.attention.notices(user),
+        *agents.attention.notices(user),
+        *_failed_jobs(user),
+        *(Notice(text, reverse("desk:cards", args=[room.pk])) for text, room in warnings.items() if text),
+    ]
+    notices.sort(key=lambda notice: not notice.urgent)
+    return {**context, "title": _("Home"), "notices": notices, "classrooms": classrooms}
+
+
+def _failed_jobs(user: User) -> Iterator[Notice]:
+    failed = Job.objects.filter(status=Job.Status.FAILED, finished_at__gte=timezone.now() - timedelta(days=1))
+    if user.is_superuser and (count := failed.count()):
+        text = ngettext(
+            "%(count)d job failed in the last day.", "%(count)d jobs failed in the last day.", count
+        )
+        yield Notice(text % {"count": count}, reverse("admin:core_job_changelist") + "?status__exact=failed")

@@ -1,0 +1,63 @@
+"""The admin's sidebar: pages grouped by what people come to do, not by app."""
+
+from typing import Any
+
+from django.apps import apps
+from django.contrib import admin
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.text import capfirst
+from django.utils.translation import gettext_lazy as _
+
+SECTIONS = [
+    (
+        _("Teaching"),
+        {
+            "classroom.Classroom": "school",
+            "classroom.Team": "groups",
+            "classroom.Learner": "face",
+            "classroom.Lesson": "menu_book",
+        },
+    ),
+    (
+        _("Records"),
+        {
+            "classroom.Submission": "inbox",
+            "classroom.PromptVersion": "edit_note",
+            "classroom.Review": "rule",
+            "classroom.Answer": "chat",
+            "classroom.Event": "history",
+            "agents.ModelCall": "receipt_long",
+            "agents.SystemPrompt": "description",
+        },
+    ),
+    (
+        _("Administration"),
+        {
+            "classroom.User": "badge",
+            "classroom.School": "apartment",
+            "classroom.Study": "science",
+            "agents.ModelProfile": "smart_toy",
+            "core.Job": "pending_actions",
+        },
+    ),
+]
+
+
+def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
+    groups: list[dict[str, Any]] = [
+        {"items": [{"title": _("Home"), "icon": "home", "link": reverse("admin:index")}]}
+    ]
+    for title, pages in SECTIONS:
+        items = [item for label, icon in pages.items() if (item := _item(request, label, icon))]
+        if items:
+            groups.append({"title": title, "items": items})
+    return groups
+
+
+def _item(request: HttpRequest, label: str, icon: str) -> dict[str, Any] | None:
+    model = apps.get_model(label)
+    if not admin.site.get_model_admin(model).has_view_permission(request):
+        return None
+    link = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
+    return {"title": capfirst(model._meta.verbose_name_plural), "icon": icon, "link": link}

@@ -1,0 +1,197 @@
+"""Settings. Every variable read here is described in `.env.example`."""
+
+import os
+import warnings
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
+
+from core.network import own_hosts
+from tutorproject.environment import ASSET_DIR, load_environment, stored_secret_key
+from tutorproject.theme import UNFOLD  # noqa: F401
+
+django_stubs_ext.monkeypatch()
+
+TUTORGATE_HOME = load_environment()
+
+
+def text(name: str, default: str = "") -> str:
+    """A variable that is present but empty counts as unset."""
+    return os.environ.get(name, "").strip() or default
+
+
+def number(name: str) -> float | None:
+    try:
+        return float(text(name)) if text(name) else None
+    except ValueError:
+        raise ImproperlyConfigured(f"{name} must be a number, not {text(name)!r}.") from None
+
+
+# Addresses and secrets
+
+SECRET_KEY = text("SECRET_KEY") or stored_secret_key(TUTORGATE_HOME)
+DEBUG = text("TUTORGATE_DEBUG").lower() in {"1", "true", "yes", "on"}
+
+PUBLIC_URL = text("PUBLIC_URL").rstrip("/")
+_public = urlsplit(PUBLIC_URL)
+if PUBLIC_URL and (_public.scheme not in {"http", "https"} or not _public.hostname or _public.path):
+    raise ImproperlyConfigured(f"PUBLIC_URL must look like http://192.168.0.10:8000, not {PUBLIC_URL!r}.")
+
+# The host and port that `serve` listens on; it fills this in.
+LISTENING_ON: tuple[str, int] | None = None
+
+ALLOWED_HOSTS = [*own_hosts(), *text("ALLOWED_HOSTS").replace(",", " ").split()]
+if _public.hostname:
+    ALLOWED_HOSTS.append(_public.hostname)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+
+# Applications
+
+INSTALLED_APPS = [
+    "tutorproject",
+    "agents",
+    "tracing",
+    "knowledge",
+    "classroom",
+    "core",
+    "unfold",
+    "axes",
+    "csp",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "core.http.RefusalMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+
+ROOT_URLCONF = "tutorproject.urls"
+ASGI_APPLICATION = "tutorproject.asgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSET_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.i18n",
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
+]
+
+# Data
+
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": environ.Env.db_url_config(text("DATABASE_URL"))
+    if text("DATABASE_URL")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": TUTORGATE_HOME / "tutorgate.sqlite3"}
+}
+if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
+    DATABASES["default"]["OPTIONS"] = {
+        # A deferred transaction that must upgrade its lock fails at once, whatever the timeout.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+MEDIA_ROOT = TUTORGATE_HOME / "uploads"
+
+CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+JOB_THREADS = {"gate": 2, "answers": 32, "model": 4, "heavy": 1}
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSET_DIR / "static"]
+WHITENOISE_USE_FINDERS = True
+# WhiteNoise reads files synchronously, which Django remarks on under ASGI. They are small.
+warnings.filterwarnings("ignore", message="StreamingHttpResponse must consume synchronous iterators")
+
+# Signing in
+
+AUTH_USER_MODEL = "classroom.User"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+SESSION_COOKIE_NAME = "tutorgate_session"
+CSRF_FAILURE_VIEW = "tutorproject.views.csrf_failure"
+
+# Name and address together, so that a pupil guessing on a tablet does not lock the teacher's phone out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=5)
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_TEMPLATE = "core/locked_out.html"
+AXES_ENABLE_ADMIN = AXES_VERBOSE = False
+
+CONTENT_SECURITY_POLICY = {
+    # The admin's theme needs inline scripts.
+    "EXCLUDE_URL_PREFIXES": ["/admin/"],
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    },
+}
+
+# Language and time
+
+LANGUAGE_CODE = "ko"
+LANGUAGES = [("ko", "한국어"), ("en", "English")]
+LOCALE_PATHS = [ASSET_DIR / "locale"]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
+TIME_ZONE = text("TIME_ZONE", "Asia/Seoul")
+
+# The language model
+
+GENERATOR = text("GENERATOR", "null").lower()
+if GENERATOR not in {"openai", "anthropic", "null"}:
+    raise ImproperlyConfigured(f"GENERATOR must be openai, anthropic or null, not {GENERATOR!r}.")
+PROVIDERS = {
+    name: {key.lower(): text(f"{name.upper()}_{key}") for key in ("MODEL", "API_KEY", "BASE_URL")}
+    for name in ("openai", "anthropic")
+}
+MODEL_TEMPERATURE = number("MODEL_TEMPERATURE")
+MODEL_INPUT_PRICE = number("MODEL_INPUT_PRICE")
+MODEL_OUTPUT_PRICE = number("MODEL_OUTPUT_PRICE")
+MODEL_TIMEOUT_SECONDS = number("MODEL_TIMEOUT_SECONDS") or 90
+MODEL_MAX_TOKENS = int(number("MODEL_MAX_TOKENS") or 4096)
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name} {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

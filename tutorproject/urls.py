@@ -1,0 +1,12 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from tutorproject import views
+
+urlpatterns = [
+    path("", include("classroom.urls")),
+    path("learner/", include("agents.urls")),
+    path("admin/", admin.site.urls),
+    path("i18n/", include("django.conf.urls.i18n")),
+    path("health", views.health, name="health"),
+]
