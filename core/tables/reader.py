@@ -71,7 +71,10 @@ class Table:
         width = len(self.header.cells)
         for line, cells in self._body():
             if len(cells) > width and any(map(clean, cells[width:])):
-                self.reject(line, _("The row has more cells than the header; put quotes around such text."))
+                message = _(
+                    "The row has more cells than the header; put quotes around text that holds a comma."
+                )
+                self.reject(line, message)
                 continue
             row = Row(line, {name: clean(cells[position]) for name, position in positions})
             for name, limit in lengths:

@@ -1,0 +1,16 @@
+from knowledge.actions.curricula import (
+    ResolvedConcepts,
+    assign_curriculum,
+    get_or_create_curriculum,
+    resolve_concepts,
+)
+from knowledge.actions.graph_import import GraphReport, import_graph
+
+__all__ = [
+    "GraphReport",
+    "ResolvedConcepts",
+    "assign_curriculum",
+    "get_or_create_curriculum",
+    "import_graph",
+    "resolve_concepts",
+]

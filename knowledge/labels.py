@@ -1,0 +1,53 @@
+"""Which concept a cell means when it holds an id or a name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from django.utils.translation import gettext as _
+
+from core.tables import fold
+from core.tables.errors import excerpt
+from knowledge.models import Concept
+
+
+class LabelIndex:
+    """An id beats a name, and an exact spelling beats one that differs in case or spacing."""
+
+    def __init__(self, concepts: Iterable[Concept]) -> None:
+        self._concepts: dict[tuple[str, str], list[Concept]] = defaultdict(list)
+        for concept in concepts:
+            self.add(concept)
+
+    def add(self, concept: Concept) -> None:
+        self._concepts["id", concept.code].append(concept)
+        self._concepts["folded id", _fold_id(concept.code)].append(concept)
+        names = {concept.name, concept.name_en} - {""}
+        for key in {("name", name) for name in names} | {("folded name", _fold_name(name)) for name in names}:
+            self._concepts[key].append(concept)
+
+    def find(self, label: str) -> list[Concept]:
+        """No concept, one, or all those that the label fits equally well."""
+        keys = [
+            ("id", label),
+            ("folded id", _fold_id(label)),
+            ("name", label),
+            ("folded name", _fold_name(label)),
+        ]
+        return next((self._concepts[key] for key in keys if key in self._concepts), [])
+
+
+def ambiguity_message(label: str, concepts: Sequence[Concept]) -> str:
+    return _("“%(label)s” fits several concepts (ids %(ids)s); write the id instead.") % {
+        "label": excerpt(label),
+        "ids": excerpt(", ".join(concept.code for concept in concepts)),
+    }
+
+
+def _fold_id(code: str) -> str:
+    """Data tools write the id 12 as 12.0 when its column has gaps."""
+    return re.sub(r"^(\d+)\.0$", r"\1", fold(code))
+
+
+def _fold_name(name: str) -> str:
+    return fold(name).removesuffix(".")

@@ -1,0 +1,38 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from core.commands import ProductCommand
+from core.tables import read_file
+from knowledge.actions import import_graph
+from knowledge.models import DEFAULT_CURRICULUM
+
+
+class Command(ProductCommand):
+    help = "Import concepts and their prerequisites, all or nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("concepts", type=Path, help="columns id,name[,description,grade,standard]")
+        parser.add_argument("edges", type=Path, help="columns prerequisite,concept")
+        parser.add_argument("--curriculum", default=DEFAULT_CURRICULUM, metavar="NAME")
+        parser.add_argument(
+            "--replace-edges", action="store_true", help="remove the stored edges that the file lacks"
+        )
+        parser.add_argument("--json", action="store_true", help="print the counts as JSON")
+
+    def handle(self, *, concepts: Path, edges: Path, **options: Any) -> None:
+        report = import_graph(
+            read_file(concepts),
+            read_file(edges),
+            curriculum_name=options["curriculum"],
+            file_names=(concepts.name, edges.name),
+            replace_edges=options["replace_edges"],
+        )
+        for warning in report.warnings():
+            self.warn(warning)
+        if options["json"]:
+            self.print_json(
+                {"concepts": report.concepts, "edges": report.edges, "cycles": len(report.cycles)}
+            )
+        else:
+            self.stdout.write(report.summary())

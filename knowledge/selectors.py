@@ -1,0 +1,17 @@
+from classroom.models import Classroom
+from knowledge.models import DEFAULT_CURRICULUM, Curriculum, Prerequisite
+
+
+def curriculum_of(classroom: Classroom) -> Curriculum:
+    chosen = Curriculum.objects.filter(classroom_links__classroom=classroom).first()
+    return chosen or Curriculum.objects.get_or_create(name=DEFAULT_CURRICULUM)[0]
+
+
+def cycles_in(curriculum: Curriculum) -> list[list[str]]:
+    """The ids in each group of concepts that lead back to themselves. A self-loop is a group of one."""
+    import networkx  # slow to import, and only imports need it
+
+    edges = Prerequisite.objects.filter(concept__curriculum=curriculum)
+    graph = networkx.DiGraph(list(edges.values_list("prerequisite__code", "concept__code")))
+    groups = (sorted(group) for group in networkx.strongly_connected_components(graph))
+    return sorted(group for group in groups if len(group) > 1 or graph.has_edge(group[0], group[0]))

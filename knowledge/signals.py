@@ -1,0 +1,5 @@
+from django.dispatch import Signal
+
+# Sent with `concept` inside a graph import's transaction, once the records of a placeholder that turned
+# out to be the same concept have moved to it. Higher apps recompute what they derive from those records.
+concept_merged = Signal()
