@@ -1,0 +1,27 @@
+import io
+
+import pytest
+
+from tracing.actions import import_attempts
+from tracing.exports import write_mastery
+
+
+@pytest.fixture
+def load(db):
+    """Import rows, given as text without a header, and return (imported, duplicates, skipped)."""
+
+    def load(*rows, into="5-1", header="student,skill,correct,item,timestamp", **options):
+        batch = import_attempts("\n".join([header, *rows]).encode(), classroom_name=into, **options)
+        return batch.imported, batch.duplicates, batch.skipped
+
+    return load
+
+
+@pytest.fixture
+def exported():
+    def exported(classroom):
+        out = io.StringIO()
+        write_mastery(out, classroom)
+        return out.getvalue().splitlines()[1:]
+
+    return exported

@@ -1,0 +1,161 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from classroom.models import Classroom, Learner
+from core.errors import Refusal
+from knowledge.actions import get_or_create_curriculum, import_graph
+from knowledge.models import Concept, Curriculum
+from tracing import bulk
+from tracing.actions import batches
+from tracing.models import Attempt, ImportBatch, Mastery
+from tracing.names import are_personal_names
+from tracing.selectors import masteries_of
+
+QUIZ = ["S1,add,1", "S1,add,1", "S1,add,0", "S2,add,0"]
+NO_EDGES = b"prerequisite,concept\n"
+
+
+def history():
+    return list(Attempt.objects.counted().as_histories().values_list("correct", flat=True))
+
+
+def test_an_import_creates_what_is_missing_and_skips_rows_with_no_skill(load):
+    assert load("007,add,O,Q1", "007,,1", "007,NA,1", "7,분수,오답") == (2, 0, 2)
+    stored = Attempt.objects.order_by("sequence").values_list(
+        "learner__code", "concept__code", "correct", "item_label"
+    )
+    assert list(stored) == [("007", "add", True, "Q1"), ("7", "분수", False, "")]
+    assert Curriculum.objects.get().name == "default"
+    assert Classroom.objects.get().events.get(kind="ATTEMPTS_IMPORTED").data["imported"] == 2
+
+
+def test_a_file_without_times_is_a_duplicate_only_as_a_whole(load):
+    assert load(*QUIZ) == (4, 0, 0)
+    assert load(*QUIZ) == (0, 4, 0)
+    assert load(QUIZ[3], *QUIZ[:3]) == (0, 4, 0)
+    assert load(*QUIZ[:3]) == (3, 0, 0)
+    assert load(*QUIZ[:3], "S2,add,1") == (4, 0, 0)
+    assert load(*QUIZ[::-1]) == (4, 0, 0)
+    assert load(*QUIZ, into="5-2") == (4, 0, 0)
+
+
+def test_timed_rows_are_duplicates_by_content_and_occurrence(load):
+    row = "S1,add,1,Q1,2025-03-14 09:30"
+    assert load(row, row) == (2, 0, 0)
+    assert load(row) == (0, 1, 0)
+    assert load(row, row, "S1,add,1,Q1,2025-03-14T00:30:00Z", "S1,add,1,Q2,2025-03-14 09:30") == (2, 2, 0)
+
+
+def test_untimed_rows_among_timed_ones_repeat_only_with_their_whole_file(load):
+    assert load("S1,add,1,,2025-03-14", "S1,add,0") == (2, 0, 0)
+    assert load("S1,add,1,,2025-03-14", "S1,add,0") == (0, 2, 0)
+    assert load("S1,add,1,,2025-03-21", "S1,add,0") == (2, 0, 0)
+
+
+def test_times_without_an_offset_are_in_the_classrooms_zone(load, classroom):
+    Classroom.objects.update(time_zone="America/New_York")
+    load("S1,add,1,,2025-01-14 09:30")
+    assert Attempt.objects.get().answered_at == datetime(2025, 1, 14, 14, 30, tzinfo=UTC)
+
+
+def test_answers_are_ordered_by_time_even_when_a_later_file_holds_earlier_ones(load, classroom):
+    load("S1,add,0,,2025-03-03", "S1,add,1,,2025-03-02")
+    load("S1,add,1,,2025-03-01")
+    assert history() == [True, True, False]
+    assert masteries_of(classroom.learners.get()).get().attempts == 3
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("S2,add,0.7", "Line 3: .*partial score"),
+        ("S2,add,", "Line 3: .*empty"),
+        (",add,1", "Line 3: .*code is empty"),
+        ("S2,add,1,,soon", "Line 3: .*not a date"),
+        ("S2,Shapes,1", "Line 3: .*several concepts"),
+        ("김민준,add,1", "personal names"),
+    ],
+)
+def test_a_refused_file_leaves_nothing_behind(load, row, cause):
+    import_graph(b"id,name\na,Shapes\nb,Shapes", NO_EDGES)
+    with pytest.raises(Refusal, match=cause):
+        load("S1,add,1", row)
+    assert [model.objects.count() for model in (Classroom, Learner, ImportBatch, Concept)] == [0, 0, 0, 2]
+
+
+@pytest.mark.parametrize(
+    ("codes", "are_names"),
+    [
+        (["김민준", "이서연", "박솔"], True),
+        (["1번 최지우", "2번 남궁민수"], True),
+        (["정 하윤"], True),
+        (["강아지", "고양이", "호랑이", "다람쥐"], False),
+        (["학생1", "학생2"], False),
+        (["하늘반-01", "하늘반-02"], False),
+        (["S01"], False),
+    ],
+)
+def test_names_are_told_from_codes_and_nicknames(codes, are_names):
+    assert are_personal_names(codes) == are_names
+
+
+def test_a_classroom_with_answers_keeps_its_curriculum(load):
+    load(*QUIZ, curriculum_name="maths")
+    assert load("S1,add,1") == (1, 0, 0)
+    with pytest.raises(Refusal, match="follows the curriculum “maths”"):
+        load(*QUIZ, curriculum_name="science")
+    assert get_or_create_curriculum("maths").concepts.get().attempts.count() == 5
+    assert not Curriculum.objects.filter(name="science").exists()
+
+
+def interrupt(*args, **kwargs):
+    raise KeyboardInterrupt
+
+
+def test_an_interrupted_import_removes_what_it_wrote(load, monkeypatch):
+    monkeypatch.setattr(batches, "_complete", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        load(*QUIZ)
+    assert not Attempt.objects.exists()
+    assert ImportBatch.objects.get().status == "failed"
+
+
+def test_a_killed_import_never_counts_and_is_cleaned_up_later(load, monkeypatch):
+    with monkeypatch.context() as killed:
+        killed.setattr(batches, "_complete", interrupt)
+        killed.setattr("tracing.actions.imports.fail_batches", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            load(*QUIZ)
+    assert (Attempt.objects.count(), history()) == (4, [])
+
+    assert load(*QUIZ) == (4, 0, 0)
+    assert sorted(Mastery.objects.values_list("attempts", flat=True)) == [1, 3]
+    ImportBatch.objects.update(touched_at=datetime.now(UTC) - timedelta(hours=1))
+    load(*QUIZ)
+    assert Attempt.objects.count() == 4
+
+
+def test_the_same_file_imported_twice_at_once_counts_once(load, monkeypatch):
+    monkeypatch.setattr(bulk, "CHUNK_ROWS", 3)
+    write_chunk = batches._write_chunk
+
+    def overtaken(*args):
+        monkeypatch.setattr(batches, "_write_chunk", write_chunk)
+        write_chunk(*args)
+        assert load(*QUIZ) == (4, 0, 0)
+
+    monkeypatch.setattr(batches, "_write_chunk", overtaken)
+    assert load(*QUIZ) == (0, 4, 0)
+    assert Attempt.objects.count() == 4
+
+
+def test_a_graph_that_joins_two_labels_joins_their_histories(
+    load, classroom, django_capture_on_commit_callbacks
+):
+    rows = ["S1,c1,1", "S1,Adding,0", "S1,c1,1"]
+    load(*rows)
+    with django_capture_on_commit_callbacks(execute=True):
+        import_graph(b"id,name\nc1,Adding", NO_EDGES)
+    assert [(m.concept.code, m.attempts) for m in masteries_of(classroom.learners.get())] == [("c1", 3)]
+    assert load(*rows) == (0, 3, 0)

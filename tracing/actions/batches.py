@@ -1,0 +1,104 @@
+"""Writing a batch's attempts in short transactions, so that they count all at once or not at all."""
+
+from datetime import timedelta
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from classroom import events
+from core.errors import Conflict
+from tracing import bulk
+from tracing.duplicates import Content, without_duplicates
+from tracing.events import Kind
+from tracing.models import Attempt, ImportBatch
+from tracing.selectors import last_sequence
+
+Status = ImportBatch.Status
+UNFINISHED = [Status.QUEUED, Status.WRITING]
+
+ABANDONED_AFTER = timedelta(minutes=5)
+_COLUMNS = [
+    "classroom_id", "batch_id", "sequence", "learner_id", "concept_id", "correct", "item_label",
+    "answered_at", "has_time",
+]  # fmt: skip
+
+
+class Replaced(Conflict):
+    """Another worker has taken the batch over, or has given it up as abandoned."""
+
+    def __init__(self) -> None:
+        super().__init__(_interrupted())
+
+
+def write_batch(batch: ImportBatch, rows: list[Content]) -> None:
+    """Imports into one classroom may overlap. The one that finishes second looks for duplicates again."""
+    finished = batch.classroom.import_batches.filter(status=Status.COMPLETE, imported__gt=0)
+    while batch.status != Status.COMPLETE:
+        finished_before = finished.count()
+        first = _set_sequences_aside(batch, len(rows))
+        bulk.delete(batch.attempts.filter(sequence__lt=first))  # Left by an earlier try.
+        new = without_duplicates(batch.classroom, rows)
+        for start in range(0, len(new), bulk.CHUNK_ROWS):
+            _write_chunk(batch, new[start : start + bulk.CHUNK_ROWS], first + start)
+        with transaction.atomic():
+            events.lock(batch.classroom)
+            if finished.count() == finished_before:
+                _complete(batch, imported=len(new), duplicates=len(rows) - len(new))
+
+
+def fail_batches(batches: QuerySet[ImportBatch], problems: list[str] | None = None) -> None:
+    unfinished = batches.filter(status__in=UNFINISHED)
+    unfinished.update(status=Status.FAILED, queued_rows=None, problems=problems or [_interrupted()])
+
+
+def discard_unfinished() -> None:
+    """Remove what crashed and failed imports wrote. An upload that crashed is left for its job to resume."""
+    silent = ImportBatch.objects.filter(queued_rows=None, touched_at__lt=timezone.now() - ABANDONED_AFTER)
+    fail_batches(silent)
+    bulk.delete(Attempt.objects.filter(batch__in=ImportBatch.objects.filter(status=Status.FAILED)))
+
+
+def _interrupted() -> str:
+    return _("The import was interrupted and nothing of it was kept; import the file again.")
+
+
+@transaction.atomic
+def _set_sequences_aside(batch: ImportBatch, count: int) -> int:
+    """Returns the first. One spare number keeps `last_sequence` new even for an empty batch."""
+    first = last_sequence(events.lock(batch.classroom)) + 1
+    _update(batch, status=Status.WRITING, last_sequence=first + count)
+    return first
+
+
+def _write_chunk(batch: ImportBatch, rows: list[Content], first: int) -> None:
+    adapt = connection.ops.adapt_datetimefield_value
+    imported_at = adapt(batch.created_at)
+    values = [
+        (batch.classroom_id, batch.pk, sequence, *content, adapt(time) if time else imported_at, bool(time))
+        for sequence, (*content, time) in enumerate(rows, first)
+    ]
+    with bulk.short_transaction():
+        _update(batch)
+        bulk.insert(Attempt, _COLUMNS, values)
+
+
+def _complete(batch: ImportBatch, **counts: int) -> None:
+    _update(batch, status=Status.COMPLETE, queued_rows=None, **counts)
+    events.record(
+        batch.classroom,
+        Kind.ATTEMPTS_IMPORTED,
+        batch.created_by,
+        batch=batch.pk,
+        skipped=batch.skipped,
+        **counts,
+    )
+
+
+def _update(batch: ImportBatch, **fields: object) -> None:
+    mine = ImportBatch.objects.filter(pk=batch.pk, status__in=UNFINISHED, last_sequence=batch.last_sequence)
+    if not mine.update(touched_at=timezone.now(), **fields):
+        raise Replaced
+    for name, value in fields.items():
+        setattr(batch, name, value)

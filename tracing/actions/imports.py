@@ -1,0 +1,118 @@
+"""From a file of answers to mastery, at once for a command or as a job for an upload."""
+
+from itertools import islice
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import transaction
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from classroom import events
+from classroom.actions.people import create_classroom, ensure_learners
+from classroom.models import Classroom, User
+from classroom.selectors.people import find_classroom
+from core.errors import Conflict
+from core.jobs import Lane, enqueue
+from core.tables import RowError, TableError, clean
+from core.tables.reader import MAX_ERRORS
+from knowledge.actions import assign_curriculum, get_or_create_curriculum, resolve_concepts
+from knowledge.models import DEFAULT_CURRICULUM
+from knowledge.selectors import curriculum_of
+from tracing.actions.batches import UNFINISHED, discard_unfinished, fail_batches, write_batch
+from tracing.actions.versions import refresh_mastery
+from tracing.attempt_files import AttemptFile, read_attempts
+from tracing.duplicates import Content
+from tracing.events import Kind
+from tracing.models import ImportBatch
+
+IMPORT_JOB = "tracing.import_upload"
+
+
+def import_attempts(
+    data: bytes, *, classroom_name: str, curriculum_name: str | None = None, file_name: str = ""
+) -> ImportBatch:
+    """Import a file, creating whatever it names that is missing. A refused file leaves nothing behind."""
+    known = find_classroom(classroom_name)
+    file = read_attempts(data, name=file_name, zone=known.zone if known else ZoneInfo(settings.TIME_ZONE))
+    with transaction.atomic():
+        classroom = find_classroom(classroom_name) or create_classroom(clean(classroom_name))
+        if curriculum_name is not None:
+            _follow_curriculum(classroom, curriculum_name)
+        learners, concepts = _resolve(classroom, file, by=None)
+        batch = _create_batch(classroom, file, status=ImportBatch.Status.WRITING)
+    discard_unfinished()
+    try:
+        write_batch(batch, _contents(file, learners, concepts))
+    except BaseException:
+        fail_batches(ImportBatch.objects.filter(pk=batch.pk))
+        discard_unfinished()
+        raise
+    del file  # A million rows, which the fit should not have to share memory with.
+    refresh_mastery(curriculum_of(classroom))
+    return batch
+
+
+def queue_upload(classroom: Classroom, data: bytes, *, file_name: str, by: User) -> ImportBatch:
+    """Check a file now, and leave the writing and fitting to a job."""
+    file = read_attempts(data, name=file_name, zone=classroom.zone)
+    packed = file.pack()
+    with transaction.atomic():
+        batch = _create_batch(classroom, file, created_by=by, queued_rows=packed)
+        events.record(classroom, Kind.ATTEMPTS_UPLOADED, by, batch=batch.pk)
+        enqueue(IMPORT_JOB, Lane.HEAVY, {"batch": batch.pk, "language": get_language()})
+    return batch
+
+
+def import_upload(batch: ImportBatch) -> None:
+    """Carry a queued upload through. After a crash it can run again, from whatever point it had reached."""
+    discard_unfinished()
+    if batch.status in UNFINISHED and batch.queued_rows:
+        file = AttemptFile.unpack(bytes(batch.queued_rows))
+        learners, concepts = _resolve(batch.classroom, file, by=batch.created_by)
+        write_batch(batch, _contents(file, learners, concepts))
+        del file
+    refresh_mastery(curriculum_of(batch.classroom))
+
+
+def _follow_curriculum(classroom: Classroom, name: str) -> None:
+    current, wanted = curriculum_of(classroom), get_or_create_curriculum(name)
+    if current != wanted and (current.name != DEFAULT_CURRICULUM or classroom.attempts.counted().exists()):
+        message = _("The classroom “%(classroom)s” follows the curriculum “%(current)s”, not “%(wanted)s”.")
+        raise Conflict(
+            message % {"classroom": classroom.name, "current": current.name, "wanted": wanted.name}
+        )
+    assign_curriculum(classroom, wanted)
+
+
+@transaction.atomic
+def _resolve(
+    classroom: Classroom, file: AttemptFile, by: User | None
+) -> tuple[dict[str, int], dict[str, int]]:
+    """The ids of the file's learners and concepts, by what the file calls them."""
+    learners = ensure_learners(classroom, (row.student for row in file.rows), by=by)
+    resolved = resolve_concepts(curriculum_of(classroom), (row.skill for row in file.rows))
+    if resolved.errors:
+        errors = (
+            RowError(row.line, resolved.errors[row.skill])
+            for row in file.rows
+            if row.skill in resolved.errors
+        )
+        raise TableError.from_rows(list(islice(errors, MAX_ERRORS))).in_file(file.name)
+    return (
+        {code: learner.pk for code, learner in learners.items()},
+        {label: concept.pk for label, concept in resolved.concepts.items()},
+    )
+
+
+def _contents(file: AttemptFile, learners: dict[str, int], concepts: dict[str, int]) -> list[Content]:
+    return [
+        Content(learners[row.student], concepts[row.skill], row.correct, row.item, row.time)
+        for row in file.rows
+    ]
+
+
+def _create_batch(classroom: Classroom, file: AttemptFile, **fields: object) -> ImportBatch:
+    return ImportBatch.objects.create(
+        classroom=classroom, file_name=file.name[:255], skipped=file.skipped, **fields
+    )

@@ -1,0 +1,96 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.formats import localize
+from django.utils.html import format_html_join
+from django.utils.timezone import localtime
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from unfold.decorators import action, display
+from unfold.widgets import UnfoldAdminSelectWidget
+
+from classroom.access import classrooms_of, user_of
+from classroom.admin.base import ClassroomFilter, RecordAdmin
+from core.uploads import TableField, upload_page
+from tracing.actions import queue_upload
+from tracing.models import Attempt, ImportBatch
+
+Status = ImportBatch.Status
+
+
+@admin.register(Attempt)
+class AttemptAdmin(RecordAdmin):
+    list_display = ["learner", "concept", "correct", "item_label", "time", "classroom", "sequence"]
+    list_filter = [("classroom", ClassroomFilter), "correct", "has_time"]
+    list_select_related = ["classroom", "learner", "concept"]
+    search_fields = ["learner__code", "concept__code", "concept__name", "item_label"]
+    fields = readonly_fields = [*list_display, "batch"]
+    ordering = ["-pk"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Attempt]:
+        return super().get_queryset(request) & Attempt.objects.counted()
+
+    @display(description=_("time"), ordering="answered_at")
+    def time(self, attempt: Attempt) -> str:
+        return localize(localtime(attempt.answered_at)) if attempt.has_time else "-"
+
+
+class UploadForm(forms.Form):
+    classroom = forms.ModelChoiceField[Any](None, label=_("Classroom"), widget=UnfoldAdminSelectWidget)
+    file = TableField(
+        label=_("File of answers"),
+        help_text=_(
+            "One answer on each row. Give learners' codes, never names. The last two columns are optional."
+        ),
+    )
+
+    def __init__(self, request: HttpRequest) -> None:
+        data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+        super().__init__(data, files, initial={"classroom": request.GET.get("classroom")})
+        self.fields["classroom"].queryset = classrooms_of(user_of(request))  # type: ignore[attr-defined]
+
+
+@admin.register(ImportBatch)
+class ImportBatchAdmin(RecordAdmin):
+    list_display = ["file_name", "classroom", "state", "imported", "duplicates", "skipped", "created_at"]
+    list_filter = [("classroom", ClassroomFilter), "status", "created_at"]
+    search_fields = ["file_name", "classroom__name"]
+    fields = readonly_fields = ["file_name", "classroom", "result", "created_by", "created_at"]
+    ordering = ["-pk"]
+    actions_list = ["upload"]
+    change_form_template = "tracing/import_batch.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[ImportBatch]:
+        return super().get_queryset(request).defer("queued_rows")
+
+    @display(description=_("status"), ordering="status", label={"complete": "success", "failed": "danger"})
+    def state(self, batch: ImportBatch) -> tuple[str, str]:
+        return batch.status, batch.get_status_display()
+
+    @display(description=_("result"))
+    def result(self, batch: ImportBatch) -> str:
+        if batch.status == Status.COMPLETE:
+            return batch.summary()
+        if batch.status == Status.FAILED:
+            lines = [gettext("Nothing was saved."), *batch.problems]
+            return format_html_join("", "<p>{}</p>", zip(lines))
+        return gettext("The answers are being imported. This page updates itself.")
+
+    @action(description=_("Import answers"), url_path="upload", icon="upload", permissions=["view"])
+    def upload(self, request: HttpRequest) -> HttpResponse:
+        def save(cleaned: dict[str, Any]) -> HttpResponse:
+            file = cleaned["file"]
+            batch = queue_upload(cleaned["classroom"], file.data, file_name=file.name, by=user_of(request))
+            return redirect("admin:tracing_importbatch_change", batch.pk)
+
+        example = gettext(
+            "student,skill,correct,item,timestamp\n"
+            "S01,Adding fractions,O,Q1,2025-03-14 09:30\n"
+            "S01,Adding fractions,X,Q2,2025-03-14 09:32"
+        )
+        title, examples = gettext("Import answers"), {gettext("Example"): example}
+        return upload_page(self, request, UploadForm(request), title=title, examples=examples, save=save)

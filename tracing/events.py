@@ -1,0 +1,11 @@
+from enum import auto
+
+from classroom.events import EventKind
+
+
+class Kind(EventKind):
+    ATTEMPTS_UPLOADED = auto()
+    ATTEMPTS_IMPORTED = auto()
+    ATTEMPT_RECORDED = auto()
+    MODEL_VERSION_ACTIVATED = auto()
+    THRESHOLDS_CHANGED = auto()

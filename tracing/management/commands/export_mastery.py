@@ -1,0 +1,16 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from classroom.selectors.people import classroom_named
+from core.commands import ProductCommand
+from tracing.exports import write_mastery
+
+
+class Command(ProductCommand):
+    help = "Print a classroom's mastery as CSV: learner,concept,attempts,p_know,level."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--classroom", required=True, metavar="NAME")
+
+    def handle(self, *args: Any, classroom: str, **options: Any) -> None:
+        write_mastery(self.stdout, classroom_named(classroom))

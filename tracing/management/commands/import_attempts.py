@@ -1,0 +1,32 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from core.commands import ProductCommand
+from core.tables import read_file
+from tracing.actions import import_attempts
+
+
+class Command(ProductCommand):
+    help = "Import learners' answers, fit BKT to them and update mastery."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="A table with student,skill,correct[,item,timestamp].")
+        parser.add_argument("--classroom", required=True, metavar="NAME", help="Created if it is missing.")
+        parser.add_argument("--curriculum", metavar="NAME", help="By default the classroom's, or `default`.")
+        parser.add_argument("--json", action="store_true", help="Print the counts as JSON.")
+
+    def handle(self, *args: Any, file: Path, classroom: str, curriculum: str | None, **options: Any) -> None:
+        batch = import_attempts(
+            read_file(file), classroom_name=classroom, curriculum_name=curriculum, file_name=file.name
+        )
+        outside = batch.attempts.filter(concept__is_placeholder=True).values_list("concept__name", flat=True)
+        if names := sorted(outside.distinct()):
+            examples = "; ".join(names[:5]) + ("; …" if names[5:] else "")
+            self.warn(f"Skills that are in no imported graph ({len(names)}): {examples}")
+        if options["json"]:
+            self.print_json(
+                {"imported": batch.imported, "duplicates": batch.duplicates, "skipped": batch.skipped}
+            )
+        else:
+            self.stdout.write(batch.summary())

@@ -1,0 +1,72 @@
+from django.db.models import Case, Count, FloatField, Max, QuerySet, Sum, Value, When
+from django.db.models.functions import Coalesce
+
+from classroom.models import Classroom, Learner
+from knowledge.models import Curriculum
+from knowledge.selectors import curriculum_of
+from tracing.bkt import Parameters
+from tracing.models import Attempt, Level, Mastery, ModelVersion, Thresholds
+from tracing.models.attempts import AttemptQuerySet
+
+
+def active_version(curriculum: Curriculum) -> ModelVersion | None:
+    return curriculum.model_versions.filter(is_active=True).first()
+
+
+def parameters_of(version: ModelVersion, **filters: object) -> dict[int, Parameters]:
+    """The fitted parameters, by concept id."""
+    rows = version.parameters.filter(**filters).values_list("concept", *Parameters._fields)
+    return {concept: Parameters(*values) for concept, *values in rows}
+
+
+def attempts_in(curriculum: Curriculum) -> AttemptQuerySet:
+    return Attempt.objects.counted().filter(concept__curriculum=curriculum)
+
+
+def masteries_in(classroom: Classroom) -> QuerySet[Mastery]:
+    """What the model in use for the classroom's curriculum believes about its learners."""
+    return Mastery.objects.filter(
+        learner__classroom=classroom, version__is_active=True, version__curriculum=curriculum_of(classroom)
+    )
+
+
+def masteries_of(learner: Learner) -> QuerySet[Mastery]:
+    """A row for each concept that the learner has answered, in the order of the concepts' ids."""
+    masteries = masteries_in(learner.classroom).filter(learner=learner)
+    return masteries.select_related("concept").order_by("concept__code")
+
+
+def thresholds_of(classroom: Classroom) -> Thresholds:
+    return Thresholds.objects.filter(classroom=classroom).first() or Thresholds()
+
+
+def with_levels(masteries: QuerySet[Mastery]) -> QuerySet[Mastery]:
+    """Add `level`: `Thresholds.level` in SQL, for lists that span classrooms."""
+
+    def threshold(name: str) -> Coalesce:
+        return Coalesce(
+            f"learner__classroom__thresholds__{name}", getattr(Thresholds(), name), output_field=FloatField()
+        )
+
+    return masteries.annotate(
+        level=Case(
+            When(attempts__lt=threshold("min_attempts"), then=Value(Level.UNKNOWN.value)),
+            When(p_know__lt=threshold("low_below"), then=Value(Level.LOW.value)),
+            When(p_know__gte=threshold("high_from"), then=Value(Level.HIGH.value)),
+            default=Value(Level.MID.value),
+        )
+    )
+
+
+def learners_behind(version: ModelVersion) -> dict[int, int]:
+    """The learners with attempts that their mastery does not reflect, and how many attempts each has."""
+    stored = attempts_in(version.curriculum).values_list("learner").annotate(Count("pk"))
+    reflected = dict(version.masteries.values_list("learner").annotate(Sum("attempts")))
+    return {learner: count for learner, count in stored if reflected.get(learner) != count}
+
+
+def last_sequence(classroom: Classroom) -> int:
+    """The highest sequence number used or set aside. Lock the classroom before taking the next."""
+    used = classroom.attempts.aggregate(last=Max("sequence", default=0))
+    set_aside = classroom.import_batches.aggregate(last=Max("last_sequence", default=0))
+    return max(used["last"], set_aside["last"])
