@@ -1,6 +1,7 @@
 """Writing a batch's attempts in short transactions, so that they count all at once or not at all."""
 
 from datetime import timedelta
+from operator import attrgetter
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
@@ -39,7 +40,8 @@ def write_batch(batch: ImportBatch, rows: list[Content]) -> None:
         finished_before = finished.count()
         first = _set_sequences_aside(batch, len(rows))
         bulk.delete(batch.attempts.filter(sequence__lt=first))  # Left by an earlier try.
-        new = without_duplicates(batch.classroom, rows)
+        # Only the order within a learner matters, and rows stored together are far quicker to index and read.
+        new = sorted(without_duplicates(batch.classroom, rows), key=attrgetter("learner"))
         for start in range(0, len(new), bulk.CHUNK_ROWS):
             _write_chunk(batch, new[start : start + bulk.CHUNK_ROWS], first + start)
         with transaction.atomic():

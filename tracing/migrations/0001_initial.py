@@ -365,7 +365,6 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(("low_below__lte", models.F("high_from"))),
                 name="low_below_high",
-                violation_error_message="The limit for low cannot be above the limit for high.",
             ),
         ),
     ]

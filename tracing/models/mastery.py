@@ -1,3 +1,4 @@
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q
@@ -122,11 +123,7 @@ class Thresholds(models.Model):
         verbose_name = _("mastery levels")
         verbose_name_plural = _("mastery levels")
         constraints = [
-            models.CheckConstraint(
-                condition=Q(low_below__lte=F("high_from")),
-                name="low_below_high",
-                violation_error_message=_("The limit for low cannot be above the limit for high."),
-            )
+            models.CheckConstraint(condition=Q(low_below__lte=F("high_from")), name="low_below_high")
         ]
 
     def __str__(self) -> str:
@@ -134,6 +131,10 @@ class Thresholds(models.Model):
             "low": self.low_below,
             "high": self.high_from,
         }
+
+    def clean(self) -> None:
+        if None not in (self.low_below, self.high_from) and self.low_below > self.high_from:
+            raise ValidationError({"low_below": _("The limit for low cannot be above the limit for high.")})
 
     def level(self, attempts: int, p_know: float) -> Level:
         if attempts < self.min_attempts:
