@@ -1,3 +1,4 @@
 """Importing these modules registers their job handlers."""
 
-import agents.answering  # noqa: F401
+import agents.answering
+import agents.feedback.jobs  # noqa: F401

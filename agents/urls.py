@@ -1,4 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from agents.feedback import views
 
 app_name = "learner"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("feedback/", views.ask, name="ask-for-feedback"),
+]

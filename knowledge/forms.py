@@ -9,7 +9,7 @@ from unfold.widgets import (
 )
 
 from classroom.access import classrooms_of
-from classroom.models import User
+from classroom.models import Classroom, User
 from core.tables import clean
 from core.uploads import TableField
 from knowledge.access import may_change
@@ -25,7 +25,7 @@ class GraphUploadForm(forms.Form):
         widget=UnfoldAdminTextInputWidget,
         help_text=_("A new name makes a new curriculum; an existing one is updated."),
     )
-    classrooms = forms.ModelMultipleChoiceField(
+    classrooms = forms.ModelMultipleChoiceField[Classroom](
         None,
         label=_("Use it in these classrooms"),
         required=False,

@@ -1,4 +1,18 @@
+from agents.models.feedback import ConceptFeedback, Fallback, Feedback, Query, Wording
 from agents.models.ledger import ModelCall, Outcome, Purpose, SystemPrompt
 from agents.models.profiles import ModelPin, ModelProfile, Provider
 
-__all__ = ["ModelCall", "ModelPin", "ModelProfile", "Outcome", "Provider", "Purpose", "SystemPrompt"]
+__all__ = [
+    "ConceptFeedback",
+    "Fallback",
+    "Feedback",
+    "ModelCall",
+    "ModelPin",
+    "ModelProfile",
+    "Outcome",
+    "Provider",
+    "Purpose",
+    "Query",
+    "SystemPrompt",
+    "Wording",
+]

@@ -1,0 +1,101 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from classroom.models import Learner
+from knowledge.models import Concept
+from tracing.models import Level, ModelVersion
+
+
+class Query(models.TextChoices):
+    PREREQUISITES = "get_prerequisites", _("What comes first")
+    CURRENT = "get_current_concept", _("The concept itself")
+    ADVANCED = "get_advanced_concepts", _("What comes next")
+
+
+class Wording(models.TextChoices):
+    COMPOSER = "composer", pgettext_lazy("wording", "Templates")
+    MODEL = "model", pgettext_lazy("wording", "Model")
+
+
+class Fallback(models.TextChoices):
+    """Why a text that the model was asked for is the composer's instead."""
+
+    CALL_FAILED = "call_failed", _("The call failed")
+    UNREADABLE = "unreadable", _("The reply had no readable text for it")
+    OTHER_CONCEPT = "other_concept", _("It named a concept that the graph did not return")
+    OTHER_NUMBER = "other_number", _("It gave a number that is not in the evidence")
+    INCOMPLETE = "incomplete", _("It left out the concept or the next step")
+    UNSUITABLE = "unsuitable", _("Its length, language or form did not suit a pupil")
+
+
+class Feedback(models.Model):
+    """One run of the pipeline for one learner."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending", pgettext_lazy("feedback", "Being written")
+        READY = "ready", pgettext_lazy("feedback", "Ready")
+        FAILED = "failed", pgettext_lazy("feedback", "Failed")
+
+    learner = models.ForeignKey(Learner, models.PROTECT, "feedback", verbose_name=_("learner"))
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PENDING)
+    language = models.CharField(_("language"), max_length=2)
+    requested_at = models.DateTimeField(_("requested"), default=timezone.now)
+    finished_at = models.DateTimeField(_("finished"), null=True, blank=True)
+
+    class Meta:
+        verbose_name = _("feedback")
+        verbose_name_plural = _("feedback")
+        constraints = [
+            models.UniqueConstraint(
+                fields=["learner"], condition=Q(status="pending"), name="one_pending_feedback_per_learner"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.learner} #{self.pk}"
+
+
+class ConceptFeedback(models.Model):
+    """What was said about one concept, with a copy of the evidence as it stood then."""
+
+    feedback = models.ForeignKey(Feedback, models.CASCADE, "concepts", verbose_name=_("feedback"))
+    position = models.PositiveIntegerField(_("position"))
+    concept = models.ForeignKey(Concept, models.PROTECT, "+", verbose_name=_("concept"))
+    name = models.TextField(_("concept"))
+    level = models.CharField(_("level"), max_length=10, choices=Level)
+    attempts = models.PositiveIntegerField(_("attempts"))
+    p_know = models.FloatField(_("P(know)"))
+    p_learn = models.FloatField(_("P(learn)"))
+    p_guess = models.FloatField(_("P(guess)"))
+    p_slip = models.FloatField(_("P(slip)"))
+    model_version = models.ForeignKey(ModelVersion, models.PROTECT, "+", verbose_name=_("model version"))
+    query = models.CharField(_("graph query"), max_length=30, choices=Query, blank=True)
+    # For each concept that the query returned, the {"id", "name"} of every step from this concept to it.
+    paths = models.JSONField(_("graph paths"), default=list)
+    text = models.TextField(_("text"))
+    wording = models.CharField(_("worded by"), max_length=10, choices=Wording)
+    fallback = models.CharField(_("why not the model's words"), max_length=20, choices=Fallback, blank=True)
+
+    class Meta:
+        verbose_name = _("feedback on a concept")
+        verbose_name_plural = _("feedback by concept")
+        ordering = ["feedback_id", "position"]
+        constraints = [
+            models.UniqueConstraint(fields=["feedback", "position"], name="feedback_position_unique")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def related(self) -> list[dict[str, str]]:
+        return [path[-1] for path in self.paths]
+
+    @property
+    def chains(self) -> list[list[str]]:
+        """The names along each path, in the order in which they are learned."""
+        step = -1 if self.query == Query.PREREQUISITES else 1
+        return [[node["name"] for node in path[::step]] for path in self.paths]
