@@ -104,6 +104,12 @@ def test_the_download_opens_in_korean_excel_and_is_for_the_classrooms_teachers(
     assert client_for(outsider).get(url, {"classroom": classroom.pk}).status_code == 404
 
 
+def test_every_level_is_shown_by_its_name(classroom, load, client_for, teacher):
+    load("S1,add,1")
+    page = client_for(teacher).get(reverse("admin:tracing_mastery_changelist")).text
+    assert "Unknown" in page[page.index("field-level") :].split("</td>")[0]
+
+
 def test_a_teacher_sets_the_levels_on_her_classrooms_page(classroom, load, client_for, teacher, exported):
     load("S1,add,1")
     client, url = client_for(teacher), reverse("admin:classroom_classroom_change", args=[classroom.pk])

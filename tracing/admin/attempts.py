@@ -20,6 +20,7 @@ from tracing.actions import queue_upload
 from tracing.models import Attempt, ImportBatch
 
 Status = ImportBatch.Status
+STATUS_COLOURS = {"queued": "", "writing": "info", "complete": "success", "failed": "danger"}
 
 
 @admin.register(Attempt)
@@ -67,7 +68,7 @@ class ImportBatchAdmin(RecordAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[ImportBatch]:
         return super().get_queryset(request).defer("queued_rows")
 
-    @display(description=_("status"), ordering="status", label={"complete": "success", "failed": "danger"})
+    @display(description=_("status"), ordering="status", label=STATUS_COLOURS)
     def state(self, batch: ImportBatch) -> tuple[str, str]:
         return batch.status, batch.get_status_display()
 

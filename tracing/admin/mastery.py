@@ -32,7 +32,7 @@ class LevelFilter(admin.SimpleListFilter):
 @admin.register(Mastery)
 class MasteryAdmin(RecordAdmin):
     classroom_path = "learner__classroom"
-    list_display = ["learner", "concept", "level", "known", "attempts", "learner__classroom"]
+    list_display = ["learner", "concept", "level", "known", "attempts", "classroom"]
     list_filter = [("learner__classroom", ClassroomFilter), LevelFilter]
     list_select_related = ["learner__classroom", "concept"]
     search_fields = ["learner__code", "concept__code", "concept__name"]
@@ -45,13 +45,19 @@ class MasteryAdmin(RecordAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Mastery]:
         return with_levels(super().get_queryset(request).filter(version__is_active=True))
 
-    @display(description=_("level"), label={"low": "danger", "mid": "warning", "high": "success"})
+    @display(
+        description=_("level"), label={"unknown": "", "low": "danger", "mid": "warning", "high": "success"}
+    )
     def level(self, mastery: Any) -> tuple[str, str]:
         return mastery.level, str(Level(mastery.level).label)
 
     @display(description=_("P(know)"), ordering="p_know")
     def known(self, mastery: Mastery) -> str:
         return f"{mastery.p_know:.2f}"
+
+    @display(description=_("classroom"))
+    def classroom(self, mastery: Mastery) -> str:
+        return mastery.learner.classroom.name
 
     @action(description=_("Download mastery"), url_path="download", icon="download", permissions=["view"])
     def download(self, request: HttpRequest) -> HttpResponse:

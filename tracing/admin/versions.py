@@ -2,6 +2,8 @@ from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 
 from classroom.admin.base import ReadOnly
@@ -15,9 +17,14 @@ class ModelVersionAdmin(ReadOnly, ModelAdmin):
     list_display = ["__str__", "curriculum", "is_active", "attempts", "created_at"]
     list_filter = ["is_active", "curriculum", "kind"]
     search_fields = ["curriculum__name", "fingerprint"]
-    fields = ["curriculum", "kind", "is_active", "is_pinned", "attempts", "fingerprint", "seed", "created_at"]
+    fields = ["curriculum", "kind", "is_active", "is_pinned", "attempts", "data", "seed", "created_at"]
+    readonly_fields = ["data"]
     ordering = ["-pk"]
     change_form_after_template = "tracing/parameters.html"
+
+    @admin.display(description=_("data fingerprint"))
+    def data(self, version: ModelVersion) -> str:
+        return format_html('<span class="break-all">{}</span>', version.fingerprint)
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
