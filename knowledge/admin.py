@@ -18,7 +18,7 @@ from core.uploads import upload_page
 from knowledge import graph
 from knowledge.access import check_may_change, may_change
 from knowledge.actions import assign_curriculum, import_graph
-from knowledge.forms import GraphUploadForm
+from knowledge.forms import ClassroomCurriculumForm, GraphUploadForm
 from knowledge.models import DEFAULT_CURRICULUM, ClassroomCurriculum, Concept, Curriculum, Prerequisite
 from knowledge.selectors import cycles_in
 
@@ -146,7 +146,9 @@ class PrerequisiteAdmin(GraphAdmin):
 
 class ClassroomCurriculumInline(OpenToTeachers, StackedInline):
     model = ClassroomCurriculum
+    form = ClassroomCurriculumForm
     extra = 1
+    hide_title = True
 
 
 add_inline(Classroom, ClassroomCurriculumInline)

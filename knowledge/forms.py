@@ -13,7 +13,20 @@ from classroom.models import Classroom, User
 from core.tables import clean
 from core.uploads import TableField
 from knowledge.access import may_change
-from knowledge.models import DEFAULT_CURRICULUM, MAX_NAME_LENGTH
+from knowledge.models import DEFAULT_CURRICULUM, MAX_NAME_LENGTH, ClassroomCurriculum
+
+SWITCH_NOTE = _(
+    "Answers stay with the curriculum they were imported under. After a change, import them again."
+)
+
+
+class ClassroomCurriculumForm(forms.ModelForm[ClassroomCurriculum]):
+    class Meta:
+        help_texts = {"curriculum": SWITCH_NOTE}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["curriculum"].empty_label = DEFAULT_CURRICULUM  # type: ignore[attr-defined]
 
 
 class GraphUploadForm(forms.Form):
@@ -30,6 +43,7 @@ class GraphUploadForm(forms.Form):
         label=_("Use it in these classrooms"),
         required=False,
         widget=UnfoldAdminCheckboxSelectMultipleWidget,
+        help_text=SWITCH_NOTE,
     )
     replace_edges = forms.BooleanField(
         label=_("Remove earlier prerequisites that are not in this file"),

@@ -39,12 +39,12 @@ class Card:
         return None if self.row.level == Level.UNKNOWN else percent(self.row.p_know)
 
     @property
-    def chances(self) -> list[tuple[StrOrPromise, StrOrPromise, int]]:
+    def chances(self) -> list[tuple[StrOrPromise, str, int]]:
         return [
-            (_("You know it now"), _("P(know)"), percent(self.row.p_know)),
-            (_("One more question teaches it"), _("P(learn)"), percent(self.row.p_learn)),
-            (_("A lucky guess"), _("P(guess)"), percent(self.row.p_guess)),
-            (_("A slip, though you know it"), _("P(slip)"), percent(self.row.p_slip)),
+            (_("You know it now"), "P(know)", percent(self.row.p_know)),
+            (_("One more question teaches it"), "P(learn)", percent(self.row.p_learn)),
+            (_("A lucky guess"), "P(guess)", percent(self.row.p_guess)),
+            (_("A slip, though you know it"), "P(slip)", percent(self.row.p_slip)),
         ]
 
     @property

@@ -99,7 +99,7 @@ class Table:
 
     def raise_errors(self) -> None:
         if self.errors:
-            raise TableError.from_rows(sorted(self.errors)).in_file(self.name)
+            raise TableError.from_rows(sorted(set(self.errors))).in_file(self.name)
 
     def _body(self) -> Iterator[tuple[int, list[str]]]:
         header, count = self.header, 0

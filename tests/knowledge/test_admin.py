@@ -67,3 +67,8 @@ def test_every_teacher_can_search_and_read_graphs(client_for, outsider, maths, m
     listing = client.get(reverse(f"admin:knowledge_{model}_changelist"), {"q": "a"})
     first = listing.context["cl"].result_list[0]
     assert client.get(reverse(f"admin:knowledge_{model}_change", args=[first.pk])).status_code == 200
+
+
+def test_a_classrooms_page_offers_the_curricula(client_for, teacher, classroom, maths):
+    page = client_for(teacher).get(reverse("admin:classroom_classroom_change", args=[classroom.pk]))
+    assert f'<option value="{maths.pk}" selected>maths</option>' in " ".join(page.text.split())
