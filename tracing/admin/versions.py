@@ -2,7 +2,6 @@ from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
-from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 
@@ -24,7 +23,7 @@ class ModelVersionAdmin(ReadOnly, ModelAdmin):
 
     @admin.display(description=_("data fingerprint"))
     def data(self, version: ModelVersion) -> str:
-        return format_html('<span class="break-all">{}</span>', version.fingerprint)
+        return version.fingerprint[:16]
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
