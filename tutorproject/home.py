@@ -13,6 +13,7 @@ from django.utils.translation import ngettext
 
 import agents.attention
 import classroom.attention
+import tracing.attention
 from classroom.access import classrooms_of, user_of
 from classroom.addresses import address_warning
 from classroom.models import LessonRun, User
@@ -33,6 +34,7 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
     notices = [
         *classroom.attention.notices(user),
         *agents.attention.notices(user),
+        *tracing.attention.notices(user),
         *_failed_jobs(user),
         *(Notice(text, reverse("desk:cards", args=[room.pk])) for text, room in warnings.items() if text),
     ]

@@ -20,6 +20,19 @@ SECTIONS = [
         },
     ),
     (
+        _("Learning"),
+        {
+            "agents.Feedback": "tips_and_updates",
+            "tracing.Mastery": "monitoring",
+            "tracing.Attempt": "checklist",
+            "tracing.ImportBatch": "upload_file",
+            "knowledge.Curriculum": "account_tree",
+            "knowledge.Concept": "category",
+            "knowledge.Prerequisite": "arrow_right_alt",
+            "tracing.ModelVersion": "model_training",
+        },
+    ),
+    (
         _("Records"),
         {
             "classroom.Submission": "inbox",

@@ -169,6 +169,7 @@ CONTENT_SECURITY_POLICY = {
 LANGUAGE_CODE = "ko"
 LANGUAGES = [("ko", "한국어"), ("en", "English")]
 LOCALE_PATHS = [ASSET_DIR / "locale"]
+FORMAT_MODULE_PATH = "tutorproject.formats"
 LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 TIME_ZONE = text("TIME_ZONE", "Asia/Seoul")
 

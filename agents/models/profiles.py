@@ -1,10 +1,12 @@
 from decimal import Decimal
+from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from classroom.models import Study
 
@@ -15,9 +17,9 @@ class Provider(models.TextChoices):
     NULL = "null", _("No model (placeholder answers)")
 
 
-def _price_field(label: object) -> "models.DecimalField[Decimal | None, Decimal | None]":
+def _price_field(label: StrOrPromise) -> "models.DecimalField[Any, Decimal | None]":
     return models.DecimalField(
-        label,  # type: ignore[arg-type]
+        label,
         max_digits=10,
         decimal_places=4,
         null=True,

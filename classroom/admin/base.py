@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from operator import attrgetter
 from typing import Any
 
 from django.contrib import admin, messages
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 
 from classroom.access import classrooms_of, user_of, within_classrooms
@@ -55,6 +57,10 @@ class ScopedAdmin(OpenToTeachers, ModelAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return within_classrooms(super().get_queryset(request), self.classroom_path, user_of(request))
 
+    @admin.display(description=_("classroom"))
+    def classroom_name(self, row: Model) -> str:
+        return attrgetter(self.classroom_path.replace("__", "."))(row).name
+
 
 class RecordAdmin(ReadOnly, ScopedAdmin):
     """Research records, which not even an administrator can add, change or delete."""
@@ -79,7 +85,7 @@ def add_inline(model: type[Model], inline: type) -> None:
 def add_action(model: type[Model], action: Any) -> None:
     """Lets a higher app put a bulk action on a lower app's admin list."""
     model_admin = admin.site.get_model_admin(model)
-    model_admin.actions = [*(model_admin.actions or ()), action]  # type: ignore[misc]
+    model_admin.actions = [*(model_admin.actions or ()), action]
 
 
 @contextmanager

@@ -24,7 +24,7 @@ class PromptInline(ReadOnly, TabularInline):
 @admin.register(Submission)
 class SubmissionAdmin(RecordAdmin):
     classroom_path = "team__classroom"
-    list_display = ["team", "team__classroom", "run", "return_count", "created_at"]
+    list_display = ["team", "classroom_name", "run", "return_count", "created_at"]
     list_filter = [(classroom_path, ClassroomFilter), "run__lesson__number", "team__classroom__condition"]
     list_select_related = ["team__classroom", "run__lesson"]
     search_fields = ["team__classroom__name", "prompts__text"]
@@ -34,7 +34,7 @@ class SubmissionAdmin(RecordAdmin):
 @admin.register(PromptVersion)
 class PromptVersionAdmin(RecordAdmin):
     classroom_path = "team__classroom"
-    list_display = ["__str__", "team__classroom", "beginning", "status", "edit_distance", "created_at"]
+    list_display = ["__str__", "classroom_name", "beginning", "status", "edit_distance", "created_at"]
     list_filter = [(classroom_path, ClassroomFilter), "status", "created_at"]
     list_select_related = ["team__classroom"]
     search_fields = ["text", "team__classroom__name"]
@@ -52,7 +52,7 @@ class PromptVersionAdmin(RecordAdmin):
 @admin.register(Review)
 class ReviewAdmin(RecordAdmin):
     classroom_path = "prompt__team__classroom"
-    list_display = ["prompt", "prompt__team__classroom", "decision", "tag_list", "reason", "created_at"]
+    list_display = ["prompt", "classroom_name", "decision", "tag_list", "reason", "created_at"]
     list_filter = [
         (classroom_path, ClassroomFilter),
         "decision",
@@ -69,7 +69,7 @@ class ReviewAdmin(RecordAdmin):
 @admin.register(Answer)
 class AnswerAdmin(RecordAdmin):
     classroom_path = "prompt__team__classroom"
-    list_display = ["prompt", "prompt__team__classroom", "status", "is_placeholder", "failure", "created_at"]
+    list_display = ["prompt", "classroom_name", "status", "is_placeholder", "failure", "created_at"]
     list_filter = [(classroom_path, ClassroomFilter), "status", "is_placeholder"]
     list_select_related = ["prompt__team__classroom"]
     search_fields = ["text", "prompt__text"]

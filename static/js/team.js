@@ -1,3 +1,4 @@
+import "./live/index.js";
 import { onEachRender, region } from "./live/region.js";
 
 // A device that has typed nothing follows the team's latest wording, so any tablet can revise it.

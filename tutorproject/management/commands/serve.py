@@ -1,0 +1,83 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import CommandError
+
+from agents.profiles import default_profile
+from agents.providers import completer
+from core import network
+from core.commands import ProductCommand
+from core.jobs.worker import Worker
+from tutorproject import demo
+from tutorproject.first_run import first_sign_in
+from tutorproject.snapshots import snapshot_database
+
+# The only message that a page ever sends is its heartbeat.
+MAX_SOCKET_MESSAGE_BYTES = 1024
+
+
+class Command(ProductCommand):
+    help = "Back up the database, migrate it, and serve pages, sockets and jobs."
+    needs_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets tablets on the network in")
+        parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
+        parser.add_argument("--demo", action="store_true", help="serve a simulated school")
+
+    def handle(self, *, host: str, port: int, **options: Any) -> None:
+        if not 0 <= port <= 65535:
+            raise CommandError("The port must be between 0 and 65535.")
+        snapshot_database()
+        call_command("migrate", interactive=False, verbosity=0)
+        if options["demo"]:
+            demo.seed_once()
+        sign_ins = demo.sign_ins() if options["demo"] else first_sign_in()
+        completer(default_profile().provider)  # Loads the SDK now, not while the first team waits.
+        self._serve(host, port, sign_ins)
+
+    def _serve(self, host: str, port: int, sign_ins: list[tuple[str, str]]) -> None:
+        # Importing Daphne installs its event loop, which no other command wants.
+        from daphne.endpoints import build_endpoint_description_strings
+        from daphne.server import Server
+
+        from tutorproject.asgi import application
+
+        def on_ready() -> None:
+            settings.LISTENING_ON = (host, server.listening_addresses[0][1])
+            worker.start()
+            self._print_banner(host, server.listening_addresses[0][1], sign_ins)
+
+        worker = Worker(settings.JOB_THREADS)
+        server = Server(
+            application,
+            endpoints=build_endpoint_description_strings(host=host, port=port),
+            websocket_max_message_size=MAX_SOCKET_MESSAGE_BYTES,
+            websocket_max_frame_size=MAX_SOCKET_MESSAGE_BYTES,
+            ready_callable=on_ready,
+        )
+        server.run()
+        if not server.listening_addresses:
+            raise CommandError(
+                f"Cannot listen on {host}:{port}; if the port is in use, choose another with --port."
+            )
+        worker.stop()
+
+    def _print_banner(self, host: str, port: int, sign_ins: list[tuple[str, str]]) -> None:
+        served = network.origins_served(host, port)
+        address = settings.PUBLIC_URL or served[0]
+        rows = [
+            ("Pupils 학생", f"{address}/"),
+            ("Teachers 교사", f"{address}/admin/"),
+            *([("Listening on", served[0])] if address != served[0] else []),
+            ("Model", str(default_profile())),
+            ("Data folder", str(settings.TUTORGATE_HOME)),
+            *sign_ins,
+        ]
+        lines = ["TutorGate is running.", "", *(f"  {label}: {value}" for label, value in rows), ""]
+        if network.is_loopback(served[0]):
+            lines.append("Only this computer can connect. For tablets, add --host 0.0.0.0.")
+        self.stdout.write("\n".join([*lines, "Stop with Ctrl+C."]))
+        self.stdout.flush()
