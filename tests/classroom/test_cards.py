@@ -1,0 +1,85 @@
+import pytest
+import segno
+from django.test import Client
+
+from classroom.actions.cards import WRONG_CODES_PER_MINUTE, current_card, reissue_card
+from classroom.actions.people import add_learners
+from core import network
+
+
+@pytest.fixture
+def cards_page(client_for, teacher, classroom):
+    return lambda: client_for(teacher).get(f"/admin/desk/{classroom.pk}/cards/")
+
+
+@pytest.mark.parametrize("spell", [str, str.lower, lambda code: f" {code.replace('-', ' ')} "])
+def test_a_code_signs_a_team_in_however_it_is_typed(client, team, spell):
+    assert client.post("/", {"code": spell(current_card(team).printed_code)}).url == "/team/"
+    assert "Team 1" in client.get("/team/").text
+
+
+def test_a_code_typed_in_hangul_gets_a_hint(client, db):
+    assert "Switch the keyboard" in client.post("/", {"code": "ㅊㅇ34-ㄹㅎ67"}).text
+
+
+def test_guessing_is_throttled_but_the_qr_code_still_works(client, team):
+    card = current_card(team)
+    assert {client.post("/", {"code": "wrong"}).status_code for _ in range(WRONG_CODES_PER_MINUTE)} == {400}
+    assert client.post("/", {"code": card.code}).status_code == 429
+    assert client.get(f"/join/{card.token}/").url == "/team/"
+
+
+def test_replacing_a_card_signs_its_devices_out(client_for, team, teacher):
+    device, old = client_for(team), current_card(team)
+    reissue_card(team, by=teacher)
+    assert device.get("/team/").url == "/"
+    assert Client().get(f"/join/{old.token}/").status_code == 400
+    assert client_for(team).get("/team/").status_code == 200
+
+
+def test_a_learners_card_does_not_open_the_team_page(client_for, classroom, teacher):
+    [learner] = add_learners(classroom, 1, by=teacher)
+    assert client_for(learner).get("/team/").url == "/"
+
+
+def test_a_teacher_can_try_a_card_and_stay_signed_in(client_for, teacher, team):
+    phone = client_for(teacher)
+    phone.get(f"/join/{current_card(team).token}/")
+    assert phone.get("/team/").status_code == 200
+    phone.post("/sign-out/")
+    assert phone.get("/team/").status_code == 302
+    assert phone.get("/admin/").status_code == 200
+
+
+def test_cards_lead_to_the_public_url(settings, cards_page, classroom, team, teacher):
+    settings.PUBLIC_URL = "http://testserver"
+    add_learners(classroom, 3, by=teacher)
+    page = cards_page()
+    assert len(page.context["sheet"]) == 6 + 3
+    expected = segno.make_qr(f"http://testserver/join/{current_card(team).token}/", error="m")
+    assert page.context["sheet"][0][1] == expected.svg_data_uri(border=2)
+    assert page.context["address_warning"] is None
+
+
+def test_the_teacher_is_warned_when_the_server_has_moved(settings, monkeypatch, cards_page):
+    settings.PUBLIC_URL, settings.LISTENING_ON = "http://192.0.2.10:8000", ("0.0.0.0", 8000)
+    monkeypatch.setattr(network, "network_addresses", lambda: ["192.0.2.10"])
+    assert cards_page().context["address_warning"] is None
+    monkeypatch.setattr(network, "network_addresses", lambda: ["192.0.2.77"])
+    assert "this server is at http://192.0.2.77:8000" in cards_page().text
+
+
+def test_the_teacher_is_warned_when_printed_cards_are_out_of_date(
+    settings, monkeypatch, cards_page, client_for, teacher, classroom
+):
+    settings.LISTENING_ON = ("0.0.0.0", 8000)
+    monkeypatch.setattr(network, "network_addresses", lambda: ["192.0.2.10"])
+    cards_page()
+    monkeypatch.setattr(network, "network_addresses", lambda: ["192.0.2.77"])
+    for page in ("/admin/", f"/admin/desk/{classroom.pk}/"):
+        assert "printed for http://192.0.2.10:8000" in client_for(teacher).get(page).text
+
+
+def test_the_teacher_is_warned_when_tablets_cannot_connect(settings, cards_page):
+    settings.LISTENING_ON = ("127.0.0.1", 8000)
+    assert "--host 0.0.0.0" in cards_page().text
