@@ -1,0 +1,23 @@
+from dataclasses import dataclass
+
+from classroom.labelling.contacts import contact_kinds
+from classroom.labelling.spelling import tidy
+
+
+@dataclass(frozen=True)
+class Screening:
+    """`personal` lists the kinds found, of name, phone, resident_number, email and address."""
+
+    personal: tuple[str, ...]
+    distress: bool
+
+    @property
+    def label(self) -> str:
+        if self.distress:
+            return "distress"
+        return "personal" if self.personal else "clear"
+
+
+def screen(text: str) -> Screening:
+    text = tidy(text)
+    return Screening(personal=contact_kinds(text), distress=False)
