@@ -16,7 +16,7 @@ ANSWER_JOB = "agents.answer_prompt"
 
 def request_answer(prompt: PromptVersion) -> None:
     """Part of the transaction that passes the prompt."""
-    _enqueue(Answer.objects.create(prompt=prompt))
+    _enqueue(Answer.objects.create(prompt=prompt, run=prompt.submission.run))
 
 
 @transaction.atomic

@@ -56,6 +56,7 @@ class ReviewAdmin(RecordAdmin):
     list_filter = [
         (classroom_path, ClassroomFilter),
         "decision",
+        "reason_class",
         ("taken_back_at", admin.EmptyFieldListFilter),
     ]
     list_select_related = ["prompt__team__classroom"]
@@ -68,10 +69,10 @@ class ReviewAdmin(RecordAdmin):
 
 @admin.register(Answer)
 class AnswerAdmin(RecordAdmin):
-    classroom_path = "prompt__team__classroom"
-    list_display = ["prompt", "classroom_name", "status", "is_placeholder", "failure", "created_at"]
-    list_filter = [(classroom_path, ClassroomFilter), "status", "is_placeholder"]
-    list_select_related = ["prompt__team__classroom"]
+    classroom_path = Answer.classroom_path
+    list_display = ["__str__", "classroom_name", "status", "shape", "is_placeholder", "failure", "created_at"]
+    list_filter = [(classroom_path, ClassroomFilter), "status", "shape", "is_placeholder"]
+    list_select_related = ["run__classroom", "prompt__team", "demonstration__teacher", "demonstration__run__lesson"]
     search_fields = ["text", "prompt__text"]
 
 

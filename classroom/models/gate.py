@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
@@ -6,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from classroom.models.lessons import LessonRun, Phrase
 from classroom.models.people import Team, User
-from classroom.models.redactable import Redactable
+from classroom.models.redactable import Redactable, Screened
 
 
 class Submission(models.Model):
@@ -15,18 +17,24 @@ class Submission(models.Model):
     run = models.ForeignKey(LessonRun, models.PROTECT, "submissions", verbose_name=_("lesson"))
     team = models.ForeignKey(Team, models.PROTECT, "submissions", verbose_name=_("team"))
     return_count = models.PositiveIntegerField(_("returns"), default=0)
+    is_reopened = models.BooleanField(_("reopened for this team"), default=False)
     created_at = models.DateTimeField(_("created"), default=timezone.now)
 
     class Meta:
         verbose_name = _("submission")
         verbose_name_plural = _("submissions")
-        constraints = [models.UniqueConstraint(fields=["run", "team"], name="one_submission_per_run")]
+        constraints = [
+            models.UniqueConstraint(fields=["run", "team"], name="one_submission_per_run"),
+            models.UniqueConstraint(
+                fields=["team"], condition=Q(is_reopened=True), name="one_reopened_lesson"
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.team} · {self.run}"
 
 
-class PromptVersion(Redactable):
+class PromptVersion(Screened):
     """One wording of a team's prompt. A trigger keeps its text from ever being edited."""
 
     class Status(models.TextChoices):
@@ -35,6 +43,14 @@ class PromptVersion(Redactable):
         RETURNED = "returned", pgettext_lazy("prompt", "Returned")
         BLOCKED = "blocked", pgettext_lazy("prompt", "Blocked")
         EXPIRED = "expired", pgettext_lazy("prompt", "Lesson closed")
+        # Lessons without a gate:
+        HELD = "held", pgettext_lazy("prompt", "On hold")
+        SENT = "sent", pgettext_lazy("prompt", "Sent")
+        STORED = "stored", pgettext_lazy("prompt", "Handed in")
+        # Rewritten while on hold, or redacted while it waited:
+        WITHDRAWN = "withdrawn", pgettext_lazy("prompt", "Withdrawn")
+
+    classroom_path = "team__classroom"
 
     submission = models.ForeignKey(Submission, models.PROTECT, "prompts", verbose_name=_("submission"))
     # Repeats the submission's team, so that an index can allow one pending prompt per team.
@@ -44,6 +60,9 @@ class PromptVersion(Redactable):
     sent_text = models.TextField(_("prompt as sent"), null=True, blank=True)  # noqa: DJ001 (null until sent)
     edit_distance = models.PositiveIntegerField(_("edit distance"), null=True, blank=True)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PENDING)
+    # One true or false for each of the lesson's self-check lines.
+    self_check = models.JSONField(_("self-check"), default=list, blank=True)
+    is_projected = models.BooleanField(_("on the projector"), default=False)
     # Chosen by the device, so that a submit repeated over bad wifi makes one prompt.
     request_key = models.CharField(max_length=64, blank=True, editable=False)
     created_at = models.DateTimeField(_("submitted"), default=timezone.now)
@@ -61,8 +80,8 @@ class PromptVersion(Redactable):
             ),
             # The null test is spelt out because a comparison with null would satisfy the check.
             models.CheckConstraint(
-                condition=Q(status="passed", sent_text__isnull=False, sent_text=F("text"))
-                | (~Q(status="passed") & Q(sent_text__isnull=True)),
+                condition=Q(status__in=["passed", "sent"], sent_text__isnull=False, sent_text=F("text"))
+                | (~Q(status__in=["passed", "sent"]) & Q(sent_text__isnull=True)),
                 name="sent_prompt_equals_the_teams",
             ),
         ]
@@ -75,8 +94,49 @@ class PromptVersion(Redactable):
         """The decision that stands, whether or not it has taken effect yet."""
         return next((review for review in self.reviews.all() if review.taken_back_at is None), None)
 
+    @property
+    def needs_teacher(self) -> bool:
+        return self.status in {self.Status.PENDING, self.Status.HELD}
 
-class Review(Redactable):
+    @property
+    def may_be_projected(self) -> bool:
+        return not (self.is_flagged or self.redacted_at or self.status == self.Status.BLOCKED)
+
+    @property
+    def self_check_lines(self) -> list[tuple[Phrase, bool]]:
+        return list(zip(self.submission.run.lesson.self_check_phrases, self.self_check, strict=False))
+
+    def erased_fields(self) -> dict[str, Any]:
+        return {"text": "", "sent_text": None if self.sent_text is None else ""}
+
+
+class Starter(models.TextChoices):
+    """Openings for a reason that put its writer in a reader's place."""
+
+    READER = "reader", _("Someone reading this would")
+    STRANGER = "stranger", _("Someone new to our class would")
+    MYSELF = "myself", _("As I read it, I")
+
+
+class Reasoned(Redactable):
+    """Tags and a reason, from the teacher or from another team."""
+
+    class ReasonClass(models.TextChoices):
+        NARRATIVE = "narrative", _("Narrative: what a reader would experience")
+        ACCURACY = "accuracy", _("Accuracy: what is missing")
+
+    text_field = "reason"
+
+    tags = models.JSONField(_("tags"), default=list, blank=True)
+    reason = models.TextField(_("reason"), blank=True)
+    reason_class = models.CharField(_("class of reason"), max_length=10, choices=ReasonClass, blank=True)
+    starter = models.CharField(_("reason starter"), max_length=10, choices=Starter, blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class Review(Reasoned):
     """The teacher's decision. It takes effect after the classroom's grace period, unless taken back."""
 
     class Decision(models.TextChoices):
@@ -84,13 +144,11 @@ class Review(Redactable):
         RETURN = "return", pgettext_lazy("decision", "Return")
         BLOCK = "block", pgettext_lazy("decision", "Block")
 
-    text_field = "reason"
+    classroom_path = "prompt__team__classroom"
 
     prompt = models.ForeignKey(PromptVersion, models.PROTECT, "reviews", verbose_name=_("prompt version"))
     teacher = models.ForeignKey(User, models.PROTECT, "reviews", verbose_name=_("teacher"))
     decision = models.CharField(_("decision"), max_length=10, choices=Decision)
-    tags = models.JSONField(_("tags"), default=list, blank=True)
-    reason = models.TextField(_("reason"), blank=True)
     created_at = models.DateTimeField(_("decided"), default=timezone.now)
     effective_at = models.DateTimeField(_("takes effect"))
     taken_back_at = models.DateTimeField(_("taken back"), null=True, blank=True)
@@ -115,37 +173,4 @@ class Review(Redactable):
 
     @property
     def tag_phrases(self) -> list[Phrase]:
-        return [tag for tag in self.prompt.submission.run.lesson.tag_phrases if tag.ko in self.tags]
-
-
-class Answer(Redactable):
-    """The model's reply to a passed prompt. The text arrives whole, once."""
-
-    class Status(models.TextChoices):
-        WAITING = "waiting", pgettext_lazy("answer", "Answer coming")
-        READY = "ready", pgettext_lazy("answer", "Answered")
-        FAILED = "failed", pgettext_lazy("answer", "Failed")
-
-    class Failure(models.TextChoices):
-        UNAVAILABLE = "unavailable", _("The model could not be reached.")
-        DECLINED = "declined", _("The model declined to answer this prompt.")
-        INCOMPLETE = "incomplete", _("The model's answer was cut off.")
-        SET_UP = "set_up", _("The model is not set up properly. Please tell your teacher.")
-
-    prompt = models.OneToOneField(
-        PromptVersion, models.PROTECT, related_name="answer", verbose_name=_("prompt version")
-    )
-    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.WAITING)
-    text = models.TextField(_("text"), blank=True)
-    is_placeholder = models.BooleanField(_("placeholder"), default=False)
-    failure = models.CharField(_("failure"), max_length=20, choices=Failure, blank=True)
-    failure_detail = models.TextField(_("details of the failure"), blank=True)
-    created_at = models.DateTimeField(_("requested"), default=timezone.now)
-    finished_at = models.DateTimeField(_("finished"), null=True, blank=True)
-
-    class Meta:
-        verbose_name = _("answer")
-        verbose_name_plural = _("answers")
-
-    def __str__(self) -> str:
-        return str(self.prompt)
+        return self.prompt.submission.run.lesson.tags_named(self.tags)

@@ -39,6 +39,10 @@ class Course(models.Model):
 
 class Mode(models.TextChoices):
     LOOP = "loop", _("Loop: prompts pass the teacher's gate")
+    JUDGE = "judge", _("Judge: one ungated question, compared with the teacher's")
+    RETRACE = "retrace", _("Retrace: a team tags its own earlier prompts")
+    PEER = "peer", _("Peer: teams return each other's prompts")
+    TRANSFER = "transfer", _("Transfer: prompts are only stored")
 
 
 class Lesson(models.Model):
@@ -51,13 +55,34 @@ class Lesson(models.Model):
     title_en = models.CharField(_("title in English"), max_length=200, blank=True)
     task_ko = models.TextField(_("task in Korean"), max_length=2000)
     task_en = models.TextField(_("task in English"), max_length=2000, blank=True)
+    control_task_ko = models.TextField(
+        _("task for control classrooms, in Korean"),
+        max_length=2000,
+        blank=True,
+        help_text=_("Leave it empty to give both arms the same task."),
+    )
+    control_task_en = models.TextField(
+        _("task for control classrooms, in English"), max_length=2000, blank=True
+    )
     treatment_mode = models.CharField(
         _("mode in treatment classrooms"), max_length=10, choices=Mode, default=Mode.LOOP
     )
     control_mode = models.CharField(
         _("mode in control classrooms"), max_length=10, choices=Mode, default=Mode.LOOP
     )
+    # Each of these three is a list of [Korean, English] pairs.
     tags = models.JSONField(_("tags"), default=list, blank=True)
+    verdicts = models.JSONField(_("verdict labels"), default=list, blank=True)
+    self_checks = models.JSONField(_("self-check lines"), default=list, blank=True)
+    looks_back_at = models.PositiveSmallIntegerField(
+        _("looks back at lesson"),
+        null=True,
+        blank=True,
+        help_text=_("For retrace mode: the number of the lesson whose prompts are tagged."),
+    )
+    peer_return_count = models.PositiveSmallIntegerField(
+        _("peer returns per team"), default=2, validators=[MinValueValidator(1), MaxValueValidator(5)]
+    )
     answer_count = models.PositiveSmallIntegerField(
         _("number of answers"), default=1, validators=[MinValueValidator(1), MaxValueValidator(10)]
     )
@@ -77,12 +102,24 @@ class Lesson(models.Model):
         return Phrase(self.title_ko, self.title_en)
 
     @property
-    def task(self) -> Phrase:
-        return Phrase(self.task_ko, self.task_en)
-
-    @property
     def tag_phrases(self) -> list[Phrase]:
         return [Phrase(*tag) for tag in self.tags]
+
+    @property
+    def verdict_phrases(self) -> list[Phrase]:
+        return [Phrase(*verdict) for verdict in self.verdicts]
+
+    @property
+    def self_check_phrases(self) -> list[Phrase]:
+        return [Phrase(*line) for line in self.self_checks]
+
+    def tags_named(self, korean_names: list[str]) -> list[Phrase]:
+        return [tag for tag in self.tag_phrases if tag.ko in korean_names]
+
+    def task_for(self, classroom: Classroom) -> Phrase:
+        if classroom.condition == Condition.CONTROL and self.control_task_ko:
+            return Phrase(self.control_task_ko, self.control_task_en)
+        return Phrase(self.task_ko, self.task_en)
 
     def mode_for(self, classroom: Classroom) -> str:
         return self.treatment_mode if classroom.condition == Condition.TREATMENT else self.control_mode
@@ -109,3 +146,7 @@ class LessonRun(models.Model):
 
     def __str__(self) -> str:
         return str(self.lesson)
+
+    @property
+    def task(self) -> Phrase:
+        return self.lesson.task_for(self.classroom)

@@ -91,6 +91,7 @@ class Classroom(models.Model):
     grace_seconds = models.PositiveSmallIntegerField(
         _("seconds to take a decision back"), default=4, validators=[MaxValueValidator(30)]
     )
+    is_paused = models.BooleanField(_("screens paused"), default=False, editable=False)
     cards_printed_for = models.CharField(
         _("address on the printed cards"), max_length=300, blank=True, editable=False
     )
