@@ -18,6 +18,10 @@ class ModelNotReady(Refusal):
     """The call was not made, because of how the server or the classroom is set up."""
 
 
+class OverCap(ModelNotReady):
+    """The call was not made, because the classroom has used up its calls or its cost for the day."""
+
+
 class CallFailed(Refusal):
     def __init__(self, call: ModelCall, retry_after: float | None) -> None:
         super().__init__(
