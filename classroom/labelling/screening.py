@@ -1,6 +1,8 @@
 from dataclasses import dataclass
 
 from classroom.labelling.contacts import contact_kinds
+from classroom.labelling.distress import shows_distress
+from classroom.labelling.names import names_someone
 from classroom.labelling.spelling import tidy
 
 
@@ -20,4 +22,5 @@ class Screening:
 
 def screen(text: str) -> Screening:
     text = tidy(text)
-    return Screening(personal=contact_kinds(text), distress=False)
+    name = ("name",) if names_someone(text) else ()
+    return Screening(personal=name + contact_kinds(text), distress=shows_distress(text))
