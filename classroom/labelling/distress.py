@@ -22,6 +22,8 @@ def _shows_distress(folded: str, language: Language) -> bool:
 
     hints: set[str] = set()
     for sentence in _BREAK.split(rule("idiom").sub("_", folded)):
+        if not language.letters.search(sentence):
+            continue
         if rule("topic").search(sentence) and not rule("myself").search(sentence):
             if rule("wish_to_die").search(sentence):
                 return True

@@ -25,17 +25,21 @@ def _english(section: str) -> frozenset[str]:
 
 _SURNAMES, _GIVEN, _ALSO_WORDS = _korean("surnames"), _korean("given"), _korean("given_and_word")
 _FIRST_SYLLABLES, _LAST_SYLLABLES = _korean("first_syllables"), _korean("last_syllables")
-_PLAIN_SURNAMES = _korean("plain_surnames")
+_PLAIN_SURNAMES, _COMMON_SURNAMES = _korean("plain_surnames"), _korean("common_surnames")
+_TELLING_SYLLABLES = _korean("telling_last_syllables")
 _PUBLIC, _ORDINARY = _korean("public"), _korean("ordinary")
 _PARTICLE = _any_of(_korean("particles"))
 _TITLE = _any_of(_korean("titles"))
 
-_WORD = re.compile("[가-힣]{2,}")
+_WORD = re.compile(r"(?<![가-힣\d])[가-힣]{2,}|(?<=\d[반번])[가-힣]{3,}|(?<=\d학년)[가-힣]{3,}")
 _ENDING = re.compile(rf"이?(?:{_PARTICLE}{{1,2}})?$|{_TITLE}|이?(?:랑|한테|에게)|이[가는를]")
-_PERSON_BEFORE = re.compile(rf"(?:{_any_of(_korean('roles'))}(?:인|은|는|이|:)?|\d ?[반번]) ?$")
+_PERSON_BEFORE = re.compile(
+    rf"(?:{_any_of(_korean('roles'))}(?:인|은|는|이|:)?|(?:\d|우리|저희|옆|같은) ?[반번]) ?$"
+)
 _PERSON_AFTER = re.compile(rf"이?(?:한테|에게)| ?{_TITLE}|이(?:가|는|를|랑|도|네|의|와)|\(\d")
 _INTRODUCED = re.compile(
-    r"(?:[내제] ?|친구 ?|짝꿍? ?|걔 ?|애 ?|동생 ?)이름은 ?[가-힣]{2,4}?(?:이야|야|이고|고|입니다|이?[에예]요|인데|이?라고)"
+    r"(?:[내제] ?|친구 ?|짝꿍? ?|걔 ?|애 ?|동생 ?)이름은 ?"
+    r"[가-힣]{2,4}?(?:이야|야|이고|고|입니다|이?[에예]요|인데|이?라고)"
 )
 _AFTER_CONSONANT = re.compile(r"이(?:가|는|를|랑|도|네|의|와|만|한테|에게|하고|보다|야|고|\b)|한테|에게|아\b")
 _AFTER_VOWEL = re.compile(r"(?:가|는|를|도|네|의|와|만|야|하고|보다)\b|랑|한테|에게")
@@ -51,7 +55,8 @@ _CAPITALISED = re.compile(rf"\b([A-Z][a-z]+(?:-[A-Za-z][a-z]+)?)\b(?! {_PLACE}\b
 _ENGLISH_ROLE = _any_of(_english("roles"))
 _ENGLISH_PERSON = re.compile(
     rf"\b(?:(?i:{_ENGLISH_ROLE}s?(?:,| is| named| called|'s name is)?)|M(?:r|rs|s|iss)\.?) [A-Z][a-z]"
-    r"|\b(?i:my name(?: is|'s) [a-z])|\b[A-Z][a-z]{2,15} [A-Z][a-z]{1,15} (?:in|from) (?:my|our) (?:class|team|group)"
+    r"|\b(?i:my name(?: is|'s) [a-z])"
+    r"|\b[A-Z][a-z]{2,15} [A-Z][a-z]{1,15} (?:in|from) (?:my |our )?(?:class|team|group|grade)"
 )
 _UNCAPITALISED = re.compile(rf"\b(?:{_ENGLISH_ROLE}s?|i'?m|i am) ([a-z]+)")
 
@@ -69,7 +74,7 @@ def _has_korean_name(text: str) -> bool:
             starts.add(word.start() + run_on.end())
         for start in starts:
             rest = text[start : word.end()]
-            if _is_no_private_name(rest):
+            if not _could_be_name(rest) or _is_no_private_name(rest):
                 continue
             before, onwards = text[max(0, start - 10) : start], text[start : word.end() + 6]
             if _is_full_name(rest, before, onwards) or _is_given_name(before, onwards):
@@ -77,11 +82,19 @@ def _has_korean_name(text: str) -> bool:
     return False
 
 
+def _could_be_name(word: str) -> bool:
+    if word[:2] in _GIVEN or word[:2] in _ALSO_WORDS or word[:2] in _SURNAMES:
+        return True
+    given = word[1:3]
+    return word[0] in _SURNAMES and (given in _GIVEN or given in _ALSO_WORDS or word[1] in _FIRST_SYLLABLES)
+
+
 def _is_no_private_name(word: str) -> bool:
     if word[:3] in _PUBLIC or word[:4] in _PUBLIC or word[:3] in _ORDINARY or word[:4] in _ORDINARY:
         return True
     # 이하은 starts like the word 이하, and is a name all the same.
-    return (word[:2] in _PUBLIC or word[:2] in _ORDINARY) and word[1:3] not in _GIVEN
+    is_name = word[1:3] in _GIVEN or word[2:3] in _TELLING_SYLLABLES
+    return (word[:2] in _PUBLIC or word[:2] in _ORDINARY) and not is_name
 
 
 def _is_full_name(word: str, before: str, onwards: str) -> bool:
@@ -94,7 +107,8 @@ def _is_full_name(word: str, before: str, onwards: str) -> bool:
             return True
         if given in _ALSO_WORDS or (given[0] in _FIRST_SYLLABLES and given[1] in _LAST_SYLLABLES):
             pointed_at = _PERSON_BEFORE.search(before) or _PERSON_AFTER.match(onwards, end)
-            if _ENDING.match(word, end) and (pointed_at or surname in _PLAIN_SURNAMES):
+            telling = surname in _COMMON_SURNAMES and (given in _ALSO_WORDS or given[1] in _TELLING_SYLLABLES)
+            if _ENDING.match(word, end) and (pointed_at or telling or surname in _PLAIN_SURNAMES):
                 return True
     return False
 
@@ -105,8 +119,12 @@ def _is_given_name(before: str, onwards: str) -> bool:
         return False
     particle = (_AFTER_CONSONANT if final_consonant(given[1]) else _AFTER_VOWEL).match(after)
     if given in _GIVEN:
-        return bool(particle or after.startswith(",") or _PERSON_BEFORE.search(before))
+        return bool(particle or _is_listed(after) or _PERSON_BEFORE.search(before))
     return bool(_ONLY_A_PERSON.match(after) or (particle and _PERSON_BEFORE.search(before)))
+
+
+def _is_listed(after: str) -> bool:
+    return after.startswith((",", "·", "/")) or after.lstrip()[:2] in _GIVEN
 
 
 def _has_english_name(text: str) -> bool:

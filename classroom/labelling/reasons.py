@@ -35,7 +35,8 @@ def narrative_score(text: str) -> float:
     for language in languages_of(folded):
         own = phrases("reasons", language, "aside").sub("_", folded)
         cues.update(cue for cue in WEIGHTS if phrases("reasons", language, cue).search(own))
-    if {"reader", "experience"} <= cues:  # "The date is missing, so parents will be lost" still tells a story
+    # "The date is missing, so parents will be lost" still tells a story.
+    if {"reader", "experience"} <= cues or {"reader", "reaction", "conjecture"} <= cues:
         cues -= {"fault", "instruction"}
     return 1 / (1 + math.exp(THRESHOLD - sum(WEIGHTS[cue] for cue in cues)))
 

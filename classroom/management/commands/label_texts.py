@@ -28,7 +28,10 @@ class Command(ProductCommand):
 
     def handle(self, *args: Any, classifier: str, file: Path, **options: Any) -> None:
         # Every line is checked first, so that half a result is never taken for the whole.
-        for sample in list(read_samples(file)):
+        samples = list(read_samples(file))
+        if not samples:
+            raise CommandError(f"{file.name} is empty.")
+        for sample in samples:
             self.print_json(sample | {"label": CLASSIFIERS[classifier](sample["text"])})
 
 
