@@ -4,10 +4,14 @@ import time
 from dataclasses import replace
 from typing import Any
 
+from django.db import transaction
+
+from agents.caps import usage_today
 from agents.models import ModelCall, Outcome, Provider, Purpose
 from agents.profiles import profile_for, set_up_problem
 from agents.providers import Reply, Request, completer
 from agents.system_prompts import current_system_prompt
+from classroom import events
 from classroom.models import Answer, Classroom
 from core.errors import Refusal
 
@@ -43,7 +47,7 @@ def call_model(
 ) -> ModelCall:
     """Send the purpose's system prompt and `prompt`, once. Never call this inside a transaction.
 
-    Returns the ledger row of a complete reply, or raises `ModelNotReady` or `CallFailed`.
+    Returns the ledger row of a complete reply, or raises `ModelNotReady` (such as `OverCap`) or `CallFailed`.
     """
     profile = profile_for(classroom)
     if problem := set_up_problem(profile, classroom):
@@ -57,19 +61,25 @@ def call_model(
         schema=schema,
     )
     complete = completer(profile.provider)
-    call = ModelCall.objects.create(
-        purpose=purpose,
-        classroom=classroom,
-        answer=answer,
-        provider=profile.provider,
-        requested_model=request.model,
-        temperature=request.temperature,
-        system_prompt=system_prompt,
-        system_prompt_hash=system_prompt.sha256,
-        format_instruction=format_instruction,
-        response_schema=schema,
-        messages=[{"role": "system", "content": request.system}, {"role": "user", "content": request.prompt}],
-    )
+    with transaction.atomic():
+        if classroom and not profile.is_placeholder:
+            _require_room_under_cap(classroom)
+        call = ModelCall.objects.create(
+            purpose=purpose,
+            classroom=classroom,
+            answer=answer,
+            provider=profile.provider,
+            requested_model=request.model,
+            temperature=request.temperature,
+            system_prompt=system_prompt,
+            system_prompt_hash=system_prompt.sha256,
+            format_instruction=format_instruction,
+            response_schema=schema,
+            messages=[
+                {"role": "system", "content": request.system},
+                {"role": "user", "content": request.prompt},
+            ],
+        )
 
     started = time.perf_counter()
     try:
@@ -95,3 +105,9 @@ def call_model(
     if reply.outcome != Outcome.OK:
         raise CallFailed(call, reply.retry_after)
     return call
+
+
+def _require_room_under_cap(classroom: Classroom) -> None:
+    """The lock lasts until the call's row is written, so racing calls count each other."""
+    if refusal := usage_today(events.lock(classroom)).refusal:
+        raise OverCap(refusal)

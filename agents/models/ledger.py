@@ -12,6 +12,7 @@ class Purpose(models.TextChoices):
 
     LESSON_ANSWER = "lesson_answer", _("Lesson answer")
     FEEDBACK = "feedback", _("Feedback")
+    CONNECTION_TEST = "connection_test", _("Connection test")
 
 
 class Outcome(models.TextChoices):

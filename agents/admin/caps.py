@@ -1,0 +1,35 @@
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils.html import format_html
+from unfold.admin import StackedInline
+
+import classroom.admin  # noqa: F401 (registers the page that this inline joins)
+from agents.caps import set_daily_cap, usage_today
+from agents.models import DailyCap
+from classroom.access import user_of
+from classroom.admin.base import OpenToTeachers, add_inline
+from classroom.models import Classroom
+
+
+class DailyCapInline(OpenToTeachers, StackedInline):
+    model = DailyCap
+    extra = 1
+    hide_title = True
+
+    def get_fieldsets(self, request: HttpRequest, obj: Classroom | None = None) -> list[Any]:
+        usage = format_html('<span class="block px-3">{}</span>', usage_today(obj)) if obj else ""
+        return [(None, {"fields": ["calls", "cost"], "description": usage})]
+
+    def get_formset(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
+        class Form(self.form):  # type: ignore[name-defined]
+            def save(self, commit: bool = True) -> DailyCap:
+                cap = self.instance
+                if commit:
+                    return set_daily_cap(cap.classroom, calls=cap.calls, cost=cap.cost, by=user_of(request))
+                return cap
+
+        return super().get_formset(request, obj, form=Form, **kwargs)
+
+
+add_inline(Classroom, DailyCapInline)

@@ -1,0 +1,84 @@
+"""A classroom's daily cap on model calls and cost, counted from the ledger."""
+
+from dataclasses import dataclass
+from datetime import datetime, time
+from decimal import Decimal
+from enum import auto
+
+from django.db import transaction
+from django.db.models import Count, Q, Sum
+from django.utils.translation import gettext as _
+
+from agents.models import DailyCap, Outcome, Provider
+from classroom import events
+from classroom.events import Actor, EventKind
+from classroom.models import Classroom
+
+NEAR_SHARE = Decimal("0.8")
+
+
+class Kind(EventKind):
+    DAILY_CAP_CHANGED = auto()
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What a classroom has used since its own midnight."""
+
+    cap: DailyCap
+    calls: int
+    cost: Decimal
+    unpriced_calls: int
+
+    @property
+    def is_near_cap(self) -> bool:
+        return self.calls >= NEAR_SHARE * self.cap.calls or self.cost >= NEAR_SHARE * self.cap.cost
+
+    @property
+    def refusal(self) -> str | None:
+        """Why no further call can be made today, if none can."""
+        if self.calls >= self.cap.calls:
+            text = _(
+                "This classroom has reached its daily cap of %(calls)d model calls. It resets at midnight "
+                "(%(zone)s); a teacher can raise it under “Daily cap” on the classroom's page."
+            )
+        elif self.cost >= self.cap.cost:
+            text = _(
+                "This classroom has reached its daily cost cap of $%(cost)s. It resets at midnight "
+                "(%(zone)s); a teacher can raise it under “Daily cap” on the classroom's page."
+            )
+        else:
+            return None
+        return text % {"calls": self.cap.calls, "cost": self.cap.cost, "zone": self.cap.classroom.time_zone}
+
+    def __str__(self) -> str:
+        text = _("Used today: %(calls)d of %(call_cap)d calls, $%(cost)s of $%(cost_cap)s.") % {
+            "calls": self.calls,
+            "call_cap": self.cap.calls,
+            "cost": f"{self.cost:.2f}",
+            "cost_cap": self.cap.cost,
+        }
+        if self.unpriced_calls:
+            unpriced = _("Calls of unknown cost, counted as none: %(count)d.")
+            return f"{text} {unpriced % {'count': self.unpriced_calls}}"
+        return text
+
+
+def usage_today(classroom: Classroom) -> Usage:
+    midnight = datetime.combine(classroom.today(), time.min, classroom.zone)
+    calls = classroom.model_calls.filter(created_at__gte=midnight).exclude(provider=Provider.NULL)
+    totals = calls.aggregate(
+        count=Count("pk"),
+        spent=Sum("cost", default=Decimal(0)),
+        unpriced=Count("pk", filter=Q(cost=None, outcome=Outcome.OK)),
+    )
+    cap = DailyCap.objects.filter(classroom=classroom).first() or DailyCap(classroom_id=classroom.pk)
+    return Usage(cap, totals["count"], totals["spent"], totals["unpriced"])
+
+
+@transaction.atomic
+def set_daily_cap(classroom: Classroom, *, calls: int, cost: Decimal, by: Actor) -> DailyCap:
+    events.lock(classroom)
+    cap = DailyCap.objects.update_or_create(classroom=classroom, defaults={"calls": calls, "cost": cost})[0]
+    events.record(classroom, Kind.DAILY_CAP_CHANGED, by, calls=calls, cost=f"{cost:.2f}")
+    return cap
