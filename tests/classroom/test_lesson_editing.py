@@ -1,0 +1,137 @@
+import pytest
+
+from classroom.actions.lessons import copy_course, save_lesson
+from classroom.actions.runs import open_lesson
+from classroom.models import Course, Lesson
+from core.errors import Forbidden
+
+LESSONS, COURSES = "/admin/classroom/lesson/", "/admin/classroom/course/"
+
+
+@pytest.fixture
+def shipped(db):
+    return Course.objects.get(slug="leftovers")
+
+
+@pytest.fixture
+def own(shipped, teacher):
+    return copy_course(shipped, by=teacher).lessons.get(number=3)
+
+
+@pytest.fixture
+def browser(teacher, client_for):
+    return client_for(teacher)
+
+
+def page_of(lesson):
+    return f"{LESSONS}{lesson.pk}/change/"
+
+
+def shown_at(browser, url):
+    """The form's values, as a browser would send them back."""
+    form = browser.get(url).context["adminform"].form
+    return {field.name: str(field.value() or "").replace("\n", "\r\n") for field in form}
+
+
+def save(browser, url, **changes):
+    return browser.post(url, {**shown_at(browser, url), **changes}, follow=True)
+
+
+def test_one_post_copies_a_course_and_lands_on_the_same_lesson(shipped, browser, teacher):
+    url = f"{COURSES}{shipped.pk}/copy/"
+    assert url in browser.get(page_of(shipped.lessons.get(number=5))).text
+    assert browser.get(url).status_code == 405
+    response = browser.post(url, {"number": 5})
+    copy = teacher.courses.get()
+    assert response.url == page_of(copy.lessons.get(number=5))
+    fields = ["number", "task_ko", "tags", "verdicts", "self_checks", "treatment_mode", "looks_back_at"]
+    assert list(copy.lessons.values(*fields)) == list(shipped.lessons.values(*fields))
+    assert "(copy 2)" in browser.post(url, follow=True).text
+
+
+def test_shipped_lessons_are_read_only_even_for_an_administrator(shipped, administrator, client_for):
+    browser, lesson = client_for(administrator), shipped.lessons.get(number=2)
+    assert "목적 | Purpose<br>" in browser.get(page_of(lesson)).text
+    assert browser.post(page_of(lesson)).status_code == 403
+    assert browser.post(f"{COURSES}{shipped.pk}/change/").status_code == 403
+    with pytest.raises(Forbidden):
+        save_lesson(lesson, by=administrator)
+
+
+def test_every_copied_lesson_saves_as_it_is_and_makes_nothing(own, browser, classroom):
+    Lesson.objects.filter(pk=own.pk).update(task_ko="첫 줄\n둘째 줄")
+    for lesson in own.course.lessons.all():
+        open_lesson(classroom, lesson, by=None)
+        assert "Nothing was changed." in save(browser, page_of(lesson)).text
+    assert own.course.lessons.count() == 8
+
+
+def test_an_unused_version_is_edited_in_place_from_lines_as_people_type_them(own, browser):
+    save(browser, page_of(own), tags=" 목적|Purpose \r\n\r\n분량\r\n말투 ｜ Tone\r\n때 ㅣ Time\r\n곳 |")
+    own.refresh_from_db()
+    assert own.tags == [["목적", "Purpose"], ["분량", ""], ["말투", "Tone"], ["때", "Time"], ["곳", ""]]
+    assert own.course.lessons.count() == 8
+
+
+def test_a_used_version_is_kept_and_the_edit_becomes_the_next(own, browser, classroom, teacher):
+    run, stale = open_lesson(classroom, own, by=teacher), shown_at(browser, page_of(own))
+    before = Lesson.objects.values().get(pk=own.pk)
+    response = save(browser, page_of(own), title_en="Our survey", _continue="1")
+    new = own.course.lessons.get(number=3, version=2)
+    assert "Saved as version 2" in response.text
+    assert response.redirect_chain[-1][0] == page_of(new)
+    assert Lesson.objects.values().get(pk=run.lesson_id) == before
+
+    assert "an earlier version" in browser.get(page_of(own)).text
+    assert own not in browser.get(LESSONS).context["cl"].result_list
+    assert own in browser.get(LESSONS, {"versions": "all"}).context["cl"].result_list
+    assert copy_course(own.course, by=teacher).lessons.get(number=3).title_en == "Our survey"
+
+    refused = browser.post(page_of(own), {**stale, "task_en": "Typed in another tab"}).text
+    assert "has a newer version" in refused
+    assert "Typed in another tab" in refused
+
+
+@pytest.mark.parametrize(
+    ("changes", "field", "cause"),
+    [
+        ({"tags": ""}, "tags", "at least one tag"),
+        ({"tags": "", "treatment_mode": "transfer", "control_mode": "peer"}, "tags", "at least one tag"),
+        ({"tags": "목적\n목적 | Aim"}, "tags", "twice"),
+        ({"tags": "목적 | Aim\n목표 | aim"}, "tags", "twice"),
+        ({"tags": "가" * 31}, "tags", "longer than 30"),
+        ({"tags": "| Purpose"}, "tags", "Korean first"),
+        ({"tags": "목적 | 상황 | 대상"}, "tags", "one bar"),
+        ({"self_checks": "\n".join(map(str, range(13)))}, "self_checks", "at most 12"),
+        ({"treatment_mode": "judge"}, "verdicts", "two verdict labels"),
+        ({"treatment_mode": "retrace"}, "looks_back_at", "earlier lesson"),
+        ({"treatment_mode": "retrace", "looks_back_at": 3}, "looks_back_at", "earlier lesson"),
+        ({"control_task_en": "Ask"}, "control_task_ko", "in Korean too"),
+        ({"answer_count": 11}, "answer_count", "10"),
+        ({"task_ko": "가" * 2001}, "task_ko", "2000"),
+    ],
+)
+def test_a_lesson_that_could_not_be_taught_is_refused_at_its_field(own, browser, changes, field, cause):
+    before = list(Lesson.objects.values())
+    assert cause in save(browser, page_of(own), **changes).context["adminform"].form.errors[field][0]
+    assert list(Lesson.objects.values()) == before
+
+
+def test_a_teacher_adds_a_course_and_its_lessons(browser, teacher, shipped):
+    page = browser.post(f"{COURSES}add/", {"title_ko": "물 아끼기"}, follow=True)
+    course = teacher.courses.get()
+    assert f"?course={course.pk}&amp;number=1" in page.text
+    lesson = {"course": course.pk, "number": 1, "title_ko": "물", "task_ko": "물어보세요", "tags": "목적"}
+    save(browser, f"{LESSONS}add/", **lesson)
+    assert "already has a lesson" in save(browser, f"{LESSONS}add/", **lesson).text
+    assert "valid choice" in save(browser, f"{LESSONS}add/", **{**lesson, "course": shipped.pk}).text
+    assert course.lessons.get().tags == [["목적", ""]]
+
+
+def test_another_teachers_course_is_nowhere_to_be_seen(own, outsider, client_for):
+    Course.objects.filter(pk=own.course_id).update(title_en="Kingfishers")
+    other = client_for(outsider)
+    for url in [LESSONS, f"{LESSONS}?versions=all", f"{LESSONS}add/?course={own.course_id}", COURSES]:
+        assert "Kingfishers" not in other.get(url).text, url
+    assert other.get(page_of(own)).status_code == 302
+    assert other.post(f"{COURSES}{own.course_id}/copy/").status_code == 404
