@@ -1,7 +1,10 @@
 from base64 import b32encode
+from functools import lru_cache
 
+from django.contrib.auth.hashers import check_password
 from django.utils.crypto import salted_hmac
 
+from classroom.actions.accounts import has_issued_password
 from classroom.models import User
 
 ADMINISTRATOR = "admin"
@@ -27,3 +30,14 @@ def first_sign_in() -> list[tuple[str, str]]:
         if unused and unused.check_password(password)
         else []
     )
+
+
+def has_first_password(user: User) -> bool:
+    """Whether the user still signs in with a password that was generated for her."""
+    return has_issued_password(user) or (user.username == ADMINISTRATOR and _is_generated(user.password))
+
+
+@lru_cache(maxsize=8)
+def _is_generated(password_hash: str) -> bool:
+    # Hashing is slow on purpose, and the home page asks on every visit.
+    return check_password(generated_password(ADMINISTRATOR), password_hash)

@@ -19,6 +19,7 @@ from classroom.addresses import address_warning
 from classroom.models import LessonRun, User
 from core.attention import Notice
 from core.models import Job
+from tutorproject.checklist.steps import checklist_for
 
 
 def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
@@ -39,7 +40,13 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
         *(Notice(text, reverse("desk:cards", args=[room.pk])) for text, room in warnings.items() if text),
     ]
     notices.sort(key=lambda notice: not notice.urgent)
-    return {**context, "title": _("Home"), "notices": notices, "classrooms": classrooms}
+    return {
+        **context,
+        "title": _("Home"),
+        "notices": notices,
+        "classrooms": classrooms,
+        "checklist": checklist_for(user),
+    }
 
 
 def _failed_jobs(user: User) -> Iterator[Notice]:

@@ -16,7 +16,9 @@ SECTIONS = [
             "classroom.Classroom": "school",
             "classroom.Team": "groups",
             "classroom.Learner": "face",
+            "classroom.Course": "library_books",
             "classroom.Lesson": "menu_book",
+            "classroom.Alert": "notification_important",
         },
     ),
     (
@@ -39,6 +41,11 @@ SECTIONS = [
             "classroom.PromptVersion": "edit_note",
             "classroom.Review": "rule",
             "classroom.Answer": "chat",
+            "classroom.Demonstration": "co_present",
+            "classroom.Judgment": "thumbs_up_down",
+            "classroom.Reflection": "rate_review",
+            "classroom.SelfTagging": "sell",
+            "classroom.PeerReturn": "swap_horiz",
             "classroom.Event": "history",
             "agents.ModelCall": "receipt_long",
             "agents.SystemPrompt": "description",
@@ -58,9 +65,9 @@ SECTIONS = [
 
 
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
-    groups: list[dict[str, Any]] = [
-        {"items": [{"title": _("Home"), "icon": "home", "link": reverse("admin:index")}]}
-    ]
+    home = {"title": _("Home"), "icon": "home", "link": reverse("admin:index")}
+    checklist = {"title": _("Getting started"), "icon": "task_alt", "link": reverse("setup:home")}
+    groups: list[dict[str, Any]] = [{"items": [home, checklist]}]
     for title, pages in SECTIONS:
         items = [item for label, icon in pages.items() if (item := _item(request, label, icon))]
         if items:
@@ -70,7 +77,9 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
 
 def _item(request: HttpRequest, label: str, icon: str) -> dict[str, Any] | None:
     model = apps.get_model(label)
-    if not admin.site.get_model_admin(model).has_view_permission(request):
+    if not (
+        admin.site.is_registered(model) and admin.site.get_model_admin(model).has_view_permission(request)
+    ):
         return None
     link = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
     return {"title": capfirst(model._meta.verbose_name_plural), "icon": icon, "link": link}

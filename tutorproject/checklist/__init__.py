@@ -1,0 +1,1 @@
+"""The set-up checklist: from an empty server to a first lesson."""
