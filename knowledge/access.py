@@ -1,27 +1,37 @@
-"""Every teacher can read every curriculum. Changing one must not reach into another teacher's classroom."""
+"""A curriculum is its owner's to change. One with no owner is shared, and only administrators change it."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from classroom.access import classrooms_of
-from classroom.models import Classroom, User
+from classroom.models import User
 from core.errors import Forbidden
-from knowledge.models import DEFAULT_CURRICULUM
+from knowledge.models import Concept, Curriculum
 
 
-def may_change(user: User, curriculum_name: str) -> bool:
-    """By name, since an upload may be about to create the curriculum."""
-    return not _followers(curriculum_name).exclude(pk__in=classrooms_of(user)).exists()
+def curricula_of(user: User) -> QuerySet[Curriculum]:
+    """Those that the user can read, and choose for a classroom."""
+    if user.is_superuser:
+        return Curriculum.objects.all()
+    followed = classrooms_of(user).values("curriculum_link__curriculum")
+    return Curriculum.objects.filter(Q(owner=None) | Q(owner=user) | Q(pk__in=followed))
 
 
-def check_may_change(user: User, curriculum_name: str) -> None:
-    if not may_change(user, curriculum_name):
-        message = _("Another teacher's classroom follows “%(name)s”; choose a new name for your curriculum.")
-        raise Forbidden(message % {"name": curriculum_name})
+def concepts_of(user: User) -> QuerySet[Concept]:
+    """A placeholder is text from someone's file, so it is shown only where its answers are."""
+    if user.is_superuser:
+        return Concept.objects.all()
+    answered = classrooms_of(user).values("attempts__concept")
+    return Concept.objects.filter(
+        Q(is_placeholder=False) | Q(pk__in=answered), curriculum__in=curricula_of(user)
+    )
 
 
-def _followers(curriculum_name: str) -> QuerySet[Classroom]:
-    followers = Classroom.objects.filter(curriculum_link__curriculum__name=curriculum_name)
-    if curriculum_name == DEFAULT_CURRICULUM:
-        return followers | Classroom.objects.filter(curriculum_link=None)
-    return followers
+def may_change(user: User, curriculum: Curriculum) -> bool:
+    return user.is_superuser or curriculum.owner_id == user.pk
+
+
+def check_may_change(user: User, curriculum: Curriculum) -> None:
+    if not may_change(user, curriculum):
+        message = _("“%(name)s” is shared or is another teacher's; choose a new name for your curriculum.")
+        raise Forbidden(message % {"name": curriculum.name})

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -16,11 +16,21 @@ from classroom.admin.base import ClassroomFilter, OpenToTeachers, ReadOnly, add_
 from classroom.models import Classroom
 from core.uploads import upload_page
 from knowledge import graph
-from knowledge.access import check_may_change, may_change
-from knowledge.actions import assign_curriculum, import_graph
-from knowledge.forms import ClassroomCurriculumForm, GraphUploadForm
+from knowledge.access import concepts_of, curricula_of, may_change
+from knowledge.actions import import_graph
+from knowledge.forms import ClassroomCurriculumForm, CurriculumForm, GraphUploadForm
 from knowledge.models import DEFAULT_CURRICULUM, ClassroomCurriculum, Concept, Curriculum, Prerequisite
 from knowledge.selectors import cycles_in
+
+
+class CurriculumFilter(admin.RelatedFieldListFilter):
+    """Use as `(path, CurriculumFilter)`. Django's own filter would name every teacher's curricula."""
+
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[tuple[Any, Any]]:
+        return list(curricula_of(user_of(request)).values_list("pk", "name"))
+
+    def has_output(self) -> bool:
+        return True
 
 
 class GraphAdmin(ReadOnly, ModelAdmin):
@@ -47,16 +57,15 @@ class GraphAdmin(ReadOnly, ModelAdmin):
 
 
 def _import(request: HttpRequest, data: dict[str, Any]) -> HttpResponse:
-    check_may_change(user_of(request), data["curriculum"])
     report = import_graph(
         data["concepts"].data,
         data["edges"].data,
         curriculum_name=data["curriculum"],
         file_names=(data["concepts"].name, data["edges"].name),
         replace_edges=data["replace_edges"],
+        classrooms=data["classrooms"],
+        by=user_of(request),
     )
-    for classroom in data["classrooms"]:
-        assign_curriculum(classroom, report.curriculum)
     messages.success(request, report.summary())
     for warning in report.warnings():
         messages.warning(request, warning)
@@ -74,22 +83,31 @@ def _links(found: list[graph.Found]) -> str:
 
 @admin.register(Curriculum)
 class CurriculumAdmin(GraphAdmin):
-    list_display = ["name", "concept_count", "edge_count"]
+    form = CurriculumForm
+    list_display = ["name", "owner", "concept_count", "edge_count"]
+    list_select_related = ["owner"]
     list_filter = [("classroom_links__classroom", ClassroomFilter)]
     search_fields = ["name"]
     readonly_fields = ["concept_count", "edge_count", "cycles"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Curriculum]:
         edges = Prerequisite.objects.filter(concept__curriculum=OuterRef("pk")).values("concept__curriculum")
-        curricula = super().get_queryset(request)
-        return curricula.annotate(
-            concept_total=Count("concepts", distinct=True),
-            edge_total=Subquery(edges.annotate(total=Count("pk")).values("total")),
-        ).order_by("name")
+        user = user_of(request)
+        return (
+            curricula_of(user)
+            .annotate(
+                concept_total=Count("concepts", filter=Q(concepts__in=concepts_of(user)), distinct=True),
+                edge_total=Subquery(edges.annotate(total=Count("pk")).values("total")),
+            )
+            .order_by("name")
+        )
 
     def has_change_permission(self, request: HttpRequest, obj: Curriculum | None = None) -> bool:
         # Classrooms find `default` by its name.
-        return obj is not None and obj.name != DEFAULT_CURRICULUM and may_change(user_of(request), obj.name)
+        return obj is not None and obj.name != DEFAULT_CURRICULUM and may_change(user_of(request), obj)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Curriculum | None = None) -> list[str]:
+        return self.readonly_fields if user_of(request).is_superuser else ["owner", *self.readonly_fields]
 
     @admin.display(description=_("concepts"), ordering="concept_total")
     def concept_count(self, curriculum: Any) -> str:
@@ -108,15 +126,18 @@ class CurriculumAdmin(GraphAdmin):
 @admin.register(Concept)
 class ConceptAdmin(GraphAdmin):
     list_display = ["name", "code", "grade", "curriculum", "in_graph"]
-    list_filter = ["curriculum", "grade", "is_placeholder"]
+    list_filter = [("curriculum", CurriculumFilter), "grade", "is_placeholder"]
     list_select_related = ["curriculum"]
     search_fields = ["code", "name", "name_en", "standard"]
     ordering = ["curriculum", "code"]
     readonly_fields = ["curriculum", "code", "in_graph", "learned_first", "leads_to"]
     fields = [*readonly_fields, "name", "name_en", "description", "grade", "standard"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Concept]:
+        return concepts_of(user_of(request))
+
     def has_change_permission(self, request: HttpRequest, obj: Concept | None = None) -> bool:
-        return obj is not None and may_change(user_of(request), obj.curriculum.name)
+        return obj is not None and may_change(user_of(request), obj.curriculum)
 
     @admin.display(description=_("in the graph"), boolean=True, ordering="is_placeholder")
     def in_graph(self, concept: Concept) -> bool:
@@ -134,14 +155,17 @@ class ConceptAdmin(GraphAdmin):
 @admin.register(Prerequisite)
 class PrerequisiteAdmin(GraphAdmin):
     list_display = ["prerequisite", "concept", "concept__curriculum"]
-    list_filter = ["concept__curriculum"]
+    list_filter = [("concept__curriculum", CurriculumFilter)]
     list_select_related = ["prerequisite", "concept__curriculum"]
     search_fields = ["prerequisite__code", "prerequisite__name", "concept__code", "concept__name"]
     ordering = ["concept__code", "prerequisite__code"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Prerequisite]:
+        return super().get_queryset(request).filter(concept__curriculum__in=curricula_of(user_of(request)))
+
     def has_delete_permission(self, request: HttpRequest, obj: Prerequisite | None = None) -> bool:
         """Deleting an edge is how a cycle is broken. Django asks again for each edge selected."""
-        return obj is None or may_change(user_of(request), obj.concept.curriculum.name)
+        return obj is None or may_change(user_of(request), obj.concept.curriculum)
 
 
 class ClassroomCurriculumInline(OpenToTeachers, StackedInline):
@@ -149,6 +173,11 @@ class ClassroomCurriculumInline(OpenToTeachers, StackedInline):
     form = ClassroomCurriculumForm
     extra = 1
     hide_title = True
+
+    def get_formset(self, request: HttpRequest, obj: Classroom | None = None, **kwargs: Any) -> Any:
+        formset = super().get_formset(request, obj, **kwargs)
+        formset.form.user = user_of(request)  # The form class is made anew for each request.
+        return formset
 
 
 add_inline(Classroom, ClassroomCurriculumInline)

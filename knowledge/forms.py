@@ -12,21 +12,35 @@ from classroom.access import classrooms_of
 from classroom.models import Classroom, User
 from core.tables import clean
 from core.uploads import TableField
-from knowledge.access import may_change
-from knowledge.models import DEFAULT_CURRICULUM, MAX_NAME_LENGTH, ClassroomCurriculum
+from knowledge.access import curricula_of
+from knowledge.actions import assign_curriculum
+from knowledge.models import DEFAULT_CURRICULUM, MAX_NAME_LENGTH, ClassroomCurriculum, Curriculum
 
-SWITCH_NOTE = _(
-    "Answers stay with the curriculum they were imported under. After a change, import them again."
-)
+SWITCH_NOTE = _("A classroom's answers move with it to the new curriculum, matched by concept id or name.")
+
+
+class CurriculumForm(forms.ModelForm[Curriculum]):
+    def clean_name(self) -> str:
+        name = clean(self.cleaned_data["name"])
+        if name in ("", DEFAULT_CURRICULUM):
+            raise forms.ValidationError(_("Choose another name."))
+        return name
 
 
 class ClassroomCurriculumForm(forms.ModelForm[ClassroomCurriculum]):
+    user: User
+
     class Meta:
         help_texts = {"curriculum": SWITCH_NOTE}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["curriculum"].empty_label = DEFAULT_CURRICULUM  # type: ignore[attr-defined]
+        field: Any = self.fields["curriculum"]
+        field.queryset, field.empty_label = curricula_of(self.user), DEFAULT_CURRICULUM
+
+    def save(self, commit: bool = True) -> ClassroomCurriculum:
+        assign_curriculum(self.instance.classroom, self.instance.curriculum, by=self.user)
+        return ClassroomCurriculum.objects.get(classroom=self.instance.classroom)
 
 
 class GraphUploadForm(forms.Form):
@@ -54,9 +68,5 @@ class GraphUploadForm(forms.Form):
     def __init__(self, *args: Any, user: User) -> None:
         super().__init__(*args)
         self.fields["classrooms"].queryset = classrooms_of(user)  # type: ignore[attr-defined]
-        if may_change(user, DEFAULT_CURRICULUM):
+        if user.is_superuser:
             self.initial["curriculum"] = DEFAULT_CURRICULUM
-
-    def clean_curriculum(self) -> str:
-        """As it will be stored, so that access is checked on the curriculum that the import changes."""
-        return clean(self.cleaned_data["curriculum"])

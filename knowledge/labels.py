@@ -36,6 +36,11 @@ class LabelIndex:
         ]
         return next((self._concepts[key] for key in keys if key in self._concepts), [])
 
+    def counterpart_of(self, concept: Concept) -> Concept | None:
+        """The one concept that fits another's id or, failing that, its name."""
+        matches = (self.find(label) for label in (concept.code, concept.name, concept.name_en) if label)
+        return next((found[0] for found in matches if len(found) == 1), None)
+
 
 def ambiguity_message(label: str, concepts: Sequence[Concept]) -> str:
     return _("“%(label)s” fits several concepts (ids %(ids)s); write the id instead.") % {

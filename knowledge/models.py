@@ -16,6 +16,17 @@ class Curriculum(models.Model):
     """Owns its concepts, so that ids from two graphs never collide."""
 
     name = models.CharField(_("name"), max_length=MAX_NAME_LENGTH, unique=True)
+    owner = models.ForeignKey(
+        "classroom.User",
+        models.PROTECT,
+        "curricula",
+        verbose_name=_("owner"),
+        null=True,
+        blank=True,
+        help_text=_(
+            "A curriculum with no owner is shared: every teacher can follow it, and none can change it."
+        ),
+    )
 
     class Meta:
         verbose_name = _("curriculum")
@@ -90,3 +101,14 @@ class ClassroomCurriculum(models.Model):
 
     def __str__(self) -> str:
         return f"{self.classroom}: {self.curriculum}"
+
+
+class FormerLabel(models.Model):
+    """What a concept was called in a classroom's earlier curriculum, so that its old files still import."""
+
+    classroom = models.ForeignKey("classroom.Classroom", models.CASCADE, related_name="former_labels")
+    label = models.CharField(max_length=MAX_LABEL_LENGTH)
+    concept = models.ForeignKey(Concept, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.label} → {self.concept}"

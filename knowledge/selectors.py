@@ -1,10 +1,20 @@
 from classroom.models import Classroom
-from knowledge.models import DEFAULT_CURRICULUM, Curriculum, Prerequisite
+from knowledge.models import DEFAULT_CURRICULUM, Concept, Curriculum, Prerequisite
 
 
 def curriculum_of(classroom: Classroom) -> Curriculum:
     chosen = Curriculum.objects.filter(classroom_links__classroom=classroom).first()
     return chosen or Curriculum.objects.get_or_create(name=DEFAULT_CURRICULUM)[0]
+
+
+def former_labels_of(classroom: Classroom) -> dict[str, list[Concept]]:
+    """The concepts that each id or name of the classroom's earlier curricula now means."""
+    meanings: dict[str, list[Concept]] = {}
+    current = classroom.former_labels.filter(concept__curriculum=curriculum_of(classroom))
+    for former in current.select_related("concept").order_by("concept__code"):
+        if former.concept not in meanings.setdefault(former.label, []):
+            meanings[former.label].append(former.concept)
+    return meanings
 
 
 def cycles_in(curriculum: Curriculum) -> list[list[str]]:

@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
 
-from knowledge.signals import concept_merged
+from knowledge.signals import concept_merged, curriculum_changed
 
 
 class TracingConfig(AppConfig):
@@ -9,6 +9,8 @@ class TracingConfig(AppConfig):
     verbose_name = _("Answers and mastery")
 
     def ready(self) -> None:
+        from tracing.actions.carry_over import carry_attempts_over
         from tracing.actions.versions import refresh_after_merge
 
         concept_merged.connect(refresh_after_merge)
+        curriculum_changed.connect(carry_attempts_over)

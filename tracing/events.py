@@ -7,5 +7,6 @@ class Kind(EventKind):
     ATTEMPTS_UPLOADED = auto()
     ATTEMPTS_IMPORTED = auto()
     ATTEMPT_RECORDED = auto()
+    CURRICULUM_CHANGED = auto()
     MODEL_VERSION_ACTIVATED = auto()
     THRESHOLDS_CHANGED = auto()

@@ -6,9 +6,9 @@ from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from agents.feedback.evidence import Advice
+from agents.feedback.evidence import Advice, paths_of
 from agents.feedback.pipeline import advise
-from agents.feedback.selectors import has_new_answers, latest_feedback
+from agents.feedback.selectors import change_since, latest_feedback
 from agents.models import ConceptFeedback, Feedback, Wording
 from classroom import events
 from classroom.events import Actor, EventKind
@@ -34,7 +34,7 @@ def ask_for_feedback(learner: Learner) -> Feedback:
     if not masteries_of(learner).exists():
         raise Refusal(_("Answer some questions first, and then ask for feedback."))
     latest = latest_feedback(learner)
-    if latest and latest.requested_at > timezone.now() - LEARNER_PAUSE and not has_new_answers(latest):
+    if latest and latest.requested_at > timezone.now() - LEARNER_PAUSE and not change_since(latest):
         raise Throttled(_("This feedback is brand new. Practise a little, then ask again."))
     return request_feedback(learner, by=learner)
 
@@ -106,9 +106,7 @@ def _row(feedback: Feedback, position: int, advice: Advice) -> ConceptFeedback:
         p_slip=estimate.p_slip,
         model_version_id=estimate.model_version_id,
         query=evidence.query,
-        paths=[
-            [{"id": node.code, "name": node.local_name} for node in found.path] for found in evidence.found
-        ],
+        paths=paths_of(evidence.found),
         text=advice.text,
         wording=Wording.MODEL if advice.by_model else Wording.COMPOSER,
         fallback=advice.fallback,

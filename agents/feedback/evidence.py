@@ -1,5 +1,6 @@
 """The facts that pass along the pipeline. Feedback may say nothing that is not here."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from knowledge.graph import Found, Node
@@ -55,6 +56,11 @@ class Advice:
     text: str
     by_model: bool = False
     fallback: str = ""
+
+
+def paths_of(found: Iterable[Found]) -> list[list[dict[str, str]]]:
+    """A query's answer as feedback stores it, with names in the active language."""
+    return [[{"id": node.code, "name": node.local_name} for node in each.path] for each in found]
 
 
 def percent(probability: float) -> int:

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from agents.feedback.actions import ask_for_feedback
 from agents.feedback.cards import Card, by_stage
-from agents.feedback.selectors import has_new_answers, latest_feedback
+from agents.feedback.selectors import change_since, latest_feedback
 from agents.models import Feedback
 from classroom.access import learner_required
 from classroom.models import Learner
@@ -40,13 +40,15 @@ def _context(learner: Learner) -> dict[str, Any]:
     feedback = latest_feedback(learner)
     cards = [Card(row) for row in feedback.concepts.all()] if feedback else []
     newest = learner.feedback.order_by("pk").last()
+    has_mastery = masteries_of(learner).exists()
     return {
         "learner": learner,
         "feedback": feedback,
         "first_cards": cards[:OPEN_CARDS],
         "other_stages": by_stage(cards[OPEN_CARDS:]),
-        "has_answers": masteries_of(learner).exists(),
-        "is_outdated": feedback and has_new_answers(feedback),
+        "has_answers": has_mastery,
+        "awaits_mastery": not has_mastery and learner.attempts.counted().exists(),
+        "change": feedback and change_since(feedback),
         "is_pending": learner.feedback.filter(status=Feedback.Status.PENDING).exists(),
         "has_failed": newest and newest.status == Feedback.Status.FAILED,
     }

@@ -1,6 +1,7 @@
 from knowledge.actions.curricula import (
     ResolvedConcepts,
     assign_curriculum,
+    carry_concepts,
     get_or_create_curriculum,
     resolve_concepts,
 )
@@ -10,6 +11,7 @@ __all__ = [
     "GraphReport",
     "ResolvedConcepts",
     "assign_curriculum",
+    "carry_concepts",
     "get_or_create_curriculum",
     "import_graph",
     "resolve_concepts",

@@ -1,11 +1,13 @@
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db import models, transaction
 from django.utils.translation import gettext as _
 
-from knowledge.actions.curricula import get_or_create_curriculum, lock
+from classroom.models import Classroom, User
+from knowledge.access import check_may_change, concepts_of
+from knowledge.actions.curricula import assign_curriculum, get_or_create_curriculum, lock
 from knowledge.graph_files import read_concepts, read_edges
 from knowledge.labels import LabelIndex
 from knowledge.models import DEFAULT_CURRICULUM, Concept, Curriculum, Prerequisite
@@ -67,15 +69,22 @@ def import_graph(
     curriculum_name: str = DEFAULT_CURRICULUM,
     file_names: tuple[str, str] = ("", ""),
     replace_edges: bool = False,
+    classrooms: Iterable[Classroom] = (),
+    by: User | None = None,
 ) -> GraphReport:
     """Add or update a curriculum's concepts and edges, all or nothing. A second run changes nothing."""
     listed, fields = read_concepts(concepts_file, file_names[0])
     with transaction.atomic():
-        curriculum = lock(get_or_create_curriculum(curriculum_name))
+        curriculum = lock(get_or_create_curriculum(curriculum_name, by=by))
+        if by:
+            check_may_change(by, curriculum)
         renamed = _store_concepts(curriculum, listed, fields)
         graph = {concept.code: concept for concept in curriculum.concepts.filter(is_placeholder=False)}
         edges = read_edges(edges_file, file_names[1], graph.values())
         kept = _store_edges(curriculum, {(graph[a].pk, graph[b].pk) for a, b in edges}, replace_edges)
+    for classroom in classrooms:
+        assign_curriculum(classroom, curriculum, by=by)
+    visible = (concepts_of(by) if by else Concept.objects).filter(curriculum=curriculum)
     names = Counter(concept.name for concept in graph.values())
     return GraphReport(
         curriculum=curriculum,
@@ -84,7 +93,7 @@ def import_graph(
         cycles=cycles_in(curriculum),
         repeated_names=sorted(name for name, count in names.items() if count > 1),
         renamed=renamed,
-        unmatched=sorted(curriculum.concepts.filter(is_placeholder=True).values_list("name", flat=True)),
+        unmatched=sorted(visible.filter(is_placeholder=True).values_list("name", flat=True)),
         kept_edges=kept,
     )
 
@@ -99,12 +108,12 @@ def _store_concepts(curriculum: Curriculum, listed: dict[str, Concept], fields: 
     index = LabelIndex((graph | listed).values())
     adopted: dict[str, Concept] = {}
     for placeholder in (concept for concept in stored if concept.is_placeholder):
-        if len(found := index.find(placeholder.code)) != 1:
+        if not (found := index.counterpart_of(placeholder)):
             continue
-        if same := graph.get(found[0].code) or adopted.get(found[0].code):
+        if same := graph.get(found.code) or adopted.get(found.code):
             _merge(placeholder, into=same)
         else:
-            adopted[found[0].code] = placeholder
+            adopted[found.code] = placeholder
     for code, placeholder in adopted.items():
         Concept.objects.filter(pk=placeholder.pk).update(code=code)
 

@@ -13,7 +13,7 @@ from core.live.topics import revision_of
 from core.models import Job
 from knowledge.actions import import_graph, resolve_concepts
 from knowledge.selectors import curriculum_of
-from tracing.actions import record_attempt
+from tracing.actions import record_attempt, refresh_mastery
 
 CONCEPTS = "id,name\nc,Counting\na,Adding\nm,Multiplying\nd,Dividing\nf,<i>Fractions\nr,Ratios\ns,Shapes\n"
 EDGES = "prerequisite,concept\nc,a\na,m\nm,d\nd,f\nf,r\nr,f\n"
@@ -150,6 +150,35 @@ def test_asking_again_at_once_needs_a_new_answer(learner, client_for):
     answer(learner, {"m": "1"})
     assert "answered more questions since" in client.get("/learner/", headers=ENGLISH).text
     assert client.post(url).status_code == 302
+
+
+def test_a_graph_uploaded_after_the_answers_leads_to_fresh_feedback(classroom, teacher, client_for):
+    learner = classroom.learners.create(code="S1")
+    answer(learner, {"Multiplying": "0000"})
+    actions.write_feedback(learner)
+    client = client_for(learner)
+    import_graph(
+        CONCEPTS.encode(), EDGES.encode(), curriculum_name="mine", classrooms=[classroom], by=teacher
+    )
+    assert "progress is being worked out" in client.get("/learner/", headers=ENGLISH).text
+    run_due()
+    page = client.get("/learner/", headers=ENGLISH).text
+    assert "learning map has changed" in page
+    assert "Get fresh feedback" in page
+    feedback = actions.ask_for_feedback(learner)
+    run_due()
+    assert feedback.concepts.get().chains == [["Adding", "Multiplying"]]
+    assert "since this feedback" not in client.get("/learner/", headers=ENGLISH).text
+
+
+def test_a_new_edge_or_a_new_fit_makes_feedback_stale_and_says_which(learner, client_for):
+    client = client_for(learner)
+    actions.write_feedback(learner)
+    import_graph(CONCEPTS.encode(), b"prerequisite,concept\ns,m\n")
+    assert "learning map has changed" in client.get("/learner/", headers=ENGLISH).text
+    actions.write_feedback(learner)
+    refresh_mastery(curriculum_of(learner.classroom))
+    assert "worked out again" in client.get("/learner/", headers=ENGLISH).text
 
 
 def test_a_crashed_pipeline_shows_as_failed_and_can_be_asked_for_again(learner, client_for, monkeypatch):

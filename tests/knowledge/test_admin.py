@@ -1,10 +1,16 @@
 import pytest
+from django.contrib import admin
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from classroom.actions.people import create_classroom
+from classroom.models import Classroom
 from knowledge.actions import assign_curriculum, import_graph
-from knowledge.models import Concept, Prerequisite
+from knowledge.admin import ClassroomCurriculumInline
+from knowledge.models import Concept, Curriculum, Prerequisite
 from knowledge.selectors import curriculum_of
+from tracing.actions import import_attempts
+from tracing.models import ModelVersion
 
 CONCEPTS, EDGES = b"id,name\na,Counting\nb,Adding\n", b"prerequisite,concept\na,b\n"
 
@@ -16,8 +22,8 @@ def upload(client, curriculum, concepts=CONCEPTS, edges=EDGES, **fields):
 
 
 @pytest.fixture
-def maths(classroom):
-    curriculum = import_graph(CONCEPTS, EDGES, curriculum_name="maths").curriculum
+def maths(classroom, teacher):
+    curriculum = import_graph(CONCEPTS, EDGES, curriculum_name="maths", by=teacher).curriculum
     assign_curriculum(classroom, curriculum)
     return curriculum
 
@@ -41,9 +47,60 @@ def test_an_outsider_cannot_upload_over_a_curriculum_in_use(client_for, outsider
     assert maths.concepts.count() == 2
 
 
-def test_default_is_protected_by_the_classrooms_that_follow_it(client_for, teacher, outsider, classroom):
-    assert upload(client_for(outsider), "default").status_code == 403
-    assert upload(client_for(teacher), "default").status_code == 302
+def test_an_unused_curriculum_is_still_its_makers_alone(client_for, teacher, outsider):
+    assert upload(client_for(teacher), "maths").status_code == 302
+    assert upload(client_for(outsider), "maths").status_code == 403
+    assign_curriculum(create_classroom("6-1", teachers=[outsider]), Curriculum.objects.get(owner=teacher))
+    assert upload(client_for(outsider), "maths").status_code == 403
+    assert upload(client_for(teacher), "maths").status_code == 302
+
+
+def test_only_administrators_change_shared_curricula(client_for, teacher, administrator):
+    assert upload(client_for(teacher), "default").status_code == 403
+    assert upload(client_for(administrator), "school").status_code == 302
+    assert upload(client_for(teacher), "school").status_code == 403
+    assert Curriculum.objects.get(name="school").owner is None
+
+
+@pytest.mark.parametrize("model", ["curriculum", "concept", "prerequisite"])
+def test_another_teachers_curriculum_is_not_listed(client_for, outsider, maths, model):
+    listing = client_for(outsider).get(reverse(f"admin:knowledge_{model}_changelist"))
+    assert "maths" not in listing.text
+
+
+def test_a_classrooms_page_changes_it_only_to_a_curriculum_that_its_teacher_can_see(
+    rf, teacher, outsider, classroom
+):
+    import_attempts(b"student,skill,correct\nS1,Adding,1", classroom_name="5-1")
+    request = rf.post("/")
+    request.user = teacher
+    formset = ClassroomCurriculumInline(Classroom, admin.site).get_formset(request, classroom)
+
+    def choose(maker):
+        curriculum = import_graph(CONCEPTS, EDGES, curriculum_name=maker.username, by=maker).curriculum
+        data = {"x-TOTAL_FORMS": 1, "x-INITIAL_FORMS": 0, "x-0-curriculum": curriculum.pk}
+        return formset(data=data, instance=classroom, prefix="x")
+
+    assert "curriculum" in choose(outsider).errors[0]
+    own = choose(teacher)
+    assert own.is_valid()
+    own.save()
+    assert classroom.attempts.get().concept == curriculum_of(classroom).concepts.get(code="b")
+
+
+def test_unmatched_skills_are_shown_only_to_the_teachers_of_their_answers(
+    client_for, teacher, outsider, maths
+):
+    assign_curriculum(create_classroom("6-1", teachers=[outsider]), maths)
+    import_attempts(b"student,skill,correct\nS1,Private note,1", classroom_name="6-1")
+    pages = [
+        reverse("admin:knowledge_concept_changelist"),
+        reverse("admin:tracing_modelversion_change", args=[ModelVersion.objects.get().pk]),
+    ]
+    for page in pages:
+        assert "Private note" in client_for(outsider).get(page).text
+        assert "Private note" not in client_for(teacher).get(page).text
+    assert import_graph(CONCEPTS, EDGES, curriculum_name="maths", by=teacher).unmatched == []
 
 
 def test_an_outsider_cannot_give_a_curriculum_to_another_classroom(client_for, outsider, classroom):
@@ -52,6 +109,7 @@ def test_an_outsider_cannot_give_a_curriculum_to_another_classroom(client_for, o
 
 
 def test_only_its_own_teachers_edit_concepts_and_delete_edges(client_for, teacher, outsider, maths):
+    assign_curriculum(create_classroom("6-1", teachers=[outsider]), maths)
     edit = reverse("admin:knowledge_concept_change", args=[maths.concepts.get(code="a").pk])
     edges = reverse("admin:knowledge_prerequisite_changelist")
     delete = {"action": "delete_selected", "_selected_action": Prerequisite.objects.get().pk, "post": "yes"}
@@ -62,7 +120,8 @@ def test_only_its_own_teachers_edit_concepts_and_delete_edges(client_for, teache
 
 
 @pytest.mark.parametrize("model", ["curriculum", "concept", "prerequisite"])
-def test_every_teacher_can_search_and_read_graphs(client_for, outsider, maths, model):
+def test_every_teacher_can_search_and_read_shared_graphs(client_for, outsider, model):
+    import_graph(CONCEPTS, EDGES, curriculum_name="maths")
     client = client_for(outsider)
     listing = client.get(reverse(f"admin:knowledge_{model}_changelist"), {"q": "a"})
     first = listing.context["cl"].result_list[0]

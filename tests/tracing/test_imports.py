@@ -1,6 +1,9 @@
+import io
+import unicodedata
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.core.management import call_command
 
 from classroom.models import Classroom, Learner
 from core.errors import Refusal
@@ -94,10 +97,31 @@ def test_a_refused_file_leaves_nothing_behind(load, row, cause):
         (["학생1", "학생2"], False),
         (["하늘반-01", "하늘반-02"], False),
         (["S01"], False),
+        (["김민준", "이서연", "박지호", "김솔", "이준", "응우옌"], True),
+        (["이준", "허윤"], True),
+        (["학생1", "학습자A", "파랑3", "박지호"], True),
+        ([unicodedata.normalize("NFD", "김민준")], True),
+        (["s001", "Emma Smith"], True),
+        (["GARCÍA, JOSÉ"], True),
+        (["Kim Min-jun"], True),
+        (["학생1", "학습자A", "파랑3", "s001", "te0", "kim01", "alice", "70363"], False),
+        (["노랑1", "조원2", "1조 하늘", "Student One", "Team A"], False),
     ],
 )
 def test_names_are_told_from_codes_and_nicknames(codes, are_names):
     assert are_personal_names(codes) == are_names
+
+
+@pytest.mark.parametrize(
+    ("codes", "warns"), [([1, 2, 3], True), (["01", "02"], True), ([1, 2, 7], False), (range(1, 200), False)]
+)
+def test_a_class_roll_imports_with_a_warning(db, tmp_path, codes, warns):
+    file, errors = tmp_path / "quiz.csv", io.StringIO()
+    file.write_text("student,skill,correct\n" + "".join(f"{code},add,1\n" for code in codes))
+    call_command("import_attempts", file, classroom="5-1", stdout=io.StringIO(), stderr=errors)
+    assert Attempt.objects.count() == len(codes)
+    warnings = ImportBatch.objects.get().warnings()
+    assert [warning in errors.getvalue() for warning in warnings] == [True] * warns
 
 
 def test_a_classroom_with_answers_keeps_its_curriculum(load):

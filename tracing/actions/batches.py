@@ -9,7 +9,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom import events
+from classroom.models import Classroom
 from core.errors import Conflict
+from knowledge.actions import carry_concepts
+from knowledge.models import Concept
+from knowledge.selectors import curriculum_of
 from tracing import bulk
 from tracing.duplicates import Content, without_duplicates
 from tracing.events import Kind
@@ -34,10 +38,14 @@ class Replaced(Conflict):
 
 
 def write_batch(batch: ImportBatch, rows: list[Content]) -> None:
-    """Imports into one classroom may overlap. The one that finishes second looks for duplicates again."""
+    """Imports into one classroom may overlap. The one that finishes second looks for duplicates again.
+
+    So does one whose classroom changes its curriculum meanwhile.
+    """
     finished = batch.classroom.import_batches.filter(status=Status.COMPLETE, imported__gt=0)
     while batch.status != Status.COMPLETE:
-        finished_before = finished.count()
+        before = finished.count(), curriculum_of(batch.classroom)
+        rows = _in_current_curriculum(batch.classroom, rows)
         first = _set_sequences_aside(batch, len(rows))
         bulk.delete(batch.attempts.filter(sequence__lt=first))  # Left by an earlier try.
         # Only the order within a learner matters, and rows stored together are far quicker to index and read.
@@ -46,7 +54,7 @@ def write_batch(batch: ImportBatch, rows: list[Content]) -> None:
             _write_chunk(batch, new[start : start + bulk.CHUNK_ROWS], first + start)
         with transaction.atomic():
             events.lock(batch.classroom)
-            if finished.count() == finished_before:
+            if (finished.count(), curriculum_of(batch.classroom)) == before:
                 _complete(batch, imported=len(new), duplicates=len(rows) - len(new))
 
 
@@ -60,6 +68,15 @@ def discard_unfinished() -> None:
     silent = ImportBatch.objects.filter(queued_rows=None, touched_at__lt=timezone.now() - ABANDONED_AFTER)
     fail_batches(silent)
     bulk.delete(Attempt.objects.filter(batch__in=ImportBatch.objects.filter(status=Status.FAILED)))
+
+
+def _in_current_curriculum(classroom: Classroom, rows: list[Content]) -> list[Content]:
+    concepts = Concept.objects.in_bulk({row.concept for row in rows}).values()
+    current = curriculum_of(classroom).pk
+    if not (left_behind := [concept for concept in concepts if concept.curriculum_id != current]):
+        return rows
+    carried = carry_concepts(classroom, left_behind)
+    return [row._replace(concept=carried.get(row.concept, row.concept)) for row in rows]
 
 
 def _interrupted() -> str:

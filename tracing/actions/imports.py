@@ -25,6 +25,7 @@ from tracing.attempt_files import AttemptFile, read_attempts
 from tracing.duplicates import Content
 from tracing.events import Kind
 from tracing.models import ImportBatch
+from tracing.names import are_roll_numbers
 
 IMPORT_JOB = "tracing.import_upload"
 
@@ -77,7 +78,7 @@ def import_upload(batch: ImportBatch) -> None:
 
 def _follow_curriculum(classroom: Classroom, name: str) -> None:
     current, wanted = curriculum_of(classroom), get_or_create_curriculum(name)
-    if current != wanted and (current.name != DEFAULT_CURRICULUM or classroom.attempts.counted().exists()):
+    if current != wanted and current.name != DEFAULT_CURRICULUM:
         message = _("The classroom “%(classroom)s” follows the curriculum “%(current)s”, not “%(wanted)s”.")
         raise Conflict(
             message % {"classroom": classroom.name, "current": current.name, "wanted": wanted.name}
@@ -91,7 +92,9 @@ def _resolve(
 ) -> tuple[dict[str, int], dict[str, int]]:
     """The ids of the file's learners and concepts, by what the file calls them."""
     learners = ensure_learners(classroom, (row.student for row in file.rows), by=by)
-    resolved = resolve_concepts(curriculum_of(classroom), (row.skill for row in file.rows))
+    resolved = resolve_concepts(
+        curriculum_of(classroom), (row.skill for row in file.rows), classroom=classroom
+    )
     if resolved.errors:
         errors = (
             RowError(row.line, resolved.errors[row.skill])
@@ -114,5 +117,9 @@ def _contents(file: AttemptFile, learners: dict[str, int], concepts: dict[str, i
 
 def _create_batch(classroom: Classroom, file: AttemptFile, **fields: object) -> ImportBatch:
     return ImportBatch.objects.create(
-        classroom=classroom, file_name=file.name[:255], skipped=file.skipped, **fields
+        classroom=classroom,
+        file_name=file.name[:255],
+        skipped=file.skipped,
+        has_roll_numbers=are_roll_numbers({row.student for row in file.rows}),
+        **fields,
     )

@@ -75,7 +75,7 @@ class ImportBatchAdmin(RecordAdmin):
     @display(description=_("result"))
     def result(self, batch: ImportBatch) -> str:
         if batch.status == Status.COMPLETE:
-            return batch.summary()
+            return format_html_join("", "<p>{}</p>", zip([batch.summary(), *batch.warnings()]))
         if batch.status == Status.FAILED:
             lines = [gettext("Nothing was saved."), *batch.problems]
             return format_html_join("", "<p>{}</p>", zip(lines))

@@ -29,6 +29,7 @@ class ImportBatch(models.Model):
     duplicates = models.PositiveIntegerField(_("duplicates"), default=0)
     skipped = models.PositiveIntegerField(_("skipped"), default=0)
     problems = models.JSONField(_("problems"), default=list, blank=True)
+    has_roll_numbers = models.BooleanField(default=False, editable=False)
     # An upload's rows, until its job has run. The file itself may hold names, so it is never kept.
     queued_rows = models.BinaryField(null=True)
     # The end of the sequence numbers set aside for this batch. A writer that finds another value
@@ -48,6 +49,13 @@ class ImportBatch(models.Model):
         return gettext(
             "Answers imported: %(imported)d. Duplicates: %(duplicates)d. Rows with no skill: %(skipped)d."
         ) % {"imported": self.imported, "duplicates": self.duplicates, "skipped": self.skipped}
+
+    def warnings(self) -> list[str]:
+        message = gettext(
+            "The students are numbered from 1, like a class roll. Roll numbers identify pupils;"
+            " if that is what these are, use other codes."
+        )
+        return [message] if self.has_roll_numbers else []
 
 
 class AttemptQuerySet(models.QuerySet["Attempt"]):

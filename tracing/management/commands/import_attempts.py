@@ -20,6 +20,8 @@ class Command(ProductCommand):
         batch = import_attempts(
             read_file(file), classroom_name=classroom, curriculum_name=curriculum, file_name=file.name
         )
+        for warning in batch.warnings():
+            self.warn(warning)
         outside = batch.attempts.filter(concept__is_placeholder=True).values_list("concept__name", flat=True)
         if names := sorted(outside.distinct()):
             examples = "; ".join(names[:5]) + ("; …" if names[5:] else "")

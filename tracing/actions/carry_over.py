@@ -1,0 +1,38 @@
+"""A classroom's answers follow it to another curriculum."""
+
+from typing import Any
+
+from classroom import events
+from classroom.models import Classroom, User
+from core.jobs import Lane, enqueue
+from knowledge.actions import carry_concepts
+from knowledge.models import Concept, Curriculum
+from tracing.events import Kind
+from tracing.live import notify_learners
+from tracing.models import Mastery
+
+REFRESH_JOB = "tracing.refresh_mastery"
+
+
+def carry_attempts_over(
+    classroom: Classroom, previous: Curriculum, curriculum: Curriculum, by: User | None, **_signal: Any
+) -> None:
+    """Attempts move at once, so that the next import finds its duplicates. Fitting is left to jobs."""
+    attempts = classroom.attempts.counted()
+    answered = Concept.objects.filter(pk__in=attempts.values("concept")).exclude(curriculum=curriculum)
+    carried = carry_concepts(classroom, answered.order_by("code"))
+    moved = sum(attempts.filter(concept=old).update(concept=new) for old, new in carried.items())
+    events.record(
+        classroom,
+        Kind.CURRICULUM_CHANGED,
+        by,
+        previous=previous.pk,
+        curriculum=curriculum.pk,
+        attempts=moved,
+        concepts=[list(pair) for pair in carried.items()],
+    )
+    if moved:
+        Mastery.objects.filter(learner__classroom=classroom).delete()
+        for changed in (curriculum, previous):
+            enqueue(REFRESH_JOB, Lane.HEAVY, {"curriculum": changed.pk})
+        notify_learners(classroom)
