@@ -9,14 +9,13 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Protocol
 
-import charset_normalizer
 from django.utils.translation import gettext as _
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from core.decoding import decode
 from core.tables import limits
 from core.tables.errors import RowError, TableError
 
-ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 SEPARATORS = ",\t;|"
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -35,21 +34,9 @@ class Grid(Protocol):
 def grids_of(data: bytes) -> list[Grid]:
     if data.startswith((_ZIP, _OLD_OFFICE)):
         return list(_sheets_of(data))
-    # A table is not prose. A sample would miss Hangul on only the last line, formulas would count as
-    # noise, and English headings would speak for a Western encoding.
-    readings = charset_normalizer.from_bytes(
-        data,
-        cp_isolation=ENCODINGS,
-        steps=1,
-        chunk_size=len(data),
-        threshold=10.0,
-        language_threshold=1.0,
-        preemptive_behaviour=False,
-    )
-    if not readings:
+    if (text := decode(data)) is None:
         raise TableError(_("The file is not a table that can be read; save it as XLSX or as CSV (UTF-8)."))
-    # Best first, except that bytes are not valid UTF-8 by chance.
-    utf8 = str(min(readings, key=lambda reading: reading.encoding != "utf_8")).encode()
+    utf8 = text.encode()
     return [TextGrid(utf8, separator) for separator in SEPARATORS]
 
 

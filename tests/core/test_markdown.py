@@ -19,3 +19,17 @@ def test_emphasis_lists_and_tables_are_rendered():
 )
 def test_html_links_and_pictures_stay_text(text):
     assert not any(tag in markdown(text) for tag in ["<script", "<a", "<img"])
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("2*3*4", "2*3*4"),
+        ("5명*3일 + 2명*4일", "5명*3일 + 2명*4일"),
+        ("**50%**를 **‘잔반’**은", "<strong>50%</strong>를 <strong>‘잔반’</strong>은"),
+        ("*soft* and **firm**", "<em>soft</em> and <strong>firm</strong>"),
+        ("**<b>**를", "<strong>&lt;b&gt;</strong>를"),
+    ],
+)
+def test_sums_and_korean_bold_come_out_as_meant(text, html):
+    assert markdown(text) == f"<p>{html}</p>\n"

@@ -8,8 +8,8 @@ from django.core.management.base import CommandError
 
 from classroom.labelling import classify_reason, screen
 from core.commands import ProductCommand
-from core.tables import TableError, limits, read_file
-from core.tables.grids import TextGrid, grids_of
+from core.decoding import decode
+from core.tables import limits, read_file
 
 CLASSIFIERS: dict[str, Callable[[str], str]] = {
     "reason": classify_reason,
@@ -45,13 +45,10 @@ def read_samples(file: Path) -> Iterator[dict[str, Any]]:
 def read_lines(file: Path) -> list[bytes]:
     data = read_file(file)
     limits.check_size(len(data))
-    try:
-        grids = grids_of(data)
-    except TableError:
-        grids = []
-    if not grids or not isinstance(grids[0], TextGrid):
+    text = decode(data)
+    if text is None or "\0" in text:
         raise CommandError(f"{file.name} is not a text file: save it as JSON lines in UTF-8.")
-    return grids[0].utf8.splitlines()
+    return text.encode().splitlines()
 
 
 def parse_sample(line: str, place: str) -> dict[str, Any]:
