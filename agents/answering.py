@@ -1,9 +1,12 @@
-"""The job that a pass makes: one passed prompt in, one whole answer out."""
+"""The job behind every lesson answer: one question in, one whole answer out."""
+
+from functools import partial
 
 from django.utils import translation
 
-from agents.ledger import CallFailed, ModelNotReady, call_model
-from agents.models import Outcome, Provider, Purpose
+from agents import options
+from agents.ledger import CallFailed, ModelNotReady, OverCap, call_model
+from agents.models import ModelCall, Outcome, Provider, Purpose
 from classroom.actions.answers import ANSWER_JOB, fail_answer, record_answer
 from classroom.models import Answer
 from core.errors import Refusal
@@ -19,12 +22,15 @@ _FAILURES = {
 
 
 def _answer_of(lease: Lease) -> Answer:
-    return Answer.objects.select_related("prompt__team__classroom").get(pk=lease.payload["answer"])
+    answers = Answer.objects.select_related("run__classroom", "run__lesson", "prompt", "demonstration")
+    return answers.get(pk=lease.payload["answer"])
 
 
 def _show_failure(lease: Lease, error: Exception) -> None:
     failure = Answer.Failure.UNAVAILABLE
-    if isinstance(error, ModelNotReady):
+    if isinstance(error, OverCap):
+        failure = Answer.Failure.OVER_CAP
+    elif isinstance(error, ModelNotReady):
         failure = Answer.Failure.SET_UP
     elif isinstance(error, CallFailed):
         failure = _FAILURES.get(error.outcome, failure)
@@ -34,15 +40,37 @@ def _show_failure(lease: Lease, error: Exception) -> None:
 @handler(ANSWER_JOB, on_failure=_show_failure)
 def answer_prompt(lease: Lease) -> None:
     answer = _answer_of(lease)
-    classroom = answer.prompt.team.classroom
-    assert answer.prompt.sent_text is not None
-    with translation.override(classroom.language):
+    if answer.redacted_at:
+        record_answer(answer, [], lease=lease)
+        return
+    with translation.override(answer.run.classroom.language):
         try:
-            call = call_model(
-                Purpose.LESSON_ANSWER, answer.prompt.sent_text, classroom=classroom, answer=answer
-            )
+            call, texts, shape = _ask(answer)
         except CallFailed as failure:
             if failure.may_pass:
                 raise TryLater(str(failure), failure.retry_after) from failure
             raise
-    record_answer(answer, call.reply, lease=lease, is_placeholder=call.provider == Provider.NULL)
+    record_answer(answer, texts, lease=lease, shape=shape, is_placeholder=call.provider == Provider.NULL)
+
+
+def _ask(answer: Answer) -> tuple[ModelCall, list[str], Answer.Shape]:
+    ask = partial(
+        call_model, Purpose.LESSON_ANSWER, answer.question, classroom=answer.run.classroom, answer=answer
+    )
+    count = answer.run.lesson.answer_count
+    if count == 1:
+        call = ask()
+        return call, [call.reply], Answer.Shape.WHOLE
+
+    try:
+        call = ask(format_instruction=options.structured_instruction(count), schema=options.schema_for(count))
+        if texts := options.read_structured(call.reply, count):
+            return call, texts, Answer.Shape.STRUCTURED
+    except CallFailed as failure:
+        if failure.outcome != Outcome.REJECTED:  # Some compatible servers reject every schema.
+            raise
+
+    call = ask(format_instruction=options.numbered_instruction(count))
+    if texts := options.read_numbered(call.reply):
+        return call, texts, Answer.Shape.NUMBERED
+    return call, [call.reply], Answer.Shape.WHOLE

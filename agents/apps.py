@@ -5,3 +5,6 @@ from django.utils.translation import gettext_lazy as _
 class AgentsConfig(AppConfig):
     name = "agents"
     verbose_name = _("Language model")
+
+    def ready(self) -> None:
+        import agents.redaction  # noqa: F401 (connects its receiver)

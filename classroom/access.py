@@ -8,14 +8,18 @@ from django.contrib import admin
 from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from classroom.models import Card, Classroom, Course, Learner, Team, User
+from core.errors import Forbidden
 
 Row = TypeVar("Row", bound=Model)
 View = Callable[..., HttpResponse]
 
 # Apart from Django's own sign-in, so that a teacher can try a card without losing hers.
 CARD_SESSION_KEY = "card"
+PREVIEW_SESSION_KEY = "previewing"
 
 
 def user_of(request: HttpRequest) -> User:
@@ -70,3 +74,23 @@ def _holder_required(holder_type: type[Team | Learner]) -> Callable[[View], View
 # The signed-in team or learner becomes the view's second argument.
 team_required = _holder_required(Team)
 learner_required = _holder_required(Learner)
+
+
+def is_preview(request: HttpRequest) -> bool:
+    return PREVIEW_SESSION_KEY in request.session
+
+
+def team_action(view: View) -> View:
+    """A post by the signed-in team. A teacher's preview must not write in a study's name."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, team: Team, **kwargs: Any) -> HttpResponse:
+        if is_preview(request) and team.classroom.study_id and not team.classroom.is_rehearsal:
+            raise Forbidden(_("In a study's classroom a preview can only look."))
+        return view(request, team, **kwargs)
+
+    return require_POST(team_required(wrapper))
+
+
+def teacher_action(view: View) -> View:
+    return require_POST(teacher_required(view))

@@ -11,24 +11,36 @@ from django.utils.translation import ngettext
 
 from classroom.access import classrooms_of, within_classrooms
 from classroom.events import Kind
-from classroom.models import Answer, Event, PromptVersion, User
+from classroom.models import Alert, Answer, Event, PromptVersion, User
 from core.attention import Notice
 
 
 def notices(user: User) -> Iterator[Notice]:
     if not classrooms_of(user).exists():
         yield Notice(_("Create your first classroom."), reverse("admin:classroom_classroom_add"))
+    yield from _distress(user)
     yield from _open_lessons(user)
     yield from _edit_attempts(user)
 
 
+def _distress(user: User) -> Iterator[Notice]:
+    unseen = within_classrooms(Alert.objects.filter(seen_at=None), "team__classroom", user)
+    for team in {alert.team for alert in unseen.select_related("team__classroom")}:
+        text = _("%(team)s wrote something that may be a call for help.") % {"team": team}
+        yield Notice(f"{team.classroom}: {text}", reverse("desk:home", args=[team.classroom_id]), urgent=True)
+
+
 def _open_lessons(user: User) -> Iterator[Notice]:
-    in_open_lessons = PromptVersion.objects.filter(submission__run__closed_at=None)
+    in_open_lessons = PromptVersion.objects.filter(
+        Q(submission__run__closed_at=None) | Q(submission__is_reopened=True)
+    )
     counts = (
         within_classrooms(in_open_lessons, "team__classroom", user)
         .values_list("team__classroom", "team__classroom__name")
         .annotate(
-            waiting=Count("pk", filter=Q(status=PromptVersion.Status.PENDING)),
+            waiting=Count(
+                "pk", filter=Q(status__in=[PromptVersion.Status.PENDING, PromptVersion.Status.HELD])
+            ),
             failed=Count("pk", filter=Q(answer__status=Answer.Status.FAILED)),
         )
         .order_by("team__classroom__name")

@@ -1,11 +1,17 @@
 """Which live pages a change reaches."""
 
-from classroom.models import Classroom, Team
+from classroom.models import Classroom, PromptVersion, Team
 from core.live import notify
 
 
 def notify_team(team: Team) -> None:
     notify(team.topic, team.classroom.topic)
+
+
+def notify_queue(team: Team) -> None:
+    """The team has left the queue, so everyone still in it has a new place."""
+    waiting = team.classroom.teams.filter(prompts__status=PromptVersion.Status.PENDING)
+    notify(team.topic, team.classroom.topic, *(other.topic for other in waiting))
 
 
 def notify_everyone(classroom: Classroom) -> None:

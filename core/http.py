@@ -6,6 +6,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
 
 from core.errors import Refusal
 
@@ -28,3 +29,10 @@ def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
 class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         return refusal_response(request, exception) if isinstance(exception, Refusal) else None
+
+
+def posted_numbers(request: HttpRequest, name: str) -> list[int]:
+    values = request.POST.getlist(name)
+    if not all(value.isdecimal() and len(value) < 10 for value in values):
+        raise Refusal(_("This page is out of date. Please reload it and try again."))
+    return [int(value) for value in values]

@@ -77,9 +77,7 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
 
 def _item(request: HttpRequest, label: str, icon: str) -> dict[str, Any] | None:
     model = apps.get_model(label)
-    if not (
-        admin.site.is_registered(model) and admin.site.get_model_admin(model).has_view_permission(request)
-    ):
+    if not admin.site.get_model_admin(model).has_view_permission(request):
         return None
     link = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
     return {"title": capfirst(model._meta.verbose_name_plural), "icon": icon, "link": link}

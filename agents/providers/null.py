@@ -1,4 +1,6 @@
-"""No model: a labelled placeholder, so that the gate can be tried without a key."""
+"""No model: a labelled placeholder, so that lessons can be tried without a key."""
+
+import json
 
 from django.utils.translation import gettext as _
 
@@ -7,4 +9,7 @@ from agents.providers.base import Reply, Request
 
 
 def complete(request: Request) -> Reply:
-    return Reply(Outcome.OK, text=_("[Placeholder] No model is connected, so this is not a real answer."))
+    text = _("[Placeholder] No model is connected, so this is not a real answer.")
+    if request.schema:
+        text = json.dumps(dict.fromkeys(request.schema["properties"], text), ensure_ascii=False)
+    return Reply(Outcome.OK, text=text)

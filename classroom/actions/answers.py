@@ -1,58 +1,102 @@
 """An answer's life. The model is called by a job in a higher app, which hands its result down to here."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.events import Actor, Kind
-from classroom.live import notify_team
-from classroom.models import Answer, PromptVersion
+from classroom.live import notify_everyone, notify_team
+from classroom.models import Answer, Demonstration, PromptVersion
+from classroom.signals import redacted
 from core.errors import Conflict
 from core.jobs import Lane, Lease, enqueue
 
 ANSWER_JOB = "agents.answer_prompt"
 
 
-def request_answer(prompt: PromptVersion) -> None:
-    """Part of the transaction that passes the prompt."""
-    _enqueue(Answer.objects.create(prompt=prompt, run=prompt.submission.run))
+def request_answer(question: PromptVersion | Demonstration) -> None:
+    """Part of the transaction that lets the question through."""
+    if isinstance(question, Demonstration):
+        _enqueue(Answer.objects.create(run=question.run, demonstration=question))
+    else:
+        _enqueue(Answer.objects.create(run=question.submission.run, prompt=question))
 
 
 @transaction.atomic
-def record_answer(answer: Answer, text: str, *, lease: Lease, is_placeholder: bool = False) -> None:
+def record_answer(
+    answer: Answer,
+    options: Sequence[str],
+    *,
+    lease: Lease,
+    shape: Answer.Shape = Answer.Shape.WHOLE,
+    is_placeholder: bool = False,
+) -> None:
     """A call may repeat after a crash; the lease makes sure that only one reply is ever shown."""
-    classroom = events.lock(answer.prompt.team.classroom)
+    classroom = events.lock(answer.run.classroom)
     lease.finish()
-    answer.status, answer.text, answer.is_placeholder = Answer.Status.READY, text, is_placeholder
-    answer.finished_at = timezone.now()
-    answer.save(update_fields=["status", "text", "is_placeholder", "finished_at"])
+    _finish(
+        answer,
+        status=Answer.Status.READY,
+        text="\n\n".join(options),
+        options=list(options),
+        shape=shape,
+        is_placeholder=is_placeholder,
+    )
     events.record(classroom, Kind.ANSWER_RECORDED, None, answer=answer.pk, digest=answer.digest)
-    notify_team(answer.prompt.team)
 
 
 @transaction.atomic
 def fail_answer(answer: Answer, failure: Answer.Failure, detail: str) -> None:
-    classroom = events.lock(answer.prompt.team.classroom)
-    answer.status, answer.failure, answer.failure_detail = Answer.Status.FAILED, failure, detail
-    answer.finished_at = timezone.now()
-    answer.save(update_fields=["status", "failure", "failure_detail", "finished_at"])
+    classroom = events.lock(answer.run.classroom)
+    _finish(answer, status=Answer.Status.FAILED, failure=failure, failure_detail=detail)
     events.record(classroom, Kind.ANSWER_FAILED, None, answer=answer.pk, failure=failure)
-    notify_team(answer.prompt.team)
 
 
 @transaction.atomic
 def retry_answer(answer: Answer, *, by: Actor) -> None:
-    classroom = events.lock(answer.prompt.team.classroom)
-    reset = Answer.objects.filter(pk=answer.pk, status=Answer.Status.FAILED).update(
-        status=Answer.Status.WAITING, failure="", failure_detail="", finished_at=None
+    classroom = events.lock(answer.run.classroom)
+    failed = Answer.objects.filter(
+        pk=answer.pk, status=Answer.Status.FAILED, redacted_at=None, hidden_at=None
     )
-    if not reset:
+    if not failed.update(status=Answer.Status.WAITING, failure="", failure_detail="", finished_at=None):
         raise Conflict(_("This answer is already on its way."))
     _enqueue(answer)
     events.record(classroom, Kind.ANSWER_RETRIED, by, answer=answer.pk)
-    notify_team(answer.prompt.team)
+    _notify(answer)
+
+
+@transaction.atomic
+def set_answer_hidden(answer: Answer, hidden: bool, *, by: Actor) -> None:
+    """Take an answer off the pupils' screens, or put it back. Its text is kept."""
+    classroom = events.lock(answer.run.classroom)
+    in_other_state = Answer.objects.filter(pk=answer.pk, hidden_at__isnull=hidden)
+    if in_other_state.update(hidden_at=timezone.now() if hidden else None):
+        events.record(classroom, Kind.ANSWER_HIDDEN if hidden else Kind.ANSWER_SHOWN, by, answer=answer.pk)
+        _notify(answer)
+
+
+def _finish(answer: Answer, **results: Any) -> None:
+    answer.refresh_from_db()
+    if answer.redacted_at:
+        # The question was erased while the model was answering it, and the reply may repeat it.
+        results |= answer.erased_fields()
+        redacted.send(Answer, row=answer)
+    for field, value in {**results, "finished_at": timezone.now()}.items():
+        setattr(answer, field, value)
+    answer.save()
+    _notify(answer)
 
 
 def _enqueue(answer: Answer) -> None:
     enqueue(ANSWER_JOB, Lane.ANSWERS, {"answer": answer.pk})
+
+
+def _notify(answer: Answer) -> None:
+    if answer.prompt:
+        notify_team(answer.prompt.team)
+    else:
+        notify_everyone(answer.run.classroom)

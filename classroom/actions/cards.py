@@ -7,9 +7,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom import events
-from classroom.access import CARD_SESSION_KEY, card_of
+from classroom.access import CARD_SESSION_KEY, PREVIEW_SESSION_KEY, card_of, is_preview
 from classroom.events import Actor, Kind
-from classroom.models import Card, Classroom, Learner, Team
+from classroom.models import Card, Classroom, Learner, Team, User
 from core.errors import Refusal, Throttled
 from core.live import notify
 
@@ -76,10 +76,18 @@ def sign_in_by_token(request: HttpRequest, token: str) -> Card:
     return _sign_in(request, card)
 
 
+def start_preview(request: HttpRequest, team: Team, *, by: User) -> None:
+    """Let the teacher's own browser see a team's screen. She stays signed in as herself."""
+    sign_out(request)
+    request.session.update({CARD_SESSION_KEY: current_card(team).pk, PREVIEW_SESSION_KEY: True})
+    events.record(team.classroom, Kind.PREVIEW_STARTED, by, team=team.pk)
+
+
 def sign_out(request: HttpRequest) -> None:
-    if card := card_of(request):
+    if (card := card_of(request)) and not is_preview(request):
         events.record(card.holder.classroom, Kind.SIGNED_OUT, card.holder, card=card.pk)
-    request.session.pop(CARD_SESSION_KEY, None)
+    for key in (CARD_SESSION_KEY, PREVIEW_SESSION_KEY):
+        request.session.pop(key, None)
 
 
 def _sign_in(request: HttpRequest, card: Card) -> Card:

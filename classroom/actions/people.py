@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from classroom import events
 from classroom.events import Actor, Kind
 from classroom.live import notify_everyone
-from classroom.models import Card, Classroom, Learner, Membership, Team, User
+from classroom.models import Card, Classroom, Learner, Membership, School, Team, User
 from classroom.models.cards import CODE_ALPHABET
 from core.errors import Conflict, Refusal
 
@@ -36,10 +36,7 @@ def set_up_classroom(
     classroom: Classroom, *, by: Actor, teachers: Iterable[User] = (), team_count: int = DEFAULT_TEAM_COUNT
 ) -> Classroom:
     """Save a new classroom, with its teams and their cards."""
-    if not classroom.name.strip() or len(classroom.name) > 100:
-        raise Refusal(_("A classroom's name needs between 1 and 100 characters."))
-    if Classroom.objects.filter(school=classroom.school, name=classroom.name).exists():
-        raise Conflict(_("This school already has a classroom with that name."))
+    check_classroom_name(classroom.name, classroom.school)
     classroom.save()
     classroom.teachers.add(*teachers)
     events.record(
@@ -47,6 +44,18 @@ def set_up_classroom(
     )
     grow_teams(classroom, team_count, by=by)
     return classroom
+
+
+def check_classroom_name(name: str, school: School | None, *, renaming: int | None = None) -> None:
+    """Names are unique within a school, because commands find a classroom by its name."""
+    if not name.strip() or len(name) > 100:
+        raise Refusal(_("A classroom's name needs between 1 and 100 characters."))
+    if Classroom.objects.filter(school=school, name=name).exclude(pk=renaming or 0).exists():
+        if school is None:
+            raise Conflict(
+                _("Another classroom with no school has that name. Choose a school, or another name.")
+            )
+        raise Conflict(_("This school already has a classroom with that name."))
 
 
 @transaction.atomic

@@ -1,41 +1,60 @@
+from collections.abc import Collection
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 from rapidfuzz.distance import Levenshtein
 
 from classroom import events
-from classroom.events import Kind
+from classroom.actions.alerts import alert_teacher
+from classroom.actions.answers import request_answer
+from classroom.actions.runs import begin_work
+from classroom.events import Actor, Kind
+from classroom.labelling import screen
 from classroom.live import notify_team
-from classroom.models import LessonRun, PromptVersion, Submission, Team
-from core.errors import Conflict
+from classroom.models import LessonRun, Mode, PromptVersion, Submission, Team
+from classroom.selectors.work import has_used_its_question
+from core.errors import Conflict, Refusal
 from core.text import accept_text
 
 MAX_PROMPT_LENGTH = 4000
 
+Status = PromptVersion.Status
+
 
 @transaction.atomic
-def submit_prompt(team: Team, run: LessonRun, text: str, *, request_key: str = "") -> PromptVersion:
-    """Store the team's next version and put it in front of the teacher."""
+def submit_prompt(
+    team: Team, run: LessonRun, text: str, *, request_key: str = "", ticked: Collection[int] = ()
+) -> PromptVersion:
+    """Store the team's next version. `ticked` numbers the self-check lines that it ticked, from 1."""
     text = accept_text(text, limit=MAX_PROMPT_LENGTH, if_empty=_("Write your prompt first."))
     request_key = accept_text(request_key, limit=64)
+    screening = screen(text)
     events.lock(team.classroom)
     if request_key and (repeated := team.prompts.filter(request_key=request_key).first()):
         return repeated
-    if not team.classroom.runs.filter(pk=run.pk, closed_at=None).exists():
-        raise Conflict(_("This lesson is closed."))
-    if team.prompts.filter(status=PromptVersion.Status.PENDING).exists():
-        raise Conflict(_("Your team already has a prompt waiting for the teacher."))
+    submission = begin_work(team, run)
+    _check_turn(submission, run)
+    for held in submission.prompts.filter(status=Status.HELD):
+        withdraw_prompt(held, by=team)
 
-    submission, _created = Submission.objects.get_or_create(run=run, team=team)
     previous = submission.prompts.order_by("number").last()
-    prompt = submission.prompts.create(
+    prompt = PromptVersion(
+        submission=submission,
         team=team,
         number=previous.number + 1 if previous else 1,
         text=text,
-        edit_distance=Levenshtein.distance(previous.text, text)
-        if previous and not previous.redacted_at
-        else None,
+        edit_distance=Levenshtein.distance(previous.text, text) if previous and previous.text else None,
+        self_check=[number in ticked for number, _line in enumerate(run.lesson.self_checks, start=1)],
+        personal_data=list(screening.personal),
+        shows_distress=screening.distress,
         request_key=request_key,
     )
+    # Where no gate stands between flagged text and a model or another team, it is held instead.
+    if prompt.is_flagged and run.mode in {Mode.JUDGE, Mode.PEER}:
+        prompt.status = Status.HELD
+        prompt.save()
+    else:
+        _send_on(prompt, run)
     events.record(
         team.classroom,
         Kind.PROMPT_SUBMITTED,
@@ -43,8 +62,51 @@ def submit_prompt(team: Team, run: LessonRun, text: str, *, request_key: str = "
         run=run.pk,
         prompt=prompt.pk,
         version=prompt.number,
+        status=prompt.status,
         edit_distance=prompt.edit_distance,
+        self_check=prompt.self_check,
+        personal_data=prompt.personal_data,
         digest=prompt.digest,
     )
+    if prompt.shows_distress:
+        alert_teacher(team, prompt)
     notify_team(team)
     return prompt
+
+
+@transaction.atomic
+def release_prompt(prompt: PromptVersion, *, by: Actor) -> None:
+    """The teacher lets a held prompt go on, exactly as the team wrote it."""
+    classroom = events.lock(prompt.team.classroom)
+    prompt.refresh_from_db()
+    if prompt.status != Status.HELD:
+        raise Conflict(_("This prompt is no longer waiting for a decision."))
+    _send_on(prompt, prompt.submission.run)
+    events.record(classroom, Kind.PROMPT_RELEASED, by, prompt=prompt.pk)
+    notify_team(prompt.team)
+
+
+def withdraw_prompt(prompt: PromptVersion, *, by: Actor) -> None:
+    """Part of a transaction that replaces or erases a waiting prompt."""
+    prompt.status = Status.WITHDRAWN
+    prompt.save(update_fields=["status"])
+    events.record(prompt.team.classroom, Kind.PROMPT_WITHDRAWN, by, prompt=prompt.pk)
+
+
+def _check_turn(submission: Submission, run: LessonRun) -> None:
+    if run.mode == Mode.RETRACE:
+        raise Refusal(_("That is not part of this lesson."))
+    if submission.team.prompts.filter(status=Status.PENDING).exists():
+        raise Conflict(_("Your team already has a prompt waiting for the teacher."))
+    if run.mode == Mode.JUDGE and has_used_its_question(submission.prompts.select_related("answer")):
+        raise Conflict(_("Your team has already asked its one question."))
+
+
+def _send_on(prompt: PromptVersion, run: LessonRun) -> None:
+    if run.mode == Mode.JUDGE:
+        prompt.status, prompt.sent_text = Status.SENT, prompt.text
+    else:
+        prompt.status = Status.PENDING if run.mode == Mode.LOOP else Status.STORED
+    prompt.save()
+    if prompt.status == Status.SENT:
+        request_answer(prompt)

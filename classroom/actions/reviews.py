@@ -11,15 +11,14 @@ from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.actions.answers import request_answer
+from classroom.actions.reasons import accept_return
 from classroom.events import Actor, Kind
-from classroom.live import notify_team
-from classroom.models import Classroom, Lesson, PromptVersion, Review, Submission, User
+from classroom.live import notify_queue
+from classroom.models import Classroom, PromptVersion, Review, Submission, User
 from core.errors import Conflict, Forbidden, Refusal
 from core.jobs import Lane, enqueue
 from core.live import notify
-from core.text import accept_text
 
-MAX_REASON_LENGTH = 1000
 APPLY_REVIEW_JOB = "classroom.apply_review"
 
 Decision, Status = Review.Decision, PromptVersion.Status
@@ -32,18 +31,23 @@ _OUTCOMES = {
 
 @transaction.atomic
 def review_prompt(
-    prompt: PromptVersion, decision: str, *, by: User, tags: Iterable[str] = (), reason: str = ""
+    prompt: PromptVersion,
+    decision: str,
+    *,
+    by: User,
+    tags: Iterable[str] = (),
+    reason: str = "",
+    starter: str = "",
 ) -> Review:
     classroom = events.lock(prompt.team.classroom)
     if decision not in Decision.values:
         raise Refusal(_("A prompt can be passed, returned or blocked, and nothing else."))
-    if decision != Decision.RETURN:
-        # Words sent with a pass or a block would be coaching, which a control classroom must never get.
-        tags, reason = [], ""
-    elif not classroom.allows_returns:
-        raise Refusal(_("In a control classroom a prompt can only be passed or blocked."))
-    else:
-        tags, reason = accept_tags(tags, prompt.submission.run.lesson), accept_reason(reason)
+    # Words sent with a pass or a block are dropped: they would be coaching, even in a control classroom.
+    grounds = {}
+    if decision == Decision.RETURN:
+        if not classroom.allows_returns:
+            raise Refusal(_("In a control classroom a prompt can only be passed or blocked."))
+        grounds = accept_return(prompt.submission.run.lesson, tags, reason, starter)
 
     prompt.refresh_from_db()
     if prompt.status != Status.PENDING or prompt.review:
@@ -52,9 +56,8 @@ def review_prompt(
     review = prompt.reviews.create(
         teacher=by,
         decision=decision,
-        tags=tags,
-        reason=reason,
         effective_at=timezone.now() + timedelta(seconds=classroom.grace_seconds),
+        **grounds,
     )
     events.record(
         classroom,
@@ -63,6 +66,8 @@ def review_prompt(
         prompt=prompt.pk,
         review=review.pk,
         decision=decision,
+        reason_class=review.reason_class,
+        starter=review.starter,
         digest=review.digest,
     )
     if classroom.grace_seconds:
@@ -90,7 +95,7 @@ def apply_review(review: Review) -> None:
         request_answer(prompt)
     elif review.decision == Decision.RETURN:
         Submission.objects.filter(pk=prompt.submission_id).update(return_count=F("return_count") + 1)
-    notify_team(prompt.team)
+    notify_queue(prompt.team)
 
 
 @transaction.atomic
@@ -118,17 +123,3 @@ def refuse_edit(classroom: Classroom, prompt: PromptVersion | None, *, by: Actor
         refused=True,
     )
     raise Forbidden(_("A team's prompt cannot be edited. The attempt has been logged."))
-
-
-def accept_tags(tags: Iterable[str], lesson: Lesson) -> list[str]:
-    """The chosen tags, named in either language, as the lesson's Korean names in the lesson's order."""
-    chosen = {tag.casefold() for tag in tags}
-    names = {tag.ko: {name.casefold() for name in tag if name} for tag in lesson.tag_phrases}
-    if not chosen or chosen.difference(*names.values()):
-        choices = ", ".join(map(str, lesson.tag_phrases))
-        raise Refusal(_("Choose at least one of these tags: %(tags)s.") % {"tags": choices})
-    return [korean for korean, spellings in names.items() if chosen & spellings]
-
-
-def accept_reason(reason: str) -> str:
-    return accept_text(reason, limit=MAX_REASON_LENGTH, if_empty=_("Write a reason.")).strip()

@@ -1,13 +1,17 @@
-"""Opening and closing a classroom's lessons."""
+"""Opening and closing lessons, for a classroom or for one team."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.actions.reviews import apply_review
 from classroom.events import Actor, Kind
-from classroom.live import notify_everyone
-from classroom.models import Classroom, Lesson, LessonRun, PromptVersion
+from classroom.live import notify_everyone, notify_queue
+from classroom.models import Classroom, Lesson, LessonRun, PromptVersion, Submission, Team
+from classroom.selectors.runs import current_run
+from core.errors import Conflict
 
 
 @transaction.atomic
@@ -17,7 +21,7 @@ def open_lesson(classroom: Classroom, lesson: Lesson, *, by: Actor) -> LessonRun
     if already_open := classroom.runs.filter(lesson=lesson, closed_at=None).first():
         return already_open
     close_lesson(classroom, by=by)
-    run, _ = classroom.runs.update_or_create(
+    run, _created = classroom.runs.update_or_create(
         lesson=lesson, defaults={"closed_at": None}, create_defaults={"mode": lesson.mode_for(classroom)}
     )
     events.record(classroom, Kind.LESSON_OPENED, by, run=run.pk, lesson=lesson.pk, mode=run.mode)
@@ -27,23 +31,64 @@ def open_lesson(classroom: Classroom, lesson: Lesson, *, by: Actor) -> LessonRun
 
 @transaction.atomic
 def close_lesson(classroom: Classroom, *, by: Actor) -> None:
+    """Close the classroom's lesson, and any that was reopened for a single team."""
     events.lock(classroom)
+    for team in classroom.teams.filter(submissions__is_reopened=True):
+        close_for_team(team, by=by)
     run = classroom.runs.filter(closed_at=None).first()
     if run is None:
         return
-    for prompt in PromptVersion.objects.filter(submission__run=run, status=PromptVersion.Status.PENDING):
-        _settle(prompt, by)
+    _settle(PromptVersion.objects.filter(submission__run=run), by)
     run.closed_at = timezone.now()
     run.save(update_fields=["closed_at"])
     events.record(classroom, Kind.LESSON_CLOSED, by, run=run.pk)
     notify_everyone(classroom)
 
 
-def _settle(prompt: PromptVersion, by: Actor) -> None:
-    """A decision still in its grace period stands; a prompt with none expires."""
-    if review := prompt.review:
-        apply_review(review)
+@transaction.atomic
+def reopen_for_team(run: LessonRun, team: Team, *, by: Actor) -> None:
+    """Show one team a closed lesson, instead of whatever the class is doing."""
+    events.lock(team.classroom)
+    if current_run(team) == run:
         return
-    prompt.status = PromptVersion.Status.EXPIRED
-    prompt.save(update_fields=["status"])
-    events.record(prompt.team.classroom, Kind.PROMPT_EXPIRED, by, prompt=prompt.pk)
+    if not team.classroom.runs.filter(pk=run.pk).exclude(closed_at=None).exists():
+        raise Conflict(_("That lesson is open for the whole class."))
+    close_for_team(team, by=by)
+    _settle(team.prompts.all(), by)
+    Submission.objects.update_or_create(run=run, team=team, defaults={"is_reopened": True})
+    events.record(team.classroom, Kind.LESSON_REOPENED_FOR_TEAM, by, run=run.pk, team=team.pk)
+    notify_queue(team)
+
+
+@transaction.atomic
+def close_for_team(team: Team, *, by: Actor) -> None:
+    """Bring a team back from a reopened lesson to the class's."""
+    events.lock(team.classroom)
+    submission = team.submissions.filter(is_reopened=True).first()
+    if submission is None:
+        return
+    _settle(submission.prompts.all(), by)
+    submission.is_reopened = False
+    submission.save(update_fields=["is_reopened"])
+    events.record(team.classroom, Kind.LESSON_CLOSED_FOR_TEAM, by, run=submission.run_id, team=team.pk)
+    notify_queue(team)
+
+
+def begin_work(team: Team, run: LessonRun) -> Submission:
+    """The first step of anything a team does: the lesson must be the one on its screen, and not paused."""
+    if events.lock(team.classroom).is_paused:
+        raise Conflict(_("Your teacher has paused the screens."))
+    if current_run(team) != run:
+        raise Conflict(_("This lesson is closed."))
+    return Submission.objects.get_or_create(run=run, team=team)[0]
+
+
+def _settle(prompts: QuerySet[PromptVersion], by: Actor) -> None:
+    """A decision still in its grace period stands; a prompt that waits with none expires."""
+    for prompt in prompts.filter(status__in=[PromptVersion.Status.PENDING, PromptVersion.Status.HELD]):
+        if review := prompt.review:
+            apply_review(review)
+            continue
+        prompt.status = PromptVersion.Status.EXPIRED
+        prompt.save(update_fields=["status"])
+        events.record(prompt.team.classroom, Kind.PROMPT_EXPIRED, by, prompt=prompt.pk)

@@ -1,1 +1,1 @@
-from classroom.admin import accounts, classrooms, jobs, lessons, records, teams  # noqa: F401
+from classroom.admin import accounts, activities, classrooms, jobs, lessons, records, teams  # noqa: F401

@@ -13,6 +13,7 @@ from classroom.access import user_of
 from classroom.actions import people
 from classroom.admin.base import ScopedAdmin
 from classroom.models import Classroom, School
+from core.errors import Refusal
 
 
 class ClassroomForm(forms.ModelForm[Classroom]):
@@ -45,11 +46,11 @@ class ClassroomForm(forms.ModelForm[Classroom]):
         return self.cleaned_data["team_count"]
 
     def clean(self) -> dict[str, Any] | None:
-        same_name = Classroom.objects.filter(
-            name=self.cleaned_data.get("name"), school=self.cleaned_data.get("school")
-        )
-        if same_name.exclude(pk=self.instance.pk).exists():
-            self.add_error("name", _("This school already has a classroom with that name."))
+        if name := self.cleaned_data.get("name"):
+            try:
+                people.check_classroom_name(name, self.cleaned_data.get("school"), renaming=self.instance.pk)
+            except Refusal as refusal:
+                self.add_error("name", str(refusal))
         return super().clean()
 
 

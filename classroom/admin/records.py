@@ -72,7 +72,12 @@ class AnswerAdmin(RecordAdmin):
     classroom_path = Answer.classroom_path
     list_display = ["__str__", "classroom_name", "status", "shape", "is_placeholder", "failure", "created_at"]
     list_filter = [(classroom_path, ClassroomFilter), "status", "shape", "is_placeholder"]
-    list_select_related = ["run__classroom", "prompt__team", "demonstration__teacher", "demonstration__run__lesson"]
+    list_select_related = [
+        "run__classroom",
+        "prompt__team",
+        "demonstration__teacher",
+        "demonstration__run__lesson",
+    ]
     search_fields = ["text", "prompt__text"]
 
 

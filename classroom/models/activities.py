@@ -30,10 +30,6 @@ class Judgment(Redactable):
     def __str__(self) -> str:
         return f"{self.submission}: {self.option}"
 
-    @property
-    def verdict_phrases(self) -> list[Phrase]:
-        return [phrase for phrase in self.submission.run.lesson.verdict_phrases if phrase.ko == self.verdict]
-
 
 class Reflection(Redactable):
     """The few lines that end a lesson."""

@@ -2,16 +2,19 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
-from classroom.access import team_required
+from classroom.access import is_preview, team_action, team_required
+from classroom.actions import activities
 from classroom.actions.answers import retry_answer
-from classroom.actions.prompts import MAX_PROMPT_LENGTH, submit_prompt
+from classroom.actions.peers import return_to_peer
+from classroom.actions.prompts import submit_prompt
 from classroom.actions.reviews import refuse_edit
-from classroom.models import Answer, Team
-from classroom.selectors.gate import open_run, work_of
+from classroom.models import Answer, PeerReturn, PromptVersion, Team
+from classroom.selectors.runs import current_run
+from classroom.selectors.work import place_in_line, work_of
 from classroom.views.edits import carries_an_edit
-from core.http import done
+from core.http import done, posted_numbers
 from core.live import render_live
 
 
@@ -19,8 +22,12 @@ from core.live import render_live
 @team_required
 def home(request: HttpRequest, team: Team) -> HttpResponse:
     def context() -> dict[str, Any]:
-        run = open_run(team.classroom)
-        return {"team": team, "run": run, "work": run and work_of(team, run), "max_prompt": MAX_PROMPT_LENGTH}
+        team.classroom.refresh_from_db(fields=["is_paused"])  # It was loaded before the revision was read.
+        run = current_run(team)
+        work = work_of(team, run) if run else None
+        latest = work.latest if work else None
+        place = place_in_line(latest) if latest and latest.status == PromptVersion.Status.PENDING else None
+        return {"team": team, "classroom": team.classroom, "run": run, "work": work, "place": place}
 
     return render_live(
         request,
@@ -29,21 +36,62 @@ def home(request: HttpRequest, team: Team) -> HttpResponse:
         page="team/page.html",
         fragment="team/lesson.html",
         context=context,
+        page_context=lambda: {"is_preview": is_preview(request)},
     )
 
 
-@require_POST
-@team_required
+@team_action
 def submit(request: HttpRequest, team: Team, run_id: int) -> HttpResponse:
     run = get_object_or_404(team.classroom.runs, pk=run_id)
     if carries_an_edit(request):
         refuse_edit(team.classroom, None, by=team)
-    submit_prompt(team, run, request.POST.get("text", ""), request_key=request.POST.get("request_key", ""))
+    submit_prompt(
+        team,
+        run,
+        request.POST.get("text", ""),
+        request_key=request.POST.get("request_key", ""),
+        ticked=posted_numbers(request, "ticked"),
+    )
     return done(request, "team:home")
 
 
-@require_POST
-@team_required
+@team_action
 def retry(request: HttpRequest, team: Team, answer_id: int) -> HttpResponse:
     retry_answer(get_object_or_404(Answer, pk=answer_id, prompt__team=team), by=team)
+    return done(request, "team:home")
+
+
+@team_action
+def judge(request: HttpRequest, team: Team, answer_id: int, option: int) -> HttpResponse:
+    answer = get_object_or_404(Answer, pk=answer_id, prompt__team=team)
+    verdict, reason = request.POST.get("verdict", ""), request.POST.get("reason", "")
+    activities.judge_option(team, answer, option, verdict=verdict, reason=reason)
+    return done(request, "team:home")
+
+
+@team_action
+def reflect(request: HttpRequest, team: Team, run_id: int) -> HttpResponse:
+    run = get_object_or_404(team.classroom.runs, pk=run_id)
+    activities.write_reflection(team, run, request.POST.get("text", ""))
+    return done(request, "team:home")
+
+
+@team_action
+def tag(request: HttpRequest, team: Team, run_id: int, prompt_id: int) -> HttpResponse:
+    run = get_object_or_404(team.classroom.runs, pk=run_id)
+    activities.tag_own_prompt(
+        team, run, get_object_or_404(team.prompts, pk=prompt_id), request.POST.getlist("tags")
+    )
+    return done(request, "team:home")
+
+
+@team_action
+def peer_return(request: HttpRequest, team: Team, peer_return_id: int) -> HttpResponse:
+    return_to_peer(
+        team,
+        get_object_or_404(PeerReturn, pk=peer_return_id, submission__team=team),
+        tags=request.POST.getlist("tags"),
+        reason=request.POST.get("reason", ""),
+        starter=request.POST.get("starter", ""),
+    )
     return done(request, "team:home")

@@ -9,6 +9,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.http import HttpRequest
 
+from core.live import presence
 from core.live.relay import relay
 from core.live.topics import revision_of
 
@@ -36,10 +37,12 @@ class LiveConsumer(AsyncWebsocketConsumer):
         relay.attach()
         await self.channel_layer.group_add(self.topic, self.channel_name)
         await self.accept()
+        self._mark_present(presence.SOCKET_SECONDS)
 
     async def disconnect(self, code: int) -> None:
         if self.topic:
             await self.channel_layer.group_discard(self.topic, self.channel_name)
+            self._mark_present(0)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if time.monotonic() - self.last_heartbeat < SHORTEST_HEARTBEAT_SECONDS:
@@ -52,9 +55,18 @@ class LiveConsumer(AsyncWebsocketConsumer):
         # The layer drops members silently: after a day, and whenever one of their messages expires.
         await self.channel_layer.group_add(topic, self.channel_name)
         await self.send(revision)
+        self._mark_present(presence.SOCKET_SECONDS)
 
     async def changed(self, message: dict[str, Any]) -> None:
         await self.send(message["revision"])
+
+    @property
+    def _session_key(self) -> str:
+        return self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
+
+    def _mark_present(self, seconds: int) -> None:
+        assert self.topic is not None
+        presence.mark(self.topic, device=self._session_key, link=self.channel_name, seconds=seconds)
 
     def _is_own_origin(self) -> bool:
         headers = {name.decode(): value.decode("latin-1") for name, value in self.scope["headers"]}
@@ -66,7 +78,6 @@ class LiveConsumer(AsyncWebsocketConsumer):
     def _look_up(self) -> tuple[str | None, str]:
         # The session is read afresh each time, because the scope's copy outlives a sign-out.
         request = HttpRequest()
-        session_key = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME)
-        request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+        request.session = import_module(settings.SESSION_ENGINE).SessionStore(self._session_key)
         topic = self.find_topic(request, **self.scope["url_route"]["kwargs"])
         return topic, revision_of(topic) if topic else ""

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 
+from core.live import presence
 from core.live.topics import revision_of
 
 Context = Callable[[], dict[str, Any]]
@@ -28,6 +29,7 @@ def render_live(
     """
     # Read before the data: a change in between then costs a spare fetch instead of a stale page.
     revision = revision_of(topic)
+    presence.mark(topic, device=request.session.session_key or "", link="poll", seconds=presence.POLL_SECONDS)
     known = request.headers.get("X-Revision")
     if known is None:
         live = {

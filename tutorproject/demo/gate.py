@@ -20,7 +20,7 @@ WAITING = {
 
 def play_lesson(classroom: Classroom, teacher: User) -> None:
     run = open_lesson(
-        classroom, Lesson.objects.filter(course__slug="open-practice").latest("version"), by=teacher
+        classroom, Lesson.objects.filter(course__slug="leftovers", number=3).latest("version"), by=teacher
     )
     teams = {team.number: team for team in classroom.teams.all()}
     if classroom.allows_returns:

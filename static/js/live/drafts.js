@@ -14,6 +14,8 @@ const load = (key) => JSON.parse(localStorage.getItem(key));
 // crypto.randomUUID needs HTTPS, which a school network seldom has.
 const newRequestKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
+export const hasDraft = (form) => load(storageKey(form)) !== null;
+
 function save(form) {
   const values = Object.fromEntries(fieldsOf(form).map((f) => [f.id, isTick(f) ? f.checked : f.value]));
   const draft = { values, requestKey: newRequestKey(), savedAt: Date.now() };
@@ -35,13 +37,22 @@ function showSaved(form, saved) {
   if (note) note.hidden = !saved;
 }
 
+// Anything typed since that request has given the draft a new key, and stays.
+function discardIfArrived(form, requestKey) {
+  if (load(storageKey(form))?.requestKey === requestKey) discard(form);
+}
+
 function discard(form) {
   localStorage.removeItem(storageKey(form));
   showSaved(form, false);
 }
 
 region.addEventListener("input", (event) => {
-  if (event.target.form?.dataset.draft) save(event.target.form);
+  const form = event.target.form;
+  if (!form?.dataset.draft) return;
+  const isBlank = fieldsOf(form).every((field) => (isTick(field) ? !field.checked : !field.value.trim()));
+  if (isBlank) discard(form);
+  else save(form);
 });
 
 region.addEventListener("formdata", ({ target: form, formData }) => {
@@ -50,14 +61,16 @@ region.addEventListener("formdata", ({ target: form, formData }) => {
   formData.set("request_key", load(storageKey(form)).requestKey);
 }, true);
 
-region.addEventListener("form:sent", ({ target: form }) => form.dataset.draft && discard(form));
+region.addEventListener("form:sent", ({ target: form, detail: sent }) => {
+  if (form.dataset.draft) discardIfArrived(form, sent.get("request_key"));
+});
 
 onEachRender(() => {
   for (const form of region.querySelectorAll("form[data-draft]")) {
     if (restored.get(form) !== form.dataset.draft) restore(form);
     restored.set(form, form.dataset.draft);
     // The reply was lost on the way, but the page shows that the draft did arrive.
-    if (form.dataset.received && form.dataset.received === load(storageKey(form))?.requestKey) discard(form);
+    if (form.dataset.received) discardIfArrived(form, form.dataset.received);
   }
 });
 

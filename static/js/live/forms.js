@@ -1,28 +1,51 @@
 // Posts the region's forms without leaving the page. A form fires "form:sent" once the server has it.
+// One marked data-resend is safe to repeat, so it is sent again by itself until it gets through or is edited.
 
 import { refresh, region, timeout } from "./region.js";
 
 const SEND_TIMEOUT_MS = 10000;
+const RESEND_MS = 3000;
+const TOAST_MS = 8000;
+let toastTimer = null;
 const toast = document.querySelector("[data-toast]");
+const resendTimers = new WeakMap();
 
-region.addEventListener("submit", async (event) => {
+region.addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.method !== "post" || "navigates" in form.dataset) return;
+  const confirmed = !form.dataset.confirm || confirm(form.dataset.confirm);
+  if (confirmed && "navigates" in form.dataset) return;
   event.preventDefault();
-  if (form.hasAttribute("aria-busy")) return;
-  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
+  if (!confirmed || form.hasAttribute("aria-busy")) return;
 
+  // Leaving the box commits a Hangul syllable that is still being composed.
+  if (form.contains(document.activeElement) && document.activeElement.matches("textarea")) document.activeElement.blur();
   const body = new URLSearchParams(new FormData(form));
   if (event.submitter?.name) body.set(event.submitter.name, event.submitter.value);
-  form.setAttribute("aria-busy", "true");
   showError(form, "");
-  const error = await send(form.getAttribute("action"), body);
-  if (!error) form.dispatchEvent(new Event("form:sent", { bubbles: true }));
-  await refresh();
-  form.removeAttribute("aria-busy");
-  if (error) showError(form, error);
+  deliver(form, form.getAttribute("action"), body);
 });
 
+region.addEventListener("input", ({ target }) => {
+  if (!resendTimers.has(target.form)) return;
+  cancelResend(target.form);
+  showError(target.form, "");
+});
+
+async function deliver(form, url, body) {
+  cancelResend(form);
+  form.setAttribute("aria-busy", "true");
+  const refusal = await send(url, body);
+  if (refusal === "") form.dispatchEvent(new CustomEvent("form:sent", { bubbles: true, detail: body }));
+  if (refusal !== null) await refresh();
+  form.removeAttribute("aria-busy");
+  if (refusal !== null) return showError(form, refusal);
+
+  const resend = "resend" in form.dataset && form.isConnected;
+  if (resend) resendTimers.set(form, setTimeout(deliver, RESEND_MS, form, url, body));
+  showError(form, resend ? region.dataset.willResend : region.dataset.notSent);
+}
+
+// "" for success, the server's sentence for a refusal, and null when no reply came.
 async function send(url, body) {
   try {
     const response = await fetch(url, {
@@ -32,10 +55,16 @@ async function send(url, body) {
       signal: timeout(SEND_TIMEOUT_MS),
     });
     if (response.status === 204) return "";
-    return (await response.json()).message;
+    if (response.status >= 502) return null;
+    return await response.json().then((refusal) => refusal.message, () => region.dataset.notSent);
   } catch {
-    return region.dataset.notSent;
+    return null;
   }
+}
+
+function cancelResend(form) {
+  clearTimeout(resendTimers.get(form));
+  resendTimers.delete(form);
 }
 
 // Beside the form while it is on screen; otherwise at the foot of the page.
@@ -44,6 +73,8 @@ function showError(form, message) {
   toast.textContent = "";
   if (beside) beside.textContent = "";
   (beside && form.offsetParent ? beside : toast).textContent = message;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (toast.textContent = ""), TOAST_MS);
 }
 
 toast.addEventListener("click", () => (toast.textContent = ""));

@@ -1,0 +1,31 @@
+from django.db import transaction
+from django.utils import timezone
+
+from classroom import events
+from classroom.events import Actor, Kind
+from classroom.labelling import screen
+from classroom.models import Alert, Redactable, Team
+from core.live import notify
+
+
+def alert_teacher(team: Team, source: Redactable) -> None:
+    """Part of the transaction that stores `source`."""
+    alert = Alert(team=team)
+    alert.source = source
+    alert.save()
+    events.record(team.classroom, Kind.DISTRESS_ALERT, None, alert=alert.pk, team=team.pk)
+    notify(team.classroom.topic)
+
+
+def alert_if_distressed(team: Team, source: Redactable) -> None:
+    """For text that no model will see. A child may ask for help in any box."""
+    if screen(source.written).distress:
+        alert_teacher(team, source)
+
+
+@transaction.atomic
+def acknowledge_alert(alert: Alert, *, by: Actor) -> None:
+    classroom = events.lock(alert.team.classroom)
+    if Alert.objects.filter(pk=alert.pk, seen_at=None).update(seen_at=timezone.now()):
+        events.record(classroom, Kind.DISTRESS_ALERT_SEEN, by, alert=alert.pk)
+        notify(classroom.topic)

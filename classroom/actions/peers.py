@@ -1,0 +1,82 @@
+"""Teams return each other's prompts."""
+
+from collections.abc import Collection, Iterable
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from classroom import events
+from classroom.actions.alerts import alert_if_distressed
+from classroom.actions.reasons import accept_return
+from classroom.actions.runs import begin_work
+from classroom.dealing import deal
+from classroom.events import Actor, Kind
+from classroom.live import notify_everyone, notify_team
+from classroom.models import LessonRun, Mode, PeerReturn, PromptVersion, Team
+from core.errors import Conflict, Refusal
+
+
+@transaction.atomic
+def deal_prompts(run: LessonRun, *, by: Actor, absent: Collection[int] = ()) -> None:
+    """Deal among the teams that have handed a prompt in, less the `absent` numbers.
+
+    Dealing again, after a team has come or gone, keeps every finished return.
+    """
+    classroom = events.lock(run.classroom)
+    if not classroom.runs.filter(pk=run.pk, mode=Mode.PEER, closed_at=None).exists():
+        raise Conflict(_("That is not part of this lesson."))
+    stored = PromptVersion.objects.filter(
+        submission__run=run, status=PromptVersion.Status.STORED, redacted_at=None
+    )
+    newest = {
+        p.team_id: p for p in stored.exclude(team__number__in=absent).order_by("team__number", "number")
+    }
+    if len(newest) < 2:
+        raise Refusal(_("At least two teams must hand in a prompt first."))
+
+    dealt = PeerReturn.objects.filter(submission__run=run).select_related("submission", "prompt")
+    dealt.filter(returned_at=None).exclude(prompt__redacted_at=None).delete()
+    rows = {(row.submission.team_id, row.prompt.team_id): row for row in dealt}
+    finished = {pair for pair, row in rows.items() if row.returned_at}
+    pairs = deal(
+        list(newest), run.lesson.peer_return_count, finished=finished, started=rows.keys() - finished
+    )
+
+    PeerReturn.objects.filter(pk__in=[rows[pair].pk for pair in rows.keys() - finished - pairs]).delete()
+    PeerReturn.objects.bulk_create(
+        PeerReturn(submission_id=newest[reader].submission_id, prompt=newest[author])
+        for reader, author in sorted(pairs - rows.keys())
+    )
+    events.record(classroom, Kind.PEER_PROMPTS_DEALT, by, run=run.pk, pairs=sorted(pairs))
+    notify_everyone(classroom)
+
+
+@transaction.atomic
+def return_to_peer(
+    team: Team, dealt: PeerReturn, *, tags: Iterable[str], reason: str, starter: str = ""
+) -> None:
+    run = dealt.submission.run
+    submission = begin_work(team, run)
+    grounds = accept_return(run.lesson, tags, reason, starter)
+    row = submission.peer_returns.filter(pk=dealt.pk)
+    if not row.filter(returned_at=None).update(returned_at=timezone.now(), **grounds):
+        if row.filter(reason=grounds["reason"]).exists():
+            return  # The same request again, over bad wifi.
+        raise Conflict(_("Your team has already returned this prompt."))
+
+    dealt.refresh_from_db()
+    events.record(
+        team.classroom,
+        Kind.PEER_RETURNED,
+        team,
+        prompt=dealt.prompt_id,
+        peer_return=dealt.pk,
+        tags=dealt.tags,
+        reason_class=dealt.reason_class,
+        starter=dealt.starter,
+        digest=dealt.digest,
+    )
+    alert_if_distressed(team, dealt)
+    notify_team(team)
+    notify_team(dealt.prompt.team)

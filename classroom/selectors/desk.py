@@ -1,0 +1,58 @@
+from collections import defaultdict
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from classroom.models import Alert, Classroom, LessonRun, PromptVersion, Review, Submission, Team
+from classroom.selectors.work import TeamWork, work_in
+from core.live import presence
+
+
+@dataclass(frozen=True)
+class DeskCard:
+    team: Team
+    work: TeamWork | None
+
+    @property
+    def in_grace(self) -> Review | None:
+        """A decision that can still be taken back."""
+        prompt = self.work.latest if self.work else None
+        return prompt.review if prompt and prompt.needs_teacher else None
+
+    @property
+    def waiting(self) -> PromptVersion | None:
+        prompt = self.work.latest if self.work else None
+        return prompt if prompt and prompt.needs_teacher and not prompt.review else None
+
+    @property
+    def devices(self) -> int:
+        return presence.device_count(self.team.topic)
+
+
+def desk_cards(classroom: Classroom, run: LessonRun | None) -> list[DeskCard]:
+    """A card for every team: those waiting for the teacher first, the longest wait on top."""
+    reopened = Submission.objects.filter(team__classroom=classroom, is_reopened=True)
+    own_runs = {row.team_id: row.run for row in reopened.select_related("run__lesson", "run__classroom")}
+    teams = list(classroom.teams.all())
+    teams_by_run = defaultdict(list)
+    for team in teams:
+        teams_by_run[own_runs.get(team.pk, run)].append(team)
+    work = {
+        each.team: each
+        for its_run, group in teams_by_run.items()
+        if its_run
+        for each in work_in(its_run, group)
+    }
+    cards = [DeskCard(team, work.get(team)) for team in teams]
+    return sorted(cards, key=lambda card: (0, card.waiting.pk) if card.waiting else (1, card.team.number))
+
+
+def unseen_alerts(classroom: Classroom) -> QuerySet[Alert]:
+    alerts = Alert.objects.filter(team__classroom=classroom, seen_at=None)
+    return alerts.select_related("team").prefetch_related("source").order_by("pk")
+
+
+def projected_prompts(classroom: Classroom, run: LessonRun | None) -> list[PromptVersion]:
+    """Those chosen in the open lesson. A prompt blocked or redacted since then drops out."""
+    chosen = PromptVersion.objects.filter(team__classroom=classroom, submission__run=run, is_projected=True)
+    return [prompt for prompt in chosen.order_by("team__number", "number") if prompt.may_be_projected]

@@ -1,0 +1,193 @@
+"""Teams' work in a lesson, read in a fixed number of queries and shaped for pages."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from django.db.models import QuerySet
+
+from classroom.models import (
+    Answer,
+    Demonstration,
+    Judgment,
+    LessonRun,
+    Mode,
+    PeerReturn,
+    Phrase,
+    PromptVersion,
+    Reflection,
+    SelfTagging,
+    Team,
+)
+from classroom.selectors.runs import published_demonstration
+
+Status = PromptVersion.Status
+
+
+@dataclass
+class Option:
+    number: int
+    text: str
+    # Oldest first, so the last one stands.
+    judgments: list[Judgment] = field(default_factory=list)
+    verdict: Phrase | None = None
+
+    @property
+    def judgment(self) -> Judgment | None:
+        return self.judgments[-1] if self.judgments else None
+
+
+@dataclass
+class Version:
+    """A prompt, and all that came of it."""
+
+    prompt: PromptVersion
+    options: list[Option] = field(default_factory=list)
+    peer_returns: list[PeerReturn] = field(default_factory=list)
+    tagging: SelfTagging | None = None
+
+    @property
+    def judged_count(self) -> int:
+        return sum(option.judgment is not None for option in self.options)
+
+
+@dataclass
+class TeamWork:
+    team: Team
+    run: LessonRun
+    versions: list[Version] = field(default_factory=list)
+    looked_back_at: list[Version] = field(default_factory=list)
+    dealt: list[PeerReturn] = field(default_factory=list)
+    reflections: list[Reflection] = field(default_factory=list)
+    demonstration: Demonstration | None = None
+
+    @property
+    def latest(self) -> PromptVersion | None:
+        return self.versions[-1].prompt if self.versions else None
+
+    @property
+    def previous(self) -> PromptVersion | None:
+        return self.versions[-2].prompt if len(self.versions) > 1 else None
+
+    @property
+    def reflection(self) -> Reflection | None:
+        return self.reflections[-1] if self.reflections else None
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.versions or self.reflections or self.tagged_count)
+
+    @property
+    def tagged_count(self) -> int:
+        return sum(version.tagging is not None for version in self.looked_back_at)
+
+    @property
+    def returned_count(self) -> int:
+        return sum(row.returned_at is not None for row in self.dealt)
+
+    @property
+    def has_judged(self) -> bool:
+        """Whether every option of some answer has its verdict."""
+        return any(0 < version.judged_count == len(version.options) for version in self.versions)
+
+    @property
+    def may_submit(self) -> bool:
+        if self.run.mode == Mode.JUDGE:
+            return not has_used_its_question(version.prompt for version in self.versions)
+        return self.run.mode != Mode.RETRACE and not (self.latest and self.latest.status == Status.PENDING)
+
+    @property
+    def reflection_subject(self) -> Reflection.Subject | None:
+        """What the team is to write at the lesson's end, once it is time."""
+        if self.run.mode == Mode.RETRACE:
+            return Reflection.Subject.TRACE
+        if self.run.mode == Mode.JUDGE:
+            return Reflection.Subject.COMPARISON if self.demonstration else None
+        return Reflection.Subject.FINAL_CHOICE if self.has_judged else None
+
+
+def has_used_its_question(prompts: Iterable[PromptVersion]) -> bool:
+    """A team whose answer was withheld or declined has nothing to judge, and may ask again."""
+    answers = [prompt.answer for prompt in prompts if prompt.status == Status.SENT]
+    return any(not answer.is_withheld and answer.failure != Answer.Failure.DECLINED for answer in answers)
+
+
+def prompts_looked_back_at(run: LessonRun) -> QuerySet[PromptVersion]:
+    """A retrace lesson's material. It may be from another course, if the teacher copied hers since."""
+    if run.mode != Mode.RETRACE:
+        return PromptVersion.objects.none()
+    earlier = run.classroom.runs.filter(lesson__number=run.lesson.looks_back_at or 0).exclude(pk=run.pk)
+    sources = list(earlier.filter(lesson__course=run.lesson.course_id)) or list(
+        earlier.order_by("-opened_at")[:1]
+    )
+    return _prompts_in(sources).filter(redacted_at=None).exclude(status=Status.BLOCKED)
+
+
+def work_of(team: Team, run: LessonRun) -> TeamWork:
+    return work_in(run, [team])[0]
+
+
+def work_in(run: LessonRun, teams: Sequence[Team]) -> list[TeamWork]:
+    demonstration = published_demonstration(run) if run.mode == Mode.JUDGE else None
+    work = {team.pk: TeamWork(team, run, demonstration=demonstration) for team in teams}
+    own = {"submission__run": run, "submission__team__in": teams}
+
+    versions = {prompt.pk: _version(prompt) for prompt in _prompts_in([run]).filter(team__in=teams)}
+    for version in versions.values():
+        work[version.prompt.team_id].versions.append(version)
+    for reflection in Reflection.objects.filter(**own).select_related("submission").order_by("pk"):
+        work[reflection.submission.team_id].reflections.append(reflection)
+
+    if run.lesson.verdicts:
+        _add_judgments(run, versions, Judgment.objects.filter(**own))
+    if run.mode == Mode.RETRACE:
+        _add_looking_back(run, work, SelfTagging.objects.filter(**own))
+    if run.mode == Mode.PEER:
+        _add_peer_returns(run, work, versions)
+    return list(work.values())
+
+
+def place_in_line(prompt: PromptVersion) -> int:
+    waiting = PromptVersion.objects.filter(team__classroom=prompt.team.classroom_id, status=Status.PENDING)
+    return waiting.filter(pk__lte=prompt.pk).count()
+
+
+def _prompts_in(runs: Sequence[LessonRun]) -> QuerySet[PromptVersion]:
+    return (
+        PromptVersion.objects.filter(submission__run__in=runs)
+        .select_related("team", "answer", "submission__run__lesson")
+        .prefetch_related("reviews")
+        .order_by("pk")
+    )
+
+
+def _version(prompt: PromptVersion) -> Version:
+    texts = prompt.answer.options if hasattr(prompt, "answer") else []
+    return Version(prompt, [Option(number, text) for number, text in enumerate(texts, start=1)])
+
+
+def _add_judgments(run: LessonRun, versions: dict[int, Version], judgments: QuerySet[Judgment]) -> None:
+    verdicts = {phrase.ko: phrase for phrase in run.lesson.verdict_phrases}
+    by_answer = {v.prompt.answer.pk: v.options for v in versions.values() if hasattr(v.prompt, "answer")}
+    for judgment in judgments.filter(answer__in=by_answer).order_by("pk"):
+        options = by_answer[judgment.answer_id]
+        # A redacted answer has lost its options, but the team's judgments of them remain.
+        options += [Option(number, "") for number in range(len(options) + 1, judgment.option + 1)]
+        options[judgment.option - 1].judgments.append(judgment)
+        options[judgment.option - 1].verdict = verdicts[judgment.verdict]
+
+
+def _add_looking_back(run: LessonRun, work: dict[int, TeamWork], taggings: QuerySet[SelfTagging]) -> None:
+    newest = {row.prompt_id: row for row in taggings.select_related("submission__run__lesson").order_by("pk")}
+    for prompt in prompts_looked_back_at(run).filter(team__in=work):
+        version = _version(prompt)
+        version.tagging = newest.get(prompt.pk)
+        work[prompt.team_id].looked_back_at.append(version)
+
+
+def _add_peer_returns(run: LessonRun, work: dict[int, TeamWork], versions: dict[int, Version]) -> None:
+    rows = PeerReturn.objects.filter(submission__run=run).order_by("pk")
+    for row in rows.select_related("prompt__team", "submission__team", "submission__run__lesson"):
+        if row.submission.team_id in work:
+            work[row.submission.team_id].dealt.append(row)
+        if row.returned_at and row.prompt_id in versions:
+            versions[row.prompt_id].peer_returns.append(row)

@@ -1,0 +1,47 @@
+import re
+from difflib import SequenceMatcher
+
+from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext_lazy as _
+
+from classroom.models import Starter
+
+register = template.Library()
+
+_WORD = re.compile(r"\s*\S+")
+PERSONAL_DATA_NAMES = {
+    "name": _("a name"),
+    "phone": _("a phone number"),
+    "resident_number": _("a resident number"),
+    "email": _("an e-mail address"),
+    "address": _("a home address"),
+}
+
+
+@register.filter
+def changes_from(text: str, earlier: str) -> SafeString:
+    """`text`, with the words added since `earlier` in <ins> and those dropped in <del>."""
+    old, new = _WORD.findall(earlier), _WORD.findall(text)
+    matcher = SequenceMatcher(None, [word.strip() for word in old], [word.strip() for word in new])
+    pieces = []
+    for change, old_start, old_end, start, end in matcher.get_opcodes():
+        dropped, written = "".join(old[old_start:old_end]), "".join(new[start:end])
+        if change in {"delete", "replace"}:
+            pieces.append(format_html("<del>{}</del>", dropped))
+        if change in {"insert", "replace"}:
+            pieces.append(format_html("<ins>{}</ins>", written))
+        if change == "equal":
+            pieces.append(format_html("{}", written))
+    return format_html_join("", "{}", ([piece] for piece in pieces))
+
+
+@register.filter
+def personal_data_names(kinds: list[str]) -> str:
+    return ", ".join(str(PERSONAL_DATA_NAMES[kind]) for kind in kinds)
+
+
+@register.simple_tag
+def reason_starters() -> list[Starter]:
+    return list(Starter)

@@ -1,0 +1,1 @@
+"""The teacher's pages for one classroom, and what their buttons post to."""

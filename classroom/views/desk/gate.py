@@ -1,0 +1,92 @@
+"""Decisions on prompts, answers and stored text."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from classroom.access import teacher_action, user_of
+from classroom.actions import alerts, answers, prompts, redaction, reviews
+from classroom.models import (
+    Alert,
+    Answer,
+    Classroom,
+    Demonstration,
+    Judgment,
+    PeerReturn,
+    PromptVersion,
+    Redactable,
+    Reflection,
+    Review,
+)
+from classroom.views.edits import carries_an_edit
+from core.http import done
+
+REDACTABLE: dict[str, type[Redactable]] = {
+    str(model._meta.model_name): model
+    for model in (PromptVersion, Review, Answer, Demonstration, Judgment, Reflection, PeerReturn)
+}
+
+
+def _unedited_prompt(request: HttpRequest, classroom: Classroom, prompt_id: int) -> PromptVersion:
+    prompt = get_object_or_404(PromptVersion, pk=prompt_id, team__classroom=classroom)
+    if carries_an_edit(request):
+        reviews.refuse_edit(classroom, prompt, by=user_of(request))
+    return prompt
+
+
+@teacher_action
+def review(request: HttpRequest, classroom: Classroom, prompt_id: int) -> HttpResponse:
+    reviews.review_prompt(
+        _unedited_prompt(request, classroom, prompt_id),
+        request.POST.get("decision", ""),
+        by=user_of(request),
+        tags=request.POST.getlist("tags"),
+        reason=request.POST.get("reason", ""),
+        starter=request.POST.get("starter", ""),
+    )
+    return done(request, "desk:home", classroom.pk)
+
+
+@teacher_action
+def take_back(request: HttpRequest, classroom: Classroom, review_id: int) -> HttpResponse:
+    decision = get_object_or_404(Review, pk=review_id, prompt__team__classroom=classroom)
+    reviews.take_back_review(decision, by=user_of(request))
+    return done(request, "desk:home", classroom.pk)
+
+
+@teacher_action
+def release(request: HttpRequest, classroom: Classroom, prompt_id: int) -> HttpResponse:
+    prompts.release_prompt(_unedited_prompt(request, classroom, prompt_id), by=user_of(request))
+    return done(request, "desk:home", classroom.pk)
+
+
+@teacher_action
+def retry(request: HttpRequest, classroom: Classroom, answer_id: int) -> HttpResponse:
+    answers.retry_answer(
+        get_object_or_404(Answer, pk=answer_id, run__classroom=classroom), by=user_of(request)
+    )
+    return done(request, "desk:home", classroom.pk)
+
+
+@teacher_action
+def set_hidden(request: HttpRequest, classroom: Classroom, answer_id: int, hidden: bool) -> HttpResponse:
+    answer = get_object_or_404(Answer, pk=answer_id, run__classroom=classroom)
+    answers.set_answer_hidden(answer, hidden, by=user_of(request))
+    return done(request, "desk:home", classroom.pk)
+
+
+@teacher_action
+def redact(request: HttpRequest, classroom: Classroom, kind: str, row_id: int) -> HttpResponse:
+    if (model := REDACTABLE.get(kind)) is None:
+        raise Http404
+    redaction.redact(
+        get_object_or_404(model, pk=row_id, **{model.classroom_path: classroom}), by=user_of(request)
+    )
+    return done(request, "desk:home", classroom.pk)
+
+
+@teacher_action
+def acknowledge(request: HttpRequest, classroom: Classroom, alert_id: int) -> HttpResponse:
+    alerts.acknowledge_alert(
+        get_object_or_404(Alert, pk=alert_id, team__classroom=classroom), by=user_of(request)
+    )
+    return done(request, "desk:home", classroom.pk)

@@ -1,0 +1,109 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_safe
+
+from classroom.access import teacher_required, user_of
+from classroom.addresses import address_warning
+from classroom.models import Classroom, Mode
+from classroom.selectors import desk
+from classroom.selectors.lessons import current_lessons
+from classroom.selectors.runs import open_run, published_demonstration, runs_of
+from classroom.selectors.work import work_in
+from core.live import presence, render_live
+from core.live.pages import Context
+
+
+@require_safe
+@teacher_required
+def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
+    def context() -> dict[str, Any]:
+        classroom.refresh_from_db(fields=["is_paused"])  # It was loaded before the revision was read.
+        run = open_run(classroom)
+        cards = desk.desk_cards(classroom, run)
+        is_judging = run is not None and run.mode == Mode.JUDGE
+        return {
+            "run": run,
+            "cards": cards,
+            "is_dealt": any(card.work.dealt for card in cards if card.work and card.work.run == run),
+            "alerts": desk.unseen_alerts(classroom),
+            "projected": desk.projected_prompts(classroom, run),
+            "demonstration": run.demonstrations.order_by("pk").last() if run and is_judging else None,
+            "lessons": current_lessons(user_of(request)),
+            "taught": classroom.runs.values_list("lesson", flat=True),
+        }
+
+    return _render(request, classroom, "desk/page.html", "desk/board.html", context)
+
+
+@require_safe
+@teacher_required
+def lessons(request: HttpRequest, classroom: Classroom) -> HttpResponse:
+    def context() -> dict[str, Any]:
+        runs = list(runs_of(classroom))
+        return {
+            "lessons": current_lessons(user_of(request)),
+            "taught": [run.lesson_id for run in runs],
+            "run": next((run for run in runs if run.closed_at is None), None),
+            "closed_runs": [run for run in reversed(runs) if run.closed_at],
+            "teams": list(classroom.teams.all()),
+        }
+
+    return _render(request, classroom, "desk/subpage.html", "desk/lessons.html", context)
+
+
+@require_safe
+@teacher_required
+def projector(request: HttpRequest, classroom: Classroom) -> HttpResponse:
+    def context() -> dict[str, Any]:
+        run = open_run(classroom)
+        return {
+            "run": run,
+            "prompts": desk.projected_prompts(classroom, run),
+            "demonstration": published_demonstration(run) if run else None,
+        }
+
+    return _render(request, classroom, "projector/page.html", "projector/screen.html", context)
+
+
+@require_safe
+@teacher_required
+def portfolios(request: HttpRequest, classroom: Classroom, team_number: int | None = None) -> HttpResponse:
+    """Everything that teams have written, to print. On screen it is also where text is hidden or erased."""
+    teams = (
+        [get_object_or_404(classroom.teams, number=team_number)] if team_number else [*classroom.teams.all()]
+    )
+
+    def context() -> dict[str, Any]:
+        all_work = [work for run in runs_of(classroom) for work in work_in(run, teams) if not work.is_empty]
+        return {"portfolios": [(team, [work for work in all_work if work.team == team]) for team in teams]}
+
+    return _render(request, classroom, "print/portfolio_page.html", "print/portfolios.html", context)
+
+
+@require_safe
+@teacher_required
+def connections(request: HttpRequest, classroom: Classroom) -> HttpResponse:
+    """Devices by team number. The desk polls this, so that comings and goings redraw nothing else."""
+    return JsonResponse({team.number: presence.device_count(team.topic) for team in classroom.teams.all()})
+
+
+def _render(
+    request: HttpRequest, classroom: Classroom, page: str, fragment: str, context: Context
+) -> HttpResponse:
+    return render_live(
+        request,
+        topic=classroom.topic,
+        socket=f"/live/desk/{classroom.pk}/",
+        page=page,
+        fragment=fragment,
+        context=lambda: {"classroom": classroom, **context()},
+        page_context=lambda: {
+            **admin.site.each_context(request),
+            "title": classroom.name,
+            "address_warning": address_warning(request, classroom),
+            "teams": classroom.teams.all(),
+        },
+    )

@@ -1,0 +1,31 @@
+"""A line of advice on text that is still being typed. Nothing sent here is stored."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.translation import gettext as _
+
+from classroom.actions.prompts import MAX_PROMPT_LENGTH
+from classroom.actions.reasons import MAX_REASON_LENGTH
+from classroom.labelling import ReasonClass, classify_reason, screen
+from classroom.models import Starter
+from classroom.templatetags.prompts import personal_data_names
+
+
+def prompt_hint(request: HttpRequest, _caller: object) -> HttpResponse:
+    kinds = list(screen(request.POST.get("text", "")[:MAX_PROMPT_LENGTH]).personal)
+    warning = _("This seems to hold personal data (%(kinds)s). Please take it out before sending.")
+    return _hint("warn", warning % {"kinds": personal_data_names(kinds)}) if kinds else _hint()
+
+
+def reason_hint(request: HttpRequest, _caller: object) -> HttpResponse:
+    reason = request.POST.get("text", "")[:MAX_REASON_LENGTH].strip()
+    if not reason or reason in Starter.labels:
+        return _hint()
+    if classify_reason(reason) == ReasonClass.NARRATIVE:
+        return _hint("good", _("This tells what a reader would experience."))
+    return _hint(
+        "warn", _("This says what is missing. What would a reader go through? You can still send it.")
+    )
+
+
+def _hint(tone: str = "", message: str = "") -> HttpResponse:
+    return JsonResponse({"tone": tone, "message": message})

@@ -1,0 +1,4 @@
+import "../live/index.js";
+import "./attention.js";
+import "./connections.js";
+import "./keyboard.js";

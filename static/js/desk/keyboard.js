@@ -1,0 +1,67 @@
+// Shortcuts go by the key's position, so they also work while the keyboard is set to Hangul.
+
+import { onEachRender, region } from "../live/region.js";
+
+const waitingCards = () => [...region.querySelectorAll("article[data-waiting]")];
+let chosenId = null;
+
+const chosenCard = () => waitingCards().find((card) => card.id === chosenId) ?? waitingCards()[0];
+
+function mark() {
+  for (const card of region.querySelectorAll("article")) card.classList.toggle("chosen", card === chosenCard());
+}
+
+function move(step) {
+  const cards = waitingCards();
+  cards[(cards.indexOf(chosenCard()) + step + cards.length) % cards.length]?.focus();
+}
+
+function takeBackNewest() {
+  const forms = [...region.querySelectorAll("[data-review]")].sort((a, b) => a.dataset.review - b.dataset.review);
+  forms.pop()?.querySelector("button").click();
+}
+
+function writeReason(card) {
+  const box = card?.querySelector("[name=reason]");
+  box?.form.classList.add("unfolded");
+  box?.focus();
+}
+
+function commandFor({ code, shiftKey }) {
+  const card = chosenCard();
+  if (code === "Slash" && shiftKey) return () => document.querySelector("[data-shortcuts] summary").click();
+  if (/^Digit[1-9]$/.test(code)) return () => card?.querySelectorAll("[name=tags]")[code.at(-1) - 1]?.click();
+  const press = (scope) => () => scope?.querySelector(`[data-key=${code}]`)?.click();
+  return {
+    KeyJ: () => move(1),
+    KeyK: () => move(-1),
+    KeyP: press(card),
+    KeyB: press(card),
+    KeyR: () => writeReason(card),
+    KeyU: takeBackNewest,
+    KeyS: press(region),
+  }[code];
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.isComposing || event.repeat) return;
+  const modified = event.ctrlKey || event.metaKey;
+  if (event.target.matches("textarea, select, input:not([type=checkbox], [type=radio])")) {
+    if (event.key === "Escape") event.target.closest("article")?.focus();
+    if (event.key === "Enter" && modified && region.contains(event.target)) event.target.form.querySelector("button").click();
+    return;
+  }
+  const command = modified || event.altKey || region.matches(".settling") ? null : commandFor(event);
+  if (!command) return;
+  event.preventDefault();
+  command();
+});
+
+region.addEventListener("focusin", ({ target }) => {
+  chosenId = target.closest("article[data-waiting]")?.id ?? chosenId;
+  mark();
+});
+onEachRender(() => {
+  if (chosenCard()?.id !== chosenId) chosenId = null;
+  mark();
+});
