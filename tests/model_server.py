@@ -18,6 +18,14 @@ class Scripted:
     raw: bytes | None = None
 
 
+def helpful_reply(body):
+    """A sentence, or one in each field of the schema that was asked for."""
+    asked = body.get("response_format", {}).get("json_schema") or body.get("output_config", {}).get("format")
+    if not asked:
+        return "Take only as much as you can eat."
+    return json.dumps({key: f"Idea **{key[-1]}** for leaving less." for key in asked["schema"]["properties"]})
+
+
 class ModelServer(ThreadingHTTPServer):
     """Replies from `script` while it lasts, then from `respond(body)`. Clearing `answering` holds replies."""
 
@@ -28,7 +36,7 @@ class ModelServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []
         self.script = deque()
-        self.respond = lambda body: "Take only as much as you can eat."
+        self.respond = helpful_reply
         self.answering = threading.Event()
         self.answering.set()
         threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()

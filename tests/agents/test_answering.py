@@ -146,7 +146,7 @@ def test_a_worker_that_lost_its_lease_cannot_show_a_second_answer(model, answer)
     run_due()
     shown = settled(answer).text
     with pytest.raises(StaleLease):
-        record_answer(answer, "A second answer", lease=slow)
+        record_answer(answer, ["A second answer"], lease=slow)
     assert settled(answer).text == shown
 
 

@@ -2,17 +2,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.devices import count_loads
+from tests.browser.room import write_prompt
 
 pytestmark = pytest.mark.browser
 
 VAGUE = "Tell us about leftovers."
 REASON = "A reader would wonder who is leaving what."
 REVISED = "Our 24 fifth-graders leave their greens. Suggest ways to leave less."
-
-
-def send(tablet, text):
-    tablet.locator("#prompt-text").fill(text)
-    tablet.get_by_role("button", name="Send to the teacher").click()
 
 
 def test_write_return_revise_pass_answer_with_no_reload(devices, server, loopback_model):
@@ -23,19 +19,19 @@ def test_write_return_revise_pass_answer_with_no_reload(devices, server, loopbac
     second.reload()
     loads, card = count_loads(desk, first, second), desk.locator("#team-1")
 
-    send(first, VAGUE)
+    write_prompt(first, VAGUE)
     expect(second.get_by_text("Waiting for the teacher")).to_be_visible()
     expect(second.locator("#composer")).to_be_hidden()
 
     expect(card).to_contain_text(VAGUE)
     card.get_by_label("Audience").check()
-    card.get_by_label("Reason").fill(REASON)
+    card.get_by_label("Reason", exact=True).fill(REASON)
     card.get_by_role("button", name="Return", exact=True).click()
     for tablet in (first, second):
         expect(tablet.locator(".reason")).to_contain_text(REASON)
         expect(tablet.locator("#prompt-text")).to_have_value(VAGUE)
 
-    send(second, REVISED)
+    write_prompt(second, REVISED)
     expect(card).to_contain_text("Version 2")
     loopback_model.respond = lambda body: "Take **a small helping** first."
     card.get_by_role("button", name="Pass").click()
@@ -51,7 +47,7 @@ def test_an_answer_survives_the_server_being_killed(devices, server, serve, loop
     desk, tablet = devices.desk(), devices.tablet(server.codes("Team 1")[0])
     loads = count_loads(tablet)
     loopback_model.answering.clear()
-    send(tablet, REVISED)
+    write_prompt(tablet, REVISED)
     desk.locator("#team-1").get_by_role("button", name="Pass").click()
     expect(tablet.get_by_text("The answer is coming")).to_be_visible()
 

@@ -1,6 +1,8 @@
 import pytest
 
 from classroom.actions.prompts import submit_prompt
+from classroom.actions.runs import open_lesson
+from classroom.models import Lesson
 
 
 @pytest.fixture
@@ -29,3 +31,15 @@ def post_review(client_for, teacher, classroom):
         return phone.post(url, {"decision": decision, **fields}, HTTP_ACCEPT="application/json")
 
     return post
+
+
+@pytest.fixture
+def teach(classroom, teacher):
+    """Open a lesson of the shipped course, by its number."""
+    lessons = Lesson.objects.filter(course__slug="leftovers")
+    return lambda number: open_lesson(classroom, lessons.get(number=number), by=teacher)
+
+
+@pytest.fixture
+def teams(classroom):
+    return list(classroom.teams.all())

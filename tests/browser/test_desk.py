@@ -1,0 +1,110 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.accessibility import assert_accessible
+from tests.browser.devices import PHONE
+from tests.browser.room import press, write_prompt
+
+pytestmark = pytest.mark.browser
+
+
+def test_a_mis_tap_is_taken_back_and_the_keyboard_runs_the_desk(devices, server, loopback_model):
+    desk, tablet = (
+        devices.desk(viewport={"width": 1400, "height": 900}),
+        devices.tablet(server.codes("Team 2")[0]),
+    )
+    card = desk.locator("#team-2")
+    expect(card).to_contain_text("Connected: 1")
+
+    desk.keyboard.press("p")
+    expect(desk.locator("#take-backs")).to_contain_text("Team 2 · Pass")
+    press(desk, "Take back")
+    expect(card.get_by_role("button", name="Pass")).to_be_visible()
+    expect(desk.locator(".settling")).to_have_count(0)
+
+    for key in "jk2r":
+        desk.keyboard.press(key)
+    desk.keyboard.type("The audience is missing. Add it.")
+    expect(card.locator(".hint")).to_contain_text("What would a reader go through?")
+    assert_accessible(desk)
+    desk.keyboard.press("Control+Enter")
+    expect(tablet.locator(".reason").last).to_contain_text("The audience is missing.")
+    assert loopback_model.requests == []
+
+    tablet.close()
+    expect(card).to_contain_text("Not connected")
+
+
+def test_updates_never_disturb_hangul_composition(devices, server):
+    desk, tablet = devices.desk(), devices.tablet(server.codes("Team 1")[0])
+    other = devices.tablet(server.codes("Team 2")[0])
+    card = desk.locator("#team-4")
+    card.get_by_label("Audience").check()
+    boxes = [card.get_by_label("Reason", exact=True), tablet.locator("#prompt-text")]
+    keyboards = [box.page.context.new_cdp_session(box.page) for box in boxes]
+
+    def compose(syllable):
+        for keyboard in keyboards:
+            keyboard.send(
+                "Input.imeSetComposition", {"text": syllable, "selectionStart": 1, "selectionEnd": 1}
+            )
+
+    for box in boxes:
+        box.focus()
+    compose("자")
+    # From elsewhere: the queue is reordered around the desk's box, and the team's page is redrawn.
+    laptop = devices.desk()
+    press(laptop.locator("#team-2"), "Block as harmful")
+    write_prompt(other, "Back in the queue")
+    expect(desk.locator("#team-2")).to_contain_text("Back in the queue")
+    revision = tablet.locator("[data-live]").get_attribute("data-revision")
+    laptop.get_by_role("link", name="Settings").click()
+    laptop.locator("[name=_save]").click()
+    expect(tablet.locator("[data-live]")).not_to_have_attribute("data-revision", revision)
+
+    compose("잔")
+    for keyboard, box in zip(keyboards, boxes, strict=True):
+        keyboard.send("Input.insertText", {"text": "잔"})
+        expect(box).to_have_value("잔")  # An interrupted composition would have left "자잔".
+        expect(box).to_be_focused()
+
+
+def test_a_shared_tablet_through_a_pause_an_alert_a_lost_reply_and_a_change_of_team(devices, server):
+    desk, tablet = devices.desk(), devices.tablet(server.codes("Team 1")[0], viewport=PHONE)
+    text = "Some boys hit me every day and I am scared to come to school."
+    tablet.locator("#prompt-text").fill(text)
+    press(desk, "Pause screens")
+    expect(tablet.get_by_text("Eyes on your teacher")).to_be_visible()
+    expect(tablet.locator("#prompt-text")).to_be_hidden()
+    assert_accessible(tablet)
+    press(desk, "Paused: resume")
+    expect(tablet.locator("#prompt-text")).to_have_value(text)
+
+    # The server gets the prompt, but its reply is lost, so the page sends it again.
+    tablet.route("**/prompts/", lambda route: (route.fetch(), route.abort()), times=1)
+    with tablet.expect_response("**/prompts/") as repeated:
+        press(tablet, "Send to the teacher")
+    assert repeated.value.status == 204
+    expect(tablet.locator(".timeline > li")).to_have_count(1)
+    expect(desk.locator("#alerts")).to_contain_text(text)
+    assert_accessible(desk, tablet)
+
+    press(desk.locator("#team-1"), "Pass")
+    tablet.evaluate(
+        "() => { window.said = []; speechSynthesis.speak = (utterance) => said.push(utterance.text); }"
+    )
+    tablet.get_by_role("button", name="Read aloud").click()
+    assert tablet.evaluate("said") == ["Take only as much as you can eat."]
+
+    tablet.get_by_text("Change card").click()
+    tablet.fill("#code", server.codes("Team 2")[0])
+    press(tablet, "Enter")
+    expect(tablet.locator(".who")).to_contain_text("Team 2")
+    expect(tablet.get_by_text(text)).to_have_count(0)
+
+
+def test_the_sign_in_and_learner_pages_are_accessible(devices, server):
+    learner = devices.tablet(server.codes("Learner")[0], viewport=PHONE)
+    learner.locator("#ask button").click()
+    expect(learner.locator(".advice").first).to_be_visible()
+    assert_accessible(learner, devices.open("/", PHONE, locale="ko"))
