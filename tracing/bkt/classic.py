@@ -1,14 +1,16 @@
 """Classic BKT with forgetting: five parameters per skill, fitted by expectation maximisation."""
 
+import json
 import os
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from tracing.bkt.interface import Answers, Floats, Integers, Trace
+from tracing.bkt.interface import Answers, Belief, Epoch, Floats, Integers, Progress, Trace
 from tracing.bkt.parameters import DEFAULT_PARAMETERS, Parameters
 
 RESTARTS = 5
@@ -27,29 +29,72 @@ NOT_MASTERED = 0.4
 class ClassicBKT:
     parameters: Mapping[str, Parameters]
 
+    @property
+    def parameter_count(self) -> int:
+        return len(Parameters._fields) * len(self.parameters)
+
+    @property
+    def epochs(self) -> Sequence[Epoch]:
+        return ()
+
     @classmethod
-    def fit(cls, answers: Answers, *, seed: int = 0, threads: int | None = None) -> Self:
+    def fit(
+        cls, answers: Answers, *, seed: int = 0, threads: int | None = None, progress: Progress | None = None
+    ) -> Self:
         """A skill's fit depends only on the seed and on that skill's histories, in any order."""
         starts = _starting_points(seed)
         rows = answers.rows_by_skill()
         largest_first = sorted(rows, key=lambda skill: -len(rows[skill]))
+        fits, done = {}, 0
         with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
-            fits = {skill: pool.submit(_fit_skill, answers, rows[skill], starts) for skill in largest_first}
-        return cls({skill: fits[skill].result() for skill in answers.skills})
+            results = pool.map(lambda skill: _fit_skill(answers, rows[skill], starts), largest_first)
+            for skill, fit in zip(largest_first, results, strict=True):
+                fits[skill] = fit
+                done += len(rows[skill])
+                if progress:
+                    progress(done / len(answers))
+        return cls({skill: fits[skill] for skill in rows})
 
     def trace(self, answers: Answers) -> Trace:
-        by_skill = [self.parameters.get(skill, DEFAULT_PARAMETERS) for skill in answers.skills]
-        mastery: dict[tuple[int, int], float] = {}
-        p_know = np.empty(len(answers))
-        log = zip(answers.learner.tolist(), answers.skill.tolist(), answers.correct.tolist(), strict=True)
-        for row, (learner, skill, correct) in enumerate(log):
-            p_know[row] = before = mastery.get((learner, skill), by_skill[skill].prior)
-            mastery[learner, skill] = by_skill[skill].update(before, correct)
+        by_skill = self._by_skill(answers)
+        p_know, _ = _replay(answers, by_skill)
         _, learn, forget, guess, slip = np.reshape(by_skill, (-1, 5))[answers.skill].T
         return Trace(p_know * (1 - slip) + (1 - p_know) * guess, p_know, learn, forget, guess, slip)
 
+    def beliefs(self, answers: Answers) -> dict[tuple[int, str], Belief]:
+        by_skill = self._by_skill(answers)
+        _, mastery = _replay(answers, by_skill)
+        attempts = Counter(zip(answers.learner.tolist(), answers.skill.tolist(), strict=True))
+        return {
+            (learner, answers.skills[skill]): Belief(attempts[learner, skill], p_know, *by_skill[skill][1:])
+            for (learner, skill), p_know in mastery.items()
+        }
+
     def unseen_skills(self, answers: Answers) -> list[str]:
-        return [skill for skill in answers.skills if skill not in self.parameters]
+        answered = (answers.skills[skill] for skill in np.unique(answers.skill))
+        return [skill for skill in answered if skill not in self.parameters]
+
+    def to_bytes(self) -> bytes:
+        skills = {skill: parameters._asdict() for skill, parameters in self.parameters.items()}
+        return json.dumps({"skills": skills}).encode()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        return cls({skill: Parameters(**values) for skill, values in json.loads(data)["skills"].items()})
+
+    def _by_skill(self, answers: Answers) -> list[Parameters]:
+        return [self.parameters.get(skill, DEFAULT_PARAMETERS) for skill in answers.skills]
+
+
+def _replay(answers: Answers, by_skill: list[Parameters]) -> tuple[Floats, dict[tuple[int, int], float]]:
+    """Mastery before each answer, and after the last one of each learner and skill."""
+    mastery: dict[tuple[int, int], float] = {}
+    p_know = np.empty(len(answers))
+    log = zip(answers.learner.tolist(), answers.skill.tolist(), answers.correct.tolist(), strict=True)
+    for row, (learner, skill, correct) in enumerate(log):
+        p_know[row] = before = mastery.get((learner, skill), by_skill[skill].prior)
+        mastery[learner, skill] = by_skill[skill].update(before, correct)
+    return p_know, mastery
 
 
 def _starting_points(seed: int) -> Floats:
