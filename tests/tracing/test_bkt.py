@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -52,7 +53,7 @@ def assert_sensible(parameters):
 
 @seeded
 @given(histories)
-def test_no_fit_is_degenerate(histories):
+def test_a_classrooms_mastery_always_follows_the_evidence(histories):
     parameters = fit(histories)
     assert_sensible(parameters)
     for history in histories:
@@ -63,13 +64,47 @@ def test_no_fit_is_degenerate(histories):
 
 
 @pytest.mark.parametrize("history", [[True] * 20, [False] * 20, [True, False] * 10, [True] * 3 + [False] * 9])
-@pytest.mark.parametrize("learners", [1, 5, 2000])
-def test_learners_who_all_answer_alike_still_give_a_sensible_fit(history, learners):
+@pytest.mark.parametrize("learners", [1, 5, 49])
+def test_a_classroom_that_all_answer_alike_still_gives_a_sensible_fit(history, learners):
     assert_sensible(fit([history] * learners))
 
 
+def assert_not_degenerate(parameters):
+    assert all(0 < value < 1 for value in parameters)
+    assert max(parameters.guess, parameters.slip) < 0.5
+    assert parameters.learn + parameters.forget < 1
+    assert (
+        parameters.mastery([True] * 30 + [False] * 10) < 0.5 <= parameters.mastery([False] * 30 + [True] * 10)
+    )
+
+
+@pytest.mark.parametrize("history", [[True] * 20, [False] * 20, [True, False] * 10, [True] * 3 + [False] * 9])
+def test_thousands_of_learners_who_all_answer_alike_do_not_make_a_fit_degenerate(history):
+    assert_not_degenerate(fit([history] * 2000))
+
+
+@seeded
+@given(histories)
+def test_no_fit_to_many_learners_is_degenerate(histories):
+    assert_not_degenerate(fit(histories * 50))
+
+
+def test_many_learners_can_show_that_a_skill_is_known_at_first_and_then_forgotten():
+    truth = Parameters(prior=0.95, learn=0.1, forget=0.25, guess=0.2, slip=0.05)
+    assert fit(simulate(truth, learners=4000, steps=15)) == pytest.approx(truth, abs=0.03)
+
+
+def test_five_pupils_are_enough_to_tell_all_right_from_all_wrong():
+    mixed = [[False, True, True, True], [True, False, True, False], [False, False, True, True]]
+    parameters = fit([[True] * 4, [False] * 4, *mixed])
+    assert parameters.mastery([True] * 4) >= 0.85
+    assert parameters.mastery([False] * 4) < 0.4
+
+
 def test_thin_data_stays_near_the_defaults():
-    assert fit([[True, False]]) == pytest.approx(DEFAULT_PARAMETERS, abs=0.12)
+    prior, *rates = fit([[True, False]])
+    assert rates == pytest.approx(DEFAULT_PARAMETERS[1:], abs=0.12)
+    assert prior == pytest.approx(DEFAULT_PARAMETERS.prior, abs=0.25)  # Its default weighs one learner.
 
 
 @seeded
@@ -98,6 +133,36 @@ def test_an_unseen_skill_runs_on_the_defaults_and_is_reported():
     model, answers = ClassicBKT.fit(log_of([])), log_of([[True]], skill="angles")
     assert model.unseen_skills(answers) == ["angles"]
     assert model.trace(answers).p_know[0] == DEFAULT_PARAMETERS.prior
+
+
+def test_a_skill_left_without_rows_is_neither_fitted_nor_reported():
+    answers = Answers.from_columns([1, 2, 2], ["angles", "fractions", "fractions"], [1, 0, 1])
+    second = answers.select(answers.learner == 1)
+    model = ClassicBKT.fit(second)
+    assert (list(model.parameters), model.parameter_count) == (["fractions"], 5)
+    assert (model.unseen_skills(second), model.unseen_skills(answers)) == ([], ["angles"])
+
+
+def test_beliefs_include_the_newest_answer():
+    answers = log_of([[True, False, True], [False]])
+    model = ClassicBKT.fit(answers)
+    parameters = model.parameters["fractions"]
+    assert model.beliefs(answers) == {
+        (0, "fractions"): (3, parameters.mastery([True, False, True]), *parameters[1:]),
+        (1, "fractions"): (1, parameters.mastery([False]), *parameters[1:]),
+    }
+
+
+def test_a_saved_model_is_json_and_loads_unchanged():
+    model = ClassicBKT.fit(log_of([[True, False]], skill="분수"))
+    assert list(json.loads(model.to_bytes())["skills"]) == ["분수"]
+    assert ClassicBKT.from_bytes(model.to_bytes()) == model
+
+
+def test_progress_is_the_share_of_answers_fitted():
+    shares = []
+    ClassicBKT.fit(Answers.from_columns([1] * 4, list("abbb"), [1, 0, 1, 1]), progress=shares.append)
+    assert shares == [0.75, 1]
 
 
 def test_importing_the_models_loads_neither_the_compiler_nor_django():

@@ -16,13 +16,15 @@ from tracing.bkt.parameters import DEFAULT_PARAMETERS, Parameters
 RESTARTS = 5
 SCOUTING_STEPS = 10
 STEPS = 200
-# The defaults count as this many observations of each parameter, so thin data stays near them.
-PRIOR_WEIGHT = 5.0
+# The defaults count as this many observations, so thin data stays near them. Priors vary the most.
+DEFAULTS_WEIGHT = Parameters(prior=1, learn=5, forget=5, guess=5, slip=5)
 
-# What a run of like answers must do to mastery, from wherever it stands.
+# A run of like answers must carry mastery past a mark, from wherever it stands. One classroom cannot show
+# that a skill is hard to measure, so there the marks are the default levels. More learners can.
 RUN = 10
-MASTERED = 0.85
-NOT_MASTERED = 0.4
+MANY_LEARNERS = 50
+CLASSROOM_MARKS = (0.4, 0.85)
+EVEN_ODDS = (0.5, 0.5)
 
 
 @dataclass(frozen=True)
@@ -106,30 +108,21 @@ def _fit_skill(answers: Answers, rows: Integers, starts: Floats) -> Parameters:
     from tracing.bkt import em  # Loading the compiler takes a second, and only fitting needs it.
 
     tree = em.grow_tree(answers.learner[rows], answers.correct[rows])
-    centre, weight = np.array(DEFAULT_PARAMETERS), np.full(5, PRIOR_WEIGHT)
+    centre, weight = np.array(DEFAULT_PARAMETERS), np.array(DEFAULTS_WEIGHT, dtype=np.float64)
     best = max(starts.copy(), key=lambda start: em.climb(tree, start, centre, weight, SCOUTING_STEPS))
+    thin = tree.learners[tree.parent == 0].sum() < MANY_LEARNERS
+    low, high = CLASSROOM_MARKS if thin else EVEN_ODDS
     # The likeliest fit can be useless as a measure of mastery. The defaults never are, so they
     # are given more weight until the fit answers to evidence.
     while True:
         em.climb(tree, best, centre, weight, STEPS)
         fit = Parameters(*best.tolist())
-        if _answers_to_evidence(fit):
-            return _with_reachable_prior(fit)
+        floor, ceiling = _after_run(fit, 1, correct=False), _after_run(fit, 0, correct=True)
+        if floor < low and ceiling >= high:
+            # From a prior outside these, a wrong answer would raise mastery, or a right one lower it.
+            return fit._replace(prior=min(max(fit.prior, floor), ceiling)) if thin else fit
         weight[1:] *= 1.25
 
 
 def _after_run(parameters: Parameters, p_know: float, *, correct: bool) -> float:
     return parameters._replace(prior=p_know).mastery([correct] * RUN)
-
-
-def _answers_to_evidence(fit: Parameters) -> bool:
-    return _after_run(fit, 0, correct=True) >= MASTERED and _after_run(fit, 1, correct=False) < NOT_MASTERED
-
-
-def _with_reachable_prior(fit: Parameters) -> Parameters:
-    """Keep the prior between the floor that learning sets and the ceiling that forgetting sets.
-
-    From outside them a wrong answer would raise mastery, or a right one lower it.
-    """
-    floor, ceiling = _after_run(fit, 1, correct=False), _after_run(fit, 0, correct=True)
-    return fit._replace(prior=min(max(fit.prior, floor), ceiling))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from tracing.bkt.interface import Floats, Integers
 
 LOWEST = 1e-4
-HIGHEST = (0.99, 0.49, 0.49, 0.49, 0.49)
+HIGHEST = (0.99, 0.499, 0.499, 0.499, 0.499)
 TOLERANCE = 1e-4
 
 compiled = njit(cache=True, nogil=True, error_model="numpy")
