@@ -1,6 +1,6 @@
 """The job behind every lesson answer: one question in, one whole answer out."""
 
-from functools import partial
+from typing import Any
 
 from django.utils import translation
 
@@ -19,6 +19,10 @@ _FAILURES = {
     Outcome.EMPTY: Answer.Failure.INCOMPLETE,
     Outcome.REJECTED: Answer.Failure.SET_UP,
 }
+
+
+class _Erased(Exception):
+    """The question was redacted before a call, and must not be sent."""
 
 
 def _answer_of(lease: Lease) -> Answer:
@@ -40,12 +44,12 @@ def _show_failure(lease: Lease, error: Exception) -> None:
 @handler(ANSWER_JOB, on_failure=_show_failure)
 def answer_prompt(lease: Lease) -> None:
     answer = _answer_of(lease)
-    if answer.redacted_at:
-        record_answer(answer, [], lease=lease)
-        return
     with translation.override(answer.run.classroom.language):
         try:
             call, texts, shape = _ask(answer)
+        except _Erased:
+            record_answer(answer, [], lease=lease)
+            return
         except CallFailed as failure:
             if failure.may_pass:
                 raise TryLater(str(failure), failure.retry_after) from failure
@@ -54,9 +58,14 @@ def answer_prompt(lease: Lease) -> None:
 
 
 def _ask(answer: Answer) -> tuple[ModelCall, list[str], Answer.Shape]:
-    ask = partial(
-        call_model, Purpose.LESSON_ANSWER, answer.question, classroom=answer.run.classroom, answer=answer
-    )
+    def ask(**format_options: Any) -> ModelCall:
+        if Answer.objects.filter(pk=answer.pk).exclude(redacted_at=None).exists():
+            raise _Erased
+        classroom = answer.run.classroom
+        return call_model(
+            Purpose.LESSON_ANSWER, answer.question, classroom=classroom, answer=answer, **format_options
+        )
+
     count = answer.run.lesson.answer_count
     if count == 1:
         call = ask()

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from classroom.models import Card, Classroom, Course, Learner, Team, User
-from core.errors import Forbidden
+from core.errors import Conflict, Forbidden
 
 Row = TypeVar("Row", bound=Model)
 View = Callable[..., HttpResponse]
@@ -85,6 +85,9 @@ def team_action(view: View) -> View:
 
     @wraps(view)
     def wrapper(request: HttpRequest, team: Team, **kwargs: Any) -> HttpResponse:
+        # Tabs share one sign-in, so an old tab can still be sending another team's words.
+        if request.headers.get("X-Topic", team.topic) != team.topic:
+            raise Conflict(_("This page is out of date. Please reload it and try again."))
         if is_preview(request) and team.classroom.study_id and not team.classroom.is_rehearsal:
             raise Forbidden(_("In a study's classroom a preview can only look."))
         return view(request, team, **kwargs)

@@ -4,8 +4,6 @@ from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
-from core.commands import has_pending_migrations
-
 
 class ClassroomConfig(AppConfig):
     name = "classroom"
@@ -18,6 +16,7 @@ class ClassroomConfig(AppConfig):
 def _finish_migration(**_signal: Any) -> None:
     from classroom.courses import install_shipped_courses
     from classroom.triggers import install_triggers
+    from core.commands import has_pending_migrations
 
     install_triggers()
     if not has_pending_migrations():

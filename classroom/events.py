@@ -57,6 +57,7 @@ class Kind(EventKind):
     PROMPT_SELF_TAGGED = auto()
     PEER_PROMPTS_DEALT = auto()
     PEER_RETURNED = auto()
+    PEER_RETURN_RELEASED = auto()
     SCREENS_PAUSED = auto()
     SCREENS_RESUMED = auto()
     PROJECTOR_CHANGED = auto()

@@ -22,5 +22,9 @@ class Conflict(Refusal):
     status = HTTPStatus.CONFLICT
 
 
+class NotNow(Conflict):
+    """The same request will be taken once a passing state, such as a pause, is over."""
+
+
 class Throttled(Refusal):
     status = HTTPStatus.TOO_MANY_REQUESTS

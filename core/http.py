@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from core.errors import Refusal
+from core.errors import NotNow, Refusal
 
 
 def _wants_json(request: HttpRequest) -> bool:
@@ -22,7 +22,9 @@ def done(request: HttpRequest, view_name: str, *args: Any) -> HttpResponse:
 
 def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     if _wants_json(request):
-        return JsonResponse({"message": str(refusal)}, status=refusal.status)
+        return JsonResponse(
+            {"message": str(refusal), "retry": isinstance(refusal, NotNow)}, status=refusal.status
+        )
     return render(request, "core/refusal.html", {"message": str(refusal)}, status=refusal.status)
 
 

@@ -12,8 +12,10 @@ from classroom.actions.reasons import accept_return
 from classroom.actions.runs import begin_work
 from classroom.dealing import deal
 from classroom.events import Actor, Kind
+from classroom.labelling import screen
 from classroom.live import notify_everyone, notify_team
 from classroom.models import LessonRun, Mode, PeerReturn, PromptVersion, Team
+from classroom.selectors.runs import current_run
 from core.errors import Conflict, Refusal
 
 
@@ -24,14 +26,15 @@ def deal_prompts(run: LessonRun, *, by: Actor, absent: Collection[int] = ()) -> 
     Dealing again, after a team has come or gone, keeps every finished return.
     """
     classroom = events.lock(run.classroom)
-    if not classroom.runs.filter(pk=run.pk, mode=Mode.PEER, closed_at=None).exists():
+    if run.mode != Mode.PEER:
         raise Conflict(_("That is not part of this lesson."))
+    present = [team for team in classroom.teams.exclude(number__in=absent) if current_run(team) == run]
     stored = PromptVersion.objects.filter(
-        submission__run=run, status=PromptVersion.Status.STORED, redacted_at=None
+        submission__run=run, team__in=present, status=PromptVersion.Status.STORED
     )
-    newest = {
-        p.team_id: p for p in stored.exclude(team__number__in=absent).order_by("team__number", "number")
-    }
+    newest = {prompt.team_id: prompt for prompt in stored.order_by("team__number", "number")}
+    # The teacher read and erased the newest version; an older one must not go out in its place.
+    newest = {team: prompt for team, prompt in newest.items() if not prompt.redacted_at}
     if len(newest) < 2:
         raise Refusal(_("At least two teams must hand in a prompt first."))
 
@@ -59,6 +62,7 @@ def return_to_peer(
     run = dealt.submission.run
     submission = begin_work(team, run)
     grounds = accept_return(run.lesson, tags, reason, starter)
+    grounds["is_held"] = screen(reason).is_flagged
     row = submission.peer_returns.filter(pk=dealt.pk)
     if not row.filter(returned_at=None).update(returned_at=timezone.now(), **grounds):
         if row.filter(reason=grounds["reason"]).exists():
@@ -80,3 +84,11 @@ def return_to_peer(
     alert_if_distressed(team, dealt)
     notify_team(team)
     notify_team(dealt.prompt.team)
+
+
+@transaction.atomic
+def release_peer_return(held: PeerReturn, *, by: Actor) -> None:
+    classroom = events.lock(held.submission.team.classroom)
+    if PeerReturn.objects.filter(pk=held.pk, is_held=True).update(is_held=False):
+        events.record(classroom, Kind.PEER_RETURN_RELEASED, by, peer_return=held.pk)
+        notify_everyone(classroom)

@@ -14,6 +14,10 @@ class Screening:
     distress: bool
 
     @property
+    def is_flagged(self) -> bool:
+        return bool(self.personal) or self.distress
+
+    @property
     def label(self) -> str:
         if self.distress:
             return "distress"

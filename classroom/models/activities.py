@@ -3,6 +3,7 @@
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from classroom.models.answers import Answer
 from classroom.models.gate import PromptVersion, Reasoned, Submission
@@ -89,6 +90,8 @@ class PeerReturn(Reasoned):
     )
     dealt_at = models.DateTimeField(_("dealt"), default=timezone.now)
     returned_at = models.DateTimeField(_("returned"), null=True, blank=True)
+    # Screening flagged the reason, so the other team does not see it until the teacher releases it.
+    is_held = models.BooleanField(pgettext_lazy("prompt", "On hold"), default=False)
 
     class Meta:
         verbose_name = _("peer return")

@@ -3,7 +3,16 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from classroom.models import Alert, Classroom, LessonRun, PromptVersion, Review, Submission, Team
+from classroom.models import (
+    Alert,
+    Classroom,
+    Demonstration,
+    LessonRun,
+    PromptVersion,
+    Review,
+    Submission,
+    Team,
+)
 from classroom.selectors.work import TeamWork, work_in
 from core.live import presence
 
@@ -56,3 +65,7 @@ def projected_prompts(classroom: Classroom, run: LessonRun | None) -> list[Promp
     """Those chosen in the open lesson. A prompt blocked or redacted since then drops out."""
     chosen = PromptVersion.objects.filter(team__classroom=classroom, submission__run=run, is_projected=True)
     return [prompt for prompt in chosen.order_by("team__number", "number") if prompt.may_be_projected]
+
+
+def demonstrations_in(classroom: Classroom) -> QuerySet[Demonstration]:
+    return Demonstration.objects.filter(run__classroom=classroom).select_related("answer").order_by("-pk")

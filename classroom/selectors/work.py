@@ -99,7 +99,7 @@ class TeamWork:
     def reflection_subject(self) -> Reflection.Subject | None:
         """What the team is to write at the lesson's end, once it is time."""
         if self.run.mode == Mode.RETRACE:
-            return Reflection.Subject.TRACE
+            return Reflection.Subject.TRACE if self.looked_back_at else None
         if self.run.mode == Mode.JUDGE:
             return Reflection.Subject.COMPARISON if self.demonstration else None
         return Reflection.Subject.FINAL_CHOICE if self.has_judged else None
@@ -189,5 +189,5 @@ def _add_peer_returns(run: LessonRun, work: dict[int, TeamWork], versions: dict[
     for row in rows.select_related("prompt__team", "submission__team", "submission__run__lesson"):
         if row.submission.team_id in work:
             work[row.submission.team_id].dealt.append(row)
-        if row.returned_at and row.prompt_id in versions:
+        if row.returned_at and not row.is_held and row.prompt_id in versions:
             versions[row.prompt_id].peer_returns.append(row)

@@ -6,7 +6,8 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
-from classroom.models import Starter
+from classroom.labelling import screen
+from classroom.models import Redactable, Starter
 
 register = template.Library()
 
@@ -45,3 +46,9 @@ def personal_data_names(kinds: list[str]) -> str:
 @register.simple_tag
 def reason_starters() -> list[Starter]:
     return list(Starter)
+
+
+@register.filter
+def is_private(row: Redactable) -> bool:
+    """Whether screening finds personal data or distress in the row's text."""
+    return screen(row.written).is_flagged

@@ -11,20 +11,26 @@ from classroom.templatetags.prompts import personal_data_names
 
 
 def prompt_hint(request: HttpRequest, _caller: object) -> HttpResponse:
-    kinds = list(screen(request.POST.get("text", "")[:MAX_PROMPT_LENGTH]).personal)
-    warning = _("This seems to hold personal data (%(kinds)s). Please take it out before sending.")
-    return _hint("warn", warning % {"kinds": personal_data_names(kinds)}) if kinds else _hint()
+    return _personal_data_hint(request.POST.get("text", "")[:MAX_PROMPT_LENGTH]) or _hint()
 
 
 def reason_hint(request: HttpRequest, _caller: object) -> HttpResponse:
     reason = request.POST.get("text", "")[:MAX_REASON_LENGTH].strip()
     if not reason or reason in Starter.labels:
         return _hint()
+    if warning := _personal_data_hint(reason):
+        return warning
     if classify_reason(reason) == ReasonClass.NARRATIVE:
         return _hint("good", _("This tells what a reader would experience."))
     return _hint(
         "warn", _("This says what is missing. What would a reader go through? You can still send it.")
     )
+
+
+def _personal_data_hint(text: str) -> HttpResponse | None:
+    kinds = list(screen(text).personal)
+    warning = _("This seems to hold personal data (%(kinds)s). Please take it out before sending.")
+    return _hint("warn", warning % {"kinds": personal_data_names(kinds)}) if kinds else None
 
 
 def _hint(tone: str = "", message: str = "") -> HttpResponse:

@@ -1,7 +1,9 @@
+from datetime import timedelta
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from classroom.access import is_preview, team_action, team_required
@@ -17,6 +19,8 @@ from classroom.views.edits import carries_an_edit
 from core.http import done, posted_numbers
 from core.live import render_live
 
+SUPPORT_SHOWN_FOR = timedelta(minutes=20)
+
 
 @require_safe
 @team_required
@@ -27,7 +31,14 @@ def home(request: HttpRequest, team: Team) -> HttpResponse:
         work = work_of(team, run) if run else None
         latest = work.latest if work else None
         place = place_in_line(latest) if latest and latest.status == PromptVersion.Status.PENDING else None
-        return {"team": team, "classroom": team.classroom, "run": run, "work": work, "place": place}
+        return {
+            "team": team,
+            "classroom": team.classroom,
+            "run": run,
+            "work": work,
+            "place": place,
+            "offers_support": team.alerts.filter(created_at__gte=timezone.now() - SUPPORT_SHOWN_FOR).exists(),
+        }
 
     return render_live(
         request,

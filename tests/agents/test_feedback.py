@@ -76,13 +76,11 @@ def test_a_prerequisite_that_is_known_well_is_not_set_as_homework(learner):
     assert "You already know ‘Adding’ well" in command()[0]["text"]
 
 
-def test_answers_and_feedback_follow_when_a_later_graph_joins_an_id_to_its_name(
-    learner, django_capture_on_commit_callbacks
-):
+def test_answers_and_feedback_follow_when_a_later_graph_joins_an_id_to_its_name(learner):
     answer(learner, {"v": "00", "Volume": "00"})
     actions.write_feedback(learner)
-    with django_capture_on_commit_callbacks(execute=True):
-        import_graph(b"id,name\nv,Volume\n", b"prerequisite,concept\ns,v\n")
+    import_graph(b"id,name\nv,Volume\n", b"prerequisite,concept\ns,v\n")
+    run_due()
     volume = actions.write_feedback(learner).concepts.get(name="Volume")
     assert (volume.attempts, volume.chains) == (4, [["Shapes", "Volume"]])
 

@@ -58,6 +58,13 @@ def judge(room):
         reflect(tablet, "Hers fit our class.")
     assert_accessible(room.desk, third)
 
+    portfolio = room.desk.context.new_page()
+    portfolio.on("dialog", lambda dialog: dialog.accept())
+    portfolio.goto(f"{room.desk.url}portfolios/1/")
+    press(portfolio.locator(".judgment").first, "Erase")
+    expect(first.locator(".option textarea").first).to_have_value("")
+    portfolio.close()
+
 
 def choose(room):
     room.open_lesson(2)

@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from classroom.actions.demonstrations import ask_demonstration
 from classroom.actions.people import add_learners
 from classroom.actions.prompts import submit_prompt
 from classroom.actions.reviews import review_prompt
@@ -70,7 +71,8 @@ def test_a_pause_reaches_teams_and_learners_and_takes_no_work(phone, desk, class
     before = revision_of(learner.topic)
     phone.post(f"{desk}pause/")
     assert revision_of(learner.topic) != before
-    assert post_prompt().status_code == 409
+    refusal = post_prompt()
+    assert (refusal.status_code, refusal.json()["retry"]) == (409, True)
     phone.post(f"{desk}resume/")
     assert post_prompt().status_code == 204
 
@@ -128,3 +130,16 @@ def test_queries_do_not_grow_with_the_work(model, phone, desk, teach, teams, tea
         return len(queries)
 
     assert count_after_a_round(teams[:1]) == count_after_a_round(teams)
+
+
+def test_an_old_tab_cannot_post_as_the_team_that_signed_in_since(teams, run, client_for):
+    url, from_old_page = f"/team/lessons/{run.pk}/prompts/", {"X-Topic": teams[0].topic}
+    assert client_for(teams[1]).post(url, {"text": "Ours"}, headers=from_old_page).status_code == 409
+    assert client_for(teams[0]).post(url, {"text": "Ours"}, headers=from_old_page).status_code == 302
+
+
+def test_each_of_the_teachers_own_prompts_can_be_erased(phone, desk, teach, teacher):
+    first, _second = (ask_demonstration(teach(1), text, by=teacher) for text in ["A", "B"])
+    assert f"redact/demonstration/{first.pk}/" in phone.get(desk).text
+    teach(2)
+    assert f"redact/demonstration/{first.pk}/" in phone.get(f"{desk}portfolios/").text

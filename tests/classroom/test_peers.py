@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from classroom.actions.peers import deal_prompts, return_to_peer
 from classroom.actions.prompts import submit_prompt
+from classroom.actions.redaction import redact
+from classroom.actions.runs import reopen_for_team
 from classroom.dealing import deal
 from classroom.models import PeerReturn
 from core.errors import Conflict, Refusal
@@ -85,3 +87,28 @@ def test_one_team_is_not_enough_and_a_held_prompt_is_not_dealt(teach, teams, tea
     submit_prompt(teams[1], run, "Call me on 010-1234-5678")
     with pytest.raises(Refusal, match="two teams"):
         deal_prompts(run, by=teacher)
+
+
+def test_erasing_a_teams_newest_prompt_does_not_deal_its_older_one(peer_run, teams, teacher):
+    redact(submit_prompt(teams[0], peer_run, "The same insult again"), by=teacher)
+    deal_prompts(peer_run, by=teacher)
+    assert_fair(dealt_pairs(), [2, 4, 5, 6])
+
+
+def test_a_flagged_reason_waits_for_the_teachers_release(peer_run, teams, teacher, client_for):
+    deal_prompts(peer_run, by=teacher)
+    dealt = PeerReturn.objects.filter(submission__team=teams[0]).first()
+    return_to_peer(teams[0], dealt, tags=["대상"], reason="Ring 010-1234-5678")
+    author = client_for(dealt.prompt.team)
+    assert "010-1234" not in author.get("/team/").text
+    client_for(teacher).post(f"/admin/desk/{teams[0].classroom_id}/peer-returns/{dealt.pk}/release/")
+    assert "010-1234" in author.get("/team/").text
+
+
+def test_a_team_that_missed_the_lesson_catches_up_with_a_partner(peer_run, teach, teams, teacher):
+    teach(8)
+    for team in teams[1:3]:
+        reopen_for_team(peer_run, team, by=teacher)
+    submit_prompt(teams[2], peer_run, "We were away")
+    deal_prompts(peer_run, by=teacher)
+    assert sorted(dealt_pairs()) == [(2, 3), (3, 2)]

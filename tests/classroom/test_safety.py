@@ -1,7 +1,10 @@
+import re
+
 import pytest
 from django.apps import apps
 from django.core import serializers
 
+from agents.providers import openai
 from classroom.actions import activities, demonstrations
 from classroom.actions.prompts import release_prompt, submit_prompt
 from classroom.actions.redaction import redact
@@ -10,8 +13,7 @@ from classroom.events import first_broken_link
 from classroom.models import Alert, Answer, Classroom, PromptVersion, Redactable
 from classroom.views.desk.gate import REDACTABLE
 from core.errors import Conflict
-from core.jobs import Lane, run_due, runner
-from core.jobs.queue import claim
+from core.jobs import run_due
 
 PHONE = "010-1234-5678"
 PERSONAL = f"포스터에 내 번호 {PHONE} 넣어 줘"
@@ -83,9 +85,15 @@ class TestScreening:
         desk(f"alerts/{Alert.objects.get().pk}/seen/", "post")
         assert "may be a call for help" not in desk().text
 
-    def test_distress_is_noticed_outside_prompts(self, teach, team):
+    def test_distress_is_noticed_outside_prompts_and_kept_off_paper(self, teach, team, client_for, desk):
+        submit_prompt(team, teach(5), "A poster")
         reflection = activities.write_reflection(team, teach(6), DISTRESS)
         assert Alert.objects.get().source == reflection
+        assert "1388" in client_for(team).get("/team/").text
+        assert "may be a call for help" in desk("lessons/").text
+        assert re.search(
+            rf'class="entry screen-only">\s*<p class="written">{DISTRESS}', desk("portfolios/").text
+        )
 
 
 def test_a_hidden_answer_leaves_the_teams_screen_and_can_come_back(
@@ -123,18 +131,21 @@ class TestRedaction:
         run_due()
         assert model.requests == []
 
-    def test_a_reply_that_arrives_after_the_erasure_is_erased_too(self, echoed, teacher, monkeypatch):
-        from agents import answering
+    def test_a_prompt_erased_in_mid_call_is_not_sent_again_and_its_reply_is_erased(
+        self, model, teach, team, teacher, monkeypatch
+    ):
+        prompt = submit_prompt(team, teach(1), PERSONAL)
+        release_prompt(prompt, by=teacher)
+        model.respond = lambda body: f"Not JSON, so the fallback is due: {PHONE}"
+        complete = openai.complete
 
-        ask = answering._ask
+        def erased_meanwhile(request):
+            redact(prompt, by=teacher)
+            return complete(request)
 
-        def erased_meanwhile(answer):
-            redact(echoed, by=teacher)
-            return ask(answer)
-
-        monkeypatch.setattr(answering, "_ask", erased_meanwhile)
-        runner.run(claim(Lane.ANSWERS))
-        assert Answer.objects.get().status == "ready"
+        monkeypatch.setattr(openai, "complete", erased_meanwhile)
+        run_due()
+        assert (Answer.objects.get().status, len(model.requests)) == ("ready", 1)
         assert PHONE not in whole_database()
 
     def test_a_waiting_prompt_is_withdrawn_even_during_a_passs_grace(self, prompt, teacher, team, run):

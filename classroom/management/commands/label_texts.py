@@ -46,7 +46,7 @@ def read_lines(file: Path) -> list[bytes]:
     data = read_file(file)
     limits.check_size(len(data))
     text = decode(data)
-    if text is None or "\0" in text:
+    if text is None or text.startswith("PK\x03"):  # A workbook is a ZIP file.
         raise CommandError(f"{file.name} is not a text file: save it as JSON lines in UTF-8.")
     return text.encode().splitlines()
 

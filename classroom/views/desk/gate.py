@@ -4,7 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from classroom.access import teacher_action, user_of
-from classroom.actions import alerts, answers, prompts, redaction, reviews
+from classroom.actions import alerts, answers, peers, prompts, redaction, reviews
 from classroom.models import (
     Alert,
     Answer,
@@ -56,6 +56,13 @@ def take_back(request: HttpRequest, classroom: Classroom, review_id: int) -> Htt
 @teacher_action
 def release(request: HttpRequest, classroom: Classroom, prompt_id: int) -> HttpResponse:
     prompts.release_prompt(_unedited_prompt(request, classroom, prompt_id), by=user_of(request))
+    return done(request, "desk:home", classroom.pk)
+
+
+@teacher_action
+def release_peer_return(request: HttpRequest, classroom: Classroom, peer_return_id: int) -> HttpResponse:
+    held = get_object_or_404(PeerReturn, pk=peer_return_id, submission__team__classroom=classroom)
+    peers.release_peer_return(held, by=user_of(request))
     return done(request, "desk:home", classroom.pk)
 
 

@@ -28,9 +28,8 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
             "run": run,
             "cards": cards,
             "is_dealt": any(card.work.dealt for card in cards if card.work and card.work.run == run),
-            "alerts": desk.unseen_alerts(classroom),
             "projected": desk.projected_prompts(classroom, run),
-            "demonstration": run.demonstrations.order_by("pk").last() if run and is_judging else None,
+            "demonstrations": list(desk.demonstrations_in(classroom).filter(run=run)) if is_judging else [],
             "lessons": current_lessons(user_of(request)),
             "taught": classroom.runs.values_list("lesson", flat=True),
         }
@@ -78,7 +77,10 @@ def portfolios(request: HttpRequest, classroom: Classroom, team_number: int | No
 
     def context() -> dict[str, Any]:
         all_work = [work for run in runs_of(classroom) for work in work_in(run, teams) if not work.is_empty]
-        return {"portfolios": [(team, [work for work in all_work if work.team == team]) for team in teams]}
+        return {
+            "portfolios": [(team, [work for work in all_work if work.team == team]) for team in teams],
+            "demonstrations": [] if team_number else desk.demonstrations_in(classroom),
+        }
 
     return _render(request, classroom, "print/portfolio_page.html", "print/portfolios.html", context)
 
@@ -99,7 +101,7 @@ def _render(
         socket=f"/live/desk/{classroom.pk}/",
         page=page,
         fragment=fragment,
-        context=lambda: {"classroom": classroom, **context()},
+        context=lambda: {"classroom": classroom, "alerts": desk.unseen_alerts(classroom), **context()},
         page_context=lambda: {
             **admin.site.each_context(request),
             "title": classroom.name,

@@ -65,6 +65,11 @@ region.addEventListener("form:sent", ({ target: form, detail: sent }) => {
   if (form.dataset.draft) discardIfArrived(form, sent.get("request_key"));
 });
 
+// What was saved has changed, on another device or by the teacher's erasing it.
+region.addEventListener("live:default", ({ target: { form } }) => {
+  if (form?.dataset.draft && !hasDraft(form)) form.reset();
+});
+
 onEachRender(() => {
   for (const form of region.querySelectorAll("form[data-draft]")) {
     if (restored.get(form) !== form.dataset.draft) restore(form);

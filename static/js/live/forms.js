@@ -34,7 +34,7 @@ region.addEventListener("input", ({ target }) => {
 async function deliver(form, url, body) {
   cancelResend(form);
   form.setAttribute("aria-busy", "true");
-  const refusal = await send(url, body);
+  const refusal = await send(url, body, "resend" in form.dataset);
   if (refusal === "") form.dispatchEvent(new CustomEvent("form:sent", { bubbles: true, detail: body }));
   if (refusal !== null) await refresh();
   form.removeAttribute("aria-busy");
@@ -45,18 +45,18 @@ async function deliver(form, url, body) {
   showError(form, resend ? region.dataset.willResend : region.dataset.notSent);
 }
 
-// "" for success, the server's sentence for a refusal, and null when no reply came.
-async function send(url, body) {
+// "" for success, the server's sentence for a refusal, and null when it is worth trying again.
+async function send(url, body, willResend) {
   try {
     const response = await fetch(url, {
       method: "POST",
-      headers: { Accept: "application/json" },
+      headers: { Accept: "application/json", "X-Topic": region.dataset.topic },
       body,
       signal: timeout(SEND_TIMEOUT_MS),
     });
     if (response.status === 204) return "";
     if (response.status >= 502) return null;
-    return await response.json().then((refusal) => refusal.message, () => region.dataset.notSent);
+    return await response.json().then(({ message, retry }) => (retry && willResend ? null : message), () => region.dataset.notSent);
   } catch {
     return null;
   }

@@ -14,7 +14,16 @@ let retryTimer = null;
 
 // Whatever a person is typing, has ticked or has unfolded is theirs. Give such elements stable ids.
 const callbacks = {
-  beforeNodeMorphed: (node) => !node.matches?.("textarea, input:not([type=hidden]), [data-keep]"),
+  beforeNodeMorphed(node, incoming) {
+    if (!node.matches?.("textarea, input:not([type=hidden])")) return !node.matches?.("[data-keep]");
+    // Only the default follows the server. The form decides whether to go back to it.
+    const property = node.matches("textarea") ? "defaultValue" : "defaultChecked";
+    if (node[property] !== incoming[property]) {
+      node[property] = incoming[property];
+      node.dispatchEvent(new Event("live:default", { bubbles: true }));
+    }
+    return false;
+  },
   beforeAttributeUpdated: (name, node) => !(node.matches("details") && name === "open") && name !== "aria-busy",
 };
 
