@@ -1,4 +1,5 @@
 import json
+from contextlib import nullcontext
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -7,6 +8,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import translation
 
 from core.errors import Refusal
+from core.jobs import finishing_jobs
 
 
 def has_pending_migrations() -> bool:
@@ -18,13 +20,15 @@ class ProductCommand(BaseCommand):
     """A command that speaks English and ends a refusal with one sentence instead of a traceback."""
 
     needs_database = True
+    finishes_its_jobs = True
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         if self.needs_database and has_pending_migrations():
             raise CommandError("The database is not up to date: run the migrate command first.")
         with translation.override("en"):
             try:
-                return super().execute(*args, **options)
+                with finishing_jobs() if self.finishes_its_jobs else nullcontext():
+                    return super().execute(*args, **options)
             except Refusal as refusal:
                 raise CommandError(str(refusal)) from refusal
 

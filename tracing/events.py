@@ -9,4 +9,5 @@ class Kind(EventKind):
     ATTEMPT_RECORDED = auto()
     CURRICULUM_CHANGED = auto()
     MODEL_VERSION_ACTIVATED = auto()
+    MODEL_VERSION_REFITTED = auto()
     THRESHOLDS_CHANGED = auto()

@@ -1,14 +1,17 @@
 from django.utils import translation
+from django.utils.translation import gettext as _
 
+from classroom.models import Classroom, Learner, User
 from core.errors import Refusal
 from core.jobs import Lease, handler
 from core.tables import TableError
 from knowledge.models import Curriculum
 from tracing.actions.batches import fail_batches
-from tracing.actions.carry_over import REFRESH_JOB
 from tracing.actions.imports import IMPORT_JOB, import_upload
-from tracing.actions.versions import refresh_mastery
-from tracing.models import ImportBatch
+from tracing.actions.practice import UPDATE_JOB, update_in_worker
+from tracing.actions.training import TRAINING_JOB, fail_training, train
+from tracing.actions.versions import ACTIVATION_JOB, REFRESH_JOB, activate_version, refresh_mastery
+from tracing.models import ImportBatch, ModelVersion
 
 
 def _explain_failure(lease: Lease, error: Exception) -> None:
@@ -28,3 +31,29 @@ def run_import(lease: Lease) -> None:
 @handler(REFRESH_JOB)
 def run_refresh(lease: Lease) -> None:
     refresh_mastery(Curriculum.objects.get(pk=lease.payload["curriculum"]))
+
+
+def _explain_failed_training(lease: Lease, error: Exception) -> None:
+    with translation.override(lease.payload["language"]):
+        unexpected = _("Training stopped unexpectedly. The server's log says why.")
+        fail_training(lease.payload["version"], str(error) if isinstance(error, Refusal) else unexpected)
+
+
+@handler(TRAINING_JOB, on_failure=_explain_failed_training)
+def run_training(lease: Lease) -> None:
+    with translation.override(lease.payload["language"]):
+        train(ModelVersion.objects.get(pk=lease.payload["version"]), lease)
+
+
+@handler(ACTIVATION_JOB)
+def run_activation(lease: Lease) -> None:
+    activate_version(
+        Classroom.objects.get(pk=lease.payload["classroom"]),
+        ModelVersion.objects.filter(pk=lease.payload["version"]).first(),
+        by=User.objects.filter(pk=lease.payload["by"]).first(),
+    )
+
+
+@handler(UPDATE_JOB)
+def run_update(lease: Lease) -> None:
+    update_in_worker(Learner.objects.select_related("classroom").get(pk=lease.payload["learner"]))

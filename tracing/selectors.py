@@ -1,4 +1,4 @@
-from django.db.models import Case, Count, FloatField, Max, QuerySet, Sum, Value, When
+from django.db.models import Case, Count, F, FloatField, Max, Q, QuerySet, Sum, Value, When
 from django.db.models.functions import Coalesce
 
 from classroom.models import Classroom, Learner
@@ -9,8 +9,21 @@ from tracing.models import Attempt, Level, Mastery, ModelVersion, Thresholds
 from tracing.models.attempts import AttemptQuerySet
 
 
-def active_version(curriculum: Curriculum) -> ModelVersion | None:
-    return curriculum.model_versions.filter(is_active=True).first()
+def default_version(curriculum: Curriculum) -> ModelVersion | None:
+    """The newest classic fit, which serves every classroom that has not chosen a version."""
+    return curriculum.model_versions.filter(is_default=True).first()
+
+
+def chosen_version(classroom: Classroom) -> ModelVersion | None:
+    return ModelVersion.objects.filter(choices__classroom=classroom).first()
+
+
+def version_for(classroom: Classroom) -> ModelVersion | None:
+    return chosen_version(classroom) or default_version(curriculum_of(classroom))
+
+
+def versions_in_use(curriculum: Curriculum) -> QuerySet[ModelVersion]:
+    return curriculum.model_versions.filter(Q(is_default=True) | Q(choices__isnull=False)).distinct()
 
 
 def parameters_of(version: ModelVersion, **filters: object) -> dict[int, Parameters]:
@@ -23,11 +36,15 @@ def attempts_in(curriculum: Curriculum) -> AttemptQuerySet:
     return Attempt.objects.counted().filter(concept__curriculum=curriculum)
 
 
+def masteries_in_use() -> QuerySet[Mastery]:
+    """`masteries_in`, for lists that span classrooms."""
+    chosen = Q(version=F("learner__classroom__model_choice__version"))
+    return Mastery.objects.filter(chosen | Q(version__is_default=True, learner__classroom__model_choice=None))
+
+
 def masteries_in(classroom: Classroom) -> QuerySet[Mastery]:
-    """What the model in use for the classroom's curriculum believes about its learners."""
-    return Mastery.objects.filter(
-        learner__classroom=classroom, version__is_active=True, version__curriculum=curriculum_of(classroom)
-    )
+    """What the version that the classroom uses believes about its learners."""
+    return Mastery.objects.filter(learner__classroom=classroom, version=version_for(classroom))
 
 
 def masteries_of(learner: Learner) -> QuerySet[Mastery]:
@@ -58,10 +75,16 @@ def with_levels(masteries: QuerySet[Mastery]) -> QuerySet[Mastery]:
     )
 
 
-def learners_behind(version: ModelVersion) -> dict[int, int]:
+def learners_behind(version: ModelVersion, classroom: Classroom | None = None) -> dict[int, int]:
     """The learners with attempts that their mastery does not reflect, and how many attempts each has."""
-    stored = attempts_in(version.curriculum).values_list("learner").annotate(Count("pk"))
-    reflected = dict(version.masteries.values_list("learner").annotate(Sum("attempts")))
+    attempts, masteries = attempts_in(version.curriculum), version.masteries.all()
+    if classroom:
+        attempts, masteries = (
+            attempts.filter(classroom=classroom),
+            masteries.filter(learner__classroom=classroom),
+        )
+    stored = attempts.values_list("learner").annotate(Count("pk"))
+    reflected = dict(masteries.values_list("learner").annotate(Sum("attempts")))
     return {learner: count for learner, count in stored if reflected.get(learner) != count}
 
 

@@ -124,7 +124,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = TUTORGATE_HOME / "uploads"
 
 CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
-JOB_THREADS = {"gate": 2, "answers": 32, "model": 4, "heavy": 1}
+JOB_THREADS = {"gate": 2, "answers": 32, "model": 4}
+CHILD_JOB_THREADS = {"tracing": 1, "heavy": 1}
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSET_DIR / "static"]

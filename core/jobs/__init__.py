@@ -1,7 +1,18 @@
 """Durable jobs. An app's `jobs` module registers handlers; anyone enqueues them by name."""
 
+from core.jobs.inline import finishing_jobs, run_here
 from core.jobs.queue import Lease, StaleLease, enqueue
 from core.jobs.runner import TryLater, handler, run_due
 from core.models import Lane
 
-__all__ = ["Lane", "Lease", "StaleLease", "TryLater", "enqueue", "handler", "run_due"]
+__all__ = [
+    "Lane",
+    "Lease",
+    "StaleLease",
+    "TryLater",
+    "enqueue",
+    "finishing_jobs",
+    "handler",
+    "run_due",
+    "run_here",
+]

@@ -1,4 +1,5 @@
 import threading
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -13,6 +14,8 @@ LEASE_TIME = timedelta(seconds=15)
 
 # Spares this process's worker the wait until its next look at the table.
 work_arrived = threading.Event()
+# Set by a caller that will run its own jobs; see `finishing_jobs`.
+collected: ContextVar[list[Job] | None] = ContextVar("collected", default=None)
 
 
 class StaleLease(Exception):
@@ -49,9 +52,18 @@ class Lease:
             raise StaleLease(f"{self.name} #{self.job_id}")
 
 
-def enqueue(name: str, lane: Lane, payload: dict[str, Any], *, not_before: datetime | None = None) -> Job:
-    """The payload holds ids, never anyone's text."""
-    job = Job.objects.create(name=name, lane=lane, payload=payload, not_before=not_before or timezone.now())
+def enqueue(
+    name: str, lane: Lane, payload: dict[str, Any], *, not_before: datetime | None = None, once: bool = False
+) -> Job:
+    """The payload holds ids, never text. With `once`, an identical job that has not started will do."""
+    waiting = Job.objects.filter(status=Job.Status.QUEUED, lane=lane, name=name, payload=payload)
+    # Writing to the row keeps a worker from starting it before this transaction's changes can be seen.
+    job = waiting.first() if once and waiting.update(error="") else None
+    job = job or Job.objects.create(
+        name=name, lane=lane, payload=payload, not_before=not_before or timezone.now()
+    )
+    if (jobs := collected.get()) is not None:
+        jobs.append(job)
     transaction.on_commit(work_arrived.set)
     return job
 
@@ -60,9 +72,11 @@ def open_jobs() -> QuerySet[Job]:
     return Job.objects.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING])
 
 
-def claim(lane: str) -> Lease | None:
+def claim(lane: str, *, only: Job | None = None) -> Lease | None:
     """Take the lane's longest-waiting job. Looking needs no write lock, and of two rivals one wins."""
     due = open_jobs().filter(lane=lane, not_before__lte=timezone.now())
+    if only:
+        due = due.filter(pk=only.pk)
     while job := due.order_by("not_before", "pk").first():
         won = due.filter(pk=job.pk, claims=job.claims).update(
             status=Job.Status.RUNNING, claims=job.claims + 1, not_before=timezone.now() + LEASE_TIME

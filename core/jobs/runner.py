@@ -74,20 +74,25 @@ def run_due() -> int:
     return count
 
 
-def _retry_or_give_up(lease: Lease, error: Exception) -> None:
-    expected = isinstance(error, Refusal | TryLater)
-    if not expected:
-        logger.error("Job %s #%s failed", lease.name, lease.job_id, exc_info=error)
-    summary = str(error) if expected else type(error).__name__
+def give_up(lease: Lease, error: Exception) -> None:
+    with transaction.atomic():
+        lease.fail(_summary(error))
+        if (registered := _handlers.get(lease.name)) and registered.on_failure:
+            registered.on_failure(lease, error)
 
+
+def _retry_or_give_up(lease: Lease, error: Exception) -> None:
+    if not isinstance(error, Refusal | TryLater):
+        logger.error("Job %s #%s failed", lease.name, lease.job_id, exc_info=error)
     if isinstance(error, TryLater | OperationalError) and lease.claim < MAX_TRIES:
         asked = error.seconds if isinstance(error, TryLater) else None
         seconds = 2 ** (lease.claim - 1) if asked is None else asked
         if seconds <= LONGEST_WAIT_SECONDS:
-            lease.postpone(timedelta(seconds=seconds), summary)
+            lease.postpone(timedelta(seconds=seconds), _summary(error))
             return
+    give_up(lease, error)
 
-    with transaction.atomic():
-        lease.fail(summary)
-        if (registered := _handlers.get(lease.name)) and registered.on_failure:
-            registered.on_failure(lease, error)
+
+def _summary(error: Exception) -> str:
+    # An unexpected error's own message might quote a pupil.
+    return str(error) if isinstance(error, Refusal | TryLater) else type(error).__name__

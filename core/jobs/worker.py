@@ -10,6 +10,7 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 
 from core.jobs import queue, runner
+from core.jobs.child import ChildWorker
 from core.jobs.queue import Lease, StaleLease
 
 logger = logging.getLogger(__name__)
@@ -20,14 +21,20 @@ RENEW_SECONDS = queue.LEASE_TIME.total_seconds() / 5
 
 
 class Worker:
-    """Runs jobs on threads inside the web process, up to a fixed number in each lane."""
+    """Runs jobs on threads in this process, up to a fixed number in each lane. `child` takes other lanes."""
 
-    def __init__(self, threads_per_lane: Mapping[str, int]) -> None:
+    def __init__(self, threads_per_lane: Mapping[str, int], *, child: ChildWorker | None = None) -> None:
+        self._child = child
+        self._busy_at = time.monotonic()
         self._capacity = Counter(threads_per_lane)
         self._running: set[Lease] = set()
         self._renewed_at = 0.0
         self._stopping = threading.Event()
         self._dispatcher = threading.Thread(target=self._dispatch, name="jobs", daemon=True)
+
+    @property
+    def idle_seconds(self) -> float:
+        return 0 if self._running else time.monotonic() - self._busy_at
 
     def start(self) -> None:
         self._dispatcher.start()
@@ -40,6 +47,8 @@ class Worker:
         for lease in self._running.copy():
             with suppress(StaleLease):
                 lease.postpone(timedelta())
+        if self._child:
+            self._child.stop()
 
     def _dispatch(self) -> None:
         while not self._stopping.is_set():
@@ -65,6 +74,8 @@ class Worker:
         free = self._capacity - Counter(lease.lane for lease in self._running.copy())
         due = queue.open_jobs().filter(not_before__lte=timezone.now())
         for lane in due.values_list("lane", flat=True).distinct():
+            if self._child and lane in self._child.lanes:
+                self._child.ensure_running()
             while free[lane] and (lease := queue.claim(lane)):
                 free[lane] -= 1
                 self._running.add(lease)
@@ -76,5 +87,6 @@ class Worker:
             runner.run(lease)
         finally:
             connection.close()
+            self._busy_at = time.monotonic()
             self._running.discard(lease)
             queue.work_arrived.set()

@@ -1,6 +1,9 @@
 import re
 import sqlite3
-from contextlib import closing
+import sys
+import time
+from contextlib import closing, suppress
+from pathlib import Path
 
 import httpx2
 import pytest
@@ -80,3 +83,38 @@ def test_a_mistake_in_the_set_up_is_one_sentence(tmp_path, variables, cause):
     assert result.returncode == 1
     assert cause in result.stderr
     assert len(result.stderr.splitlines()) == 1
+
+
+def wait_for(browser, path, text):
+    for _ in range(240):
+        if text in browser.get(path).text:
+            return
+        time.sleep(0.5)
+    pytest.fail(f"{path} never showed {text!r}.")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_transformer_runs_in_a_child_that_dies_with_the_server(tmp_path):
+    with Server(tmp_path, "--demo") as server, browser_for(server, **{"Accept-Language": "en"}) as browser:
+        process = Path(f"/proc/{server.process.pid}")
+        sign_in(browser, "teacher", server.password_of("teacher"))
+        token = {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+        train = "/admin/tracing/modelversion/train/"
+        curriculum = re.search(r'<option value="(\d+)">demo', browser.get(train).text)[1]
+        form = {"curriculum": curriculum, "kind": "transformer", "preset": "small", "seed": 0}
+        page = browser.post(train, data=form | token).url.path
+        wait_for(browser, page, "Use this version")
+        browser.post(page.replace("change", "activate/1"), data=token)
+        wait_for(browser, page, "Uses BKTransformer")
+
+        [child] = [pid for task in process.glob("task/*/children") for pid in task.read_text().split()]
+        assert "libtorch" in Path(f"/proc/{child}/maps").read_text()
+        assert "libtorch" not in (process / "maps").read_text()
+        server.process.kill()
+        for _ in range(100):
+            with suppress(FileNotFoundError, ProcessLookupError):
+                if Path(f"/proc/{child}/maps").read_text():
+                    time.sleep(0.2)
+                    continue
+            return
+        pytest.fail("The child outlived the server.")

@@ -7,6 +7,7 @@ from django.core.management import call_command
 
 from classroom.models import Classroom, Learner
 from core.errors import Refusal
+from core.jobs import run_due
 from knowledge.actions import get_or_create_curriculum, import_graph
 from knowledge.models import Concept, Curriculum
 from tracing import bulk
@@ -174,12 +175,10 @@ def test_the_same_file_imported_twice_at_once_counts_once(load, monkeypatch):
     assert Attempt.objects.count() == 4
 
 
-def test_a_graph_that_joins_two_labels_joins_their_histories(
-    load, classroom, django_capture_on_commit_callbacks
-):
+def test_a_graph_that_joins_two_labels_joins_their_histories(load, classroom):
     rows = ["S1,c1,1", "S1,Adding,0", "S1,c1,1"]
     load(*rows)
-    with django_capture_on_commit_callbacks(execute=True):
-        import_graph(b"id,name\nc1,Adding", NO_EDGES)
+    import_graph(b"id,name\nc1,Adding", NO_EDGES)
+    run_due()
     assert [(m.concept.code, m.attempts) for m in masteries_of(classroom.learners.get())] == [("c1", 3)]
     assert load(*rows) == (0, 3, 0)

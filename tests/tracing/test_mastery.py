@@ -15,10 +15,10 @@ from core.live.topics import revision_of
 from knowledge.actions import get_or_create_curriculum
 from knowledge.models import Concept
 from knowledge.selectors import curriculum_of
-from tracing.actions import activate_version, record_attempt, train_classic
+from tracing.actions import record_attempt
 from tracing.bkt import DEFAULT_PARAMETERS
 from tracing.models import Mastery, ModelVersion, Thresholds
-from tracing.selectors import active_version, masteries_of, parameters_of, with_levels
+from tracing.selectors import default_version, masteries_of, parameters_of, with_levels
 
 
 def answers(student, marks, skill="add"):
@@ -32,7 +32,7 @@ def run(*arguments):
 
 
 def fit_of(concept):
-    return parameters_of(active_version(concept.curriculum))[concept.pk]
+    return parameters_of(default_version(concept.curriculum))[concept.pk]
 
 
 def test_a_five_pupil_file_gives_the_levels_that_a_teacher_expects(load, classroom, exported):
@@ -56,7 +56,7 @@ def test_mastery_is_the_same_from_one_file_or_two(load, exported):
     load(*rows[:100], into="two", curriculum_name="two")
     load(*rows[100:], into="two")
     assert exported(Classroom.objects.get(name="one")) == exported(Classroom.objects.get(name="two"))
-    assert not Mastery.objects.filter(version__is_active=False).exists()
+    assert not Mastery.objects.filter(version__is_default=False).exists()
 
 
 def test_a_recorded_answer_updates_mastery_without_reading_the_history(load, classroom):
@@ -86,26 +86,6 @@ def test_answers_before_any_fit_run_on_the_defaults(classroom):
         record_attempt(learner, get_or_create_curriculum("other").concepts.create(code="add"), True)
 
 
-def test_a_version_chosen_by_hand_stays_in_use_and_follows_new_answers(load, classroom):
-    load(*answers("S1", "01"))
-    first = ModelVersion.objects.get()
-    load(*answers("S1", "111"))
-    activate_version(first, pin=True)
-    load(*answers("S1", "0"))
-    assert "not in use" in run("train_tracing", "--model", "classic")
-    mastery = masteries_of(classroom.learners.get()).get()
-    assert mastery.version == first
-    assert mastery.p_know == parameters_of(first)[mastery.concept_id].mastery([0, 1, 1, 1, 1, 0])
-
-
-def test_a_slow_fit_does_not_replace_one_that_saw_more_answers(load, classroom):
-    load(*answers("S1", "01"))
-    slow = train_classic(curriculum_of(classroom))
-    load(*answers("S1", "111"))
-    assert not activate_version(slow)
-    assert active_version(slow.curriculum).attempts == 5
-
-
 @pytest.mark.parametrize(
     ("attempts", "p_know", "level"),
     [(2, 0.99, "unknown"), (3, 0.399, "low"), (3, 0.4, "mid"), (3, 0.849, "mid"), (3, 0.85, "high")],
@@ -121,8 +101,8 @@ def test_the_commands_import_train_and_export(db, tmp_path):
     file.write_text("student,skill,correct\nb,add,1\n=a,add,0\nb,,1\n")
     printed = run("import_attempts", file, "--classroom", "5-1", "--json")
     assert json.loads(printed) == {"imported": 2, "duplicates": 0, "skipped": 1}
-    assert "now in use" in run("train_tracing", "--model", "classic", "--seed", "3")
-    assert ModelVersion.objects.get(is_active=True).seed == 3
+    assert "activate_tracing" in run("train_tracing", "--model", "classic", "--seed", "3")
+    assert ModelVersion.objects.latest("pk").seed == 3
     header, *rows = (line.split(",") for line in run("export_mastery", "--classroom", "5-1").splitlines())
     assert header == ["learner", "concept", "attempts", "p_know", "level"]
     assert [row[:3] + row[4:] for row in rows] == [

@@ -3,14 +3,15 @@
 from tracing.actions.imports import import_attempts, queue_upload
 from tracing.actions.practice import record_attempt
 from tracing.actions.thresholds import save_thresholds
-from tracing.actions.versions import activate_version, refresh_mastery, train_classic
+from tracing.actions.training import request_training
+from tracing.actions.versions import refresh_mastery, request_activation
 
 __all__ = [
-    "activate_version",
     "import_attempts",
     "queue_upload",
     "record_attempt",
     "refresh_mastery",
+    "request_activation",
+    "request_training",
     "save_thresholds",
-    "train_classic",
 ]

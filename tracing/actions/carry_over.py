@@ -4,14 +4,12 @@ from typing import Any
 
 from classroom import events
 from classroom.models import Classroom, User
-from core.jobs import Lane, enqueue
 from knowledge.actions import carry_concepts
 from knowledge.models import Concept, Curriculum
+from tracing.actions.versions import request_refresh
 from tracing.events import Kind
 from tracing.live import notify_learners
-from tracing.models import Mastery
-
-REFRESH_JOB = "tracing.refresh_mastery"
+from tracing.models import Mastery, ModelChoice
 
 
 def carry_attempts_over(
@@ -31,8 +29,9 @@ def carry_attempts_over(
         attempts=moved,
         concepts=[list(pair) for pair in carried.items()],
     )
+    ModelChoice.objects.filter(classroom=classroom).exclude(version__curriculum=curriculum).delete()
     if moved:
         Mastery.objects.filter(learner__classroom=classroom).delete()
         for changed in (curriculum, previous):
-            enqueue(REFRESH_JOB, Lane.HEAVY, {"curriculum": changed.pk})
+            request_refresh(changed)
         notify_learners(classroom)

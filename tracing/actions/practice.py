@@ -8,14 +8,18 @@ from classroom import events
 from classroom.events import Actor
 from classroom.models import Learner
 from core.errors import Refusal
+from core.jobs import Lane, enqueue
 from core.live import notify
 from knowledge.models import Concept
 from knowledge.selectors import curriculum_of
 from tracing.actions.replay import lock_learners, replay
 from tracing.bkt import DEFAULT_PARAMETERS
 from tracing.events import Kind
+from tracing.histories import running_model
 from tracing.models import Attempt, ModelVersion
-from tracing.selectors import last_sequence, parameters_of
+from tracing.selectors import chosen_version, last_sequence, parameters_of
+
+UPDATE_JOB = "tracing.update_mastery"
 
 
 @transaction.atomic
@@ -28,7 +32,7 @@ def record_attempt(
     answered_at: datetime | None = None,
     by: Actor = None,
 ) -> Attempt:
-    """Store one answer and update mastery, in time that does not grow with the learner's history."""
+    """Store one answer. Classic mastery is updated here, in constant time; a transformer's by a job."""
     classroom = events.lock(learner.classroom)
     lock_learners([learner.pk])
     curriculum = curriculum_of(classroom)
@@ -44,16 +48,30 @@ def record_attempt(
         answered_at=answered_at or timezone.now(),
     )
     # Before any fit, a version with no parameters stands for the defaults.
-    version = ModelVersion.objects.get_or_create(curriculum=curriculum, is_active=True)[0]
-    if learner.attempts.filter(answered_at__gt=attempt.answered_at).exists():
-        replay(version, parameters_of(version), [learner.pk])  # It belongs in the middle of the history.
-    else:
-        _advance(version, attempt)
+    default = ModelVersion.objects.get_or_create(curriculum=curriculum, is_default=True)[0]
+    for version in {default, chosen_version(classroom) or default}:
+        _update_mastery(version, attempt)
     events.record(
         classroom, Kind.ATTEMPT_RECORDED, by, attempt=attempt.pk, learner=learner.pk, concept=concept.pk
     )
     notify(classroom.topic, learner.topic)
     return attempt
+
+
+def update_in_worker(learner: Learner) -> None:
+    """The tracing worker's half of `record_attempt`."""
+    if version := chosen_version(learner.classroom):
+        replay(version, running_model(version), [learner.pk])
+        notify(learner.classroom.topic, learner.topic)
+
+
+def _update_mastery(version: ModelVersion, attempt: Attempt) -> None:
+    if version.needs_worker:
+        enqueue(UPDATE_JOB, Lane.TRACING, {"learner": attempt.learner_id}, once=True)
+    elif attempt.learner.attempts.filter(answered_at__gt=attempt.answered_at).exists():
+        replay(version, running_model(version), [attempt.learner_id])  # It belongs in mid-history.
+    else:
+        _advance(version, attempt)
 
 
 def _advance(version: ModelVersion, attempt: Attempt) -> None:

@@ -1,49 +1,54 @@
 """Mastery worked out afresh from whole histories."""
 
-from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
-from classroom.models import Learner
+from classroom.models import Classroom, Learner
 from tracing import bulk
-from tracing.bkt import DEFAULT_PARAMETERS, Parameters
-from tracing.models import Attempt, Mastery, ModelVersion
-from tracing.selectors import learners_behind, parameters_of
+from tracing.bkt import Belief, Model
+from tracing.histories import read_histories, running_model
+from tracing.models import Mastery, ModelVersion
+from tracing.selectors import learners_behind
 
-_COLUMNS = [
-    "version_id", "learner_id", "concept_id", "attempts", "p_know", "p_learn", "p_forget", "p_guess", "p_slip"
-]  # fmt: skip
+_COLUMNS = ["version_id", "learner_id", "concept_id", *Belief._fields]
 _CHUNK_LEARNERS = 500
 
 
-def catch_up(version: ModelVersion) -> list[int]:
+def catch_up(version: ModelVersion, classroom: Classroom | None = None) -> list[int]:
     """Replay the learners whose mastery is behind their attempts, and return their ids."""
-    behind, parameters = learners_behind(version), parameters_of(version)
-    for learner_ids in _chunks(behind):
-        with bulk.short_transaction():
-            replay(version, parameters, learner_ids)
+    behind = learners_behind(version, classroom)
+    if behind:
+        model = running_model(version)
+        for learner_ids in _chunks(behind):
+            replay(version, model, learner_ids)
     return list(behind)
 
 
-def replay(version: ModelVersion, parameters: dict[int, Parameters], learner_ids: list[int]) -> None:
-    lock_learners(learner_ids)
-    concepts = set(version.curriculum.concepts.values_list("pk", flat=True))
-    attempts = Attempt.objects.counted().filter(learner__in=learner_ids).as_histories()
-    histories = defaultdict(list)
-    for learner, concept, correct in attempts.values_list("learner", "concept", "correct"):
-        if concept in concepts:  # Filtered in SQL, SQLite would walk the whole curriculum's attempts.
-            histories[learner, concept].append(correct)
-    rows = []
-    for (learner, concept), history in histories.items():
-        fit = parameters.get(concept, DEFAULT_PARAMETERS)
-        rows.append((version.pk, learner, concept, len(history), fit.mastery(history), *fit[1:]))
-    version.masteries.filter(learner__in=learner_ids).delete()
-    bulk.insert(Mastery, _COLUMNS, rows)
+def replay(version: ModelVersion, model: Model, learner_ids: list[int]) -> None:
+    # A transformer is too slow to run under the write lock. An answer that arrives meanwhile queues its
+    # own update, whereas classic BKT's constant-time update would be overwritten.
+    rows = _mastery_rows(version, model, learner_ids) if version.needs_worker else None
+    with bulk.short_transaction():
+        lock_learners(learner_ids)
+        if rows is None:
+            rows = _mastery_rows(version, model, learner_ids)
+        version.masteries.filter(learner__in=learner_ids).delete()
+        bulk.insert(Mastery, _COLUMNS, rows)
 
 
 def lock_learners(learner_ids: list[int]) -> None:
     """Keep a replay and a new answer from overwriting each other's mastery."""
     learners = Learner.objects.filter(pk__in=learner_ids).order_by("pk")
     list(learners.select_for_update(no_key=True).values_list("pk"))
+
+
+def _mastery_rows(version: ModelVersion, model: Model, learner_ids: list[int]) -> list[tuple[Any, ...]]:
+    histories = read_histories(version.curriculum, learner_ids).as_known_to(version)
+    beliefs = model.beliefs(histories.answers) if histories.answers else {}
+    return [
+        (version.pk, histories.learner_ids[learner], histories.concept_ids[skill], *belief)
+        for (learner, skill), belief in beliefs.items()
+    ]
 
 
 def _chunks(attempt_counts: dict[int, int]) -> Iterator[list[int]]:

@@ -1,121 +1,134 @@
-"""Fitting a model to a curriculum's answers, and putting a version to use."""
+"""Which version a classroom uses: the curriculum's automatic one, or one activated by hand."""
 
-from sys import intern
 from typing import Any
 
-import numpy as np
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.events import Actor
-from classroom.models import Classroom
+from classroom.models import Classroom, User
 from core.errors import Refusal
+from core.jobs import Lane, enqueue
+from core.jobs.queue import open_jobs
 from knowledge.actions.curricula import lock
 from knowledge.models import Concept, Curriculum
+from knowledge.selectors import curriculum_of
 from tracing import bulk
 from tracing.actions.replay import catch_up
-from tracing.bkt import Answers, ClassicBKT
+from tracing.actions.training import fit
 from tracing.events import Kind
+from tracing.histories import read_histories
 from tracing.live import notify_learners
-from tracing.models import ConceptParameters, Mastery, ModelVersion
-from tracing.selectors import active_version, attempts_in, learners_behind
+from tracing.models import Mastery, ModelChoice, ModelVersion
+from tracing.selectors import default_version
+
+ACTIVATION_JOB = "tracing.activate_version"
+REFRESH_JOB = "tracing.refresh_mastery"
 
 
-def train_classic(curriculum: Curriculum, *, seed: int = 0) -> ModelVersion:
-    """Register a new version, fitted to all of the curriculum's answers. It is not yet in use."""
-    version, answers = _read_answers(curriculum, seed)
-    if not answers:
-        raise Refusal(_("The curriculum “%(name)s” has no answers to train on.") % {"name": curriculum.name})
-    return _fit(version, answers)
+def request_activation(classroom: Classroom, version: ModelVersion | None, *, by: User | None) -> None:
+    """Queue a switch to `version`, which is also how to roll back. None is the automatic version."""
+    if version:
+        _check_usable(version, classroom)
+    payload = {
+        "classroom": classroom.pk,
+        "version": version.pk if version else None,
+        "by": by.pk if by else None,
+    }
+    enqueue(ACTIVATION_JOB, Lane.TRACING, payload)
+
+
+def is_switching(classroom: Classroom) -> bool:
+    return open_jobs().filter(name=ACTIVATION_JOB, payload__classroom=classroom.pk).exists()
+
+
+def activate_version(classroom: Classroom, version: ModelVersion | None, *, by: Actor = None) -> None:
+    if version:
+        catch_up(version, classroom)  # Before the switch, so that no page ever shows half of it.
+    with transaction.atomic():
+        events.lock(classroom)
+        ModelChoice.objects.filter(classroom=classroom).delete()
+        if version:
+            _check_usable(version, classroom)
+            ModelChoice.objects.create(classroom=classroom, version=version)
+        events.record(classroom, Kind.MODEL_VERSION_ACTIVATED, by, version=version.pk if version else None)
+    if version:
+        catch_up(version, classroom)  # Answers given meanwhile.
+    notify_learners(classroom)
+    unused = Mastery.objects.filter(learner__classroom=classroom, version__is_default=False)
+    bulk.delete(unused.exclude(version=version) if version else unused)
 
 
 def refresh_mastery(curriculum: Curriculum) -> None:
-    """Bring mastery up to date with the stored answers, fitting again unless a version was chosen by hand."""
-    active = active_version(curriculum)
-    if not (active and active.is_pinned):
-        version, answers = _read_answers(curriculum, active.seed if active else 0)
-        is_fitted = active and active.fingerprint == version.fingerprint
-        if answers and not is_fitted and activate_version(_fit(version, answers)):
-            return
-    if (active := active_version(curriculum)) and catch_up(active):
-        for classroom in _classrooms_of(active):
+    """Refit the automatic version if the answers have changed, and bring all mastery in use up to date."""
+    started, histories = timezone.now(), read_histories(curriculum)
+    default = default_version(curriculum)
+    if histories.answers and not (default and default.fingerprint == histories.answers.fingerprint()):
+        version = ModelVersion(curriculum=curriculum, created_at=started)
+        fit(version, histories)
+        del histories
+        make_default(version)
+    if (default := default_version(curriculum)) and catch_up(default):
+        for classroom in _classrooms_on(default):
             notify_learners(classroom)
+    for choice in ModelChoice.objects.filter(version__curriculum=curriculum).select_related(
+        "classroom", "version"
+    ):
+        if catch_up(choice.version, choice.classroom):
+            notify_learners(choice.classroom)
 
 
-def activate_version(version: ModelVersion, *, pin: bool = False, by: Actor = None) -> bool:
-    """Put a version to use, and say whether it was. Only `pin` displaces a pinned or a newer one."""
-    if not (pin or _may_replace_active(version)):
-        return False
-    catch_up(version)  # Before the switch, so that no page ever shows half of it.
+def make_default(version: ModelVersion) -> None:
+    """Make a classic fit the automatic version, unless one that saw more answers got there first."""
+    if not _is_newest(version):
+        return
+    catch_up(version)
     with transaction.atomic():
         lock(version.curriculum)
-        if not (pin or _may_replace_active(version)):
-            return False
-        version.curriculum.model_versions.filter(is_active=True).update(is_active=False, is_pinned=False)
-        version.is_active, version.is_pinned = True, pin
-        version.save(update_fields=["is_active", "is_pinned"])
+        if not _is_newest(version):
+            return
+        version.curriculum.model_versions.filter(is_default=True).update(is_default=False)
+        version.is_default = True
+        version.save(update_fields=["is_default"])
     # Recording waits for each classroom's answers in flight, which the second catch-up then sees.
-    classrooms = _classrooms_of(version)
+    classrooms = _classrooms_on(version)
     for classroom in classrooms:
-        events.record(classroom, Kind.MODEL_VERSION_ACTIVATED, by, version=version.pk, pinned=pin)
+        events.record(classroom, Kind.MODEL_VERSION_REFITTED, None, version=version.pk)
     catch_up(version)
     for classroom in classrooms:
         notify_learners(classroom)
-    older = version.curriculum.model_versions.filter(is_active=False, created_at__lt=version.created_at)
-    bulk.delete(Mastery.objects.filter(version__in=older))
-    return True
+    older = version.curriculum.model_versions.filter(
+        kind=ModelVersion.Kind.CLASSIC, created_at__lt=version.created_at
+    )
+    chosen = Mastery.objects.filter(version=F("learner__classroom__model_choice__version"))
+    bulk.delete(Mastery.objects.filter(version__in=older.filter(is_default=False)).exclude(pk__in=chosen))
 
 
 def refresh_after_merge(concept: Concept, **_signal: Any) -> None:
-    def refresh() -> None:
-        # One graph can merge many concepts. The first refresh covers them all.
-        if (active := active_version(concept.curriculum)) and learners_behind(active):
-            refresh_mastery(concept.curriculum)
-
-    transaction.on_commit(refresh)
+    request_refresh(concept.curriculum)
 
 
-def _may_replace_active(version: ModelVersion) -> bool:
-    active = active_version(version.curriculum)
-    if active is None:
-        return True
-    return not active.is_pinned and (active.created_at <= version.created_at or not active.attempts)
+def request_refresh(curriculum: Curriculum) -> None:
+    enqueue(REFRESH_JOB, Lane.HEAVY, {"curriculum": curriculum.pk}, once=True)
 
 
-def _classrooms_of(version: ModelVersion) -> list[Classroom]:
-    return list(Classroom.objects.filter(pk__in=version.masteries.values("learner__classroom")))
+def _check_usable(version: ModelVersion, classroom: Classroom) -> None:
+    if version.status != ModelVersion.Status.READY:
+        raise Refusal(_("%(version)s has not finished training.") % {"version": version})
+    if version.curriculum != curriculum_of(classroom):
+        message = _("%(classroom)s does not follow the curriculum that %(version)s was trained on.")
+        raise Refusal(message % {"classroom": classroom, "version": version})
 
 
-def _read_answers(curriculum: Curriculum, seed: int) -> tuple[ModelVersion, Answers]:
-    """The curriculum's answers, and an unsaved version that describes them."""
-    started = timezone.now()
-    rows = attempts_in(curriculum).as_histories().values_list("learner", "concept__code", "correct")
-    learners, skills, correct = [], [], []
-    for learner, skill, answer in rows.iterator(bulk.CHUNK_ROWS):
-        learners.append(learner)
-        skills.append(intern(skill))
-        correct.append(answer)
-    answers = Answers.from_columns(learners, skills, correct)
-    version = ModelVersion(
-        curriculum=curriculum,
-        attempts=len(answers),
-        fingerprint=answers.fingerprint(),
-        seed=seed,
-        created_at=started,
+def _is_newest(version: ModelVersion) -> bool:
+    default = default_version(version.curriculum)
+    return default is None or default.created_at <= version.created_at or not default.attempts
+
+
+def _classrooms_on(default: ModelVersion) -> list[Classroom]:
+    return list(
+        Classroom.objects.filter(pk__in=default.masteries.values("learner__classroom"), model_choice=None)
     )
-    return version, answers
-
-
-def _fit(version: ModelVersion, answers: Answers) -> ModelVersion:
-    fits = ClassicBKT.fit(answers, seed=version.seed).parameters
-    counts = dict(zip(answers.skills, np.bincount(answers.skill).tolist(), strict=True))
-    with transaction.atomic():
-        version.save()
-        ConceptParameters.objects.bulk_create(
-            ConceptParameters(version=version, concept_id=pk, attempts=counts[code], **fits[code]._asdict())
-            for pk, code in version.curriculum.concepts.values_list("pk", "code")
-            if code in fits
-        )
-    return version

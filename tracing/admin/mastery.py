@@ -15,7 +15,7 @@ from classroom.access import classrooms_of, user_of
 from classroom.admin.base import ClassroomFilter, RecordAdmin
 from tracing.exports import write_mastery
 from tracing.models import Level, Mastery
-from tracing.selectors import with_levels
+from tracing.selectors import masteries_in_use, with_levels
 
 
 class LevelFilter(admin.SimpleListFilter):
@@ -43,7 +43,7 @@ class MasteryAdmin(RecordAdmin):
     actions_list = ["download"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Mastery]:
-        return with_levels(super().get_queryset(request).filter(version__is_active=True))
+        return with_levels(super().get_queryset(request) & masteries_in_use())
 
     @display(
         description=_("level"), label={"unknown": "", "low": "danger", "mid": "warning", "high": "success"}

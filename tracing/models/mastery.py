@@ -2,73 +2,14 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q
-from django.utils import timezone
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from classroom.models import Classroom, Learner
-from knowledge.models import Concept, Curriculum
+from knowledge.models import Concept
+from tracing.models.versions import ModelVersion
 
 PROBABILITY = [MinValueValidator(0), MaxValueValidator(1)]
-
-
-class ModelVersion(models.Model):
-    """One fit to a curriculum's answers. Its skill list is its `parameters`."""
-
-    class Kind(models.TextChoices):
-        CLASSIC = "classic", _("Classic BKT")
-
-    curriculum = models.ForeignKey(Curriculum, models.CASCADE, "model_versions", verbose_name=_("curriculum"))
-    kind = models.CharField(_("kind"), max_length=20, choices=Kind, default=Kind.CLASSIC)
-    attempts = models.PositiveIntegerField(_("attempts"), default=0)
-    fingerprint = models.CharField(_("data fingerprint"), max_length=64, blank=True)
-    seed = models.PositiveIntegerField(_("seed"), default=0)
-    is_active = models.BooleanField(_("in use"), default=False)
-    is_pinned = models.BooleanField(
-        _("chosen by hand"),
-        default=False,
-        help_text=_("A version chosen by hand is not replaced by newer fits."),
-    )
-    # When its answers were read, so that of two racing fits the one that saw more wins.
-    created_at = models.DateTimeField(_("created"), default=timezone.now)
-
-    class Meta:
-        verbose_name = _("model version")
-        verbose_name_plural = _("model versions")
-        constraints = [
-            models.UniqueConstraint(
-                fields=["curriculum"], condition=Q(is_active=True), name="one_active_version"
-            )
-        ]
-
-    def __str__(self) -> str:
-        return f"{self.get_kind_display()} #{self.pk}"
-
-
-class ConceptParameters(models.Model):
-    """A concept without this row runs on the default parameters."""
-
-    version = models.ForeignKey(ModelVersion, models.CASCADE, "parameters", db_index=False)
-    concept = models.ForeignKey(Concept, models.CASCADE, "parameters", verbose_name=_("concept"))
-    attempts = models.PositiveIntegerField(_("attempts"))
-    prior = models.FloatField(_("P(prior)"))
-    learn = models.FloatField(_("P(learn)"))
-    forget = models.FloatField(_("P(forget)"))
-    guess = models.FloatField(_("P(guess)"))
-    slip = models.FloatField(_("P(slip)"))
-
-    class Meta:
-        verbose_name = _("concept parameters")
-        verbose_name_plural = _("concept parameters")
-        constraints = [
-            models.UniqueConstraint(fields=["version", "concept"], name="parameters_once_per_concept"),
-            models.CheckConstraint(
-                condition=Q(guess__lt=0.5, slip__lt=0.5), name="guess_and_slip_below_half"
-            ),
-        ]
-
-    def __str__(self) -> str:
-        return str(self.concept)
 
 
 class Mastery(models.Model):

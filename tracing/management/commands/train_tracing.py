@@ -2,15 +2,18 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management.base import CommandError
+from tqdm import tqdm
 
 from core.commands import ProductCommand
+from core.jobs import run_here
+from core.models import Job
 from core.tables import clean
 from knowledge.models import Curriculum
-from tracing.actions import activate_version, train_classic
+from tracing.actions import request_training
+from tracing.actions.training import TRAINING_JOB
+from tracing.evaluation import comparison_warning, score_warnings
 from tracing.models import ModelVersion
-from tracing.selectors import attempts_in
-
-MAX_SEED = 2**31 - 1
+from tracing.selectors import attempts_in, versions_in_use
 
 
 class Command(ProductCommand):
@@ -18,19 +21,41 @@ class Command(ProductCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--model", required=True, choices=ModelVersion.Kind.values)
+        parser.add_argument(
+            "--preset", default="small", choices=ModelVersion.Preset.values, help="The transformer's size."
+        )
         parser.add_argument("--curriculum", metavar="NAME", help="Train only this curriculum.")
-        parser.add_argument("--seed", type=int, default=0, help="Chooses the random restarts.")
+        parser.add_argument("--seed", type=int, default=0)
 
-    def handle(self, *args: Any, curriculum: str | None, seed: int, **options: Any) -> None:
-        if not 0 <= seed <= MAX_SEED:
-            raise CommandError(f"The seed must be between 0 and {MAX_SEED}.")
+    def handle(self, *, model: str, preset: str, curriculum: str | None, seed: int, **options: Any) -> None:
         for chosen in self._curricula(curriculum):
-            version = train_classic(chosen, seed=seed)
-            state = "now in use" if activate_version(version) else "not in use, since another was chosen"
-            self.stdout.write(
-                f"{chosen}: {version}, fitted to {version.attempts} attempts"
-                f" on {version.parameters.count()} concepts; {state}."
-            )
+            # One left by a killed command would otherwise wait for a server, and block this one.
+            for earlier in chosen.model_versions.filter(status=ModelVersion.Status.TRAINING):
+                self.warn(f"Finishing {earlier} first.")
+                self._follow(earlier, Job.objects.get(name=TRAINING_JOB, payload__version=earlier.pk))
+            version, job = request_training(chosen, model, preset=preset, seed=seed)
+            self._follow(version, job)
+            self._report(version)
+
+    def _follow(self, version: ModelVersion, job: Job) -> None:
+        progress = ModelVersion.objects.filter(pk=version.pk).values_list("progress", flat=True)
+        with tqdm(desc=str(version), total=100, unit="%", leave=False, disable=None) as bar:
+            run_here(job, on_tick=lambda: bar.update(round(100 * progress.get()) - bar.n))
+        version.refresh_from_db()
+
+    def _report(self, version: ModelVersion) -> None:
+        if version.status != ModelVersion.Status.READY:
+            raise CommandError(f"{version} could not be trained: {version.problem}")
+        comparisons = [
+            comparison_warning(version, current) for current in versions_in_use(version.curriculum)
+        ]
+        for warning in filter(None, [*score_warnings(version), *comparisons]):
+            self.warn(warning)
+        score = "not scored" if version.held_out_auc is None else f"held-out AUC {version.held_out_auc:.3f}"
+        self.stdout.write(
+            f"{version.curriculum}: {version}, from {version.attempts} attempts; {score}."
+            f" To use it: activate_tracing {version.pk} --classroom NAME"
+        )
 
     def _curricula(self, name: str | None) -> list[Curriculum]:
         if name is None:

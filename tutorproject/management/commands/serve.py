@@ -1,3 +1,4 @@
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
@@ -9,8 +10,10 @@ from agents.profiles import default_profile
 from agents.providers import completer
 from core import network
 from core.commands import ProductCommand
+from core.jobs.child import ChildWorker
 from core.jobs.worker import Worker
 from tutorproject import demo
+from tutorproject.environment import PACKAGE_DIR
 from tutorproject.first_run import first_sign_in
 from tutorproject.snapshots import snapshot_database
 
@@ -21,6 +24,7 @@ MAX_SOCKET_MESSAGE_BYTES = 1024
 class Command(ProductCommand):
     help = "Back up the database, migrate it, and serve pages, sockets and jobs."
     needs_database = False
+    finishes_its_jobs = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets tablets on the network in")
@@ -50,7 +54,9 @@ class Command(ProductCommand):
             worker.start()
             self._print_banner(host, server.listening_addresses[0][1], sign_ins)
 
-        worker = Worker(settings.JOB_THREADS)
+        child_command = [sys.executable, "-m", "tutorproject", "run_child_worker"]
+        child = ChildWorker(settings.CHILD_JOB_THREADS, child_command, folder=PACKAGE_DIR.parent)
+        worker = Worker(settings.JOB_THREADS, child=child)
         server = Server(
             application,
             endpoints=build_endpoint_description_strings(host=host, port=port),

@@ -1,0 +1,3 @@
+from tutorproject.cli import main
+
+main()

@@ -1,0 +1,36 @@
+import os
+import signal
+import sys
+import threading
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand
+
+from core.jobs.worker import Worker
+
+# Longer than a lesson, so that a class does not wait twice for PyTorch to load.
+IDLE_SECONDS = 60 * 60
+
+
+class Command(BaseCommand):
+    help = "Run the heavy lanes for `serve`, which starts this by itself."
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's to act on.
+        if hasattr(os, "nice"):
+            os.nice(10)
+        orphaned = threading.Event()
+
+        def watch_parent() -> None:
+            os.read(sys.stdin.fileno(), 1)
+            orphaned.set()
+
+        threading.Thread(target=watch_parent, daemon=True).start()
+        worker = Worker(settings.CHILD_JOB_THREADS)
+        worker.start()
+        while not orphaned.wait(1) and worker.idle_seconds < IDLE_SECONDS:
+            pass
+        worker.stop()
+        os._exit(0)  # An orderly exit would wait for, or crash, a training thread.
