@@ -34,7 +34,7 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
             "taught": classroom.runs.values_list("lesson", flat=True),
         }
 
-    return _render(request, classroom, "desk/page.html", "desk/board.html", context)
+    return render_for_teacher(request, classroom, "desk/page.html", "desk/board.html", context)
 
 
 @require_safe
@@ -50,7 +50,7 @@ def lessons(request: HttpRequest, classroom: Classroom) -> HttpResponse:
             "teams": list(classroom.teams.all()),
         }
 
-    return _render(request, classroom, "desk/subpage.html", "desk/lessons.html", context)
+    return render_for_teacher(request, classroom, "desk/subpage.html", "desk/lessons.html", context)
 
 
 @require_safe
@@ -64,7 +64,7 @@ def projector(request: HttpRequest, classroom: Classroom) -> HttpResponse:
             "demonstration": published_demonstration(run) if run else None,
         }
 
-    return _render(request, classroom, "projector/page.html", "projector/screen.html", context)
+    return render_for_teacher(request, classroom, "projector/page.html", "projector/screen.html", context)
 
 
 @require_safe
@@ -82,7 +82,9 @@ def portfolios(request: HttpRequest, classroom: Classroom, team_number: int | No
             "demonstrations": [] if team_number else desk.demonstrations_in(classroom),
         }
 
-    return _render(request, classroom, "print/portfolio_page.html", "print/portfolios.html", context)
+    return render_for_teacher(
+        request, classroom, "print/portfolio_page.html", "print/portfolios.html", context
+    )
 
 
 @require_safe
@@ -92,7 +94,7 @@ def connections(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     return JsonResponse({team.number: presence.device_count(team.topic) for team in classroom.teams.all()})
 
 
-def _render(
+def render_for_teacher(
     request: HttpRequest, classroom: Classroom, page: str, fragment: str, context: Context
 ) -> HttpResponse:
     return render_live(
