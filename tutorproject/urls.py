@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("classroom.urls")),
     path("learner/", include("agents.urls")),
     path("admin/setup/", include("tutorproject.checklist.urls")),
+    path("admin/mastery/<int:classroom_id>/", include("tracing.insight.urls")),
     path("admin/", admin.site.urls),
     path("i18n/", include("django.conf.urls.i18n")),
     path("health", views.health, name="health"),
