@@ -8,6 +8,7 @@ from django.db import transaction
 
 from agents.caps import usage_today
 from agents.models import ModelCall, Outcome, Provider, Purpose
+from agents.observability import current_step
 from agents.profiles import profile_for, set_up_problem
 from agents.providers import Reply, Request, completer
 from agents.system_prompts import current_system_prompt
@@ -68,6 +69,7 @@ def call_model(
             purpose=purpose,
             classroom=classroom,
             answer=answer,
+            step=current_step(),
             provider=profile.provider,
             requested_model=request.model,
             temperature=request.temperature,

@@ -189,6 +189,13 @@ MODEL_OUTPUT_PRICE = number("MODEL_OUTPUT_PRICE")
 MODEL_TIMEOUT_SECONDS = number("MODEL_TIMEOUT_SECONDS") or 90
 MODEL_MAX_TOKENS = int(number("MODEL_MAX_TOKENS") or 4096)
 
+# Used only when all three are set.
+LANGFUSE = {
+    "base_url": (text("LANGFUSE_BASE_URL") or text("LANGFUSE_HOST")).rstrip("/"),
+    "public_key": text("LANGFUSE_PUBLIC_KEY"),
+    "secret_key": text("LANGFUSE_SECRET_KEY"),
+}
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

@@ -6,6 +6,7 @@ from tutorproject import views
 urlpatterns = [
     path("", include("classroom.urls")),
     path("learner/", include("agents.urls")),
+    path("traces/", include("agents.observability.urls")),
     path("admin/setup/", include("tutorproject.checklist.urls")),
     path("admin/mastery/<int:classroom_id>/", include("tracing.insight.urls")),
     path("admin/", admin.site.urls),

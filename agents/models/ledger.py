@@ -4,13 +4,15 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from agents.models.profiles import Provider
-from classroom.models import Answer, Classroom
+from agents.models.traces import TraceStep
+from classroom.models import Answer, Classroom, User
 
 
 class Purpose(models.TextChoices):
     """Why the model is called. Each purpose has its system prompt in `agents/prompts/<purpose>.txt`."""
 
     LESSON_ANSWER = "lesson_answer", _("Lesson answer")
+    DIAGNOSIS = "diagnosis", _("Diagnosis")
     FEEDBACK = "feedback", _("Feedback")
     CONNECTION_TEST = "connection_test", _("Connection test")
 
@@ -30,12 +32,19 @@ class Outcome(models.TextChoices):
 
 
 class SystemPrompt(models.Model):
-    """One wording of a purpose's system prompt, stored when it is first used and never changed."""
+    """One wording of a purpose's system prompt, stored when it is first seen and never changed."""
+
+    class Source(models.TextChoices):
+        SHIPPED = "shipped", pgettext_lazy("prompt source", "Shipped with TutorGate")
+        ADMIN = "admin", pgettext_lazy("prompt source", "Written in the admin")
+        LANGFUSE = "langfuse", pgettext_lazy("prompt source", "From Langfuse")
 
     purpose = models.CharField(_("purpose"), max_length=30, choices=Purpose)
     version = models.PositiveSmallIntegerField(_("version"))
     text = models.TextField(_("text"))
     sha256 = models.CharField(_("hash"), max_length=64)
+    source = models.CharField(_("source"), max_length=10, choices=Source, default=Source.SHIPPED)
+    author = models.ForeignKey(User, models.PROTECT, "+", verbose_name=_("author"), null=True, blank=True)
     created_at = models.DateTimeField(_("created"), default=timezone.now)
 
     class Meta:
@@ -50,6 +59,19 @@ class SystemPrompt(models.Model):
         return f"{self.get_purpose_display()} v{self.version}"
 
 
+class PromptChoice(models.Model):
+    """The wordings that stand in for a purpose's shipped one."""
+
+    purpose = models.CharField(max_length=30, choices=Purpose, unique=True)
+    chosen = models.ForeignKey(SystemPrompt, models.PROTECT, "+", null=True, blank=True)
+    # The copy of what Langfuse's registry last served, and its version number there.
+    registered = models.ForeignKey(SystemPrompt, models.PROTECT, "+", null=True, blank=True)
+    registry_version = models.PositiveIntegerField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.get_purpose_display()
+
+
 class ModelCall(models.Model):
     """The ledger. A row is written before its call goes out, so even a crash leaves a trace."""
 
@@ -60,12 +82,16 @@ class ModelCall(models.Model):
     answer = models.ForeignKey(
         Answer, models.PROTECT, "model_calls", verbose_name=_("answer"), null=True, blank=True
     )
+    step = models.ForeignKey(
+        TraceStep, models.PROTECT, "calls", verbose_name=_("pipeline step"), null=True, blank=True
+    )
     provider = models.CharField(_("provider"), max_length=20, choices=Provider)
     requested_model = models.CharField(_("requested model"), max_length=200, blank=True)
     returned_model = models.CharField(_("returned model"), max_length=200, blank=True)
     temperature = models.FloatField(_("temperature as sent"), null=True, blank=True)
     system_prompt = models.ForeignKey(SystemPrompt, models.PROTECT, "calls", verbose_name=_("system prompt"))
     system_prompt_hash = models.CharField(_("system prompt hash"), max_length=64)
+    registry_version = models.PositiveIntegerField(_("prompt version in Langfuse"), null=True, blank=True)
     format_instruction = models.TextField(_("format instruction"), blank=True)
     response_schema = models.JSONField(_("response schema"), null=True, blank=True)
     messages = models.JSONField(_("messages as sent"))
