@@ -11,6 +11,8 @@ from agents.feedback.evidence import percent
 from agents.models import ConceptFeedback, Query
 from tracing.models import Level
 
+OPEN_CARDS = 3
+
 
 class Stage(NamedTuple):
     slug: str

@@ -4,7 +4,7 @@ from django.utils import translation
 
 from agents.feedback.evidence import paths_of
 from agents.feedback.pipeline import QUERIES
-from agents.models import ConceptFeedback, Feedback
+from agents.models import ConceptFeedback, Feedback, Release
 from classroom.models import Learner
 from knowledge.selectors import curriculum_of
 from tracing.selectors import masteries_of, thresholds_of
@@ -18,6 +18,12 @@ class Change(StrEnum):
 
 def latest_feedback(learner: Learner) -> Feedback | None:
     return learner.feedback.filter(status=Feedback.Status.READY).order_by("finished_at", "pk").last()
+
+
+def visible_feedback(learner: Learner) -> Feedback | None:
+    """The newest that the pupil may see."""
+    released = learner.feedback.filter(release__in=[Release.SHOWN, Release.APPROVED])
+    return released.filter(status=Feedback.Status.READY).order_by("finished_at", "pk").last()
 
 
 def change_since(feedback: Feedback) -> Change | None:

@@ -1,5 +1,5 @@
 from agents.models.caps import DailyCap
-from agents.models.feedback import ConceptFeedback, Fallback, Feedback, Query, Wording
+from agents.models.feedback import ConceptFeedback, Fallback, Feedback, FeedbackPolicy, Query, Release, Wording
 from agents.models.ledger import ModelCall, Outcome, PromptChoice, Purpose, SystemPrompt
 from agents.models.profiles import ModelPin, ModelProfile, Provider
 from agents.models.traces import Delivery, LangfuseContact, PipelineTrace, TraceRating, TraceStep
@@ -10,6 +10,7 @@ __all__ = [
     "Delivery",
     "Fallback",
     "Feedback",
+    "FeedbackPolicy",
     "LangfuseContact",
     "ModelCall",
     "ModelPin",
@@ -20,6 +21,7 @@ __all__ = [
     "Provider",
     "Purpose",
     "Query",
+    "Release",
     "SystemPrompt",
     "TraceRating",
     "TraceStep",

@@ -4,7 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from classroom.models import Learner
+from classroom.models import Classroom, Learner
 from knowledge.models import Concept
 from tracing.models import Level, ModelVersion
 
@@ -16,19 +16,49 @@ class Query(models.TextChoices):
 
 
 class Wording(models.TextChoices):
+    MODEL = "model", pgettext_lazy("wording", "Model, first try")
+    RETRY = "retry", pgettext_lazy("wording", "Model, second try")
     COMPOSER = "composer", pgettext_lazy("wording", "Templates")
-    MODEL = "model", pgettext_lazy("wording", "Model")
 
 
 class Fallback(models.TextChoices):
-    """Why a text that the model was asked for is the composer's instead."""
+    """Why the model's words were turned down, the last time that they were."""
 
     CALL_FAILED = "call_failed", _("The call failed")
     UNREADABLE = "unreadable", _("The reply had no readable text for it")
     OTHER_CONCEPT = "other_concept", _("It named a concept that the graph did not return")
+    OTHER_WORD = "other_word", _("It used a word that could name another topic")
+    OTHER_RELATION = "other_relation", _("It gave an order of learning that is not in the evidence")
+    OTHER_LEVEL = "other_level", _("It described the learner's standing wrongly")
     OTHER_NUMBER = "other_number", _("It gave a number that is not in the evidence")
     INCOMPLETE = "incomplete", _("It left out the concept or the next step")
     UNSUITABLE = "unsuitable", _("Its length, language or form did not suit a pupil")
+
+
+class FeedbackPolicy(models.Model):
+    """A classroom's choices about feedback. A classroom without this row uses the defaults."""
+
+    classroom = models.OneToOneField(
+        Classroom, models.CASCADE, related_name="feedback_policy", verbose_name=_("classroom")
+    )
+    needs_approval = models.BooleanField(_("pupils see feedback only after approval"), default=False)
+    model_decides_level = models.BooleanField(_("the model decides the level"), default=False)
+
+    class Meta:
+        verbose_name = _("feedback settings")
+        verbose_name_plural = _("feedback settings")
+
+    def __str__(self) -> str:
+        return str(self.classroom)
+
+
+class Release(models.TextChoices):
+    """Whether the pupil may see a piece of feedback."""
+
+    SHOWN = "shown", pgettext_lazy("feedback", "Shown")
+    WAITING = "waiting", pgettext_lazy("feedback", "Awaiting approval")
+    APPROVED = "approved", pgettext_lazy("feedback", "Approved")
+    WITHHELD = "withheld", pgettext_lazy("feedback", "Withheld")
 
 
 class Feedback(models.Model):
@@ -42,6 +72,14 @@ class Feedback(models.Model):
     learner = models.ForeignKey(Learner, models.PROTECT, "feedback", verbose_name=_("learner"))
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PENDING)
     language = models.CharField(_("language"), max_length=2)
+    release = models.CharField(_("for the pupil"), max_length=10, choices=Release, default=Release.SHOWN)
+    profile = models.ForeignKey(
+        "agents.ModelProfile", models.PROTECT, "+", verbose_name=_("model profile"), null=True, blank=True
+    )
+    model_decides_level = models.BooleanField(_("the model decides the level"), default=False)
+    trace = models.ForeignKey(
+        "agents.PipelineTrace", models.SET_NULL, "+", verbose_name=_("trace"), null=True, blank=True
+    )
     requested_at = models.DateTimeField(_("requested"), default=timezone.now)
     finished_at = models.DateTimeField(_("finished"), null=True, blank=True)
 
@@ -66,6 +104,8 @@ class ConceptFeedback(models.Model):
     concept = models.ForeignKey(Concept, models.PROTECT, "+", verbose_name=_("concept"))
     name = models.TextField(_("concept"))
     level = models.CharField(_("level"), max_length=10, choices=Level)
+    threshold_level = models.CharField(_("level by thresholds"), max_length=10, choices=Level, blank=True)
+    model_level = models.CharField(_("level by the model"), max_length=10, choices=Level, blank=True)
     attempts = models.PositiveIntegerField(_("attempts"))
     p_know = models.FloatField(_("P(know)"))
     p_learn = models.FloatField(_("P(learn)"))
@@ -73,11 +113,22 @@ class ConceptFeedback(models.Model):
     p_slip = models.FloatField(_("P(slip)"))
     model_version = models.ForeignKey(ModelVersion, models.PROTECT, "+", verbose_name=_("model version"))
     query = models.CharField(_("graph query"), max_length=30, choices=Query, blank=True)
-    # For each concept that the query returned, the {"id", "name"} of every step from this concept to it.
+    # For each concept kept of the query's answer, the {"id", "name"} of every step from this concept to it.
     paths = models.JSONField(_("graph paths"), default=list)
+    # The ids of the concepts that the pupil is sent to practise.
+    next_steps = models.JSONField(_("next steps"), default=list)
     text = models.TextField(_("text"))
+    claims = models.JSONField(_("claims"), default=list)
     wording = models.CharField(_("worded by"), max_length=10, choices=Wording)
     fallback = models.CharField(_("why not the model's words"), max_length=20, choices=Fallback, blank=True)
+    diagnosis = models.TextField(_("diagnosis"), blank=True)
+    diagnosis_claims = models.JSONField(_("claims"), default=list)
+    diagnosis_wording = models.CharField(
+        _("worded by"), max_length=10, choices=Wording, default=Wording.COMPOSER
+    )
+    diagnosis_fallback = models.CharField(
+        _("why not the model's words"), max_length=20, choices=Fallback, blank=True
+    )
 
     class Meta:
         verbose_name = _("feedback on a concept")
