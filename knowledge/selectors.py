@@ -1,10 +1,22 @@
+from django.db.models import Q, QuerySet
+
 from classroom.models import Classroom
-from knowledge.models import DEFAULT_CURRICULUM, Concept, Curriculum, Prerequisite
+from knowledge.models import DEFAULT_CURRICULUM, Concept, Curriculum, Item, Prerequisite
 
 
 def curriculum_of(classroom: Classroom) -> Curriculum:
     chosen = Curriculum.objects.filter(classroom_links__classroom=classroom).first()
     return chosen or Curriculum.objects.get_or_create(name=DEFAULT_CURRICULUM)[0]
+
+
+def items_for(classroom: Classroom) -> QuerySet[Item]:
+    """The authored items that the classroom may practise: shared ones, and its own teachers'."""
+    return Item.objects.filter(
+        Q(owner=None) | Q(owner__in=classroom.teachers.all()),
+        concept__curriculum=curriculum_of(classroom),
+        generator="",
+        is_retired=False,
+    )
 
 
 def former_labels_of(classroom: Classroom) -> dict[str, list[Concept]]:

@@ -7,3 +7,7 @@ concept_merged = Signal()
 # Sent with `classroom`, `previous`, `curriculum` and `by` inside the transaction that gives a classroom
 # another curriculum. Higher apps move their records to its concepts.
 curriculum_changed = Signal()
+
+# Sent with `item` and `by` inside the transaction of an edit or upload that changes which answers are right.
+# Higher apps grade its stored answers again.
+item_key_changed = Signal()

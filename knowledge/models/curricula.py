@@ -3,6 +3,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 DEFAULT_CURRICULUM = "default"
+STARTER_CURRICULUM = "starter"
 MAX_NAME_LENGTH = 200
 MAX_LABEL_LENGTH = 255
 
@@ -47,6 +48,12 @@ class Concept(models.Model):
     description = models.TextField(_("description"), blank=True)
     grade = models.CharField(_("school grade"), max_length=MAX_LABEL_LENGTH, blank=True)
     standard = models.TextField(_("achievement standard"), blank=True)
+    generator = models.SlugField(
+        _("question generator"),
+        blank=True,
+        db_index=False,
+        help_text=_("Makes new questions on this concept, with their answers and worked solutions."),
+    )
     is_placeholder = models.BooleanField(
         _("not in the graph yet"),
         default=False,

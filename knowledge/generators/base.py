@@ -1,0 +1,99 @@
+"""What a generator returns, and the helpers that generators share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from math import gcd
+from random import Random
+
+# Korean and English; one string where both read the same.
+Words = str | tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The question must hold all that varies: a concept stores each question once.
+
+    Korean text writes a particle after a number both ways, as in `3을(를)`.
+    """
+
+    question: Words
+    answer: int | str
+    solution: Words
+    unit: Words = ""
+    form: str = ""
+    choices: Sequence[Words] = ()
+
+
+Generator = Callable[[Random], Problem]
+GENERATORS: dict[str, Generator] = {}
+
+
+def generator(function: Generator) -> Generator:
+    """Its name is its slug, which concepts store: never rename one."""
+    GENERATORS[function.__name__.replace("_", "-")] = function
+    return function
+
+
+def calculate(expression: str, answer: int | str, solution: Words, form: str = "") -> Problem:
+    return Problem(
+        (f"계산해 보세요.\n{expression}", f"Work it out.\n{expression}"), answer, solution, form=form
+    )
+
+
+def fill_in(
+    statement: Words, answer: int | str, solution: Words, unit: Words = "", form: str = ""
+) -> Problem:
+    korean, english = both(statement)
+    question = f"□ 안에 알맞은 수를 써 보세요.\n{korean}", f"What number goes in the box?\n{english}"
+    return Problem(question, answer, solution, unit, form)
+
+
+def compare(left: str, right: str, difference: Fraction | int, reason: Words) -> Problem:
+    sign = ">" if difference > 0 else "<" if difference < 0 else "="
+    korean, english = both(reason)
+    return Problem(
+        (
+            f"○ 안에 알맞은 기호를 골라 보세요.\n{left} ○ {right}",
+            f"Which sign goes in the circle?\n{left} ○ {right}",
+        ),
+        ">=<".index(sign) + 1,
+        (f"{korean}\n{left} {sign} {right}", f"{english}\n{left} {sign} {right}"),
+        choices=[">", "=", "<"],
+    )
+
+
+def both(words: Words) -> tuple[str, str]:
+    return (words, words) if isinstance(words, str) else words
+
+
+def chain(*steps: object) -> str:
+    """Steps joined by equals signs, leaving out one that repeats the step before."""
+    return " = ".join(dict.fromkeys(map(str, steps)))
+
+
+def mixed(value: Fraction) -> str:
+    """In lowest terms, as a mixed number where it is over 1."""
+    return mixed_over(value.numerator, value.denominator)
+
+
+def mixed_over(top: int, bottom: int) -> str:
+    """Keeps the denominator, for pupils who have not learned to simplify."""
+    whole, rest = divmod(top, bottom)
+    return str(whole) if not rest else f"{whole} {rest}/{bottom}" if whole else f"{rest}/{bottom}"
+
+
+def decimal(value: Fraction | int) -> str:
+    """For values whose decimal ends."""
+    return f"{(Decimal(value.numerator) / value.denominator).normalize():f}"
+
+
+def proper_fraction(rng: Random, bottoms: Sequence[int] = range(2, 13)) -> Fraction:
+    bottom = rng.choice(bottoms)
+    return Fraction(rng.choice([top for top in range(1, bottom) if gcd(top, bottom) == 1]), bottom)
+
+
+def unround(rng: Random, low: int, high: int) -> int:
+    """A number that does not end in 0."""
+    return rng.choice([number for number in range(low, high + 1) if number % 10])

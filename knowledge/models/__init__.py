@@ -1,0 +1,29 @@
+from knowledge.models.curricula import (
+    DEFAULT_CURRICULUM,
+    MAX_LABEL_LENGTH,
+    MAX_NAME_LENGTH,
+    STARTER_CURRICULUM,
+    ClassroomCurriculum,
+    Concept,
+    Curriculum,
+    FormerLabel,
+    Prerequisite,
+    local_name,
+)
+from knowledge.models.items import AnswerForm, Item, ItemKind
+
+__all__ = [
+    "DEFAULT_CURRICULUM",
+    "MAX_LABEL_LENGTH",
+    "MAX_NAME_LENGTH",
+    "STARTER_CURRICULUM",
+    "AnswerForm",
+    "ClassroomCurriculum",
+    "Concept",
+    "Curriculum",
+    "FormerLabel",
+    "Item",
+    "ItemKind",
+    "Prerequisite",
+    "local_name",
+]
