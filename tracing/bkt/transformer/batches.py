@@ -32,7 +32,7 @@ class Log:
 
     learner: Integers
     skill: Integers  # In the model's numbering.
-    item: Integers
+    item: Integers  # Rows of the item embedding.
     correct: NDArray[np.bool_]
     features: NDArray[np.float32]
 

@@ -11,28 +11,28 @@ class Config:
     hidden: int = 128
     window: int = 32  # How many steps a layer attends to, the current one included.
     rope: bool = True
+    item_difficulty: bool = True  # Without it, the model is not told which question was asked.
 
     # Training stops at whichever comes first. None of them reads the clock, so a seed gives one model.
-    budget: int = 3_000_000  # Answers trained on, over all epochs.
-    max_epochs: int = 16
-    patience: int = 4
+    budget: int = 2_000_000  # Answers trained on, over all epochs.
+    max_epochs: int = 6
+    patience: int = 3
 
     batch_size: int = 2048  # Answers.
-    learning_rate: float = 3e-3
-    weight_decay: float = 0.1
+    adam_rate: float = 6e-3
+    muon_rate: float = 1e-2
+    weight_decay: float = 1.0
+    averaging: float = 0.15  # Roughly the share of the steps so far that the averaged weights span.
     skill_dropout: float = 0.05
+    item_dropout: float = 0.3
+
     size_penalty: float = 1e-3
     jump_penalty: float = 1e-3
-    mastery_weight: float = 0.2
-    muon: float = 0.0
-    items: int = 0
-    item_dropout: float = 0.3
-    ceiling: float = 0.499
-    ema: float = 0.15
-    drop: float = 0.0
+    mastery_weight: float = 0.07
+    drill_weight: float = 0.08
 
 
 PRESETS = {
     "small": Config(),
-    "large": Config(layers=3, width=256, heads=8, hidden=704, window=128, learning_rate=1e-3),
+    "large": Config(layers=3, width=256, heads=8, hidden=704, window=128, adam_rate=2e-3, muon_rate=5e-3),
 }

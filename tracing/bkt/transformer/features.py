@@ -10,7 +10,8 @@ WHOLE = 2**40
 LEARNER_SPANS = (1, 2, 5, 15, 50, WHOLE)
 SKILL_SPANS = (1, 2, 3, 6, 15, WHOLE)
 ITEM_SPANS = (1, WHOLE)
-# The question, two for each span, three counts and two gaps.
+ITEM_EASE = 0  # The first column, of the features as of the item table.
+# The item, the skill, two for each span, three counts and four gaps.
 FEATURES = ITEM_COLUMNS + 1 + 2 * len(LEARNER_SPANS + SKILL_SPANS + ITEM_SPANS) + 3 + 4
 
 
@@ -45,7 +46,7 @@ class Runs:
 
 def features(answers: Answers, skill_ease: Floats, item_rows: Floats) -> NDArray[np.float32]:
     """A row per answer, which depends on no answer but that learner's earlier ones."""
-    expected = sigmoid(skill_ease + item_rows[:, 0])
+    expected = sigmoid(skill_ease + item_rows[:, ITEM_EASE])
     evidence = np.column_stack(
         [
             answers.correct - expected,

@@ -12,27 +12,25 @@ import numpy as np
 import torch
 
 from tracing.bkt.classic import ClassicBKT
-from tracing.bkt.interface import NO_ITEM, Answers, Belief, Epoch, Floats, Integers, Progress, Trace
+from tracing.bkt.interface import NO_ITEM, Answers, Belief, Epoch, Progress, Trace
 from tracing.bkt.parameters import DEFAULT_PARAMETERS, Parameters
-from tracing.bkt.transformer import difficulty
-from tracing.bkt.transformer.batches import Log, packed
+from tracing.bkt.transformer import difficulty, drills
+from tracing.bkt.transformer.batches import packed
+from tracing.bkt.transformer.catalogue import Catalogue, numbered
 from tracing.bkt.transformer.config import PRESETS, Config
-from tracing.bkt.transformer.features import Runs, features
-from tracing.bkt.transformer.network import Network
+from tracing.bkt.transformer.features import Runs
+from tracing.bkt.transformer.network import Network, bounded
 from tracing.bkt.transformer.training import train
 
 FORMAT = 1
+TABLES = ("skill_ease", "item_table", "item_embedding")
 TRACING_BATCH = 4096
 
 
 @dataclass(frozen=True, eq=False)
 class BKTransformer:
     network: Network
-    skills: Mapping[str, int]
-    items: Mapping[str, int]
-    skill_ease: Floats  # These two have one more row, the last, for whatever training never saw.
-    item_table: Floats
-    slots: Integers
+    catalogue: Catalogue
     epochs: Sequence[Epoch]
 
     @classmethod
@@ -51,30 +49,23 @@ class BKTransformer:
         if not len(answers):
             raise ValueError("There are no answers to train on.")
         config = PRESETS[preset] if isinstance(preset, str) else preset
-        answers = _without_unanswered(answers)
+        answers = _as_seen(_without_unanswered(answers), config)
         random = np.random.default_rng(seed)
         classic = ClassicBKT.fit(answers, seed=seed, threads=threads)
-        skill_ease = difficulty.skill_ease(answers)
-        inputs = features(answers, skill_ease[answers.skill], difficulty.out_of_fold(answers, random))
-        common = np.append(
-            np.bincount(answers.item[answers.item >= 0], minlength=len(answers.items))
-            >= (config.items or 10**9),
-            False,
-        )
-        slots = np.where(common, common.cumsum() - 1, common.sum())
-        log = Log(answers.learner, answers.skill, slots[answers.item], answers.correct, inputs)
+        catalogue = Catalogue.of(answers)
+        item_rows = difficulty.out_of_fold(answers, random)
+        log = catalogue.read(answers, item_rows)
+        runs = catalogue.read(*drills.simulate(answers, item_rows, random))
         with _torch_settings(seed, threads):
-            network = Network(
-                config, [classic.parameters[skill] for skill in answers.skills], int(common.sum())
-            )
-            epochs = train(network.to(_device()), log, random, progress or (lambda share: None))
-        skills, items = _numbers(answers.skills), _numbers(answers.items)
-        return cls(network.eval(), skills, items, skill_ease, difficulty.item_table(answers), slots, epochs)
+            start = [classic.parameters[skill] for skill in answers.skills]
+            network = Network(config, start, catalogue.common_items).to(_device())
+            epochs = train(network, log, runs, random, progress or (lambda share: None))
+        return cls(network.eval(), catalogue, epochs)
 
     @cached_property
     def parameters(self) -> Mapping[str, Parameters]:
-        static = self.network.bounded(self.network.static.weight).tolist()
-        return {skill: Parameters(*static[number]) for skill, number in self.skills.items()}
+        static = bounded(self.network.static.weight).tolist()
+        return {skill: Parameters(*static[number]) for skill, number in self.catalogue.skills.items()}
 
     @property
     def parameter_count(self) -> int:
@@ -82,10 +73,10 @@ class BKTransformer:
 
     @torch.inference_mode()
     def trace(self, answers: Answers) -> Trace:
-        log = self._read(answers)
+        log = self.catalogue.read(_as_seen(answers, self.network.config))
         columns = np.empty((len(answers), len(Trace._fields)))
         for group in packed(log.histories(), TRACING_BATCH):
-            batch = log.batch(group, self.network.head.weight.device)
+            batch = log.batch(group, self.network.device)
             output = self.network(batch)
             rows = np.concatenate(group)[batch.by_skill.cpu().numpy()]
             values = torch.column_stack([output.p_correct, output.p_know, output.parameters[:, 1:]])
@@ -106,15 +97,15 @@ class BKTransformer:
         return beliefs
 
     def unseen_skills(self, answers: Answers) -> list[str]:
-        return [skill for skill in answers.skills if skill not in self.skills]
+        return [skill for skill in answers.skills if skill not in self.catalogue.skills]
 
     def to_bytes(self) -> bytes:
         """A NumPy archive of plain arrays, one of which is JSON."""
         header = {
             "format": FORMAT,
             "config": asdict(self.network.config),
-            "skills": list(self.skills),
-            "items": list(self.items),
+            "skills": list(self.catalogue.skills),
+            "items": list(self.catalogue.items),
             "epochs": self.epochs,
         }
         weights = {name: weight.cpu().numpy() for name, weight in self.network.state_dict().items()}
@@ -123,9 +114,7 @@ class BKTransformer:
             file,
             allow_pickle=False,
             header=np.frombuffer(json.dumps(header).encode(), np.uint8),
-            skill_ease=self.skill_ease,
-            item_table=self.item_table,
-            slots=self.slots,
+            **{name: getattr(self.catalogue, name) for name in TABLES},
             **weights,
         )
         return file.getvalue()
@@ -138,33 +127,18 @@ class BKTransformer:
                 raise ValueError(
                     f"The model is in format {header['format']}, and this version reads {FORMAT}."
                 )
-            network = Network(
-                Config(**header["config"]),
-                [DEFAULT_PARAMETERS] * len(header["skills"]),
-                int(arrays["slots"][-1]),
-            )
+            tables = (arrays[name] for name in TABLES)
+            catalogue = Catalogue(numbered(header["skills"]), numbered(header["items"]), *tables)
+            start = [DEFAULT_PARAMETERS] * len(catalogue.skills)
+            network = Network(Config(**header["config"]), start, catalogue.common_items)
             network.load_state_dict({name: torch.tensor(arrays[name]) for name in network.state_dict()})
-            return cls(
-                network.to(_device()).eval(),
-                _numbers(header["skills"]),
-                _numbers(header["items"]),
-                arrays["skill_ease"],
-                arrays["item_table"],
-                arrays["slots"],
-                [Epoch(*epoch) for epoch in header["epochs"]],
-            )
-
-    def _read(self, answers: Answers) -> Log:
-        # Unseen skills keep numbers of their own, past the model's, so that their histories stay apart.
-        unseen = enumerate(answers.skills, start=len(self.skills))
-        skill = np.array([self.skills.get(name, number) for number, name in unseen], np.int64)[answers.skill]
-        item = np.array([*(self.items.get(name, NO_ITEM) for name in answers.items), NO_ITEM])[answers.item]
-        inputs = features(answers, self.skill_ease.take(skill, mode="clip"), self.item_table[item])
-        return Log(answers.learner, skill, self.slots[item], answers.correct, inputs)
+        return cls(network.to(_device()).eval(), catalogue, [Epoch(*epoch) for epoch in header["epochs"]])
 
 
-def _numbers(names: Sequence[str]) -> dict[str, int]:
-    return {name: number for number, name in enumerate(names)}
+def _as_seen(answers: Answers, config: Config) -> Answers:
+    if config.item_difficulty:
+        return answers
+    return replace(answers, item=np.full(len(answers), NO_ITEM), items=())
 
 
 def _without_unanswered(answers: Answers) -> Answers:

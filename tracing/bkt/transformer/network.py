@@ -11,10 +11,12 @@ from tracing.bkt.parameters import DEFAULT_PARAMETERS, Parameters
 from tracing.bkt.transformer.attention import Attention, rotations, window_mask
 from tracing.bkt.transformer.batches import Batch
 from tracing.bkt.transformer.config import Config
-from tracing.bkt.transformer.features import FEATURES
+from tracing.bkt.transformer.features import FEATURES, ITEM_EASE
 from tracing.bkt.transformer.scan import p_correct, p_know_before
 
 LOWEST = 1e-4
+# Short of a half by enough to survive rounding. Capping learn and forget too keeps evidence from reversing.
+HIGHEST = Parameters(prior=0.999, learn=0.499, forget=0.499, guess=0.499, slip=0.499)
 
 
 class Output(NamedTuple):
@@ -23,8 +25,28 @@ class Output(NamedTuple):
     p_correct: Tensor
     p_know: Tensor
     parameters: Tensor
-    static: Tensor
     offsets: Tensor
+
+
+def bounded(logits: Tensor) -> Tensor:
+    """The five parameters, each inside its range whatever the logits are."""
+    logits = logits.double()
+    return LOWEST + (logits.new_tensor(HIGHEST) - LOWEST) * logits.sigmoid()
+
+
+class FallibleEmbedding(nn.Embedding):
+    """One more row stands for anything unknown. Hiding some inputs in training is how that row is learnt."""
+
+    def __init__(self, known: int, width: int, dropout: float) -> None:
+        super().__init__(known + 1, width)
+        self.unknown, self.dropout = known, dropout
+        nn.init.normal_(self.weight, std=0.02)
+
+    def forward(self, numbers: Tensor) -> Tensor:
+        if self.training:
+            hidden = torch.rand(numbers.shape, device=numbers.device) < self.dropout
+            numbers = numbers.masked_fill(hidden, self.unknown)
+        return super().forward(numbers.clamp(max=self.unknown))
 
 
 class SwiGLU(nn.Module):
@@ -52,68 +74,42 @@ class Block(nn.Module):
 
 
 class Network(nn.Module):
-    """Before training it is classic BKT on `start`. The skill after the last is any unseen one."""
+    """Untrained, it is classic BKT on `start`, shifted by item difficulty."""
 
     def __init__(self, config: Config, start: Sequence[Parameters], items: int) -> None:
         super().__init__()
         self.config = config
-        self.unseen = len(start)
-        self.highest = torch.tensor(
-            [0.999, config.ceiling, config.ceiling, 0.499, 0.499], dtype=torch.float64
-        )
-        share = (torch.tensor([*start, DEFAULT_PARAMETERS]) - LOWEST) / (self.highest - LOWEST)
+        share = (torch.tensor([*start, DEFAULT_PARAMETERS]) - LOWEST) / (torch.tensor(HIGHEST) - LOWEST)
         self.static = nn.Embedding.from_pretrained(share.logit(eps=0.01).float(), freeze=False)
-        self.skill = nn.Embedding(len(start) + 1, config.width)
-        self.previous_skill = nn.Embedding(len(start) + 1, config.width)
-        self.items = items
-        self.item = nn.Embedding(items + 1, config.width)
+        # An easy item is easier to guess and harder to slip on.
+        self.ease_shift = nn.Parameter(torch.tensor([1.0, -1.0]))
+        self.skill = FallibleEmbedding(len(start), config.width, config.skill_dropout)
+        self.previous_skill = FallibleEmbedding(len(start), config.width, config.skill_dropout)
+        self.item = FallibleEmbedding(items, config.width, config.item_dropout)
         self.read = nn.Linear(FEATURES, config.width)
         self.blocks = nn.ModuleList(Block(config) for _ in range(config.layers))
         self.norm = nn.LayerNorm(config.width)
-        self.head = nn.Linear(config.width, 5)
-        self.ease_shift = nn.Parameter(torch.tensor([1.0, -1.0]))
-        for embedding in self.skill, self.previous_skill, self.item:
-            nn.init.normal_(embedding.weight, std=0.02)
+        self.head = nn.Linear(config.width, len(HIGHEST))
         nn.init.zeros_(self.head.weight)
         nn.init.zeros_(self.head.bias)
 
-    def bounded(self, logits: Tensor) -> Tensor:
-        return LOWEST + (self.highest.to(logits.device) - LOWEST) * logits.double().sigmoid()
+    @property
+    def device(self) -> torch.device:
+        return self.head.weight.device
 
     def forward(self, batch: Batch) -> Output:
-        batch = batch._replace(
-            skill=batch.skill.clamp(max=self.unseen),
-            previous_skill=batch.previous_skill.clamp(max=self.unseen),
-        )
-        offsets = self.offsets(batch)[batch.by_skill]
-        static = self.static(batch.skill[batch.by_skill])
-        # An easy item is easier to guess and harder to slip on.
-        item_shift = F.pad(batch.features[batch.by_skill, :1] * self.ease_shift, (3, 0))
-        parameters = self.bounded(static + item_shift + offsets)
+        static = self.static(batch.skill.clamp(max=self.skill.unknown))
+        guess_and_slip = batch.features[:, ITEM_EASE, None] * self.ease_shift
+        offsets = self.offsets(batch)
+        parameters = bounded(static + F.pad(guess_and_slip, (3, 0)) + offsets)[batch.by_skill]
         p_know = p_know_before(parameters, batch.correct[batch.by_skill], batch.opportunity)
-        return Output(p_correct(p_know, parameters), p_know, parameters, self.bounded(static), offsets)
+        return Output(p_correct(p_know, parameters), p_know, parameters, offsets[batch.by_skill])
 
     def offsets(self, batch: Batch) -> Tensor:
-        x = self.read(batch.features)
-        x = x + self.skill(self._sometimes_unseen(batch.skill))
-        x = x + self.previous_skill(self._sometimes_unseen(batch.previous_skill))
-        if self.config.items:
-            item = batch.item
-            if self.training:
-                item = item.masked_fill(
-                    torch.rand(item.shape, device=item.device) < self.config.item_dropout, self.items
-                )
-            x = x + self.item(item)
-        x = F.dropout(x, self.config.drop, self.training)
+        x = self.read(batch.features) + self.item(batch.item)
+        x = x + self.skill(batch.skill) + self.previous_skill(batch.previous_skill)
         rotation = rotations(batch.step, self.config.width // self.config.heads)
         mask = window_mask(batch.step, self.config.window)
         for block in self.blocks:
             x = block(x, rotation, mask)
         return self.head(self.norm(x))
-
-    def _sometimes_unseen(self, skill: Tensor) -> Tensor:
-        """Hiding skills in training is how the network learns to treat one that it has never met."""
-        if not self.training:
-            return skill
-        hidden = torch.rand(skill.shape, device=skill.device) < self.config.skill_dropout
-        return skill.masked_fill(hidden, self.unseen)

@@ -1,7 +1,9 @@
 """The training loop: a fixed budget of work, averaged weights, and early stopping on held-out learners."""
 
 import copy
+import itertools
 import math
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,28 +13,36 @@ from torch.nn import functional as F
 from tracing.bkt.interface import Epoch, Integers, Progress
 from tracing.bkt.transformer.batches import Batch, Log, packed
 from tracing.bkt.transformer.config import Config
+from tracing.bkt.transformer.drills import shortfall
+from tracing.bkt.transformer.muon import Muon
 from tracing.bkt.transformer.network import Network, Output
-from tracing.bkt.transformer.scan import p_correct
 
-VALIDATION_SHARE = 0.08
+# Enough learners are held out to give this many answers, within these shares of them all.
+VALIDATION_ANSWERS = 10_000
+VALIDATION_SHARES = (0.05, 0.2)
 WARM_UP = 0.03
 MIN_BATCHES = 16
+DRILL_EVERY = 3
+DRILL_BATCH = 384
+PLAIN_GUESS, PLAIN_SLIP = 0.1, 0.05
 # Longer histories are trained on in pieces, which bounds the memory that gradients take.
 LONGEST = 10_000
 
 
-def train(network: Network, log: Log, random: np.random.Generator, progress: Progress) -> list[Epoch]:
+def train(
+    network: Network, log: Log, drills: Log, random: np.random.Generator, progress: Progress
+) -> list[Epoch]:
     """Leave `network` with the averaged weights that did best on the validation learners."""
-    config, device = network.config, network.head.weight.device
+    config, device = network.config, network.device
     training, validation = _split(log.histories(), random)
     held_out = [log.batch(group, device) for group in packed(validation, 4 * config.batch_size)]
     plan = _plan(training, config, random)
     steps = sum(map(len, plan))
+    drill_groups = itertools.cycle(packed(drills.histories(), DRILL_BATCH))
 
     student = copy.deepcopy(network).train()
     average = copy.deepcopy(network).eval()
-    optimisers = _optimisers(student)
-    schedules = [torch.optim.lr_scheduler.LambdaLR(o, lambda step: _pace(step, steps)) for o in optimisers]
+    optimiser = _Optimiser(student)
     epochs: list[Epoch] = []
     best_loss, best_epoch, step = _validation_loss(average, held_out), 0, 0
     for groups in plan:
@@ -41,16 +51,15 @@ def train(network: Network, log: Log, random: np.random.Generator, progress: Pro
             batch = log.batch(group, device)
             output = student(batch)
             loss = _log_loss(output.p_correct, batch)
-            student.zero_grad()
-            ((loss + _penalties(output, batch, config)) * len(batch.step) / config.batch_size).backward()
-            torch.nn.utils.clip_grad_norm_(student.parameters(), 1.0, foreach=True)
-            for optimiser, schedule in zip(optimisers, schedules):
-                optimiser.step()
-                schedule.step()
+            total = (loss + _penalties(output, batch, config)) * len(batch.step) / config.batch_size
+            if step % DRILL_EVERY == 0:
+                drill = drills.batch(next(drill_groups), device)
+                total = total + config.drill_weight * shortfall(student(drill).p_know, drill)
+            optimiser.step(total, _pace(step, steps))
             step += 1
             with torch.no_grad():
                 for mean, weight in zip(average.parameters(), student.parameters(), strict=True):
-                    mean.lerp_(weight, 1 / (1 + config.ema * step))
+                    mean.lerp_(weight, 1 / (1 + config.averaging * step))
             losses.append(loss.item())
             progress(step / steps)
 
@@ -67,7 +76,8 @@ def train(network: Network, log: Log, random: np.random.Generator, progress: Pro
 def _split(histories: list[Integers], random: np.random.Generator) -> tuple[list[Integers], list[Integers]]:
     """Training and validation histories. A lone learner has to serve as both."""
     shuffled = _shuffled(histories, random)
-    held_out = math.ceil(VALIDATION_SHARE * len(shuffled))
+    share = np.clip(VALIDATION_ANSWERS / sum(map(len, histories)), *VALIDATION_SHARES)
+    held_out = math.ceil(share * len(shuffled))
     training = shuffled[held_out:] or shuffled
     pieces = [rows[start : start + LONGEST] for rows in training for start in range(0, len(rows), LONGEST)]
     return pieces, shuffled[:held_out]
@@ -91,24 +101,31 @@ def _plan(
     return plan
 
 
-def _optimisers(network: Network) -> list[torch.optim.Optimizer]:
-    config = network.config
-    matrices = [p for p in network.blocks.parameters() if p.ndim == 2] if config.muon else []
-    decayed = [
-        p
-        for p in network.parameters()
-        if p.ndim == 2 and p is not network.static.weight and not any(p is m for m in matrices)
-    ]
-    free = [p for p in network.parameters() if p.ndim < 2 or p is network.static.weight]
-    groups = [{"params": decayed}, {"params": free, "weight_decay": 0.0}]
-    o = [
-        torch.optim.AdamW(
-            groups, config.learning_rate, (0.9, 0.99), weight_decay=config.weight_decay, fused=True
-        )
-    ]
-    if matrices:
-        o.append(torch.optim.Muon(matrices, config.muon, weight_decay=config.weight_decay, ns_steps=3))
-    return o
+class _Optimiser:
+    """Muon for the blocks' matrices and AdamW for the rest."""
+
+    def __init__(self, network: Network) -> None:
+        self.network, self.config = network, network.config
+        matrices: list[Tensor] = []
+        decayed: list[Tensor] = []
+        free: list[Tensor] = []
+        for name, weight in network.named_parameters():
+            if weight.ndim < 2 or weight is network.static.weight:
+                free.append(weight)
+            else:
+                (matrices if name.startswith("blocks.") else decayed).append(weight)
+        groups: list[dict[str, Any]] = [{"params": decayed}, {"params": free, "weight_decay": 0.0}]
+        self.adam = torch.optim.AdamW(groups, weight_decay=self.config.weight_decay, fused=True)
+        self.muon = Muon(matrices, self.config.weight_decay)
+
+    def step(self, loss: Tensor, pace: float) -> None:
+        self.network.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
+        for group in self.adam.param_groups:
+            group["lr"] = pace * self.config.adam_rate
+        self.adam.step()
+        self.muon.step(pace * self.config.muon_rate)
 
 
 def _pace(step: int, steps: int) -> float:
@@ -124,7 +141,7 @@ def _penalties(output: Output, batch: Batch, config: Config) -> Tensor:
     size = output.offsets.square().mean()
     jumps = (output.offsets - output.offsets.roll(1, 0)).square() * (batch.opportunity > 0)[:, None]
     # Mastery has to predict the answer without the help of this step's guess and slip.
-    mastery = _log_loss(0.1 + 0.85 * output.p_know, batch)
+    mastery = _log_loss(PLAIN_GUESS + (1 - PLAIN_GUESS - PLAIN_SLIP) * output.p_know, batch)
     return config.size_penalty * size + config.jump_penalty * jumps.mean() + config.mastery_weight * mastery
 
 
