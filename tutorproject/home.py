@@ -13,6 +13,7 @@ from django.utils.translation import ngettext
 
 import agents.attention
 import classroom.attention
+import knowledge.attention
 import tracing.attention
 from classroom.access import classrooms_of, user_of
 from classroom.addresses import address_warning
@@ -36,6 +37,7 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
         *classroom.attention.notices(user),
         *agents.attention.notices(user),
         *tracing.attention.notices(user),
+        *knowledge.attention.notices(),
         *_failed_jobs(user),
         *(Notice(text, reverse("desk:cards", args=[room.pk])) for text, room in warnings.items() if text),
     ]

@@ -58,6 +58,7 @@ INSTALLED_APPS = [
     "agents",
     "tracing",
     "knowledge",
+    "knowledge.graph_copy",
     "classroom",
     "core",
     "unfold",
@@ -121,7 +122,12 @@ if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # A paper test's grid is one form.
 MEDIA_ROOT = TUTORGATE_HOME / "uploads"
+
+NEO4J_URI = text("NEO4J_URI")
+NEO4J_USERNAME = text("NEO4J_USERNAME", "neo4j")
+NEO4J_PASSWORD = text("NEO4J_PASSWORD")
 
 CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
 JOB_THREADS = {"gate": 2, "answers": 32, "model": 4}

@@ -1,12 +1,11 @@
 from knowledge.graph.values import Direction, Found, Node, Store
 
 
-def walk(store: Store, start_pk: int, direction: Direction, depth: int | None) -> list[Found]:
+def walk(store: Store, start: Node, direction: Direction, depth: int | None) -> list[Found]:
     """Breadth first, so each edge is read once however many paths and cycles run through it."""
-    start = store.node(start_pk)
     # Kept in the order of its paths, so the first path to reach a concept is the one to keep.
-    frontier = [Found((start,))] if start else []
-    seen = {start_pk}
+    frontier = [Found((start,))]
+    seen = {start.pk}
     results: list[Found] = []
     while frontier and (depth is None or len(frontier[0].path) <= depth):
         neighbours = store.neighbours([found.node.pk for found in frontier], direction)

@@ -1,0 +1,65 @@
+"""The database itself notices edits, so bulk writes, raw SQL and other processes cannot slip past.
+
+In the edit's own transaction, a trigger replaces the last `GraphChange` with a new one and queues the job.
+"""
+
+from itertools import product
+
+from django.db import connection, transaction
+
+from core.jobs import Lane
+
+COPY_JOB = "knowledge.copy_graph"
+COPY_LANE = Lane.MODEL  # The lane for waiting on other servers.
+
+_TABLES = ("knowledge_concept", "knowledge_prerequisite")
+_OPERATIONS = ("insert", "update", "delete")
+
+_ENQUEUE = f"""
+    INSERT INTO core_job (name, lane, payload, status, claims, error, not_before, created_at)
+    SELECT '{COPY_JOB}', '{COPY_LANE}', {{no_payload}}, 'queued', 0, '', {{now}}, {{now}}
+    FROM graph_copy_graphcopy WHERE NOT EXISTS (
+        SELECT 1 FROM core_job WHERE status = 'queued' AND lane = '{COPY_LANE}' AND name = '{COPY_JOB}');
+"""
+_SQLITE = f"""
+    BEGIN
+        DELETE FROM graph_copy_graphchange;
+        INSERT INTO graph_copy_graphchange (id) VALUES (NULL);
+        {_ENQUEUE.format(no_payload="json_object()", now="datetime('now')")}
+    END
+"""
+# Skipping locked rows keeps two editors from waiting for each other.
+_POSTGRESQL = f"""
+    CREATE FUNCTION graph_changed() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        DELETE FROM graph_copy_graphchange
+        WHERE id IN (SELECT id FROM graph_copy_graphchange FOR UPDATE SKIP LOCKED);
+        INSERT INTO graph_copy_graphchange DEFAULT VALUES;
+        {_ENQUEUE.format(no_payload="jsonb_build_object()", now="now()")}
+        RETURN NULL;
+    END $$
+"""
+
+
+@transaction.atomic
+def install_triggers() -> None:
+    drop_triggers()
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            for table, operation in product(_TABLES, _OPERATIONS):
+                cursor.execute(f"CREATE TRIGGER {table}_{operation} AFTER {operation} ON {table} {_SQLITE}")
+        else:
+            cursor.execute(_POSTGRESQL)
+            for table in _TABLES:
+                cursor.execute(
+                    f"CREATE TRIGGER graph_changed AFTER {' OR '.join(_OPERATIONS)} OR TRUNCATE ON {table} "
+                    "EXECUTE FUNCTION graph_changed()"
+                )
+
+
+def drop_triggers() -> None:
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            for table, operation in product(_TABLES, _OPERATIONS):
+                cursor.execute(f"DROP TRIGGER IF EXISTS {table}_{operation}")
+        else:
+            cursor.execute("DROP FUNCTION IF EXISTS graph_changed CASCADE")
