@@ -1,7 +1,6 @@
 """A classroom's daily cap on model calls and cost, counted from the ledger."""
 
 from dataclasses import dataclass
-from datetime import datetime, time
 from decimal import Decimal
 from enum import auto
 
@@ -65,8 +64,9 @@ class Usage:
 
 
 def usage_today(classroom: Classroom) -> Usage:
-    midnight = datetime.combine(classroom.today(), time.min, classroom.zone)
-    calls = classroom.model_calls.filter(created_at__gte=midnight).exclude(provider=Provider.NULL)
+    calls = classroom.model_calls.filter(created_at__gte=classroom.start_of_today()).exclude(
+        provider=Provider.NULL
+    )
     totals = calls.aggregate(
         count=Count("pk"),
         spent=Sum("cost", default=Decimal(0)),

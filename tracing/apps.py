@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
 
-from knowledge.signals import concept_merged, curriculum_changed
+from knowledge.signals import concept_merged, curriculum_changed, item_key_changed
 
 
 class TracingConfig(AppConfig):
@@ -11,6 +11,8 @@ class TracingConfig(AppConfig):
     def ready(self) -> None:
         from tracing.actions.carry_over import carry_attempts_over
         from tracing.actions.versions import refresh_after_merge
+        from tracing.practice.exercises import regrade
 
         concept_merged.connect(refresh_after_merge)
         curriculum_changed.connect(carry_attempts_over)
+        item_key_changed.connect(regrade)

@@ -6,11 +6,12 @@ from core.errors import Refusal
 from core.jobs import Lease, handler
 from core.tables import TableError
 from knowledge.models import Curriculum
+from tracing.actions.attempts import UPDATE_JOB, update_in_worker
 from tracing.actions.batches import fail_batches
 from tracing.actions.imports import IMPORT_JOB, import_upload
-from tracing.actions.practice import UPDATE_JOB, update_in_worker
 from tracing.actions.training import TRAINING_JOB, fail_training, train
 from tracing.actions.versions import ACTIVATION_JOB, REFRESH_JOB, activate_version, refresh_mastery
+from tracing.insight.actions import CURVES_JOB, draw_curves, fail_curves
 from tracing.models import ImportBatch, ModelVersion
 
 
@@ -57,3 +58,12 @@ def run_activation(lease: Lease) -> None:
 @handler(UPDATE_JOB)
 def run_update(lease: Lease) -> None:
     update_in_worker(Learner.objects.select_related("classroom").get(pk=lease.payload["learner"]))
+
+
+def _stop_waiting_for_curves(lease: Lease, error: Exception) -> None:
+    fail_curves(Learner.objects.get(pk=lease.payload["learner"]))
+
+
+@handler(CURVES_JOB, on_failure=_stop_waiting_for_curves)
+def run_curves(lease: Lease) -> None:
+    draw_curves(Learner.objects.get(pk=lease.payload["learner"]))

@@ -7,8 +7,8 @@ from django.core.asgi import get_asgi_application
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tutorproject.settings")
 pages = get_asgi_application()
 
-from classroom import sockets  # noqa: E402 (needs the apps loaded)
+import classroom.sockets  # noqa: E402 (these need the apps loaded)
+import tracing.practice.urls  # noqa: E402
 
-application = ProtocolTypeRouter(
-    {"http": pages, "websocket": CookieMiddleware(URLRouter(sockets.urlpatterns))}
-)
+sockets = URLRouter([*classroom.sockets.urlpatterns, *tracing.practice.urls.sockets])
+application = ProtocolTypeRouter({"http": pages, "websocket": CookieMiddleware(sockets)})

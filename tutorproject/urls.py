@@ -5,6 +5,7 @@ from tutorproject import views
 
 urlpatterns = [
     path("", include("classroom.urls")),
+    path("", include("tracing.practice.urls")),
     path("learner/", include("agents.urls")),
     path("traces/", include("agents.observability.urls")),
     path("admin/setup/", include("tutorproject.checklist.urls")),

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, datetime, time
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
@@ -128,6 +128,9 @@ class Classroom(models.Model):
 
     def today(self) -> date:
         return timezone.localdate(timezone=self.zone)
+
+    def start_of_today(self) -> datetime:
+        return datetime.combine(self.today(), time.min, self.zone)
 
 
 class Team(models.Model):

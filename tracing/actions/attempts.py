@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.db import transaction
@@ -6,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.events import Actor
-from classroom.models import Learner
+from classroom.models import Classroom, Learner
 from core.errors import Refusal
 from core.jobs import Lane, enqueue
 from core.live import notify
@@ -47,15 +48,25 @@ def record_attempt(
         correct=correct,
         answered_at=answered_at or timezone.now(),
     )
-    # Before any fit, a version with no parameters stands for the defaults.
-    default = ModelVersion.objects.get_or_create(curriculum=curriculum, is_default=True)[0]
-    for version in {default, chosen_version(classroom) or default}:
-        _update_mastery(version, attempt)
+    for version in _versions_serving(classroom):
+        is_backdated = learner.attempts.filter(answered_at__gt=attempt.answered_at).exists()
+        if version.needs_worker or is_backdated:
+            _replay(version, [learner.pk])
+        else:
+            _advance(version, attempt)
     events.record(
         classroom, Kind.ATTEMPT_RECORDED, by, attempt=attempt.pk, learner=learner.pk, concept=concept.pk
     )
     notify(classroom.topic, learner.topic)
     return attempt
+
+
+def recompute_mastery(classroom: Classroom, learners: Iterable[Learner]) -> None:
+    """Part of a transaction that corrected these learners' attempts, or added some in bulk."""
+    learners = list(learners)
+    for version in _versions_serving(classroom):
+        _replay(version, [learner.pk for learner in learners])
+    notify(classroom.topic, *(learner.topic for learner in learners))
 
 
 def update_in_worker(learner: Learner) -> None:
@@ -65,13 +76,19 @@ def update_in_worker(learner: Learner) -> None:
         notify(learner.classroom.topic, learner.topic)
 
 
-def _update_mastery(version: ModelVersion, attempt: Attempt) -> None:
+def _versions_serving(classroom: Classroom) -> set[ModelVersion]:
+    """The automatic version is kept current too, so that going back to it is instant."""
+    # Before any fit, a version with no parameters stands for the defaults.
+    default = ModelVersion.objects.get_or_create(curriculum=curriculum_of(classroom), is_default=True)[0]
+    return {default, chosen_version(classroom) or default}
+
+
+def _replay(version: ModelVersion, learner_ids: list[int]) -> None:
     if version.needs_worker:
-        enqueue(UPDATE_JOB, Lane.TRACING, {"learner": attempt.learner_id}, once=True)
-    elif attempt.learner.attempts.filter(answered_at__gt=attempt.answered_at).exists():
-        replay(version, running_model(version), [attempt.learner_id])  # It belongs in mid-history.
+        for learner_id in learner_ids:
+            enqueue(UPDATE_JOB, Lane.TRACING, {"learner": learner_id}, once=True)
     else:
-        _advance(version, attempt)
+        replay(version, running_model(version), learner_ids)
 
 
 def _advance(version: ModelVersion, attempt: Attempt) -> None:

@@ -1,0 +1,187 @@
+from datetime import timedelta
+
+import pytest
+from django.db import transaction
+
+from classroom.actions.people import add_learners
+from core.errors import Refusal
+from knowledge.actions import assign_curriculum, get_or_create_curriculum
+from knowledge.models import STARTER_CURRICULUM, Prerequisite
+from knowledge.signals import item_key_changed
+from tracing.bkt import DEFAULT_PARAMETERS
+from tracing.models import Attempt, Quiz
+from tracing.practice.exercises import answer_exercise, current_exercise, move_on
+from tracing.practice.paper import create_paper_test
+from tracing.practice.quizzes import create_quiz, set_goals, set_quiz_open
+from tracing.practice.selectors import practisable_concepts
+from tracing.selectors import masteries_of
+
+
+@pytest.fixture
+def learners(classroom, teacher):
+    return add_learners(classroom, 2, by=teacher)
+
+
+@pytest.fixture
+def learner(learners):
+    return learners[0]
+
+
+@pytest.fixture
+def concepts(classroom):
+    """Halving comes before quartering. Each has five items, whose answer is always 1/2."""
+    curriculum = get_or_create_curriculum("fractions")
+    assign_curriculum(classroom, curriculum)
+    halving, quartering = (
+        curriculum.concepts.create(code=name, name=name) for name in ("Halving", "Quartering")
+    )
+    Prerequisite.objects.create(prerequisite=halving, concept=quartering)
+    for concept in (halving, quartering):
+        for number in range(5):
+            concept.items.create(
+                kind="fraction", question=f"{concept} {number}", answer="1/2", solution="Split it."
+            )
+    return halving, quartering
+
+
+def play(learner, *typed, focus=None):
+    """Answer an exercise for each of `typed`, and say which concepts came up."""
+    asked = []
+    for answer in typed:
+        exercise = current_exercise(learner, focus=focus)
+        asked.append(exercise.item.concept.name)
+        answer_exercise(exercise, answer, try_number=1)
+        answer_exercise(exercise, None, try_number=2)
+        move_on(exercise)
+    return asked
+
+
+class TestPractice:
+    def test_the_next_item_follows_mastery_and_prerequisites(self, classroom, teacher, learner, concepts):
+        set_goals(classroom, [concepts[1]], by=teacher)
+        asked = play(learner, *["9"] * 3, *["0.5"] * 4)
+        assert asked == ["Quartering"] * 3 + ["Halving"] * 3 + ["Quartering"]
+
+    def test_a_concept_asked_for_is_served_until_it_is_mastered(self, learner, concepts):
+        assert current_exercise(learner).item.concept == concepts[0]
+        assert play(learner, "9", "9", "9", "9", focus=concepts[1].pk) == ["Quartering"] * 4
+
+    def test_only_the_first_try_is_evidence(self, learner, concepts, client_for):
+        tablet = client_for(learner)
+        exercise = tablet.get("/practice/").context["exercise"]
+        url = f"/practice/{exercise.pk}/answer/"
+        assert tablet.post(url, {"answer": "hmm", "try": 1}).status_code == 400
+        for _ in range(2):  # The second is the first again, over bad wifi.
+            tablet.post(url, {"answer": "1/3", "try": 1})
+        page = tablet.get("/practice/").text
+        assert "try once more" in page
+        assert "Split it." not in page
+
+        tablet.post(url, {"answer": "2/4", "try": 2})
+        assert "That's right!" in tablet.get("/practice/").text
+        assert list(Attempt.objects.values_list("correct", flat=True)) == [False]
+
+    def test_an_item_seen_before_is_practice_but_not_evidence(self, learner, concepts):
+        play(learner, *["9"] * 7, focus=concepts[0].pk)
+        assert (learner.exercises.count(), learner.attempts.count()) == (7, 5)
+
+    def test_correcting_a_key_regrades_and_recomputes(self, classroom, teacher, learners, concepts):
+        for learner, typed in zip(learners, ["1/4", "1/2"], strict=True):
+            play(learner, typed)
+        item = concepts[0].items.order_by("pk").first()
+        item.answer = "0.25"
+        with transaction.atomic():
+            item.save()
+            item_key_changed.send(type(item), item=item, by=teacher)
+        assert [masteries_of(learner).get().p_know for learner in learners] == [
+            DEFAULT_PARAMETERS.mastery([True]),
+            DEFAULT_PARAMETERS.mastery([False]),
+        ]
+        assert len(classroom.events.get(kind="ITEM_REGRADED").data["attempts"]) == 2
+
+    def test_the_starter_curriculum_gives_new_questions_with_no_set_up(self, classroom, learner):
+        assign_curriculum(classroom, get_or_create_curriculum(STARTER_CURRICULUM))
+        assert practisable_concepts(classroom).count() >= 40
+        play(learner, *[None] * 10)
+        assert learner.attempts.count() == 10
+
+    def test_a_team_passes_one_tablet_among_its_own_members(self, learners, concepts, team, client_for):
+        tablet, (member, stranger) = client_for(team), learners
+        assert tablet.get("/practice/").url == "/practice/turns/"
+        assert tablet.post(f"/practice/turns/{stranger.pk}/").status_code == 404
+        tablet.post(f"/practice/turns/{member.pk}/")
+        exercise = tablet.get("/practice/").context["exercise"]
+        tablet.post(f"/practice/{exercise.pk}/answer/", {"answer": "1/2"})
+        assert Attempt.objects.get().learner == member
+        assert tablet.get("/learner/").status_code == 302
+        assert client_for(stranger).post(f"/practice/{exercise.pk}/next/").status_code == 404
+
+
+class TestQuizzes:
+    def test_an_open_quiz_comes_first_and_is_the_same_for_everyone(
+        self, classroom, teacher, learners, concepts, client_for
+    ):
+        phone, home = client_for(teacher), f"/admin/quizzes/{classroom.pk}/"
+        page = phone.post(
+            f"{home}new/", {"title": "Check", "concepts": [concepts[1].pk], "per_concept": 2}
+        ).url
+        assert current_exercise(learners[0]).quiz_question is None
+        phone.post(f"{page}open/")
+        for learner in learners:
+            assert play(learner, "1/2", "7/8", "1/2")[:2] == ["Quartering"] * 2
+            assert learner.exercises.exclude(quiz_question=None).count() == 2
+        assert phone.get(page).text.count("<small>7/8</small>") == 2
+
+    def test_a_quiz_can_be_for_some_learners_and_leaves_when_closed(
+        self, classroom, teacher, learners, concepts
+    ):
+        quiz = create_quiz(classroom, "Extra", by=teacher, concepts=[concepts[1]], learners=learners[:1])
+        set_quiz_open(quiz, True, by=teacher)
+        assert [bool(current_exercise(learner).quiz_question) for learner in learners] == [True, False]
+        set_quiz_open(quiz, False, by=teacher)
+        assert current_exercise(learners[0]).quiz_question is None
+
+    def test_an_empty_quiz_and_another_teacher_are_refused(
+        self, classroom, teacher, outsider, concepts, client_for
+    ):
+        new = f"/admin/quizzes/{classroom.pk}/new/"
+        assert client_for(teacher).post(new, {"title": "Empty", "per_concept": 3}).status_code == 400
+        assert client_for(outsider).get(new).status_code == 404
+        assert not Quiz.objects.exists()
+
+
+class TestPaper:
+    @pytest.fixture
+    def save(self, classroom, teacher, learners, concepts, client_for):
+        quiz = create_paper_test(
+            classroom, "Unit 1", taken_on=classroom.today(), question_count=2, by=teacher
+        )
+
+        def save(*rows, tested=("halving", "Halving")):
+            form = {f"concept-{number}": name for number, name in enumerate(tested, 1)}
+            for learner, marks in zip(learners, rows, strict=True):
+                form |= {f"mark-{learner.pk}-{number}": mark for number, mark in enumerate(marks, 1)}
+            return client_for(teacher).post(f"/admin/quizzes/{classroom.pk}/paper/{quiz.pk}/", form)
+
+        return save
+
+    def test_a_grid_becomes_mastery_and_saving_again_only_corrects(self, save, learners):
+        for _ in range(2):
+            assert save(["o", "ㅌ"], ["1", " "]).status_code == 302
+        assert Attempt.objects.count() == 3
+        assert masteries_of(learners[0]).get().p_know == DEFAULT_PARAMETERS.mastery([True, False])
+
+        save(["O", "O"], ["", ""])
+        assert masteries_of(learners[0]).get().p_know == DEFAULT_PARAMETERS.mastery([True, True])
+        assert not masteries_of(learners[1]).exists()
+
+    @pytest.mark.parametrize(("mark", "tested"), [("0.7", "Halving"), ("O", "Nothing known"), ("O", "")])
+    def test_a_mistake_saves_nothing_and_keeps_what_was_typed(self, save, mark, tested):
+        reply = save(["X", mark], ["X", "X"], tested=("Halving", tested))
+        assert (reply.status_code, reply.text.count('value="X"'), Attempt.objects.count()) == (400, 3, 0)
+
+    def test_a_test_cannot_be_dated_in_the_future(self, classroom, teacher):
+        with pytest.raises(Refusal, match="future"):
+            create_paper_test(
+                classroom, "Soon", taken_on=classroom.today() + timedelta(1), question_count=2, by=teacher
+            )

@@ -1,0 +1,100 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from classroom.models import Classroom, Learner
+from knowledge.models import Concept, Item
+from tracing.models.attempts import Attempt
+
+MAX_TYPED_LENGTH = 100
+
+
+class PracticeGoal(models.Model):
+    """A concept that the class is working on, where its learners' practice starts."""
+
+    classroom = models.ForeignKey(Classroom, models.CASCADE, "practice_goals")
+    concept = models.ForeignKey(Concept, models.CASCADE, "practice_goals")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["classroom", "concept"], name="goal_once_per_classroom")
+        ]
+
+    def __str__(self) -> str:
+        return str(self.concept)
+
+
+class Quiz(models.Model):
+    """The same questions for everyone: answered on screen, or on paper and typed in by the teacher."""
+
+    classroom = models.ForeignKey(Classroom, models.PROTECT, "quizzes", verbose_name=_("classroom"))
+    title = models.CharField(_("title"), max_length=100)
+    # Set for a paper test only.
+    taken_on = models.DateField(_("date of the test"), null=True, blank=True)
+    is_open = models.BooleanField(default=False)
+    # Empty means the whole class.
+    learners = models.ManyToManyField(Learner, "quizzes", blank=True)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def is_paper(self) -> bool:
+        return self.taken_on is not None
+
+
+class QuizQuestion(models.Model):
+    """On screen a question is an item. On paper only its concept is known, once the teacher has named it."""
+
+    quiz = models.ForeignKey(Quiz, models.CASCADE, "questions")
+    number = models.PositiveSmallIntegerField()
+    item = models.ForeignKey(Item, models.PROTECT, "quiz_questions", null=True, blank=True)
+    concept = models.ForeignKey(Concept, models.SET_NULL, "paper_questions", null=True, blank=True)
+
+    class Meta:
+        ordering = ["quiz_id", "number"]
+        constraints = [models.UniqueConstraint(fields=["quiz", "number"], name="question_number_in_quiz")]
+
+    def __str__(self) -> str:
+        return f"{self.quiz} {self.number}"
+
+
+class PaperMark(models.Model):
+    """One cell of a paper test's grid. The attempt holds whether it was right."""
+
+    question = models.ForeignKey(QuizQuestion, models.PROTECT, "marks")
+    attempt = models.OneToOneField(Attempt, models.CASCADE, related_name="paper_mark")
+
+    def __str__(self) -> str:
+        return str(self.attempt)
+
+
+class Exercise(models.Model):
+    """One item put in front of one learner. Only a first try at an item never seen before is evidence."""
+
+    learner = models.ForeignKey(Learner, models.PROTECT, "exercises")
+    item = models.ForeignKey(Item, models.PROTECT, "exercises")
+    quiz_question = models.ForeignKey(QuizQuestion, models.PROTECT, "exercises", null=True, blank=True)
+    tries = models.PositiveSmallIntegerField(default=0)
+    # Kept as typed, so that it can be graded again. Empty after "I don't know yet".
+    first_answer = models.CharField(max_length=MAX_TYPED_LENGTH, blank=True)
+    was_right_first = models.BooleanField(default=False)
+    is_solved = models.BooleanField(default=False)
+    # No tries are left, and the worked solution is showing.
+    is_over = models.BooleanField(default=False)
+    is_current = models.BooleanField(default=True)
+    attempt = models.OneToOneField(Attempt, models.PROTECT, related_name="exercise", null=True, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["learner"], condition=Q(is_current=True), name="one_current_exercise"
+            ),
+            models.UniqueConstraint(fields=["learner", "quiz_question"], name="quiz_question_asked_once"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.learner} · {self.item}"

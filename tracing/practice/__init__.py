@@ -1,0 +1,1 @@
+"""Practice on screen, fixed quizzes, and paper tests typed in by the teacher."""

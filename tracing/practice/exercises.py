@@ -1,0 +1,159 @@
+"""A learner's exercises: served, answered, and graded again when a key is corrected."""
+
+import random
+from collections import defaultdict
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max, Q
+from django.utils.translation import gettext as _
+
+from classroom import events
+from classroom.events import Actor
+from classroom.models import Classroom, Learner
+from core.errors import Conflict, NotNow, Refusal
+from core.live import notify
+from core.text import accept_text
+from knowledge.actions import generate_item
+from knowledge.grading import grade
+from knowledge.models import Concept, Item
+from knowledge.selectors import curriculum_of, items_for
+from tracing.actions.attempts import recompute_mastery, record_attempt
+from tracing.events import Kind
+from tracing.models import Attempt, Exercise
+from tracing.models.practice import MAX_TYPED_LENGTH
+from tracing.practice.selectors import next_concept, quiz_questions_due
+
+DRAWS_FOR_A_NEW_QUESTION = 12
+
+
+def current_exercise(learner: Learner, *, focus: int | None = None) -> Exercise | None:
+    """What is on the learner's screen, served now if nothing is. Reloading never skips a question."""
+    if exercise := _still_current(learner, focus):
+        return exercise
+    with transaction.atomic():
+        events.lock(learner.classroom)
+        if exercise := _still_current(learner, focus):
+            return exercise
+        learner.exercises.filter(is_current=True, tries=0).delete()
+        learner.exercises.filter(is_current=True).update(is_current=False)
+        if question := quiz_questions_due(learner).first():
+            return learner.exercises.create(item_id=question.item_id, quiz_question=question)
+        concept = next_concept(learner, focus=focus)
+        return learner.exercises.create(item=_item_for(learner, concept)) if concept else None
+
+
+@transaction.atomic
+def answer_exercise(exercise: Exercise, typed: str | None, *, try_number: int) -> None:
+    """Grade a try; None gives up. A repeated request, whose `try_number` is spent, changes nothing."""
+    learner, item = exercise.learner, exercise.item
+    if events.lock(learner.classroom).is_paused:
+        raise NotNow(_("Your teacher has paused the screens."))
+    exercise = Exercise.objects.filter(pk=exercise.pk).first() or exercise
+    if exercise.is_over or try_number != exercise.tries + 1:
+        return
+    if not Exercise.objects.filter(pk=exercise.pk, is_current=True).exists():
+        raise Conflict(_("This page is out of date. Please reload it and try again."))
+    if typed is not None:
+        typed = accept_text(typed, limit=MAX_TYPED_LENGTH, if_empty=_("Write your answer first."))
+    is_right = typed is not None and grade(item, typed)
+
+    if try_number == 1:
+        exercise.first_answer, exercise.was_right_first = typed or "", is_right
+        if not learner.exercises.filter(item=item, tries__gt=0).exists():
+            exercise.attempt = record_attempt(
+                learner, item.concept, is_right, item_label=_label(item), by=learner
+            )
+    exercise.tries, exercise.is_solved = try_number, is_right
+    exercise.is_over = is_right or typed is None or try_number >= _tries_allowed(exercise)
+    exercise.save()
+    if not (try_number == 1 and exercise.attempt):  # A new attempt has logged and announced itself.
+        events.record(
+            learner.classroom, Kind.EXERCISE_REPEATED, learner, exercise=exercise.pk, right=is_right
+        )
+        notify(learner.topic, learner.classroom.topic)
+
+
+@transaction.atomic
+def move_on(exercise: Exercise) -> None:
+    Exercise.objects.filter(pk=exercise.pk, is_over=True).update(is_current=False)
+    notify(exercise.learner.topic)
+
+
+@transaction.atomic
+def regrade(item: Item, by: Actor, **_signal: Any) -> None:
+    """Grade every stored first answer to the item against its corrected key."""
+    changed: dict[Classroom, list[Exercise]] = defaultdict(list)
+    for exercise in (
+        item.exercises.exclude(first_answer="").select_related("learner__classroom").order_by("pk")
+    ):
+        if _is_right(item, exercise.first_answer) != exercise.was_right_first:
+            changed[exercise.learner.classroom].append(exercise)
+    for classroom in sorted(changed, key=lambda each: each.pk):
+        events.lock(classroom)
+        for exercise in changed[classroom]:
+            exercise.was_right_first = exercise.is_solved = not exercise.was_right_first
+            exercise.is_over = True
+            exercise.save(update_fields=["was_right_first", "is_solved", "is_over"])
+            Attempt.objects.filter(exercise=exercise).update(correct=exercise.was_right_first)
+        attempts = [exercise.attempt_id for exercise in changed[classroom] if exercise.attempt_id]
+        events.record(classroom, Kind.ITEM_REGRADED, by, item=item.pk, attempts=attempts)
+        recompute_mastery(classroom, {exercise.learner for exercise in changed[classroom]})
+
+
+def fresh_item(concept: Concept, seen: set[int], rng: random.Random) -> Item:
+    """A generated item, and one that is not in `seen` unless the generator has next to none left."""
+    for _draw in range(DRAWS_FOR_A_NEW_QUESTION):
+        item = generate_item(concept, rng.randrange(2**31))
+        if item.pk not in seen:
+            break
+    return item
+
+
+def _still_current(learner: Learner, focus: int | None) -> Exercise | None:
+    """An untried exercise gives way to a quiz, to its quiz's closing, and to a concept asked for."""
+    on_screen = learner.exercises.filter(
+        is_current=True, item__concept__curriculum=curriculum_of(learner.classroom)
+    )
+    exercise = on_screen.select_related("item__concept", "quiz_question__quiz").first()
+    if exercise is None or exercise.tries:
+        return exercise
+    due = quiz_questions_due(learner).first()
+    if due or exercise.quiz_question:
+        return exercise if exercise.quiz_question == due else None
+    if exercise.item.is_retired:
+        return None
+    is_wanted = (
+        focus in {None, exercise.item.concept_id}
+        or next_concept(learner, focus=focus) == exercise.item.concept
+    )
+    return exercise if is_wanted else None
+
+
+def _item_for(learner: Learner, concept: Concept) -> Item:
+    """Teachers' own items come first, then generated ones, and failing both the one seen longest ago."""
+    tried = learner.exercises.filter(item__concept=concept, tries__gt=0)
+    seen = set(tried.values_list("item", flat=True))
+    authored = items_for(learner.classroom).filter(concept=concept)
+    if item := authored.exclude(pk__in=seen).order_by("pk").first():
+        return item
+    if concept.generator:
+        return fresh_item(concept, seen, random.Random(f"{learner.pk}:{concept.pk}:{tried.count()}"))
+    return authored.annotate(last=Max("exercises", filter=Q(exercises__learner=learner))).earliest("last")
+
+
+def _tries_allowed(exercise: Exercise) -> int:
+    is_either_or = len(exercise.item.local_choices) == 2
+    return 1 if exercise.quiz_question_id or is_either_or else 2
+
+
+def _label(item: Item) -> str:
+    """A generator's questions are nearly all asked once, so for learning difficulty they count as one."""
+    return item.generator or f"item {item.pk}"
+
+
+def _is_right(item: Item, typed: str) -> bool:
+    try:
+        return grade(item, typed)
+    except Refusal:  # The item's kind has changed, and the answer no longer reads as one.
+        return False

@@ -1,0 +1,139 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from classroom.models import Classroom, Learner
+from knowledge.labels import LabelIndex
+from knowledge.models import Concept
+from knowledge.selectors import curriculum_of, items_for
+from tracing.models import Quiz, QuizQuestion
+from tracing.practice.paper import Cell, marks_of
+from tracing.practice.quizzes import MAX_QUESTIONS
+from tracing.practice.selectors import practisable_concepts
+
+# ㅐ and ㅌ are what the O and X keys type while the keyboard is set to Hangul.
+MARKS = {**dict.fromkeys("o○◯1ㅇㅐ", True), **dict.fromkeys("x×✕/0ㅌ", False)}
+
+
+class ConceptsField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+    widget = forms.CheckboxSelectMultiple
+
+    def label_from_instance(self, concept: Concept) -> str:
+        return f"{concept.local_name} ({concept.grade})" if concept.grade else concept.local_name
+
+
+class GoalsForm(forms.Form):
+    concepts = ConceptsField(Concept.objects.none(), label=_("Concepts"), required=False)
+
+    def __init__(self, classroom: Classroom, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["concepts"].queryset = practisable_concepts(classroom)  # type: ignore[attr-defined]
+
+
+class QuizForm(GoalsForm):
+    title = forms.CharField(label=_("Title"), max_length=100)
+    per_concept = forms.IntegerField(
+        label=_("Questions per concept"), initial=3, min_value=1, max_value=MAX_QUESTIONS
+    )
+    field_order = ["title", "concepts", "per_concept"]
+
+    def __init__(self, classroom: Classroom, *args: Any, **kwargs: Any) -> None:
+        super().__init__(classroom, *args, **kwargs)
+        ticks: dict[str, Any] = {"required": False, "widget": forms.CheckboxSelectMultiple}
+        if (items := items_for(classroom)).exists():
+            self.fields["items"] = forms.ModelMultipleChoiceField(
+                items, label=_("Or choose written questions"), **ticks
+            )
+        self.fields["learners"] = forms.ModelMultipleChoiceField(
+            classroom.learners.all(),
+            label=_("Only for these learners (none ticked: the whole class)"),
+            **ticks,
+        )
+
+
+class PaperTestForm(forms.Form):
+    title = forms.CharField(label=_("Title"), max_length=100)
+    taken_on = forms.DateField(
+        label=_("Date of the test"), widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    )
+    question_count = forms.IntegerField(
+        label=_("Number of questions"), initial=10, min_value=1, max_value=MAX_QUESTIONS
+    )
+
+
+class MarkField(forms.CharField):
+    """Cleans to True, False, or None for a question that the learner did not take."""
+
+    def clean(self, value: Any) -> bool | None:
+        mark = (super().clean(value) or "").lower()
+        if mark and mark not in MARKS:
+            raise forms.ValidationError(_("Type O or X, or leave the cell empty."))
+        return MARKS.get(mark)
+
+
+class GridForm(forms.Form):
+    """A concept for each question, and a mark for each learner and question."""
+
+    def __init__(self, quiz: Quiz, data: Any = None) -> None:
+        super().__init__(data)
+        self.questions, self.learners = list(quiz.questions.all()), list(quiz.classroom.learners.all())
+        concepts = curriculum_of(quiz.classroom).concepts.order_by("pk").in_bulk()
+        self._index = LabelIndex(concepts.values())
+        self.concept_labels = [self._label(each) for each in concepts.values() if not each.is_placeholder]
+        stored = marks_of(quiz)
+        # An attempt follows its classroom to another curriculum, so it knows better than its question.
+        tested = {question_id: attempt.concept_id for (_learner, question_id), attempt in stored.items()}
+        for question in self.questions:
+            concept = concepts.get(tested.get(question.pk, question.concept_id))
+            self.fields[_concept_name(question)] = forms.CharField(
+                label=_("Question %(number)d") % {"number": question.number},
+                required=False,
+                initial=self._label(concept) if concept else "",
+                widget=forms.TextInput({"list": "concepts", "autocomplete": "off"}),
+            )
+            for learner in self.learners:
+                attempt = stored.get((learner.pk, question.pk))
+                self.fields[_mark_name(learner, question)] = MarkField(
+                    required=False,
+                    initial="XO"[attempt.correct] if attempt else "",
+                    widget=forms.TextInput(
+                        {"aria-label": f"{learner} {question.number}", "autocomplete": "off"}
+                    ),
+                )
+
+    def clean(self) -> None:
+        for name in map(_concept_name, self.questions):
+            label = self.cleaned_data.get(name, "")
+            found = self._index.find(label) if label else [None]
+            if len(found) == 1:
+                self.cleaned_data[name] = found[0]
+            else:
+                self.add_error(name, _("Choose one concept from the list."))
+
+    def concepts(self) -> dict[QuizQuestion, Concept | None]:
+        return {question: self.cleaned_data[_concept_name(question)] for question in self.questions}
+
+    def cells(self) -> dict[Cell, bool | None]:
+        """A cell that was not posted at all is left alone; an empty one is cleared."""
+        cells = {_mark_name(learner, q): (learner, q) for learner in self.learners for q in self.questions}
+        return {cell: self.cleaned_data[name] for name, cell in cells.items() if name in self.data}
+
+    def concept_fields(self) -> list[forms.BoundField]:
+        return [self[_concept_name(question)] for question in self.questions]
+
+    def rows(self) -> list[tuple[Learner, list[forms.BoundField]]]:
+        return [
+            (learner, [self[_mark_name(learner, q)] for q in self.questions]) for learner in self.learners
+        ]
+
+    def _label(self, concept: Concept) -> str:
+        return concept.local_name if self._index.find(concept.local_name) == [concept] else concept.code
+
+
+def _concept_name(question: QuizQuestion) -> str:
+    return f"concept-{question.number}"
+
+
+def _mark_name(learner: Learner, question: QuizQuestion) -> str:
+    return f"mark-{learner.pk}-{question.number}"

@@ -1,0 +1,111 @@
+"""Paper tests, typed into a learner × question grid."""
+
+from collections.abc import Mapping
+from datetime import date, datetime, time
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from classroom import events
+from classroom.events import Actor
+from classroom.models import Classroom, Learner
+from core.errors import Refusal
+from knowledge.models import Concept
+from tracing.actions.attempts import recompute_mastery
+from tracing.events import Kind
+from tracing.models import Attempt, PaperMark, Quiz, QuizQuestion
+from tracing.practice.quizzes import check_question_count
+from tracing.selectors import last_sequence
+
+MAX_CELLS = 4000
+
+Cell = tuple[Learner, QuizQuestion]
+
+
+@transaction.atomic
+def create_paper_test(
+    classroom: Classroom, title: str, *, taken_on: date, question_count: int, by: Actor
+) -> Quiz:
+    events.lock(classroom)
+    check_question_count(question_count)
+    if taken_on > classroom.today():
+        raise Refusal(_("The date of the test cannot be in the future."))
+    if question_count * classroom.learners.count() > MAX_CELLS:
+        raise Refusal(_("A grid holds up to %(limit)d marks. Import a file instead.") % {"limit": MAX_CELLS})
+    quiz = classroom.quizzes.create(title=title, taken_on=taken_on)
+    QuizQuestion.objects.bulk_create(QuizQuestion(quiz=quiz, number=n) for n in range(1, question_count + 1))
+    events.record(classroom, Kind.QUIZ_CREATED, by, quiz=quiz.pk, questions=question_count)
+    return quiz
+
+
+def marks_of(quiz: Quiz) -> dict[tuple[int, int], Attempt]:
+    """By learner id and question id."""
+    marks = PaperMark.objects.filter(question__quiz=quiz).select_related("attempt")
+    return {(mark.attempt.learner_id, mark.question_id): mark.attempt for mark in marks}
+
+
+@transaction.atomic
+def save_grid(
+    quiz: Quiz,
+    concepts: Mapping[QuizQuestion, Concept | None],
+    cells: Mapping[Cell, bool | None],
+    *,
+    by: Actor,
+) -> None:
+    """Make the stored attempts match the grid, so that saving twice adds nothing and a typo can be mended."""
+    classroom = events.lock(quiz.classroom)
+    for question, concept in concepts.items():
+        question.concept = concept
+        question.save(update_fields=["concept"])
+
+    stored = marks_of(quiz)
+    added: list[PaperMark] = []
+    corrected: list[Attempt] = []
+    removed: list[Attempt] = []
+    for (learner, question), is_right in cells.items():
+        attempt, concept = stored.get((learner.pk, question.pk)), concepts[question]
+        if is_right is None:
+            removed += [attempt] if attempt else []
+        elif concept is None:
+            raise Refusal(_("Say which concept question %(number)d tests.") % {"number": question.number})
+        elif attempt is None:
+            attempt = Attempt(
+                learner=learner, concept=concept, correct=is_right, item_label=f"paper {question.pk}"
+            )
+            added.append(PaperMark(question=question, attempt=attempt))
+        elif (attempt.correct, attempt.concept_id) != (is_right, concept.pk):
+            attempt.correct, attempt.concept = is_right, concept
+            corrected.append(attempt)
+
+    touched = [*(mark.attempt for mark in added), *corrected, *removed]
+    if not touched:
+        return
+    _store(quiz, added)
+    Attempt.objects.bulk_update(corrected, ["correct", "concept"])
+    Attempt.objects.filter(pk__in=[attempt.pk for attempt in removed]).delete()
+    events.record(
+        classroom,
+        Kind.PAPER_TEST_SAVED,
+        by,
+        quiz=quiz.pk,
+        added=len(added),
+        corrected=[attempt.pk for attempt in corrected],
+        removed=[attempt.pk for attempt in removed],
+    )
+    recompute_mastery(
+        classroom, classroom.learners.filter(pk__in={attempt.learner_id for attempt in touched})
+    )
+
+
+def _store(quiz: Quiz, marks: list[PaperMark]) -> None:
+    assert quiz.taken_on is not None
+    # One moment for the whole test: when it was set up or, for an earlier day, that day's end.
+    answered_at = min(quiz.created_at, datetime.combine(quiz.taken_on, time.max, quiz.classroom.zone))
+    for sequence, mark in enumerate(marks, start=last_sequence(quiz.classroom) + 1):
+        mark.attempt.classroom, mark.attempt.sequence, mark.attempt.answered_at = (
+            quiz.classroom,
+            sequence,
+            answered_at,
+        )
+    Attempt.objects.bulk_create(mark.attempt for mark in marks)
+    PaperMark.objects.bulk_create(marks)

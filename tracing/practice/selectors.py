@@ -1,0 +1,48 @@
+from django.db.models import Q, QuerySet
+
+from classroom.models import Classroom, Learner
+from knowledge.models import Concept, Prerequisite
+from knowledge.selectors import curriculum_of, items_for
+from tracing.models import Level, QuizQuestion
+from tracing.practice.sequencing import RECENT, Sequencer, Standing
+from tracing.selectors import masteries_of, thresholds_of
+
+
+def practisable_concepts(classroom: Classroom) -> QuerySet[Concept]:
+    """The concepts that have questions, in teaching order."""
+    has_questions = ~Q(generator="") | Q(pk__in=items_for(classroom).values("concept"))
+    return curriculum_of(classroom).concepts.filter(has_questions).order_by("pk")
+
+
+def next_concept(learner: Learner, *, focus: int | None = None) -> Concept | None:
+    """A concept that the learner came to practise holds until it is mastered."""
+    classroom = learner.classroom
+    concepts, standing = practisable_concepts(classroom).in_bulk(), _standing_of(learner)
+    if focus in concepts and focus not in standing.mastered:
+        return concepts[focus]
+    edges = Prerequisite.objects.filter(concept__curriculum=curriculum_of(classroom))
+    goals = classroom.practice_goals.order_by("concept").values_list("concept", flat=True)
+    sequencer = Sequencer(sorted(concepts), edges.values_list("prerequisite", "concept"))
+    return concepts.get(sequencer.next_concept(standing, [*filter(None, [focus]), *goals]))
+
+
+def quiz_questions_due(learner: Learner) -> QuerySet[QuizQuestion]:
+    """What the learner has yet to answer in the quizzes that are open to them."""
+    quizzes = learner.classroom.quizzes.filter(Q(learners=None) | Q(learners=learner), is_open=True)
+    answered = learner.exercises.filter(tries__gt=0).exclude(quiz_question=None).values("quiz_question")
+    questions = QuizQuestion.objects.filter(
+        quiz__in=quizzes, item__concept__curriculum=curriculum_of(learner.classroom)
+    )
+    return questions.exclude(pk__in=answered)
+
+
+def _standing_of(learner: Learner) -> Standing:
+    level = thresholds_of(learner.classroom).level
+    rows = list(masteries_of(learner).values_list("concept", "attempts", "p_know"))
+    recent = learner.exercises.filter(tries__gt=0).order_by("-pk").values_list("item__concept", flat=True)
+    return Standing(
+        mastered={concept for concept, *estimate in rows if level(*estimate) == Level.HIGH},
+        weak={concept for concept, *estimate in rows if level(*estimate) == Level.LOW},
+        p_know={concept: p_know for concept, _attempts, p_know in rows},
+        recent=list(recent[:RECENT]),
+    )

@@ -1,0 +1,73 @@
+"""Which concept a learner practises next. No Django, so that the simulation runs the very same code."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+# A concept that has filled this much of the latest exercises is set aside, so that nobody is stuck on it.
+RECENT = 8
+TOO_MANY = 6
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What is known of one learner. A concept that is neither mastered nor weak is undecided."""
+
+    mastered: Collection[int] = ()
+    weak: Collection[int] = ()
+    p_know: Mapping[int, float] = field(default_factory=dict)
+    recent: Sequence[int] = ()  # Newest first.
+
+
+class Sequencer:
+    def __init__(self, concepts: Sequence[int], edges: Iterable[tuple[int, int]]) -> None:
+        """`concepts` are those with questions, in teaching order; `edges` are (prerequisite, concept)."""
+        self._place = {concept: place for place, concept in enumerate(concepts)}
+        self._direct: dict[int, list[int]] = {}
+        for prerequisite, concept in edges:
+            self._direct.setdefault(concept, []).append(prerequisite)
+
+    def next_concept(self, standing: Standing, goals: Sequence[int] = ()) -> int | None:
+        """Goals first; then whatever is ready to be learnt; then revision of the least sure."""
+        tired = {concept for concept, count in Counter(standing.recent[:RECENT]).items() if count >= TOO_MANY}
+        closed = {*standing.mastered, *tired}
+        for goal in goals:
+            if goal in self._place and goal not in closed:
+                return self._foundation(goal, standing, closed)
+
+        # Mastering a concept vouches for what it rests on, unless there is evidence to the contrary.
+        met = {*standing.mastered} | (self._behind(standing.mastered, whole_way=True) - {*standing.weak})
+        to_learn = [concept for concept in self._place if concept not in met | tired]
+        ready = [concept for concept in to_learn if self._behind([concept]) <= met]
+        follows_on = [concept for concept in ready if self._behind([concept]) & {*goals}]
+        for candidates in (follows_on, ready, to_learn):
+            if candidates:
+                return self._foundation(candidates[0], standing, closed)
+        return min(
+            self._place, key=lambda concept: (concept in tired, standing.p_know.get(concept, 0)), default=None
+        )
+
+    def _foundation(self, concept: int, standing: Standing, closed: set[int]) -> int:
+        """Step back while a prerequisite is weak, or the concept is weak and one is untested."""
+        visited = {concept}
+        while True:
+            open_ones = sorted(self._behind([concept]) - closed - visited, key=self._place.__getitem__)
+            suspects = [each for each in open_ones if each in standing.weak]
+            if not suspects and concept in standing.weak:
+                suspects = open_ones
+            if not suspects:
+                return concept
+            concept = suspects[-1]
+            visited.add(concept)
+
+    def _behind(self, concepts: Iterable[int], *, whole_way: bool = False) -> set[int]:
+        """The nearest prerequisites that have questions, looking through those that have none."""
+        seen: set[int] = set()
+        frontier = list(concepts)
+        while frontier:
+            for prerequisite in self._direct.get(frontier.pop(), []):
+                if prerequisite not in seen:
+                    seen.add(prerequisite)
+                    if whole_way or prerequisite not in self._place:
+                        frontier.append(prerequisite)
+        return seen & self._place.keys()

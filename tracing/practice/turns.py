@@ -1,0 +1,53 @@
+"""Whose practice a device is showing: a learner's own card, or a turn on the team's tablet.
+
+A turn needs only the team's card, so it opens practice and nothing else. Feedback takes the learner's own.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from classroom import events
+from classroom.access import card_of
+from classroom.models import Learner, Team
+from tracing.events import Kind
+
+TURN_SESSION_KEY = "turn"
+
+
+def members_of(team: Team) -> QuerySet[Learner]:
+    return Learner.objects.filter(memberships__team=team, memberships__ends_on=None).select_related(
+        "classroom"
+    )
+
+
+def start_turn(request: HttpRequest, team: Team, learner: Learner) -> None:
+    request.session[TURN_SESSION_KEY] = learner.pk
+    events.record(team.classroom, Kind.TURN_STARTED, team, learner=learner.pk)
+
+
+def practising_learner(request: HttpRequest) -> Learner | None:
+    card = card_of(request)
+    if card and card.team:
+        return members_of(card.team).filter(pk=request.session.get(TURN_SESSION_KEY, 0)).first()
+    return card.learner if card else None
+
+
+def practice_topic(request: HttpRequest) -> str | None:
+    learner = practising_learner(request)
+    return learner.topic if learner else None
+
+
+def practising(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """The practising learner becomes the view's second argument."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        learner = practising_learner(request)
+        return view(request, learner, **kwargs) if learner else redirect("practice:turns")
+
+    return wrapper

@@ -1,0 +1,83 @@
+"""The learner's side."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from classroom.access import card_of, team_action, team_required
+from classroom.models import Learner, Team
+from core.http import done, posted_numbers
+from core.live import render_live
+from tracing.models import Level
+from tracing.practice import turns
+from tracing.practice.exercises import answer_exercise, current_exercise, move_on
+from tracing.selectors import masteries_of, thresholds_of
+
+QUESTIONS_PER_TURN = 5
+
+
+@require_safe
+@turns.practising
+def home(request: HttpRequest, learner: Learner) -> HttpResponse:
+    focus = request.GET.get("concept", "")
+    card = card_of(request)
+
+    def context() -> dict[str, Any]:
+        learner.classroom.refresh_from_db(fields=["is_paused"])  # It was loaded before the revision was read.
+        exercise = current_exercise(
+            learner, focus=int(focus) if focus.isdecimal() and len(focus) < 19 else None
+        )
+        today = learner.exercises.filter(tries__gt=0, created_at__gte=learner.classroom.start_of_today())
+        done_today = today.count()
+        mastery = masteries_of(learner).filter(concept=exercise.item.concept).first() if exercise else None
+        level = thresholds_of(learner.classroom).level(mastery.attempts, mastery.p_know) if mastery else None
+        return {
+            "learner": learner,
+            "classroom": learner.classroom,
+            "exercise": exercise,
+            "done_today": done_today,
+            "has_mastered": level == Level.HIGH,
+            "is_shared": bool(card and card.team),
+            "ends_a_round": done_today % QUESTIONS_PER_TURN == 0,
+        }
+
+    return render_live(
+        request,
+        topic=learner.topic,
+        socket="/live/practice/",
+        page="practice/page.html",
+        fragment="practice/exercise.html",
+        context=context,
+    )
+
+
+@require_POST
+@turns.practising
+def answer(request: HttpRequest, learner: Learner, exercise_id: int) -> HttpResponse:
+    exercise = get_object_or_404(learner.exercises, pk=exercise_id)
+    typed = None if "give_up" in request.POST else request.POST.get("answer", "")
+    answer_exercise(exercise, typed, try_number=max(posted_numbers(request, "try"), default=1))
+    return done(request, "practice:home")
+
+
+@require_POST
+@turns.practising
+def next_exercise(request: HttpRequest, learner: Learner, exercise_id: int) -> HttpResponse:
+    move_on(get_object_or_404(learner.exercises, pk=exercise_id))
+    return done(request, "practice:home")
+
+
+@never_cache
+@require_safe
+@team_required
+def choose_turn(request: HttpRequest, team: Team) -> HttpResponse:
+    return render(request, "practice/turns.html", {"team": team, "members": turns.members_of(team)})
+
+
+@team_action
+def take_turn(request: HttpRequest, team: Team, learner_id: int) -> HttpResponse:
+    turns.start_turn(request, team, get_object_or_404(turns.members_of(team), pk=learner_id))
+    return redirect("practice:home")
