@@ -19,16 +19,16 @@ class Config:
     patience: int = 3
 
     batch_size: int = 2048  # Answers.
-    adam_rate: float = 6e-3
+    adam_rate: float = 1e-2
     muon_rate: float = 1e-2
-    weight_decay: float = 1.0
-    averaging: float = 0.15  # Roughly the share of the steps so far that the averaged weights span.
+    weight_decay: float = 0.6
+    averaging: float = 0.3  # Roughly the share of the steps so far that the averaged weights span.
     skill_dropout: float = 0.05
     item_dropout: float = 0.3
 
     size_penalty: float = 1e-3
     jump_penalty: float = 1e-3
-    mastery_weight: float = 0.07
+    mastery_weight: float = 0.15
     drill_weight: float = 0.08
 
 
