@@ -4,6 +4,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from agents.caps import usage_today
+from agents.observability.attention import notices as langfuse_notices
 from agents.profiles import default_profile, profile_for, set_up_problem
 from classroom.access import classrooms_of
 from classroom.models import User
@@ -18,6 +19,7 @@ def notices(user: User) -> Iterator[Notice]:
         yield Notice(problem, urgent=True)
 
     yield from _daily_caps(user)
+    yield from langfuse_notices(user)
     for classroom in classrooms_of(user).exclude(study=None):
         if problem := set_up_problem(profile_for(classroom), classroom):
             yield Notice(f"{classroom}: {problem}", reverse("desk:home", args=[classroom.pk]), urgent=True)

@@ -1,4 +1,5 @@
 """Importing these modules registers their job handlers."""
 
 import agents.answering
-import agents.feedback.jobs  # noqa: F401
+import agents.feedback.jobs
+import agents.observability.exchange  # noqa: F401

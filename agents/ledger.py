@@ -11,7 +11,7 @@ from agents.models import ModelCall, Outcome, Provider, Purpose
 from agents.observability import current_step
 from agents.profiles import profile_for, set_up_problem
 from agents.providers import Reply, Request, completer
-from agents.system_prompts import current_system_prompt
+from agents.system_prompts import in_use
 from classroom import events
 from classroom.models import Answer, Classroom
 from core.errors import Refusal
@@ -53,7 +53,7 @@ def call_model(
     profile = profile_for(classroom)
     if problem := set_up_problem(profile, classroom):
         raise ModelNotReady(problem)
-    system_prompt = current_system_prompt(purpose)
+    system_prompt, registry_version = in_use(purpose)
     request = Request(
         model=profile.model_id,
         system=f"{system_prompt.text}\n\n{format_instruction}".strip(),
@@ -62,6 +62,7 @@ def call_model(
         schema=schema,
     )
     complete = completer(profile.provider)
+    step = current_step()  # Stored outside the transaction, which the cap may roll back.
     with transaction.atomic():
         if classroom and not profile.is_placeholder:
             _require_room_under_cap(classroom)
@@ -69,12 +70,13 @@ def call_model(
             purpose=purpose,
             classroom=classroom,
             answer=answer,
-            step=current_step(),
+            step=step,
             provider=profile.provider,
             requested_model=request.model,
             temperature=request.temperature,
             system_prompt=system_prompt,
             system_prompt_hash=system_prompt.sha256,
+            registry_version=registry_version,
             format_instruction=format_instruction,
             response_schema=schema,
             messages=[

@@ -47,6 +47,7 @@ SECTIONS = [
             "classroom.SelfTagging": "sell",
             "classroom.PeerReturn": "swap_horiz",
             "classroom.Event": "history",
+            "agents.PipelineTrace": "timeline",
             "agents.ModelCall": "receipt_long",
             "agents.SystemPrompt": "description",
         },

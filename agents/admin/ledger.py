@@ -1,10 +1,10 @@
 from django.contrib import admin
-from django.utils.html import format_html_join
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 
-from agents.models import ModelCall, SystemPrompt
-from classroom.admin.base import ClassroomFilter, ReadOnly, RecordAdmin
+from agents.models import ModelCall
+from classroom.admin.base import ClassroomFilter, RecordAdmin
 
 
 @admin.register(ModelCall)
@@ -13,16 +13,16 @@ class ModelCallAdmin(RecordAdmin):
     list_filter = [("classroom", ClassroomFilter), "purpose", "outcome", "provider", "created_at"]
     list_select_related = ["classroom"]
     search_fields = ["requested_model", "returned_model", "system_prompt_hash", "reply", "error"]
-    exclude = ["messages"]
-    readonly_fields = ["messages_as_sent"]
+    exclude = ["messages", "step"]
+    readonly_fields = ["messages_as_sent", "in_trace"]
 
     @admin.display(description=_("messages as sent"))
     def messages_as_sent(self, call: ModelCall) -> str:
         return format_html_join("", '<strong>{role}</strong><p class="written">{content}</p>', call.messages)
 
-
-@admin.register(SystemPrompt)
-class SystemPromptAdmin(ReadOnly, ModelAdmin):
-    list_display = ["__str__", "sha256", "created_at"]
-    list_filter = ["purpose"]
-    search_fields = ["text", "sha256"]
+    @admin.display(description=_("pipeline step"))
+    def in_trace(self, call: ModelCall) -> str:
+        if call.step is None:
+            return self.get_empty_value_display()
+        page = reverse("admin:agents_pipelinetrace_change", args=[call.step.trace_id])
+        return format_html('<a class="link" href="{}">{}</a>', page, call.step)

@@ -16,6 +16,11 @@ class Purpose(models.TextChoices):
     FEEDBACK = "feedback", _("Feedback")
     CONNECTION_TEST = "connection_test", _("Connection test")
 
+    @property
+    def registry_name(self) -> str:
+        """What its prompt is called in Langfuse."""
+        return f"tutorgate-{self.value}"
+
 
 class Outcome(models.TextChoices):
     STARTED = "started", pgettext_lazy("model call", "Started, no reply recorded")

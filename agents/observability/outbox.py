@@ -1,14 +1,77 @@
 """Asking for an exchange with Langfuse. The exchange itself is a job, so no caller waits for it."""
 
-from django.conf import settings
+from datetime import timedelta
 
-from agents.models import Delivery
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from agents.models import Delivery, LangfuseContact, PipelineTrace, TraceRating
+from core.jobs import Lane, enqueue, queue
+from core.models import Job
+
+EXCHANGE_JOB = "agents.exchange_with_langfuse"
+# The lane with threads to spare: a hanging exchange must not take one of feedback's few.
+LANE = Lane.ANSWERS
+INTERVAL = timedelta(minutes=1)
 
 
 def is_configured() -> bool:
     return all(settings.LANGFUSE.values())
 
 
+def how_to_configure() -> str:
+    return _(
+        "Langfuse is off until LANGFUSE_BASE_URL, LANGFUSE_PUBLIC_KEY and LANGFUSE_SECRET_KEY are all set."
+    )
+
+
+def problem() -> LangfuseContact.Problem | None:
+    """What went wrong in the latest exchange, if anything did."""
+    contact = LangfuseContact.objects.filter(address=settings.LANGFUSE["base_url"]).first()
+    return LangfuseContact.Problem(contact.problem) if contact and contact.problem else None
+
+
+def count(delivery: Delivery) -> int:
+    return sum(model.objects.filter(delivery=delivery).count() for model in (PipelineTrace, TraceRating))
+
+
+def exchanges() -> QuerySet[Job]:
+    return queue.open_jobs().filter(lane=LANE, name=EXCHANGE_JOB)
+
+
 def post() -> Delivery:
-    """The delivery state for a row that is being written in this transaction."""
-    return Delivery.WAITING if is_configured() else Delivery.LOCAL
+    """The delivery state for a row that this transaction writes. In an outage it waits for the next try."""
+    if not is_configured():
+        return Delivery.LOCAL
+    if not (problem() and exchanges().filter(not_before__gt=timezone.now()).exists()):
+        enqueue(EXCHANGE_JOB, LANE, {}, once=True)
+    return Delivery.WAITING
+
+
+@transaction.atomic
+def post_again(traces: QuerySet[PipelineTrace]) -> int:
+    """Send the traces and ratings among these that Langfuse lacks, and say how many there are."""
+    lacking = [Delivery.LOCAL, Delivery.REFUSED]
+    finished = PipelineTrace.objects.filter(pk__in=traces.values("pk")).exclude(latency_ms=None)
+    ratings = TraceRating.objects.filter(trace__in=finished)
+    delivery = post()
+    return sum(rows.filter(delivery__in=lacking).update(delivery=delivery) for rows in (ratings, finished))
+
+
+def keep_in_touch() -> None:
+    """Start the exchanges if they have never run. From then on, each schedules the next."""
+    if not exchanges().exists():
+        schedule(timedelta())
+
+
+def schedule(delay: timedelta) -> None:
+    """Leave an exchange for the server. A command finishes its own jobs, and must not wait for this one."""
+    token = queue.collected.set(None)
+    try:
+        payload = {"routine": True} if delay else {}
+        enqueue(EXCHANGE_JOB, LANE, payload, not_before=timezone.now() + delay, once=True)
+    finally:
+        queue.collected.reset(token)
