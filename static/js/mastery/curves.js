@@ -1,0 +1,4 @@
+import { drawCharts } from "../charts.js";
+import { onEachRender } from "../live/region.js";
+
+onEachRender(drawCharts);
