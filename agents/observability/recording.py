@@ -84,4 +84,4 @@ def _store(run: Run) -> None:
     TraceStep.objects.bulk_create(row for row in run.steps if row.pk is None)
     run.record.output = run.output
     run.record.delivery = outbox.post()
-    run.record.save(update_fields=["output", "error", "latency_ms", "delivery"])
+    run.record.save(update_fields=["output", "error", "started_at", "latency_ms", "delivery"])
