@@ -2,7 +2,7 @@
 
 from random import Random
 
-from knowledge.generators import whole_numbers  # noqa: F401
+from knowledge.generators import data, decimals, fractions, geometry, measures, relations, whole_numbers  # noqa: F401
 from knowledge.generators.base import GENERATORS, both
 from knowledge.generators.korean import fix_particles
 from knowledge.models import AnswerForm, Item, ItemKind
