@@ -4,9 +4,9 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from classroom.access import classrooms_of
-from classroom.models import User
+from classroom.models import Classroom, User
 from core.errors import Forbidden
-from knowledge.models import Concept, Curriculum
+from knowledge.models import Concept, Curriculum, Item
 
 
 def curricula_of(user: User) -> QuerySet[Curriculum]:
@@ -35,3 +35,28 @@ def check_may_change(user: User, curriculum: Curriculum) -> None:
     if not may_change(user, curriculum):
         message = _("“%(name)s” is shared or is another teacher's; choose a new name for your curriculum.")
         raise Forbidden(message % {"name": curriculum.name})
+
+
+def changeable_curricula(user: User) -> QuerySet[Curriculum]:
+    return Curriculum.objects.all() if user.is_superuser else Curriculum.objects.filter(owner=user)
+
+
+def owner_for(user: User | None) -> User | None:
+    """What an administrator or a command makes is shared."""
+    return None if user is None or user.is_superuser else user
+
+
+def items_of(user: User) -> QuerySet[Item]:
+    """Shared items, her own, and those of the teachers with whom she shares a classroom."""
+    if user.is_superuser:
+        return Item.objects.all()
+    colleagues = Classroom.objects.filter(pk__in=classrooms_of(user)).values("teachers")
+    return Item.objects.filter(
+        Q(owner=None) | Q(owner=user) | Q(owner__in=colleagues),
+        concept__curriculum__in=curricula_of(user),
+    )
+
+
+def may_change_item(user: User, item: Item) -> bool:
+    """A generated item's key is computed, so nobody edits it."""
+    return not item.generator and (user.is_superuser or item.owner_id == user.pk)

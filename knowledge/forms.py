@@ -1,34 +1,58 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import (
     UnfoldAdminCheckboxSelectMultipleWidget,
+    UnfoldAdminSelect2Widget,
+    UnfoldAdminSelectWidget,
+    UnfoldAdminTextareaWidget,
     UnfoldAdminTextInputWidget,
     UnfoldBooleanWidget,
 )
 
 from classroom.access import classrooms_of
 from classroom.models import Classroom, User
+from core.errors import Refusal
 from core.tables import clean
 from core.uploads import TableField
-from knowledge.access import curricula_of
-from knowledge.actions import assign_curriculum
-from knowledge.models import DEFAULT_CURRICULUM, MAX_NAME_LENGTH, ClassroomCurriculum, Curriculum
+from knowledge.access import changeable_curricula, concepts_of, curricula_of
+from knowledge.actions import assign_curriculum, check_edge, check_item
+from knowledge.models import (
+    DEFAULT_CURRICULUM,
+    MAX_NAME_LENGTH,
+    STARTER_CURRICULUM,
+    ClassroomCurriculum,
+    Concept,
+    Curriculum,
+    Item,
+    ItemKind,
+    Prerequisite,
+)
+from knowledge.starter import generator_names
 
 SWITCH_NOTE = _("A classroom's answers move with it to the new curriculum, matched by concept id or name.")
+KINDS_USING = {
+    **dict.fromkeys(["choices", "choices_en"], (ItemKind.CHOICE,)),
+    **dict.fromkeys(["unit", "unit_en", "form"], (ItemKind.NUMBER, ItemKind.FRACTION)),
+    "answer_en": (ItemKind.TEXT,),
+}
 
 
 class CurriculumForm(forms.ModelForm[Curriculum]):
     def clean_name(self) -> str:
         name = clean(self.cleaned_data["name"])
-        if name in ("", DEFAULT_CURRICULUM):
+        if name in ("", DEFAULT_CURRICULUM, STARTER_CURRICULUM):
             raise forms.ValidationError(_("Choose another name."))
         return name
 
 
 class ClassroomCurriculumForm(forms.ModelForm[ClassroomCurriculum]):
     user: User
+    is_for_new_classroom: bool
 
     class Meta:
         help_texts = {"curriculum": SWITCH_NOTE}
@@ -37,6 +61,9 @@ class ClassroomCurriculumForm(forms.ModelForm[ClassroomCurriculum]):
         super().__init__(*args, **kwargs)
         field: Any = self.fields["curriculum"]
         field.queryset, field.empty_label = curricula_of(self.user), DEFAULT_CURRICULUM
+        # Only for showing: Django would not save a row whose posted value equals its initial one.
+        if self.is_for_new_classroom and not self.is_bound:
+            self.initial["curriculum"] = field.queryset.filter(name=STARTER_CURRICULUM).first()
 
     def save(self, commit: bool = True) -> ClassroomCurriculum:
         assign_curriculum(self.instance.classroom, self.instance.curriculum, by=self.user)
@@ -70,3 +97,108 @@ class GraphUploadForm(forms.Form):
         self.fields["classrooms"].queryset = classrooms_of(user)  # type: ignore[attr-defined]
         if user.is_superuser:
             self.initial["curriculum"] = DEFAULT_CURRICULUM
+
+
+class ConceptField(forms.ModelChoiceField[Concept]):
+    """A copy has the same names as its source, so each option says where it belongs."""
+
+    widget = UnfoldAdminSelect2Widget
+
+    def label_from_instance(self, concept: Concept) -> str:
+        return f"{concept.code} {concept.local_name} · {concept.curriculum.name}"
+
+
+def _offer(field: Any, concepts: QuerySet[Concept]) -> None:
+    field.queryset = concepts.select_related("curriculum").order_by("curriculum__name", "code")
+
+
+class ConceptForm(forms.ModelForm[Concept]):
+    user: User
+    generator = forms.ChoiceField(
+        label=_("Question generator"),
+        required=False,
+        widget=UnfoldAdminSelect2Widget,
+        help_text=Concept._meta.get_field("generator").help_text,
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        fields: dict[str, Any] = self.fields
+        if "generator" in fields:
+            fields["generator"].choices = [("", "-"), *generator_names().items()]
+        if "curriculum" in fields:
+            fields["curriculum"].queryset = changeable_curricula(self.user)
+
+
+class PrerequisiteForm(forms.ModelForm[Prerequisite]):
+    user: User
+    prerequisite = ConceptField(None, label=_("learned first"))
+    concept = ConceptField(None, label=_("concept"))
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        concepts = Concept.objects.filter(
+            curriculum__in=changeable_curricula(self.user), is_placeholder=False
+        )
+        for field in self.fields.values():
+            _offer(field, concepts)
+
+    def clean(self) -> None:
+        super().clean()
+        if not self.errors:
+            with _refusal_as_error():
+                check_edge(self.cleaned_data["prerequisite"], self.cleaned_data["concept"])
+
+
+class ItemForm(forms.ModelForm[Item]):
+    user: User
+    concept = ConceptField(None, label=_("concept"))
+
+    class Meta:
+        widgets = {
+            f"{field}{language}": UnfoldAdminTextareaWidget({"rows": 3})
+            for field in ("question", "choices", "solution")
+            for language in ("", "_en")
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        concepts = concepts_of(self.user)
+        if self.instance.pk:
+            concepts = concepts.filter(curriculum=self.instance.concept.curriculum_id)
+        if "concept" in self.fields:
+            _offer(self.fields["concept"], concepts)
+
+    def clean(self) -> None:
+        super().clean()
+        if self.errors:
+            return
+        # The page hides the fields of the other kinds, so what is left in them is not meant.
+        kind = self.cleaned_data["kind"]
+        for field, kinds in KINDS_USING.items():
+            if kind not in kinds:
+                self.cleaned_data[field] = ""
+        with _refusal_as_error():
+            check_item(Item(pk=self.instance.pk, **self.cleaned_data), by=self.user)
+
+
+class ItemUploadForm(forms.Form):
+    file = TableField(label=_("File of items"))
+    curriculum = forms.ModelChoiceField[Curriculum](
+        None, label=_("Curriculum"), empty_label=None, widget=UnfoldAdminSelectWidget
+    )
+
+    def __init__(self, *args: Any, user: User) -> None:
+        super().__init__(*args)
+        curricula = curricula_of(user)
+        self.fields["curriculum"].queryset = curricula  # type: ignore[attr-defined]
+        followed = curricula.filter(classroom_links__classroom__teachers=user).first()
+        self.initial["curriculum"] = followed or curricula.filter(name=STARTER_CURRICULUM).first()
+
+
+@contextmanager
+def _refusal_as_error() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise forms.ValidationError(str(refusal)) from None

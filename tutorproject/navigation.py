@@ -31,6 +31,7 @@ SECTIONS = [
             "knowledge.Curriculum": "account_tree",
             "knowledge.Concept": "category",
             "knowledge.Prerequisite": "arrow_right_alt",
+            "knowledge.Item": "quiz",
             "tracing.ModelVersion": "model_training",
         },
     ),

@@ -78,7 +78,7 @@ def import_graph(
         curriculum = lock(get_or_create_curriculum(curriculum_name, by=by))
         if by:
             check_may_change(by, curriculum)
-        renamed = _store_concepts(curriculum, listed, fields)
+        renamed = store_concepts(curriculum, listed, fields)
         graph = {concept.code: concept for concept in curriculum.concepts.filter(is_placeholder=False)}
         edges = read_edges(edges_file, file_names[1], graph.values())
         kept = _store_edges(curriculum, {(graph[a].pk, graph[b].pk) for a, b in edges}, replace_edges)
@@ -98,7 +98,7 @@ def import_graph(
     )
 
 
-def _store_concepts(curriculum: Curriculum, listed: dict[str, Concept], fields: list[str]) -> list[str]:
+def store_concepts(curriculum: Curriculum, listed: dict[str, Concept], fields: list[str]) -> list[str]:
     """Returns the ids whose name changed."""
     stored = list(curriculum.concepts.order_by("pk"))
     graph = {concept.code: concept for concept in stored if not concept.is_placeholder}

@@ -1,9 +1,16 @@
+from django.db import models, transaction
 from django.forms import model_to_dict
 from django.utils.translation import gettext as _
 
-from core.errors import Refusal
+from classroom.models import User
+from core.errors import Forbidden, Refusal
+from knowledge.access import concepts_of, may_change_item, owner_for
+from knowledge.actions.curricula import lock
 from knowledge.generators import GENERATORS, draft_item
+from knowledge.grading import key_of
+from knowledge.grading.keys import prepare_item
 from knowledge.models import Concept, Item
+from knowledge.signals import item_key_changed
 
 
 def generate_item(concept: Concept, seed: int | str) -> Item:
@@ -14,3 +21,52 @@ def generate_item(concept: Concept, seed: int | str) -> Item:
     fields = model_to_dict(draft, exclude=["id", "concept", "owner"]) | {"generator": draft.generator}
     generated = Item.objects.exclude(generator="")
     return generated.get_or_create(concept=concept, question=draft.question, defaults=fields)[0]
+
+
+@transaction.atomic
+def save_item(item: Item, *, by: User | None = None) -> Item:
+    """A teacher's new item is her own, even on a shared curriculum. Anyone else's is shared."""
+    lock(item.concept.curriculum)
+    if stored := check_item(item, by=by):
+        store_edit(item, stored, by=by)
+    else:
+        item.save()
+    return item
+
+
+def check_item(item: Item, *, by: User | None) -> Item | None:
+    """Tidy an item and refuse one that cannot be saved. Returns its stored version, if it has one."""
+    stored = Item.objects.filter(pk=item.pk).first()
+    if by and not (concepts_of(by).contains(item.concept) and (not stored or may_change_item(by, stored))):
+        raise Forbidden(_("This item is shared or is another teacher's."))
+    item.owner = stored.owner if stored else owner_for(by)
+    prepare_item(item)
+    siblings = Item.objects.filter(concept__curriculum=item.concept.curriculum, owner=item.owner)
+    if item.code and siblings.filter(code=item.code).exclude(pk=item.pk).exists():
+        raise Refusal(_("Another item already has the id “%(id)s”.") % {"id": item.code})
+    if stored:
+        check_edit(item, stored)
+    return stored
+
+
+def check_edit(item: Item, stored: Item) -> None:
+    """Answers to a choice are stored as numbers, so moving the choices would change what pupils said."""
+    before, after = stored.choices.splitlines(), item.choices.splitlines()
+    moved = any(choice in after and after.index(choice) != at for at, choice in enumerate(before))
+    if (moved or bool(before) != bool(after)) and _is_in_use(stored):
+        raise Refusal(_("This item is in use, so its choices cannot move; retire it and add a new one."))
+
+
+def store_edit(item: Item, stored: Item, *, by: User | None) -> None:
+    item.save()
+    if key_of(item) != key_of(stored):
+        item_key_changed.send(Item, item=item, by=by)
+
+
+def _is_in_use(item: Item) -> bool:
+    """Whether a higher app's rows, such as answers or a quiz, point at it."""
+    return any(
+        relation.field.model._base_manager.filter(**{relation.field.name: item}).exists()
+        for relation in Item._meta.get_fields(include_hidden=True)
+        if isinstance(relation, models.ManyToOneRel)
+    )

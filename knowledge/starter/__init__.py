@@ -5,7 +5,7 @@ from pathlib import Path
 
 from django.db import transaction
 
-from knowledge.models import STARTER_CURRICULUM, Concept, Curriculum, Prerequisite
+from knowledge.models import STARTER_CURRICULUM, Concept, Curriculum, Prerequisite, local_name
 
 
 @transaction.atomic
@@ -23,6 +23,12 @@ def install_starter_curriculum() -> Curriculum:
             for row in _rows("edges.csv")
         )
     return curriculum
+
+
+def generator_names() -> dict[str, str]:
+    """Each generator's slug, with the name of the concept that it was written for."""
+    rows = (row for row in _rows("concepts.csv") if row["generator"])
+    return {row["generator"]: local_name(row["name"], row["name_en"]) for row in rows}
 
 
 def _rows(name: str) -> list[dict[str, str]]:

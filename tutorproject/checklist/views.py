@@ -6,6 +6,7 @@ from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth import update_session_auth_hash
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -23,6 +24,8 @@ from classroom.actions.people import create_classroom
 from classroom.admin.base import refusal_as_message
 from classroom.models import School
 from core.errors import Refusal
+from knowledge.actions import assign_curriculum
+from knowledge.starter import install_starter_curriculum
 from tutorproject.checklist.forms import ClassroomForm, OwnPasswordForm, TeachersForm
 from tutorproject.checklist.steps import checklist_for
 
@@ -61,16 +64,17 @@ def classroom(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     form = ClassroomForm(user, request.POST)
     if form.is_valid():
-        with _refusal_on(form, "name"):
+        with _refusal_on(form, "name"), transaction.atomic():
             typed = form.cleaned_data
             teacher = typed.get("teacher", user)
-            create_classroom(
+            created = create_classroom(
                 typed["name"],
                 by=user,
                 teachers=[teacher],
                 school=teacher.school,
                 team_count=typed["team_count"],
             )
+            assign_curriculum(created, install_starter_curriculum(), by=user)
             return _back_to("cards")
     return _page(request, "classroom", classroom_form=form)
 

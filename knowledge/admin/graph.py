@@ -4,6 +4,7 @@ from django.contrib import admin, messages
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.defaultfilters import linebreaksbr
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext
@@ -16,10 +17,30 @@ from classroom.admin.base import ClassroomFilter, OpenToTeachers, ReadOnly, add_
 from classroom.models import Classroom
 from core.uploads import upload_page
 from knowledge import graph
-from knowledge.access import concepts_of, curricula_of, may_change
-from knowledge.actions import import_graph
-from knowledge.forms import ClassroomCurriculumForm, CurriculumForm, GraphUploadForm
-from knowledge.models import DEFAULT_CURRICULUM, ClassroomCurriculum, Concept, Curriculum, Prerequisite
+from knowledge.access import changeable_curricula, concepts_of, curricula_of, may_change
+from knowledge.actions import (
+    add_prerequisite,
+    copy_curriculum,
+    get_or_create_curriculum,
+    import_graph,
+    save_concept,
+)
+from knowledge.forms import (
+    ClassroomCurriculumForm,
+    ConceptForm,
+    CurriculumForm,
+    GraphUploadForm,
+    PrerequisiteForm,
+)
+from knowledge.generators import GENERATORS, draft_item
+from knowledge.models import (
+    DEFAULT_CURRICULUM,
+    STARTER_CURRICULUM,
+    ClassroomCurriculum,
+    Concept,
+    Curriculum,
+    Prerequisite,
+)
 from knowledge.selectors import cycles_in
 
 
@@ -33,11 +54,21 @@ class CurriculumFilter(admin.RelatedFieldListFilter):
         return True
 
 
-class GraphAdmin(ReadOnly, ModelAdmin):
-    """Graphs come in by upload, which each of their lists offers."""
+class FormKnowsUser(ModelAdmin):
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, change, **kwargs)
+        form.user = user_of(request)  # The form class is made anew for each request.
+        return form
+
+
+class GraphAdmin(FormKnowsUser, ReadOnly, ModelAdmin):
+    """A whole graph comes in by upload, which each of their lists offers."""
 
     actions_list = ["upload"]
     list_per_page = 50
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.has_view_permission(request) and changeable_curricula(user_of(request)).exists()
 
     @action(description=_("Import a graph"), url_path="upload", icon="upload")
     def upload(self, request: HttpRequest) -> HttpResponse:
@@ -89,6 +120,7 @@ class CurriculumAdmin(GraphAdmin):
     list_filter = [("classroom_links__classroom", ClassroomFilter)]
     search_fields = ["name"]
     readonly_fields = ["concept_count", "edge_count", "cycles"]
+    actions = ["copy"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Curriculum]:
         edges = Prerequisite.objects.filter(concept__curriculum=OuterRef("pk")).values("concept__curriculum")
@@ -103,8 +135,27 @@ class CurriculumAdmin(GraphAdmin):
         )
 
     def has_change_permission(self, request: HttpRequest, obj: Curriculum | None = None) -> bool:
-        # Classrooms find `default` by its name.
-        return obj is not None and obj.name != DEFAULT_CURRICULUM and may_change(user_of(request), obj)
+        found_by_name = (DEFAULT_CURRICULUM, STARTER_CURRICULUM)
+        return obj is not None and obj.name not in found_by_name and may_change(user_of(request), obj)
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.has_view_permission(request)
+
+    def get_fields(self, request: HttpRequest, obj: Curriculum | None = None) -> Any:
+        return super().get_fields(request, obj) if obj else ["name"]
+
+    def save_model(self, request: HttpRequest, obj: Curriculum, form: Any, change: bool) -> None:
+        if change:
+            obj.save()
+        else:
+            obj.pk = get_or_create_curriculum(obj.name, by=user_of(request)).pk
+
+    @admin.action(description=_("Make my own copy, to change its graph"))
+    def copy(self, request: HttpRequest, selected: QuerySet[Curriculum]) -> None:
+        for source in selected:
+            name = copy_curriculum(source, by=user_of(request)).name
+            message = gettext("“%(name)s” is yours to change. Choose it on your classroom's page to use it.")
+            messages.success(request, message % {"name": name})
 
     def get_readonly_fields(self, request: HttpRequest, obj: Curriculum | None = None) -> list[str]:
         return self.readonly_fields if user_of(request).is_superuser else ["owner", *self.readonly_fields]
@@ -125,13 +176,25 @@ class CurriculumAdmin(GraphAdmin):
 
 @admin.register(Concept)
 class ConceptAdmin(GraphAdmin):
-    list_display = ["name", "code", "grade", "curriculum", "in_graph"]
+    form = ConceptForm
+    list_display = ["name", "code", "grade", "curriculum", "in_graph", "has_generator"]
     list_filter = [("curriculum", CurriculumFilter), "grade", "is_placeholder"]
     list_select_related = ["curriculum"]
     search_fields = ["code", "name", "name_en", "standard"]
     ordering = ["curriculum", "code"]
-    readonly_fields = ["curriculum", "code", "in_graph", "learned_first", "leads_to"]
-    fields = [*readonly_fields, "name", "name_en", "description", "grade", "standard"]
+    readonly_fields = ["curriculum", "code", "in_graph", "learned_first", "leads_to", "example"]
+    details = ["name", "name_en", "description", "grade", "standard", "generator"]
+
+    def get_fields(self, request: HttpRequest, obj: Concept | None = None) -> list[str]:
+        if obj is None:
+            return ["curriculum", "code", *self.details]
+        return [*self.readonly_fields[:-1], *self.details, "example"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Concept | None = None) -> list[str]:
+        return self.readonly_fields if obj else []
+
+    def save_model(self, request: HttpRequest, obj: Concept, form: Any, change: bool) -> None:
+        save_concept(obj, by=user_of(request))
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Concept]:
         return concepts_of(user_of(request))
@@ -142,6 +205,17 @@ class ConceptAdmin(GraphAdmin):
     @admin.display(description=_("in the graph"), boolean=True, ordering="is_placeholder")
     def in_graph(self, concept: Concept) -> bool:
         return not concept.is_placeholder
+
+    @admin.display(description=_("question generator"), boolean=True, ordering="generator")
+    def has_generator(self, concept: Concept) -> bool:
+        return bool(concept.generator)
+
+    @admin.display(description=_("example question"))
+    def example(self, concept: Concept) -> str:
+        if concept.generator not in GENERATORS:
+            return "-"
+        item = draft_item(concept.generator, seed=0)
+        return linebreaksbr(f"{item.local_question}\n→ {item.local_answer}\n\n{item.local_solution}")
 
     @admin.display(description=_("learned first"))
     def learned_first(self, concept: Concept) -> str:
@@ -154,6 +228,7 @@ class ConceptAdmin(GraphAdmin):
 
 @admin.register(Prerequisite)
 class PrerequisiteAdmin(GraphAdmin):
+    form = PrerequisiteForm
     list_display = ["prerequisite", "concept", "concept__curriculum"]
     list_filter = [("concept__curriculum", CurriculumFilter)]
     list_select_related = ["prerequisite", "concept__curriculum"]
@@ -162,6 +237,12 @@ class PrerequisiteAdmin(GraphAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Prerequisite]:
         return super().get_queryset(request).filter(concept__curriculum__in=curricula_of(user_of(request)))
+
+    def save_model(self, request: HttpRequest, obj: Prerequisite, form: Any, change: bool) -> None:
+        obj.pk = add_prerequisite(obj.prerequisite, obj.concept, by=user_of(request)).pk
+        if any(obj.concept.code in cycle for cycle in cycles_in(obj.concept.curriculum)):
+            message = gettext("“%(name)s” is now in a cycle: its prerequisites lead back to it.")
+            messages.warning(request, message % {"name": obj.concept.local_name})
 
     def has_delete_permission(self, request: HttpRequest, obj: Prerequisite | None = None) -> bool:
         """Deleting an edge is how a cycle is broken. Django asks again for each edge selected."""
@@ -177,6 +258,7 @@ class ClassroomCurriculumInline(OpenToTeachers, StackedInline):
     def get_formset(self, request: HttpRequest, obj: Classroom | None = None, **kwargs: Any) -> Any:
         formset = super().get_formset(request, obj, **kwargs)
         formset.form.user = user_of(request)  # The form class is made anew for each request.
+        formset.form.is_for_new_classroom = obj is None or obj.pk is None
         return formset
 
 

@@ -1,0 +1,108 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+from unfold.admin import ModelAdmin
+from unfold.decorators import action
+
+from classroom.access import user_of
+from classroom.admin.base import OpenToTeachers
+from core.uploads import upload_page
+from knowledge.access import items_of, may_change_item
+from knowledge.actions import import_items, save_item
+from knowledge.admin.graph import CurriculumFilter, FormKnowsUser
+from knowledge.forms import KINDS_USING, ItemForm, ItemUploadForm
+from knowledge.models import Item
+
+
+class SourceFilter(admin.SimpleListFilter):
+    """Generated items would soon bury the written ones, so they are listed only on request."""
+
+    title = _("made by")
+    parameter_name = "source"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("generated", _("Generators"))]
+
+    def choices(self, changelist: Any) -> Iterator[Any]:
+        default, *others = super().choices(changelist)
+        yield {**default, "display": _("Teachers")}
+        yield from others
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Item]) -> QuerySet[Item]:
+        return queryset.exclude(generator="") if self.value() else queryset.filter(generator="")
+
+
+@admin.register(Item)
+class ItemAdmin(FormKnowsUser, OpenToTeachers, ModelAdmin):
+    form = ItemForm
+    actions_list = ["upload"]
+    list_display = ["wording", "right_answer", "concept", "kind", "owner", "is_asked"]
+    list_filter = [SourceFilter, ("concept__curriculum", CurriculumFilter), "kind", "is_retired"]
+    list_select_related = ["concept", "owner"]
+    list_per_page = 50
+    show_full_result_count = False
+    search_fields = ["code", "question", "question_en", "concept__code", "concept__name", "concept__name_en"]
+    fieldsets = [
+        (None, {"fields": ["concept", "question", "kind", "choices", "answer", "unit", "form", "solution"]}),
+        (
+            _("English wording (optional)"),
+            {
+                "classes": ["collapse"],
+                "fields": ["question_en", "choices_en", "answer_en", "unit_en", "solution_en"],
+            },
+        ),
+        (None, {"fields": ["code", "is_retired"]}),
+    ]
+    conditional_fields = {
+        field: " || ".join(f"kind == '{kind}'" for kind in kinds) for field, kinds in KINDS_USING.items()
+    }
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Item]:
+        return items_of(user_of(request))
+
+    def has_change_permission(self, request: HttpRequest, obj: Item | None = None) -> bool:
+        return obj is not None and may_change_item(user_of(request), obj)
+
+    def save_model(self, request: HttpRequest, obj: Item, form: Any, change: bool) -> None:
+        save_item(obj, by=user_of(request))
+
+    @admin.display(description=pgettext_lazy("item", "question"), ordering="question")
+    def wording(self, item: Item) -> str:
+        return str(item)
+
+    @admin.display(description=_("right answer"))
+    def right_answer(self, item: Item) -> str:
+        return item.local_answer
+
+    @admin.display(description=pgettext_lazy("item", "in use"), boolean=True, ordering="is_retired")
+    def is_asked(self, item: Item) -> bool:
+        return not item.is_retired
+
+    @action(description=_("Import items"), url_path="upload", icon="upload")
+    def upload(self, request: HttpRequest) -> HttpResponse:
+        def save(data: dict[str, Any]) -> HttpResponse:
+            file, curriculum = data["file"], data["curriculum"]
+            report = import_items(file.data, curriculum=curriculum, file_name=file.name, by=user_of(request))
+            messages.success(request, report.summary())
+            return redirect("admin:knowledge_item_changelist")
+
+        example = gettext(
+            "concept,question,answer,choices,unit\n"
+            "M4-16,What is 1/5 + 2/5?,3/5,,\n"
+            "M3-13,How long is 4 cm in mm?,40,,mm\n"
+            "M4-05,What kind of angle is 120°?,obtuse,acute|right|obtuse,"
+        )
+        return upload_page(
+            self,
+            request,
+            ItemUploadForm(request.POST or None, request.FILES or None, user=user_of(request)),
+            title=gettext("Import items"),
+            examples={gettext("File of items"): example},
+            save=save,
+        )
