@@ -224,7 +224,9 @@ def test_the_same_seed_gives_the_same_model(answers):
 
 def test_training_reports_progress_and_leaves_pytorch_as_it_was(answers):
     shares, state = [], torch.get_rng_state()
-    BKTransformer.fit(answers, threads=2, progress=shares.append, preset=QUICK)
+    BKTransformer.fit(
+        answers, threads=2, progress=shares.append, preset=replace(QUICK, single_threaded=False)
+    )
     assert shares == sorted(shares)
     assert 0 < shares[0] < shares[-1] == 1
     assert torch.get_num_threads() == 1

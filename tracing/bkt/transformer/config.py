@@ -12,6 +12,8 @@ class Config:
     window: int = 32  # How many steps a layer attends to, the current one included.
     rope: bool = True
     item_difficulty: bool = True  # Without it, the model is not told which question was asked.
+    # At this size a second thread gains little, and on a busy machine the two spend their time waiting.
+    single_threaded: bool = True
 
     # Training stops at whichever comes first. None of them reads the clock, so a seed gives one model.
     budget: int = 2_000_000  # Answers trained on, over all epochs.
@@ -34,5 +36,14 @@ class Config:
 
 PRESETS = {
     "small": Config(),
-    "large": Config(layers=3, width=256, heads=8, hidden=704, window=128, adam_rate=2e-3, muon_rate=5e-3),
+    "large": Config(
+        layers=3,
+        width=256,
+        heads=8,
+        hidden=704,
+        window=128,
+        adam_rate=2e-3,
+        muon_rate=5e-3,
+        single_threaded=False,
+    ),
 }

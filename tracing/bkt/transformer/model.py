@@ -56,7 +56,7 @@ class BKTransformer:
         item_rows = difficulty.out_of_fold(answers, random)
         log = catalogue.read(answers, item_rows)
         runs = catalogue.read(*drills.simulate(answers, item_rows, random))
-        with _torch_settings(seed, threads):
+        with _seeded(seed), _threads(config, threads):
             start = [classic.parameters[skill] for skill in answers.skills]
             network = Network(config, start, catalogue.common_items).to(_device())
             epochs = train(network, log, runs, random, progress or (lambda share: None))
@@ -77,7 +77,8 @@ class BKTransformer:
         columns = np.empty((len(answers), len(Trace._fields)))
         for group in packed(log.histories(), TRACING_BATCH):
             batch = log.batch(group, self.network.device)
-            output = self.network(batch)
+            with _threads(self.network.config):
+                output = self.network(batch)
             rows = np.concatenate(group)[batch.by_skill.cpu().numpy()]
             values = torch.column_stack([output.p_correct, output.p_know, output.parameters[:, 1:]])
             columns[rows] = values.cpu().numpy()
@@ -151,14 +152,19 @@ def _device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+# PyTorch's seed and thread count belong to the whole process, so both are put back.
 @contextmanager
-def _torch_settings(seed: int, threads: int | None) -> Iterator[None]:
-    """PyTorch's seed and thread count belong to the whole process, so both are put back."""
+def _seeded(seed: int) -> Iterator[None]:
+    with torch.random.fork_rng(range(torch.cuda.device_count())):
+        torch.manual_seed(seed)
+        yield
+
+
+@contextmanager
+def _threads(config: Config, threads: int | None = None) -> Iterator[None]:
     before = torch.get_num_threads()
-    torch.set_num_threads(threads or before)
+    torch.set_num_threads(1 if config.single_threaded else threads or before)
     try:
-        with torch.random.fork_rng(range(torch.cuda.device_count())):
-            torch.manual_seed(seed)
-            yield
+        yield
     finally:
         torch.set_num_threads(before)
