@@ -1,4 +1,4 @@
 from knowledge.admin import items  # noqa: F401
-from knowledge.admin.graph import CurriculumFilter
+from knowledge.admin.graph import ClassroomCurriculumInline, CurriculumFilter
 
-__all__ = ["CurriculumFilter"]
+__all__ = ["ClassroomCurriculumInline", "CurriculumFilter"]

@@ -61,7 +61,7 @@ class FormKnowsUser(ModelAdmin):
         return form
 
 
-class GraphAdmin(FormKnowsUser, ReadOnly, ModelAdmin):
+class GraphAdmin(ReadOnly, FormKnowsUser):
     """A whole graph comes in by upload, which each of their lists offers."""
 
     actions_list = ["upload"]

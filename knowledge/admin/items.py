@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
 from classroom.access import user_of
@@ -39,7 +38,7 @@ class SourceFilter(admin.SimpleListFilter):
 
 
 @admin.register(Item)
-class ItemAdmin(FormKnowsUser, OpenToTeachers, ModelAdmin):
+class ItemAdmin(OpenToTeachers, FormKnowsUser):
     form = ItemForm
     actions_list = ["upload"]
     list_display = ["wording", "right_answer", "concept", "kind", "owner", "is_asked"]
