@@ -1,9 +1,9 @@
 from django.urls import path
 
-from agents.feedback import views
+from agents.feedback.views import learner
 
 app_name = "learner"
 urlpatterns = [
-    path("", views.home, name="home"),
-    path("feedback/", views.ask, name="ask-for-feedback"),
+    path("", learner.home, name="home"),
+    path("feedback/", learner.ask, name="ask-for-feedback"),
 ]

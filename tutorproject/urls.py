@@ -10,6 +10,7 @@ urlpatterns = [
     path("traces/", include("agents.observability.urls")),
     path("admin/setup/", include("tutorproject.checklist.urls")),
     path("admin/mastery/<int:classroom_id>/", include("tracing.insight.urls")),
+    path("admin/feedback/<int:classroom_id>/", include("agents.feedback.urls")),
     path("admin/", admin.site.urls),
     path("i18n/", include("django.conf.urls.i18n")),
     path("health", views.health, name="health"),

@@ -17,7 +17,7 @@ from classroom.models import Classroom, Learner
 
 class ConceptFeedbackInline(ReadOnly, TabularInline):
     model = ConceptFeedback
-    fields = readonly_fields = ["name", "level", "estimates", "graph", "text", "worded_by"]
+    fields = readonly_fields = ["name", "level", "estimates", "diagnosis", "graph", "text", "worded_by"]
     hide_title = True
 
     @admin.display(description=_("evidence"))
@@ -48,23 +48,24 @@ class FeedbackAdmin(RecordAdmin):
         "learner",
         "learner__classroom",
         "status",
+        "release",
         "concept_count",
         "by_model",
         "replaced",
         "requested_at",
     ]
-    list_filter = [("learner__classroom", ClassroomFilter), "status", "requested_at"]
+    list_filter = [("learner__classroom", ClassroomFilter), "status", "release", "requested_at"]
     list_select_related = ["learner__classroom"]
     search_fields = ["learner__code", "learner__classroom__name"]
     ordering = ["-pk"]
     inlines = [ConceptFeedbackInline]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Feedback]:
-        feedback = super().get_queryset(request)
+        feedback, composed = super().get_queryset(request), Q(concepts__wording=Wording.COMPOSER)
         return feedback.annotate(
             concept_total=Count("concepts"),
-            model_total=Count("concepts", filter=Q(concepts__wording=Wording.MODEL)),
-            fallback_total=Count("concepts", filter=Q(concepts__fallback__gt="")),
+            model_total=Count("concepts", filter=Q(concepts__wording__in=[Wording.MODEL, Wording.RETRY])),
+            fallback_total=Count("concepts", filter=composed & Q(concepts__fallback__gt="")),
         )
 
     @admin.display(description=_("concepts"))
@@ -83,10 +84,10 @@ class FeedbackAdmin(RecordAdmin):
 @admin.action(description=_("Write feedback for the selected learners"), permissions=["view"])
 def write_feedback(_admin: Any, request: HttpRequest, learners: QuerySet[Learner]) -> None:
     if requested := request_feedback_for(learners.select_related("classroom"), by=user_of(request)):
-        message = gettext("Feedback is on its way to each learner who has answers (%(count)d).")
+        message = gettext("Feedback is on its way to each learner who has new answers (%(count)d).")
         messages.success(request, message % {"count": len(requested)})
     else:
-        messages.warning(request, gettext("None of these learners has answers yet. Import some first."))
+        messages.warning(request, gettext("There is nothing new to write about. Feedback needs new answers."))
 
 
 @admin.action(description=_("Write feedback for everyone in the selected classrooms"), permissions=["view"])

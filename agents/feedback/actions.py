@@ -3,45 +3,53 @@ from datetime import timedelta
 from enum import auto
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from agents.feedback.evidence import Advice, paths_of
 from agents.feedback.pipeline import advise
-from agents.feedback.selectors import change_since, latest_feedback
-from agents.models import ConceptFeedback, Feedback, Wording
+from agents.feedback.selectors import current_feedback, mastery_is_behind, policy_of
+from agents.models import ConceptFeedback, Feedback, FeedbackPolicy, Release
+from agents.profiles import profile_for
 from classroom import events
 from classroom.events import Actor, EventKind
-from classroom.models import Learner, User
+from classroom.models import Classroom, Learner, User
 from core.errors import Refusal, Throttled
 from core.jobs import Lane, Lease, enqueue
 from core.live import notify
-from tracing.selectors import masteries_of
+from knowledge import graph
 
 FEEDBACK_JOB = "agents.write_feedback"
-# Each request can cost a model call, and a button invites pressing.
-LEARNER_PAUSE = timedelta(minutes=5)
+# A job waits for late mastery 1, 2, ... seconds: 15 in all.
+MASTERY_WAITS = 5
 
 
 class Kind(EventKind):
     FEEDBACK_REQUESTED = auto()
     FEEDBACK_RECORDED = auto()
+    FEEDBACK_UNCHANGED = auto()
     FEEDBACK_FAILED = auto()
+    FEEDBACK_APPROVED = auto()
+    FEEDBACK_WITHHELD = auto()
+    FEEDBACK_POLICY_CHANGED = auto()
 
 
 def ask_for_feedback(learner: Learner) -> Feedback:
     """A learner's own request."""
-    if not masteries_of(learner).exists():
+    if not _has_answers(learner):
         raise Refusal(_("Answer some questions first, and then ask for feedback."))
-    latest = latest_feedback(learner)
-    if latest and latest.requested_at > timezone.now() - LEARNER_PAUSE and not change_since(latest):
-        raise Throttled(_("This feedback is brand new. Practise a little, then ask again."))
+    if current_feedback(learner):
+        raise Throttled(_("This feedback is up to date. Practise a little, then ask again."))
     return request_feedback(learner, by=learner)
 
 
 def request_feedback_for(learners: Iterable[Learner], *, by: User) -> list[Feedback]:
-    """A teacher's request. Learners who have answered nothing are left out."""
-    return [request_feedback(learner, by=by) for learner in learners if masteries_of(learner).exists()]
+    """A teacher's request. Learners with no answers, or whose feedback is current, are left out."""
+    with graph.session():
+        due = [learner for learner in learners if _has_answers(learner) and not current_feedback(learner)]
+    with transaction.atomic():  # So that a page sees the whole batch from its start.
+        return [request_feedback(learner, by=by) for learner in due]
 
 
 @transaction.atomic
@@ -58,23 +66,71 @@ def request_feedback(learner: Learner, *, by: Actor) -> Feedback:
 
 
 def write_feedback(learner: Learner) -> Feedback:
-    """Run the pipeline here and now, for a caller that waits for the result."""
+    """Run the pipeline here and now, for a caller that waits, unless the last result is still current."""
+    if current := current_feedback(learner):
+        return current
     feedback = Feedback(learner=learner, language=learner.classroom.language)
-    _record(feedback, advise(learner, feedback.language))
+    _record(feedback, _run(feedback))
     return feedback
 
 
 def write_requested_feedback(feedback: Feedback, lease: Lease) -> None:
-    advice = advise(feedback.learner, feedback.language)
+    if lease.claim <= MASTERY_WAITS and mastery_is_behind(feedback.learner):
+        lease.postpone(timedelta(seconds=lease.claim))
+        return
+    advice = None if current_feedback(feedback.learner) else _run(feedback)
     with transaction.atomic():
         lease.finish()
-        _record(feedback, advice)
+        if advice is None:
+            _announce(feedback, Kind.FEEDBACK_UNCHANGED)
+            feedback.delete()
+        else:
+            _record(feedback, advice)
 
 
 @transaction.atomic
 def fail_feedback(feedback: Feedback) -> None:
     _close(feedback, Feedback.Status.FAILED)
     _announce(feedback, Kind.FEEDBACK_FAILED)
+
+
+@transaction.atomic
+def review_feedback(classroom: Classroom, pks: Iterable[int], *, approve: bool, by: User) -> None:
+    """Show these to their pupils, or keep them back. Either can be undone by the other."""
+    events.lock(classroom)
+    release = Release.APPROVED if approve else Release.WITHHELD
+    for feedback in _written_in(classroom).filter(pk__in=pks).exclude(release=release):
+        feedback.release = release
+        feedback.save(update_fields=["release"])
+        _announce(feedback, Kind.FEEDBACK_APPROVED if approve else Kind.FEEDBACK_WITHHELD, by)
+
+
+@transaction.atomic
+def set_policy(classroom: Classroom, *, needs_approval: bool, model_decides_level: bool, by: User) -> None:
+    """Giving up approval shows what was waiting for it. What was withheld stays so."""
+    events.lock(classroom)
+    choices = {"needs_approval": needs_approval, "model_decides_level": model_decides_level}
+    FeedbackPolicy.objects.update_or_create(classroom=classroom, defaults=choices)
+    if not needs_approval:
+        _written_in(classroom).filter(release=Release.WAITING).update(release=Release.SHOWN)
+    events.record(classroom, Kind.FEEDBACK_POLICY_CHANGED, by, **choices)
+    notify(classroom.topic, *(learner.topic for learner in classroom.learners.all()))
+
+
+def _has_answers(learner: Learner) -> bool:
+    return learner.attempts.counted().exists()
+
+
+def _written_in(classroom: Classroom) -> QuerySet[Feedback]:
+    return Feedback.objects.filter(learner__classroom=classroom, status=Feedback.Status.READY)
+
+
+def _run(feedback: Feedback) -> list[Advice]:
+    classroom = feedback.learner.classroom
+    feedback.profile = profile_for(classroom)
+    feedback.model_decides_level = policy_of(classroom).model_decides_level
+    advice, feedback.trace = advise(feedback)
+    return advice
 
 
 @transaction.atomic
@@ -86,19 +142,22 @@ def _record(feedback: Feedback, advice: list[Advice]) -> None:
 
 
 def _close(feedback: Feedback, status: Feedback.Status) -> None:
-    events.lock(feedback.learner.classroom)
+    classroom = events.lock(feedback.learner.classroom)
     feedback.status, feedback.finished_at = status, timezone.now()
+    feedback.release = Release.WAITING if policy_of(classroom).needs_approval else Release.SHOWN
     feedback.save()
 
 
 def _row(feedback: Feedback, position: int, advice: Advice) -> ConceptFeedback:
-    evidence, estimate = advice.evidence, advice.evidence.estimate
+    evidence, estimate, explanation = advice.evidence, advice.evidence.estimate, advice.diagnosis.explanation
     return ConceptFeedback(
         feedback=feedback,
         position=position,
         concept_id=evidence.concept.pk,
         name=evidence.concept.local_name,
         level=evidence.level,
+        threshold_level=advice.diagnosis.threshold_level,
+        model_level=advice.diagnosis.model_level,
         attempts=estimate.attempts,
         p_know=estimate.p_know,
         p_learn=estimate.p_learn,
@@ -107,13 +166,19 @@ def _row(feedback: Feedback, position: int, advice: Advice) -> ConceptFeedback:
         model_version_id=estimate.model_version_id,
         query=evidence.query,
         paths=paths_of(evidence.found),
-        text=advice.text,
-        wording=Wording.MODEL if advice.by_model else Wording.COMPOSER,
-        fallback=advice.fallback,
+        next_steps=evidence.next_steps,
+        text=advice.words.text,
+        claims=advice.words.claims,
+        wording=advice.words.wording,
+        fallback=advice.words.fallback,
+        diagnosis=explanation.text,
+        diagnosis_claims=explanation.claims,
+        diagnosis_wording=explanation.wording,
+        diagnosis_fallback=explanation.fallback,
     )
 
 
 def _announce(feedback: Feedback, kind: Kind, by: Actor = None) -> None:
     learner = feedback.learner
     events.record(learner.classroom, kind, by, feedback=feedback.pk, learner=learner.pk)
-    notify(learner.topic)
+    notify(learner.topic, learner.classroom.topic)

@@ -3,16 +3,87 @@
 from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
-from agents.feedback.evidence import Evidence
+from agents.feedback.evidence import Estimate, Evidence, percent
 from agents.feedback.korean import fill
 from knowledge.graph import Node
 from tracing.models import Level
 
 
 def compose(evidence: Evidence) -> str:
-    names = {"concept": _quoted([evidence.concept]), "others": _quoted(evidence.suggested)}
+    names = {"concept": quoted([evidence.concept]), "others": quoted(evidence.suggested)}
     return fill(_template(evidence), names)
+
+
+def explain(estimate: Estimate, level: str) -> str:
+    """The diagnosis, for a teacher."""
+    verdicts: dict[str, str] = {
+        Level.UNKNOWN: _("It is too early to tell how %(concept)s is going."),
+        Level.LOW: _("%(concept)s is still difficult for this learner."),
+        Level.MID: _("This learner is making progress in %(concept)s."),
+        Level.HIGH: _("This learner knows %(concept)s well."),
+    }
+    told = {"attempts"} if level == Level.UNKNOWN else {"attempts", "percent_known"}
+    # One more chance, the one that a teacher would weigh this level against.
+    doubts: dict[str, str] = {
+        Level.LOW: "percent_guess",
+        Level.MID: "percent_learn",
+        Level.HIGH: "percent_slip",
+    }
+    numbers = [
+        sentence
+        for fact, (_value, sentence) in numbers_for_teacher(estimate).items()
+        if fact in told or fact == doubts.get(level)
+    ]
+    return " ".join([fill(verdicts[level], {"concept": quoted([estimate.concept])}), *numbers])
+
+
+def numbers_for_teacher(estimate: Estimate) -> dict[str, tuple[int, str]]:
+    """Each number by its role, with a sentence that states it."""
+    count = estimate.attempts
+    answered = ngettext("They have answered %(n)s question.", "They have answered %(n)s questions.", count)
+    numbers = {
+        "attempts": (count, answered),
+        "percent_known": (percent(estimate.p_know), _("The chance that they know it is %(n)s.")),
+        "percent_learn": (
+            percent(estimate.p_learn),
+            _("The chance that one more question teaches it is %(n)s."),
+        ),
+        "percent_guess": (
+            percent(estimate.p_guess),
+            _("Without knowing it, the chance of a lucky guess is %(n)s."),
+        ),
+        "percent_slip": (percent(estimate.p_slip), _("Even knowing it, the chance of a slip is %(n)s.")),
+    }
+    return _stated(numbers, estimate.concept)
+
+
+def numbers_for_pupil(estimate: Estimate) -> dict[str, tuple[int, str]]:
+    count = estimate.attempts
+    answered = ngettext(
+        "You have answered %(n)s question on %(concept)s.",
+        "You have answered %(n)s questions on %(concept)s.",
+        count,
+    )
+    known = _("The chance that you know %(concept)s is %(n)s.")
+    return _stated(
+        {"attempts": (count, answered), "percent_known": (percent(estimate.p_know), known)}, estimate.concept
+    )
+
+
+def order_of_learning(earlier: Node, later: Node) -> str:
+    return fill(
+        _("%(later)s builds on %(earlier)s."), {"earlier": quoted([earlier]), "later": quoted([later])}
+    )
+
+
+def _stated(numbers: dict[str, tuple[int, str]], concept: Node) -> dict[str, tuple[int, str]]:
+    name = quoted([concept])
+    return {
+        fact: (n, fill(template, {"concept": name, "n": str(n) if fact == "attempts" else f"{n}%"}))
+        for fact, (n, template) in numbers.items()
+    }
 
 
 def _template(evidence: Evidence) -> str:
@@ -43,5 +114,5 @@ def _template(evidence: Evidence) -> str:
     return f"{opening} {step}"
 
 
-def _quoted(concepts: Iterable[Node]) -> str:
+def quoted(concepts: Iterable[Node]) -> str:
     return ", ".join(f"‘{concept.local_name}’" for concept in concepts)

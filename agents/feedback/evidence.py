@@ -1,9 +1,11 @@
 """The facts that pass along the pipeline. Feedback may say nothing that is not here."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from agents.models import Wording
 from knowledge.graph import Found, Node
+from tracing.models import Level
 
 MAX_SUGGESTED = 3
 
@@ -22,14 +24,30 @@ class Estimate:
 
 
 @dataclass(frozen=True)
+class Words:
+    """A text fit to show. `fallback` says why the model's words were last turned down, if they were."""
+
+    text: str
+    wording: str = Wording.COMPOSER
+    fallback: str = ""
+    claims: list[dict[str, str]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class Diagnosis:
     estimate: Estimate
-    level: str
+    threshold_level: str
+    model_level: str
+    explanation: Words
+
+    @property
+    def level(self) -> str:
+        return self.model_level or self.threshold_level
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """A diagnosis with the graph's answer. `to_study` is what the query found and the learner still lacks."""
+    """A level with the graph's answer. `to_study` is the part of it that the learner should turn to now."""
 
     estimate: Estimate
     level: str
@@ -43,19 +61,22 @@ class Evidence:
 
     @property
     def suggested(self) -> tuple[Node, ...]:
-        """The few other concepts that the text names."""
+        """The few other concepts that the text names. With nothing to study, they are mastered ones."""
         nodes = self.to_study or tuple(found.node for found in self.found)
         return tuple(node for node in nodes if node != self.concept)[:MAX_SUGGESTED]
+
+    @property
+    def next_steps(self) -> list[str]:
+        """The ids of what to practise: the suggestions, and the concept itself until it is mastered."""
+        own = () if self.level == Level.HIGH else (self.concept,)
+        return [node.code for node in (*self.to_study[:MAX_SUGGESTED], *own)]
 
 
 @dataclass(frozen=True)
 class Advice:
-    """`fallback` says why the model's words are not used, when it was asked for some."""
-
+    diagnosis: Diagnosis
     evidence: Evidence
-    text: str
-    by_model: bool = False
-    fallback: str = ""
+    words: Words
 
 
 def paths_of(found: Iterable[Found]) -> list[list[dict[str, str]]]:

@@ -1,52 +1,55 @@
 """run_bkt → diagnose → recommend. The steps only read; `actions` stores what they conclude."""
 
-from collections import Counter
-from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from django.utils import translation
 
-from agents.feedback.evidence import Advice, Diagnosis, Estimate, Evidence
-from agents.feedback.wording import word
-from agents.models import Query
+from agents import observability
+from agents.feedback.composer import compose
+from agents.feedback.diagnosis import diagnose_all
+from agents.feedback.evidence import Advice, Diagnosis, Estimate, Words
+from agents.feedback.grounding.briefs import advice_brief
+from agents.feedback.recommendation import Recommender, most_useful_first
+from agents.feedback.wording import MAX_WORDED, Reply, Writer
+from agents.models import Feedback, PipelineTrace, Purpose
 from classroom.models import Learner
 from knowledge import graph
-from tracing.models import Level
-from tracing.selectors import masteries_of, thresholds_of
+from tracing.selectors import masteries_of
 
 if TYPE_CHECKING:
     from langgraph.graph.state import CompiledStateGraph
 
-# The level alone picks the query, and `unknown` has none.
-QUERIES: dict[str, tuple[Query, Callable[[int], list[graph.Found]]]] = {
-    Level.LOW: (Query.PREREQUISITES, graph.get_prerequisites),
-    Level.MID: (Query.CURRENT, graph.get_current_concept),
-    Level.HIGH: (Query.ADVANCED, graph.get_advanced_concepts),
-}
-_URGENCY: list[str] = [Level.LOW, Level.MID, Level.HIGH, Level.UNKNOWN]
-
 
 class State(TypedDict, total=False):
-    learner: Learner
-    language: str
+    feedback: Feedback
     estimates: list[Estimate]
     diagnoses: list[Diagnosis]
     advice: list[Advice]
 
 
-def advise(learner: Learner, language: str) -> list[Advice]:
-    """Advice on every concept that the learner has answered, the most useful first."""
+def advise(feedback: Feedback) -> tuple[list[Advice], PipelineTrace]:
+    """Advice on every concept that the learner has answered, the most useful first, and the run's trace."""
     from langsmith import tracing_context
 
-    # LangGraph would send the state to LangSmith if another program's variables were in the environment.
-    with tracing_context(enabled=False):
-        return _pipeline().invoke({"learner": learner, "language": language})["advice"]
+    learner = feedback.learner
+    given = {"learner": learner.pk, "language": feedback.language}
+    with (
+        observability.trace("tutor_pipeline", classroom=learner.classroom, input=given) as run,
+        # LangGraph would send the state to LangSmith if another program's variables were in the environment.
+        tracing_context(enabled=False),
+    ):
+        advice = _pipeline().invoke({"feedback": feedback})["advice"]
+        run.output = [
+            {"concept": each.evidence.concept.code, "level": each.evidence.level, "text": each.words.text}
+            for each in advice
+        ]
+    return advice, run.record
 
 
-def run_bkt(state: State) -> State:
+def estimates_of(learner: Learner) -> list[Estimate]:
     """Mastery is advanced with each answer, so its current value only has to be read."""
-    estimates = [
+    return [
         Estimate(
             concept=graph.Node(row.concept.pk, row.concept.code, row.concept.name, row.concept.name_en),
             attempts=row.attempts,
@@ -56,57 +59,75 @@ def run_bkt(state: State) -> State:
             p_slip=row.p_slip,
             model_version_id=row.version_id,
         )
-        for row in masteries_of(state["learner"])
+        for row in masteries_of(learner)
     ]
+
+
+def run_bkt(state: State) -> State:
+    learner = state["feedback"].learner
+    with observability.step("run_bkt", input={"learner": learner.pk}) as step:
+        estimates = estimates_of(learner)
+        step.output = _as_json(estimates)
     return {"estimates": estimates}
 
 
 def diagnose(state: State) -> State:
-    level = thresholds_of(state["learner"].classroom).level
-    return {"diagnoses": [Diagnosis(each, level(each.attempts, each.p_know)) for each in state["estimates"]]}
+    feedback = state["feedback"]
+    with (
+        observability.step("diagnose", input=_as_json(state["estimates"])) as step,
+        translation.override(feedback.language),
+    ):
+        diagnoses = diagnose_all(
+            state["estimates"],
+            feedback.learner.classroom,
+            feedback.language,
+            use_model=feedback.uses_model,
+            model_decides=feedback.model_decides_level,
+        )
+        step.output = [
+            {
+                "concept": each.estimate.concept.code,
+                "threshold_level": each.threshold_level,
+                "model_level": each.model_level or None,
+                **vars(each.explanation),
+            }
+            for each in diagnoses
+        ]
+    return {"diagnoses": diagnoses}
 
 
 def recommend(state: State) -> State:
-    levels = {diagnosis.estimate.concept.pk: diagnosis.level for diagnosis in state["diagnoses"]}
-    evidence = _most_useful_first([_ask_graph(diagnosis, levels) for diagnosis in state["diagnoses"]], levels)
-    with translation.override(state["language"]):
-        return {"advice": word(evidence, state["learner"].classroom, state["language"])}
+    feedback = state["feedback"]
+    diagnoses = {each.estimate.concept: each for each in state["diagnoses"]}
+    levels = {concept.code: each.level for concept, each in diagnoses.items()}
+    with observability.step("recommend", input=levels) as step, translation.override(feedback.language):
+        recommender = Recommender({concept.pk: each.level for concept, each in diagnoses.items()})
+        with graph.session():
+            evidence = most_useful_first([recommender.evidence_for(each) for each in state["estimates"]])
+        worded: dict[int, Words] = {}
+        if feedback.uses_model:
+            writer = Writer(Purpose.FEEDBACK, Reply, feedback.learner.classroom, feedback.language)
+            worded = writer.word(
+                {key: advice_brief(each) for key, each in enumerate(evidence[:MAX_WORDED], 1)}
+            )
+        advice = [
+            Advice(diagnoses[each.concept], each, worded.get(key) or Words(compose(each)))
+            for key, each in enumerate(evidence, 1)
+        ]
+        step.output = [
+            {
+                "concept": each.evidence.concept.code,
+                "query": each.evidence.query or None,
+                "related": [found.node.code for found in each.evidence.found],
+                **vars(each.words),
+            }
+            for each in advice
+        ]
+    return {"advice": advice}
 
 
-def _ask_graph(diagnosis: Diagnosis, levels: dict[int, str]) -> Evidence:
-    estimate, level = diagnosis.estimate, diagnosis.level
-    if level not in QUERIES:
-        return Evidence(estimate, level, query="", found=(), to_study=())
-    name, query = QUERIES[level]
-    found = tuple(query(estimate.concept.pk))
-    lacking = [each.node for each in found if levels.get(each.node.pk) != Level.HIGH]
-    lacking.sort(key=lambda node: _URGENCY.index(levels.get(node.pk, Level.UNKNOWN)))
-    return Evidence(estimate, level, name, found, tuple(lacking))
-
-
-def _most_useful_first(evidence: list[Evidence], levels: dict[int, str]) -> list[Evidence]:
-    """Weak concepts lead: first those that wait on no other weak one, and that most others wait on."""
-    waits_on = {
-        each.concept.pk: [node.pk for node in each.to_study if levels.get(node.pk) == Level.LOW]
-        for each in evidence
-        if each.level == Level.LOW
-    }
-    holds_up = Counter(pk for prerequisites in waits_on.values() for pk in prerequisites)
-
-    def rank(each: Evidence) -> tuple[int, bool, int, bool, float, str]:
-        pk = each.concept.pk
-        leads_nowhere = each.level == Level.HIGH and not each.to_study
-        urgency = _URGENCY.index(each.level)
-        return (
-            urgency,
-            bool(waits_on.get(pk)),
-            -holds_up[pk],
-            leads_nowhere,
-            each.estimate.p_know,
-            each.concept.code,
-        )
-
-    return sorted(evidence, key=rank)
+def _as_json(estimates: list[Estimate]) -> list[dict[str, Any]]:
+    return [{**vars(each), "concept": each.concept.code} for each in estimates]
 
 
 @cache

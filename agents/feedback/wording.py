@@ -1,93 +1,116 @@
-"""Puts evidence into words: the model's where they pass the checker, and otherwise the composer's."""
+"""Asks the model to word some briefs: one call, one retry for what was turned down, then the composer."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import chain
+from typing import Any, Generic, TypeVar
 
 from django.conf import settings
 from pydantic import BaseModel, ValidationError
 
-from agents.feedback.checker import Checker
-from agents.feedback.composer import compose
-from agents.feedback.evidence import Advice, Evidence, percent
+from agents.feedback.evidence import Words
+from agents.feedback.grounding.briefs import Brief, Claim
+from agents.feedback.grounding.checker import Checker, Rejected
 from agents.ledger import CallFailed, ModelNotReady, call_model
-from agents.models import Fallback, Purpose
-from agents.profiles import profile_for
+from agents.models import Fallback, Outcome, Purpose, Wording
 from classroom.models import Classroom
 from knowledge.selectors import curriculum_of
-from tracing.models import Level
 
-# One call words the concepts that a pupil reads first, so cost does not grow with the curriculum.
+# A call words the concepts that are read first, so cost does not grow with the curriculum.
 MAX_WORDED = 8
+# After any other failure, asking again at once would only add to the provider's trouble.
+_WORTH_A_RETRY = {Outcome.EMPTY, Outcome.TRUNCATED, Outcome.MALFORMED}
 
 
-class _Text(BaseModel, extra="forbid"):
+class Text(BaseModel, extra="forbid"):
     key: int
+    claims: list[Claim]
     text: str
 
 
-class _Reply(BaseModel, extra="forbid"):
-    concepts: list[_Text]
+class Reply(BaseModel, extra="forbid"):
+    concepts: list[Text]
 
 
-def word(evidence: list[Evidence], classroom: Classroom, language: str) -> list[Advice]:
-    """Advice in the order of `evidence`. The active language must be `language`."""
-    advice = {key: Advice(each, compose(each)) for key, each in enumerate(evidence, 1)}
-    drafts = {
-        key: each
-        for key, each in advice.items()
-        if key <= MAX_WORDED and each.evidence.level != Level.UNKNOWN
-    }
-    if drafts and not profile_for(classroom).is_placeholder:
-        advice |= _reword(drafts, classroom, language)
-    return list(advice.values())
+AnyReply = TypeVar("AnyReply", bound=Reply)
 
 
-def _reword(drafts: dict[int, Advice], classroom: Classroom, language: str) -> dict[int, Advice]:
-    try:
-        call = call_model(
-            Purpose.FEEDBACK,
-            _request(drafts, language),
-            classroom=classroom,
-            schema=_Reply.model_json_schema(),
-        )
-    except (CallFailed, ModelNotReady):
-        return {key: replace(draft, fallback=Fallback.CALL_FAILED) for key, draft in drafts.items()}
-    names = curriculum_of(classroom).concepts.values_list("name", "name_en")
-    texts, checker = _texts_in(call.reply), Checker(chain.from_iterable(names), language)
-    return {key: _choose(draft, texts.get(key), checker) for key, draft in drafts.items()}
+class Writer(Generic[AnyReply]):
+    """One agent's dealings with the model for one learner. Nothing that it sends says who that is."""
 
+    def __init__(self, purpose: Purpose, shape: type[AnyReply], classroom: Classroom, language: str) -> None:
+        self._purpose, self._shape, self._classroom, self._language = purpose, shape, classroom, language
+        names = curriculum_of(classroom).concepts.values_list("name", "name_en")
+        self._checker = Checker(chain.from_iterable(names), language)
 
-def _request(drafts: dict[int, Advice], language: str) -> str:
-    """Nothing in it says who the learner is."""
-    concepts = [
-        {
-            "key": key,
-            "name": draft.evidence.concept.local_name,
-            "suggest": [node.local_name for node in draft.evidence.suggested],
-            "attempts": draft.evidence.estimate.attempts,
-            "percent_known": percent(draft.evidence.estimate.p_know),
-            "draft": draft.text,
+    def word(self, briefs: Mapping[int, Brief]) -> dict[int, Words]:
+        """Words for every brief, by the same keys."""
+        accepted: dict[int, Words] = {}
+        rejected: dict[int, Rejected] = {}
+        for wording in (Wording.MODEL, Wording.RETRY):
+            wanted = {key: self.settled(key, brief) for key, brief in briefs.items() if key not in accepted}
+            if not wanted and not self.open_questions():
+                break
+            try:
+                texts = self._ask(wanted, rejected)
+            except (CallFailed, ModelNotReady):
+                rejected |= dict.fromkeys(wanted, Rejected(Fallback.CALL_FAILED, ""))
+                break
+            for key, brief in wanted.items():
+                try:
+                    words = self._checked(texts.get(key), self.settled(key, brief))
+                except Rejected as rejection:
+                    rejected[key] = rejection
+                else:
+                    accepted[key] = replace(words, wording=wording)
+        return {
+            key: replace(
+                accepted.get(key) or Words(self.settled(key, brief).draft),
+                fallback=rejected[key].cause if key in rejected else "",
+            )
+            for key, brief in briefs.items()
         }
-        for key, draft in drafts.items()
-    ]
-    return json.dumps(
-        {"language": dict(settings.LANGUAGES)[language], "concepts": concepts}, ensure_ascii=False
-    )
 
-
-def _texts_in(reply: str) -> dict[int, str]:
-    """Models like to wrap JSON in a code fence or a greeting."""
-    try:
-        parsed = _Reply.model_validate_json(reply[reply.find("{") : reply.rfind("}") + 1])
-    except ValidationError:
+    def open_questions(self) -> dict[str, Any]:
+        """What the request asks besides words."""
         return {}
-    return {each.key: " ".join(each.text.split()) for each in parsed.concepts}
 
+    def take_answers(self, reply: AnyReply) -> None:
+        """Keep the reply's answers to `open_questions`."""
 
-def _choose(draft: Advice, text: str | None, checker: Checker) -> Advice:
-    if text is None:
-        return replace(draft, fallback=Fallback.UNREADABLE)
-    if fault := checker.fault_in(text, draft.evidence):
-        return replace(draft, fallback=fault)
-    return Advice(draft.evidence, text, by_model=True)
+    def settled(self, key: int, brief: Brief) -> Brief:
+        """The brief in the light of those answers."""
+        return brief
+
+    def _ask(self, briefs: Mapping[int, Brief], rejected: Mapping[int, Rejected]) -> dict[int, Text]:
+        concepts = [
+            {"key": key, **brief.as_json(), **({"problem": str(rejected[key])} if key in rejected else {})}
+            for key, brief in briefs.items()
+        ]
+        request = {"language": dict(settings.LANGUAGES)[self._language], "concepts": concepts}
+        try:
+            raw = call_model(
+                self._purpose,
+                json.dumps(request | self.open_questions(), ensure_ascii=False),
+                classroom=self._classroom,
+                format_instruction=self._checker.vocabulary.instruction,
+                schema=self._shape.model_json_schema(),
+            ).reply
+            # Models like to wrap JSON in a code fence or a greeting.
+            reply = self._shape.model_validate_json(raw[raw.find("{") : raw.rfind("}") + 1])
+        except ValidationError:
+            return {}
+        except CallFailed as failure:
+            if failure.outcome in _WORTH_A_RETRY:
+                return {}
+            raise
+        self.take_answers(reply)
+        return {text.key: text for text in reply.concepts}
+
+    def _checked(self, offered: Text | None, brief: Brief) -> Words:
+        if offered is None or not brief.level:
+            raise Rejected(Fallback.UNREADABLE, "The reply was not the JSON asked for, or left this out.")
+        text = " ".join(offered.text.split())
+        self._checker.check(offered.claims, text, brief)
+        return Words(text, claims=[claim.model_dump() for claim in dict.fromkeys(offered.claims)])

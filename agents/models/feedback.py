@@ -80,6 +80,9 @@ class Feedback(models.Model):
     trace = models.ForeignKey(
         "agents.PipelineTrace", models.SET_NULL, "+", verbose_name=_("trace"), null=True, blank=True
     )
+    trace = models.ForeignKey(
+        "agents.PipelineTrace", models.SET_NULL, "+", verbose_name=_("trace"), null=True, blank=True
+    )
     requested_at = models.DateTimeField(_("requested"), default=timezone.now)
     finished_at = models.DateTimeField(_("finished"), null=True, blank=True)
 
@@ -94,6 +97,10 @@ class Feedback(models.Model):
 
     def __str__(self) -> str:
         return f"{self.learner} #{self.pk}"
+
+    @property
+    def uses_model(self) -> bool:
+        return self.profile is not None and not self.profile.is_placeholder
 
 
 class ConceptFeedback(models.Model):

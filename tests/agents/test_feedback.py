@@ -1,41 +1,28 @@
 import io
 import json
+import re
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
+from django.utils import timezone
 
 from agents.feedback import actions
-from agents.feedback.wording import MAX_WORDED
 from agents.models import Feedback, ModelCall
 from core.jobs import run_due
 from core.live.topics import revision_of
 from core.models import Job
-from knowledge.actions import import_graph, resolve_concepts
+from knowledge.actions import import_graph
 from knowledge.selectors import curriculum_of
-from tracing.actions import record_attempt, refresh_mastery
+from tests.agents.feedback_support import CONCEPTS, EDGES, answer, learner_with_answers
+from tracing.actions import refresh_mastery
 
-CONCEPTS = "id,name\nc,Counting\na,Adding\nm,Multiplying\nd,Dividing\nf,<i>Fractions\nr,Ratios\ns,Shapes\n"
-EDGES = "prerequisite,concept\nc,a\na,m\nm,d\nd,f\nf,r\nr,f\n"
-ANSWERS = {"c": "1111", "m": "0000", "d": "00000", "f": "011", "s": "11"}
 ENGLISH = {"accept-language": "en"}
-
-
-def answer(learner, answers):
-    concepts = resolve_concepts(curriculum_of(learner.classroom), answers).concepts
-    for label, marks in answers.items():
-        for mark in marks:
-            record_attempt(learner, concepts[label], mark == "1")
 
 
 @pytest.fixture
 def learner(classroom):
-    classroom.language = "en"
-    classroom.save()
-    import_graph(CONCEPTS.encode(), EDGES.encode())
-    learner = classroom.learners.create(code="L-7Q")
-    answer(learner, ANSWERS)
-    return learner
+    return learner_with_answers(classroom)
 
 
 def command(code="L-7Q"):
@@ -49,7 +36,7 @@ def command(code="L-7Q"):
 def test_the_level_picks_the_query_and_the_weak_foundation_comes_first(learner):
     assert [(row["concept"], row["level"], row["query"], row["related"]) for row in command()] == [
         ("m", "low", "get_prerequisites", ["a"]),
-        ("d", "low", "get_prerequisites", ["m"]),
+        ("d", "low", "get_prerequisites", ["a", "m"]),
         ("f", "mid", "get_current_concept", ["f"]),
         ("c", "high", "get_advanced_concepts", ["a"]),
         ("s", "unknown", None, []),
@@ -57,12 +44,12 @@ def test_the_level_picks_the_query_and_the_weak_foundation_comes_first(learner):
     assert not ModelCall.objects.exists()
 
 
-def test_the_text_names_exactly_the_concept_and_what_the_graph_returned(learner):
+def test_the_text_names_the_concept_and_the_first_that_the_graph_returned(learner):
     names = dict(line.split(",") for line in CONCEPTS.splitlines()[1:])
     for row in command():
         assert {code for code, name in names.items() if name in row["text"]} == {
             row["concept"],
-            *row["related"],
+            *row["related"][:1],
         }
 
 
@@ -74,6 +61,65 @@ def test_the_numbers_are_those_of_mastery(learner):
 def test_a_prerequisite_that_is_known_well_is_not_set_as_homework(learner):
     answer(learner, {"a": "1111"})
     assert "You already know ‘Adding’ well" in command()[0]["text"]
+
+
+@pytest.mark.parametrize(
+    ("answers", "step"),
+    [({}, "c"), ({"c": "1111"}, "a"), ({"a": "1111"}, "m"), ({"a": "1111", "c": "0000"}, "c")],
+)
+def test_a_low_level_goes_back_to_the_deepest_gap(classroom, answers, step):
+    learner = learner_with_answers(classroom, {"d": "0000", **answers})
+    assert actions.write_feedback(learner).concepts.get(concept__code="d").next_steps[0] == step
+
+
+def test_a_cycle_of_gaps_still_gives_a_next_step(classroom):
+    learner = learner_with_answers(classroom, {"f": "0000", "r": "0000", "d": "1111"})
+    assert actions.write_feedback(learner).concepts.get(concept__code="r").next_steps == ["f", "r"]
+
+
+def test_a_high_level_offers_first_what_the_learner_is_ready_for(learner):
+    import_graph(CONCEPTS.encode(), b"prerequisite,concept\nc,s\nr,a\n")
+    counting = actions.write_feedback(learner).concepts.get(concept__code="c")
+    assert ([node["id"] for node in counting.related], counting.next_steps) == (["s", "a"], ["s"])
+
+
+def test_a_job_waits_a_while_for_mastery_that_is_late(learner):
+    learner.masteries.filter(concept__code="m").update(attempts=3)
+    feedback = actions.ask_for_feedback(learner)
+    run_due()
+    assert not feedback.concepts.exists()
+    learner.masteries.filter(concept__code="m").update(attempts=4)
+    Job.objects.update(not_before=timezone.now())
+    run_due()
+    assert feedback.concepts.get(concept__code="m").attempts == 4
+
+
+def test_a_job_does_not_wait_for_ever(learner):
+    learner.masteries.filter(concept__code="m").update(attempts=3)
+    feedback = actions.ask_for_feedback(learner)
+    for _turn in range(actions.MASTERY_WAITS + 1):
+        Job.objects.update(not_before=timezone.now())
+        run_due()
+    assert feedback.concepts.count() == 5
+
+
+def test_a_request_that_another_run_has_overtaken_adds_nothing(learner):
+    actions.ask_for_feedback(learner)
+    written = actions.write_feedback(learner)
+    run_due()
+    assert list(learner.feedback.all()) == [written]
+
+
+def test_progress_shows_without_feedback_and_only_concepts_with_questions_link_to_practice(
+    learner, client_for
+):
+    client, concepts = client_for(learner), curriculum_of(learner.classroom).concepts
+    page = client.get("/learner/", headers=ENGLISH).text
+    assert all(words in page for words in ["Keep practising", "Going strong", "Dividing", "Get my feedback"])
+    concepts.filter(code="a").update(generator="any")
+    actions.write_feedback(learner)
+    links = re.findall(r"\?concept=(\d+)", client.get("/learner/").text)
+    assert set(links) == {str(concepts.get(code="a").pk)}
 
 
 def test_answers_and_feedback_follow_when_a_later_graph_joins_an_id_to_its_name(learner):
@@ -90,39 +136,6 @@ def test_a_learner_without_answers_gets_nothing_and_an_unknown_one_a_refusal(cla
     assert command("new") == []
     with pytest.raises(CommandError, match="no learner with the code “nobody”"):
         command("nobody")
-
-
-@pytest.mark.parametrize("provider", ["openai", "anthropic"])
-def test_faithful_words_are_shown_and_each_unfaithful_text_is_replaced(learner, model, settings, provider):
-    settings.GENERATOR = provider
-    texts = [
-        "Warm up with ‘Adding’, and ‘Multiplying’ will feel easier.",
-        "For ‘Dividing’, revise ‘Multiplying’ and ratios.",
-        "You are 12% of the way through ‘<i>Fractions’.",
-    ]
-    model.will_reply(json.dumps({"concepts": [{"key": n, "text": text} for n, text in enumerate(texts, 1)]}))
-    rows = list(actions.write_feedback(learner).concepts.all())
-    assert [(row.wording, row.fallback) for row in rows] == [
-        ("model", ""),
-        ("composer", "other_concept"),
-        ("composer", "other_number"),
-        ("composer", "unreadable"),
-        ("composer", ""),
-    ]
-    assert [row.text for row in rows if row.text in texts] == texts[:1]
-    assert learner.code not in json.dumps(model.requests)
-
-
-@pytest.mark.parametrize(
-    ("reply", "cause"), [({"status": 500}, "call_failed"), ({"text": '{"concepts": [{"key'}, "unreadable")]
-)
-def test_a_failing_model_costs_one_call_and_the_composer_writes_everything(learner, model, reply, cause):
-    answer(learner, {f"Topic {letter}": "000" for letter in "ABCDEFGHIJ"})
-    model.will_reply(**reply)
-    rows = actions.write_feedback(learner).concepts.all()
-    assert [row.fallback for row in rows] == [cause] * MAX_WORDED + [""] * (15 - MAX_WORDED)
-    assert all(row.name in row.text for row in rows)
-    assert len(model.requests) == ModelCall.objects.filter(purpose="feedback").count() == 1
 
 
 def test_a_learner_asks_and_the_feedback_arrives_from_a_job(learner, client_for):
@@ -158,7 +171,6 @@ def test_a_graph_uploaded_after_the_answers_leads_to_fresh_feedback(classroom, t
     import_graph(
         CONCEPTS.encode(), EDGES.encode(), curriculum_name="mine", classrooms=[classroom], by=teacher
     )
-    assert "progress is being worked out" in client.get("/learner/", headers=ENGLISH).text
     run_due()
     page = client.get("/learner/", headers=ENGLISH).text
     assert "learning map has changed" in page

@@ -1,15 +1,27 @@
 import pytest
 from django.utils import translation
 
-from agents.feedback.checker import Checker
 from agents.feedback.composer import compose
 from agents.feedback.evidence import Estimate, Evidence
+from agents.feedback.grounding.briefs import advice_brief, diagnosis_brief
+from agents.feedback.grounding.checker import Checker, Rejected
 from agents.feedback.korean import fill
 from knowledge.graph import Found, Node
+from tests.agents.feedback_support import ORDERED
 
 ADDING = Node(1, "a", "분수의 덧셈", "Adding fractions")
 EQUAL = Node(2, "b", "통분", "Common denominators")
-NAMES = ["분수의 덧셈", "통분", "분수", "분수의 덧셈과 뺄셈", "소수", "수", "Fractions", "Decimals"]
+NAMES = [
+    "분수의 덧셈",
+    "통분",
+    "분수",
+    "분수의 덧셈과 뺄셈",
+    "소수",
+    "수",
+    "Fractions",
+    "Decimals",
+    "Fun day",
+]
 
 
 def evidence(level="low", found=(EQUAL,), to_study=(EQUAL,)):
@@ -21,7 +33,15 @@ def evidence(level="low", found=(EQUAL,), to_study=(EQUAL,)):
 
 def fault_in(text, language, facts=None):
     with translation.override(language):
-        return Checker(NAMES, language).fault_in(text, facts or evidence())
+        return fault_against(advice_brief(facts or evidence()), text, language)
+
+
+def fault_against(brief, text, language):
+    try:
+        Checker(NAMES, language).check(list(brief.facts), text, brief)
+    except Rejected as rejection:
+        return rejection.cause
+    return None
 
 
 @pytest.mark.parametrize(
@@ -51,25 +71,42 @@ def test_korean_feedback_reads_naturally():
 @pytest.mark.parametrize("language", ["ko", "en"])
 @pytest.mark.parametrize(
     "facts",
-    [evidence("unknown", (), ()), evidence("mid", (ADDING,), (ADDING,))]
+    [evidence("unknown", (), ()), evidence("mid", (ADDING,), ())]
     + [evidence(level, *graph) for level in ("low", "high") for graph in [(), ((EQUAL,), ()), ((), ())]],
 )
 def test_the_composer_passes_the_check_that_a_model_must_pass(language, facts):
     with translation.override(language):
         assert fault_in(compose(facts), language, facts) is None
+        brief = diagnosis_brief(facts.estimate, facts.level)
+        assert fault_against(brief, brief.draft, language) is None
+
+
+@pytest.mark.parametrize("language", ["ko", "en"])
+@pytest.mark.parametrize("level", ["low", "high"])
+def test_natural_words_pass_and_fail_once_their_concepts_change_places(language, level):
+    with translation.override(language):
+        own, other = f"‘{ADDING.local_name}’", f"‘{EQUAL.local_name}’"
+    earlier, later = (other, own) if level == "low" else (own, other)
+    for template in ORDERED[language]:
+        faithful = template.format(earlier=earlier, later=later)
+        assert fault_in(faithful, language, evidence(level)) is None, faithful
+        reversed_order = template.format(earlier=later, later=earlier)
+        assert fault_in(reversed_order, language, evidence(level)) == "other_relation", reversed_order
 
 
 @pytest.mark.parametrize(
     ("text", "fault"),
     [
         ("7문제를 풀었고 ‘분수의 덧셈’을 알 가능성은 23%예요. 통분부터 하면 할 수 있어요.", None),
+        ("‘분수의 덧셈’이 어려우면 ‘통분’부터 차근차근 복습해 봐요. 선생님이 응원할게요!", None),
         ("‘분수의 덧셈’ 전에 ‘통분’과 소수를 공부해요.", "other_concept"),
         ("‘분수의 덧셈’ 전에 ‘통분’과 ‘미적분’을 공부해요.", "other_concept"),
-        ("분수의 덧셈과 뺄셈 전에 ‘통분’을 공부해요.", "other_concept"),
-        ("‘분수의 덧셈’은 7%예요. ‘통분’부터 해요.", "other_number"),
-        ("‘분수의 덧셈’을 세 번 틀렸어요. ‘통분’부터 해요.", "other_number"),
-        ("‘분수의 덧셈’ 수준은 하예요. ‘통분’부터 해요.", "unsuitable"),
-        ("‘분수의 덧셈’ <b>먼저</b> ‘통분’", "unsuitable"),
+        ("‘분수의 덧셈’ 전에 ‘통분’과 미적분을 공부해요.", "other_word"),
+        ("‘통분’부터 해요. ‘분수의 덧셈’ 전에 가로를 공부해요.", "other_word"),
+        ("‘분수의 덧셈’을 알 가능성은 7%예요. ‘통분’부터 해요.", "other_number"),
+        ("‘분수의 덧셈’을 세 번 틀렸어요. ‘통분’부터 해요.", "other_word"),
+        ("‘분수의 덧셈’은 하예요. ‘통분’부터 해요.", "other_word"),
+        ("‘분수의 덧셈’을 잘 알고 있어요. ‘통분’부터 해요.", "other_level"),
         ("‘분수의 덧셈’을 열심히 해요.", "incomplete"),
         ("", "unsuitable"),
     ],
@@ -81,12 +118,18 @@ def test_korean_text_is_held_to_its_evidence(text, fault):
 @pytest.mark.parametrize(
     ("ending", "fault"),
     [
-        ("You've answered 7 questions, and I'm sure you'll get there.", None),
+        ("Take your time, and don't worry about mistakes. I'm sure you'll get there!", None),
+        ("You've answered 7 questions on adding fractions. Keep it up!", None),
+        ("You have answered 7 questions on ‘Common denominators’.", "other_number"),
+        ("You've answered 7 questions right.", "other_number"),
+        ("You have answered 23 questions.", "other_number"),
         ("Then try decimals.", "other_concept"),
-        ("Then try Calculus.", "other_concept"),
-        ("You got 23 right.", "other_number"),
-        ("Your level is low.", "unsuitable"),
-        ("힘내요!", "unsuitable"),
+        ("Then try fun day.", "other_concept"),
+        ("Then try calculus.", "other_word"),
+        ("It comes next.", "other_relation"),
+        ("You know adding fractions well.", "other_level"),
+        ("Your level is low.", "other_word"),
+        ("힘내요!", "other_word"),
     ],
 )
 def test_english_text_is_held_to_its_evidence(ending, fault):

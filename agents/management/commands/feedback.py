@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from agents.feedback.actions import write_feedback
-from agents.models import ConceptFeedback
+from agents.models import ConceptFeedback, Wording
 from classroom.selectors.people import classroom_named
 from core.commands import ProductCommand
 from core.errors import Refusal
@@ -24,7 +24,8 @@ class Command(ProductCommand):
         rows = list(write_feedback(learner).concepts.select_related("concept"))
         if not rows:
             self.warn("This learner has no answers yet.")
-        for fallback in sorted({row.get_fallback_display() for row in rows if row.fallback}):
+        replaced = [row for row in rows if row.fallback and row.wording == Wording.COMPOSER]
+        for fallback in sorted({row.get_fallback_display() for row in replaced}):
             self.warn(f"Templates replaced some of the model's words. {fallback}.")
         if options["json"]:
             self.print_json({"concepts": [_as_json(row) for row in rows]})

@@ -4,16 +4,14 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
 from agents.feedback.actions import ask_for_feedback
-from agents.feedback.cards import Card, by_stage
-from agents.feedback.selectors import change_since, latest_feedback
-from agents.models import Feedback
+from agents.feedback.cards import OPEN_CARDS, by_stage, cards_of, progress_of
+from agents.feedback.selectors import change_since, latest_feedback, visible_feedback
+from agents.models import Feedback, Release
 from classroom.access import learner_required
 from classroom.models import Learner
 from core.http import done
 from core.live import render_live
-from tracing.selectors import masteries_of
-
-OPEN_CARDS = 3
+from tracing.practice.selectors import practisable_concepts
 
 
 @require_safe
@@ -37,18 +35,21 @@ def ask(request: HttpRequest, learner: Learner) -> HttpResponse:
 
 
 def _context(learner: Learner) -> dict[str, Any]:
-    feedback = latest_feedback(learner)
-    cards = [Card(row) for row in feedback.concepts.all()] if feedback else []
+    feedback, latest = visible_feedback(learner), latest_feedback(learner)
+    practisable = {concept.code: concept for concept in practisable_concepts(learner.classroom)}
+    cards = cards_of(feedback, practisable) if feedback else []
     newest = learner.feedback.order_by("pk").last()
-    has_mastery = masteries_of(learner).exists()
+    progress, change = progress_of(learner, practisable), latest and change_since(latest)
     return {
         "learner": learner,
+        "progress": progress,
         "feedback": feedback,
         "first_cards": cards[:OPEN_CARDS],
         "other_stages": by_stage(cards[OPEN_CARDS:]),
-        "has_answers": has_mastery,
-        "awaits_mastery": not has_mastery and learner.attempts.counted().exists(),
-        "change": feedback and change_since(feedback),
+        "change": change,
+        "can_ask": progress.answers and (change or not latest),
         "is_pending": learner.feedback.filter(status=Feedback.Status.PENDING).exists(),
+        "awaits_approval": latest and latest.release == Release.WAITING,
+        "is_withheld": latest and latest.release == Release.WITHHELD,
         "has_failed": newest and newest.status == Feedback.Status.FAILED,
     }

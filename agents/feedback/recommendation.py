@@ -1,0 +1,99 @@
+"""What to study next. The level alone picks the query; no model takes part."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import cache
+
+from agents.feedback.evidence import Estimate, Evidence
+from agents.models import Query
+from knowledge import graph
+from knowledge.graph import Found
+from tracing.models import Level
+
+URGENCY: list[str] = [Level.LOW, Level.MID, Level.HIGH, Level.UNKNOWN]
+_WEAK = {Level.LOW, Level.MID}
+
+
+class Recommender:
+    """For one learner, whose levels are given by concept. Use it inside a `graph.session()`."""
+
+    def __init__(self, levels: Mapping[int, str]) -> None:
+        self._levels = levels
+        self._directly_before = cache(lambda pk: [found.node.pk for found in graph.get_prerequisites(pk)])
+
+    def evidence_for(self, estimate: Estimate) -> Evidence:
+        pk = estimate.concept.pk
+        match level := self._levels[pk]:
+            case Level.LOW:
+                query, (found, to_study) = Query.PREREQUISITES, self._foundations(pk)
+            case Level.MID:
+                query, found, to_study = Query.CURRENT, graph.get_current_concept(pk), []
+            case Level.HIGH:
+                query, (found, to_study) = Query.ADVANCED, self._openings(pk)
+            case _:
+                return Evidence(estimate, level, query="", found=(), to_study=())
+        return Evidence(estimate, level, query, tuple(found), tuple(each.node for each in to_study))
+
+    def _foundations(self, pk: int) -> tuple[list[Found], list[Found]]:
+        """The deepest unmastered prerequisites and then the direct ones; and the deepest alone."""
+        ancestors = graph.get_prerequisites(pk, depth=None)
+        gaps = self._gaps_behind(pk, ancestors)
+        unmastered = [each for each in ancestors if each.node.pk in gaps]
+        deepest = [each for each in unmastered if gaps.isdisjoint(self._directly_before(each.node.pk))]
+        # In a cycle every gap waits on another, and the farthest will have to do.
+        deepest = sorted(deepest or unmastered, key=lambda each: (self._urgency(each), -len(each.path)))
+        direct = [each for each in ancestors if len(each.path) == 2 and each not in deepest]
+        return deepest + direct, deepest
+
+    def _gaps_behind(self, pk: int, ancestors: list[Found]) -> set[int]:
+        """Mastering a concept vouches for what lies behind it, unless the answers there say otherwise."""
+        gaps = {pk} | {each.node.pk for each in ancestors if self._levels.get(each.node.pk) in _WEAK}
+        unexplored = list(gaps)
+        while unexplored:
+            for before in self._directly_before(unexplored.pop()):
+                if before not in gaps and not self._is_mastered(before):
+                    gaps.add(before)
+                    unexplored.append(before)
+        return gaps - {pk}
+
+    def _openings(self, pk: int) -> tuple[list[Found], list[Found]]:
+        """What builds on the concept, led by what the learner is ready for; and the part to offer."""
+        found = sorted(
+            graph.get_advanced_concepts(pk),
+            key=lambda each: (self._is_mastered(each.node.pk), self._unmet(each), self._urgency(each)),
+        )
+        unmastered = [each for each in found if not self._is_mastered(each.node.pk)]
+        return found, [each for each in unmastered if not self._unmet(each)] or unmastered
+
+    def _unmet(self, found: Found) -> int:
+        return sum(not self._is_mastered(pk) for pk in self._directly_before(found.node.pk))
+
+    def _is_mastered(self, pk: int) -> bool:
+        return self._levels.get(pk) == Level.HIGH
+
+    def _urgency(self, found: Found) -> int:
+        return URGENCY.index(self._levels.get(found.node.pk, Level.UNKNOWN))
+
+
+def most_useful_first(evidence: list[Evidence]) -> list[Evidence]:
+    """Weak concepts lead: first those that wait on no other weak one, and that most others wait on."""
+    low = {each.concept.pk: each for each in evidence if each.level == Level.LOW}
+    waits_on = {
+        pk: {node.pk for found in each.found for node in found.path[1:]} & low.keys()
+        for pk, each in low.items()
+    }
+    holds_up = Counter(pk for prerequisites in waits_on.values() for pk in prerequisites)
+
+    def rank(each: Evidence) -> tuple[int, bool, int, bool, float, str]:
+        pk = each.concept.pk
+        leads_nowhere = each.level == Level.HIGH and not each.to_study
+        return (
+            URGENCY.index(each.level),
+            bool(waits_on.get(pk)),
+            -holds_up[pk],
+            leads_nowhere,
+            each.estimate.p_know,
+            each.concept.code,
+        )
+
+    return sorted(evidence, key=rank)
