@@ -55,7 +55,7 @@ class SystemPromptAdmin(ReadOnly, ModelAdmin):
         return request.user.is_superuser
 
     def get_fields(self, request: HttpRequest, obj: SystemPrompt | None = None) -> Any:
-        return ["wording", "source", "author", "sha256", "created_at"] if obj else ["purpose", "text"]
+        return ["wording", "source", "author", "hash", "created_at"] if obj else ["purpose", "text"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: SystemPrompt | None = None) -> Any:
         return self.get_fields(request, obj) if obj else []
@@ -67,6 +67,10 @@ class SystemPromptAdmin(ReadOnly, ModelAdmin):
     @admin.display(description=_("text"))
     def wording(self, prompt: SystemPrompt) -> str:
         return format_html('<p class="written">{}</p>', prompt.text)
+
+    @admin.display(description=_("hash"))
+    def hash(self, prompt: SystemPrompt) -> str:
+        return format_html('<p class="break-all">{}</p>', prompt.sha256)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         for purpose in system_prompts.EDITABLE:  # There to be read and copied before their first use.

@@ -1,12 +1,10 @@
 """The job that talks to Langfuse: it copies the registry's prompts, then empties the outbox."""
 
 import logging
-from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import transaction
-from django.utils import timezone
 
 from agents import system_prompts
 from agents.models import Delivery, LangfuseContact, PipelineTrace, Purpose, TraceRating
@@ -25,7 +23,7 @@ TRACES_PER_REQUEST = 10
 
 @handler(outbox.EXCHANGE_JOB, on_failure=lambda _lease, _error: outbox.schedule(outbox.INTERVAL))
 def exchange(lease: Lease) -> None:
-    if not outbox.is_configured() or _follows_another(lease):
+    if not outbox.is_configured():
         return
     problem = _talk()
     with transaction.atomic():
@@ -36,7 +34,7 @@ def exchange(lease: Lease) -> None:
             address=settings.LANGFUSE["base_url"], defaults={"problem": problem}
         )
         more_arrived = not problem and outbox.count(Delivery.WAITING)
-        outbox.schedule(timedelta() if more_arrived else outbox.INTERVAL)
+        outbox.schedule(outbox.PAUSE if more_arrived else outbox.INTERVAL)
 
 
 def copy_prompt(purpose: Purpose, registered: "Registered | None") -> None:
@@ -48,12 +46,6 @@ def copy_prompt(purpose: Purpose, registered: "Registered | None") -> None:
     except Refusal as refusal:
         logger.warning("Langfuse's prompt %s is not used: %s", purpose.registry_name, refusal)
         system_prompts.leave_registry(purpose)
-
-
-def _follows_another(lease: Lease) -> bool:
-    """An exchange that is under way sends this one's rows too, so a hanging server holds one thread."""
-    running = outbox.exchanges().filter(status=Job.Status.RUNNING, not_before__gt=timezone.now())
-    return running.filter(pk__lt=lease.job_id).exists()
 
 
 def _talk() -> str:
@@ -74,7 +66,8 @@ def _talk() -> str:
 def _send_traces(langfuse: "Langfuse") -> None:
     waiting = PipelineTrace.objects.filter(delivery=Delivery.WAITING).order_by("pk")
     whole = waiting.select_related("classroom").prefetch_related("steps__calls")
-    while batch := list(whole[:TRACES_PER_REQUEST]):
+    newest = waiting.only("pk").last()  # Later ones are for the next exchange.
+    while newest and (batch := list(whole.filter(pk__lte=newest.pk)[:TRACES_PER_REQUEST])):
         if langfuse.send_traces(batch):
             waiting.filter(pk__in=[trace.pk for trace in batch]).update(delivery=Delivery.SENT)
             continue

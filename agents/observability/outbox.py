@@ -16,6 +16,8 @@ EXCHANGE_JOB = "agents.exchange_with_langfuse"
 # The lane with threads to spare: a hanging exchange must not take one of feedback's few.
 LANE = Lane.ANSWERS
 INTERVAL = timedelta(minutes=1)
+# Lets the rest of a class's traces arrive, so that sending does not compete with making them.
+PAUSE = timedelta(seconds=2)
 
 
 def is_configured() -> bool:
@@ -43,11 +45,17 @@ def exchanges() -> QuerySet[Job]:
 
 
 def post() -> Delivery:
-    """The delivery state for a row that this transaction writes. In an outage it waits for the next try."""
+    """The delivery state for a row that this transaction writes.
+
+    The one open exchange is brought forward, unless it is running or waiting out an outage.
+    """
     if not is_configured():
         return Delivery.LOCAL
-    if not (problem() and exchanges().filter(not_before__gt=timezone.now()).exists()):
-        enqueue(EXCHANGE_JOB, LANE, {}, once=True)
+    now = timezone.now()
+    ahead = exchanges().filter(not_before__gt=now).first()
+    if not (ahead and (ahead.status == Job.Status.RUNNING or problem())):
+        job = enqueue(EXCHANGE_JOB, LANE, {}, once=True)
+        exchanges().filter(pk=job.pk, not_before__gt=now + PAUSE).update(not_before=now)
     return Delivery.WAITING
 
 
@@ -71,7 +79,6 @@ def schedule(delay: timedelta) -> None:
     """Leave an exchange for the server. A command finishes its own jobs, and must not wait for this one."""
     token = queue.collected.set(None)
     try:
-        payload = {"routine": True} if delay else {}
-        enqueue(EXCHANGE_JOB, LANE, payload, not_before=timezone.now() + delay, once=True)
+        enqueue(EXCHANGE_JOB, LANE, {}, not_before=timezone.now() + delay, once=True)
     finally:
         queue.collected.reset(token)

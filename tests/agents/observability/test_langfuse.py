@@ -103,6 +103,7 @@ def test_a_rating_changed_while_it_is_being_sent_goes_out_too(langfuse, traced, 
     monkeypatch.setattr(client.Langfuse, "send_rating", send_while_she_changes_her_mind)
     rate(trace, helpful=True, by=teacher)
     run_due()
+    a_minute_later()
     assert [score["value"] for score in langfuse.scores.values()] == [0]
 
 
@@ -171,7 +172,7 @@ def test_exchanges_do_not_pile_up_behind_one_that_hangs(langfuse, traced):
     traced()
     assert claim(outbox.LANE)
     traced()
-    assert (run_due(), langfuse.bodies) == (1, [])
+    assert (run_due(), outbox.exchanges().count()) == (0, 1)
 
 
 def test_a_command_sends_its_trace_and_does_not_wait_for_the_next_exchange(langfuse, traced):
