@@ -3,11 +3,11 @@
 import cytoscape from "../../vendor/cytoscape/cytoscape.esm.min.js";
 import { BOX, positionsOf } from "./graph.js";
 
-const READABLE_ZOOM = 0.8;
+const READABLE_ZOOM = 0.72;
 const LARGEST_FIT = 1.2;
 const PADDING = 16;
 const LONGEST_NAME = 26;
-// Curves and arrowheads are slow to draw by the thousand. Left to right still gives the direction.
+// Arrowheads are slow to draw by the thousand. Left to right still gives the direction.
 const MOST_ARROWS = 600;
 
 function styles(container) {
@@ -35,20 +35,22 @@ function styles(container) {
         "text-justification": "center",
         "background-color": colour("paper"),
         "border-color": colour("muted"),
-        "border-width": 1,
+        "border-width": 2,
       },
     },
     tone("low", "red"),
     tone("mid", "amber"),
     tone("high", "green"),
     tone("unknown", "muted"),
-    { selector: 'node[level="low"]', style: { shape: "cut-rectangle", "border-width": 3 } },
+    { selector: 'node[level="low"]', style: { shape: "cut-rectangle", "border-width": 4 } },
     { selector: "node.chosen", style: { "outline-width": 4, "outline-offset": 3, "outline-color": colour("blue") } },
-    { selector: "edge", style: { width: 1.5, "curve-style": "haystack", "line-color": "#b4c0bb", events: "no" } },
+    { selector: "edge", style: { width: 1.5, "curve-style": "haystack", "line-color": "#a3b0aa", events: "no" } },
     {
       selector: "edge.arrow",
-      style: { "curve-style": "bezier", "target-arrow-shape": "triangle", "line-color": "#84918c", "target-arrow-color": "#84918c" },
+      style: { "curve-style": "straight", "target-arrow-shape": "triangle", "line-color": "#84918c", "target-arrow-color": "#84918c" },
     },
+    { selector: "edge.arrow[?isOnward]", style: { "source-endpoint": "50% 0", "target-endpoint": "-50% 0" } },
+    { selector: "edge.arrow[!isOnward]", style: { "line-style": "dashed" } }, // Part of a cycle.
     { selector: "edge.chosen", style: { width: 2.5, "line-color": colour("blue"), "target-arrow-color": colour("blue") } },
   ];
 }
@@ -58,6 +60,8 @@ function nodeData({ id, name }, levels) {
   const standing = levels[id];
   return { id, level: standing?.level ?? "none", label: standing ? `${short}\n${standing.text}` : short };
 }
+
+const edgeData = (first, second) => ({ source: first.id, target: second.id, isOnward: first.layer < second.layer });
 
 export class Drawing {
   constructor(container, onTap) {
@@ -74,15 +78,15 @@ export class Drawing {
     this.cy.on("tap", "node", ({ target }) => onTap(target.id()));
   }
 
-  show(concepts, edges, levels, chosen) {
+  show(concepts, levels, chosen) {
     const positions = positionsOf(concepts);
-    const inside = edges.filter((ends) => ends.every((id) => positions.has(id)));
+    const inside = concepts.flatMap((first) => first.after.filter(({ id }) => positions.has(id)).map((second) => edgeData(first, second)));
     const classes = inside.length <= MOST_ARROWS ? "arrow" : "";
     this.cy.batch(() => {
       this.cy.elements().remove();
       this.cy.add([
         ...concepts.map((concept) => ({ data: nodeData(concept, levels), position: positions.get(concept.id) })),
-        ...inside.map(([source, target]) => ({ data: { source, target }, classes })),
+        ...inside.map((data) => ({ data, classes })),
       ]);
       const node = this.cy.getElementById(chosen?.id);
       node.union(node.connectedEdges()).addClass("chosen");

@@ -10,7 +10,6 @@ const plain = (text) => text.normalize("NFKC").toLowerCase().replace(/\s/g, "");
 export class Graph {
   constructor({ fingerprint, concepts, edges }) {
     this.fingerprint = fingerprint;
-    this.edges = edges;
     this.all = concepts.map((concept) => ({ ...concept, before: [], after: [] }));
     this.byId = new Map(this.all.map((concept) => [concept.id, concept]));
     for (const [first, second] of edges) {

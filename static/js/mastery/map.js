@@ -75,7 +75,7 @@ function writeMatches() {
 
 function show(concepts) {
   shown = concepts;
-  drawing.show(shown, graph.edges, colours.levels, chosen);
+  drawing.show(shown, colours.levels, chosen);
   part("count").textContent = `${shown.length} / ${graph.all.length}`;
   writeChosen();
   writeListing();
