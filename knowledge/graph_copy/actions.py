@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from core.errors import Refusal
 from core.jobs import enqueue
-from core.jobs.queue import open_jobs
+from core.jobs.queue import collected, open_jobs
 from knowledge.graph_copy import bolt, cypher
 from knowledge.graph_copy.models import GraphChange, GraphCopy, Problem
 from knowledge.graph_copy.triggers import COPY_JOB, COPY_LANE, install_triggers
@@ -44,7 +44,10 @@ def up_to_date_copy() -> GraphCopy | None:
 def request_copy() -> None:
     """Queue the job, unless it is on its way or the server failed a moment ago."""
     resting = GraphCopy.objects.filter(failed_at__gt=timezone.now() - RETRY_AFTER)
-    if not resting.exists() and not open_jobs().filter(name=COPY_JOB).exists():
+    if not bolt.is_configured() or resting.exists():
+        return
+    # A command takes over a waiting job, since there may be no server to run it.
+    if collected.get() is not None or not open_jobs().filter(name=COPY_JOB).exists():
         enqueue(COPY_JOB, COPY_LANE, {}, once=True)
 
 

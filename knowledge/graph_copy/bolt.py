@@ -43,7 +43,7 @@ def read(statement: str, parameters: dict[str, Any] | None = None, *, patient: b
     async def work(session: "AsyncSession") -> list[Row]:
         return await (await session.run(statement, parameters)).data()
 
-    return _run(work, "READ", PATIENT_SECONDS if patient else READ_SECONDS)
+    return _run(work, PATIENT_SECONDS if patient else READ_SECONDS)
 
 
 def write(statements: Sequence[Statement]) -> None:
@@ -54,15 +54,16 @@ def write(statements: Sequence[Statement]) -> None:
             for statement, parameters in statements:
                 await (await transaction.run(statement, parameters)).consume()
 
-    _run(work, "WRITE", WRITE_SECONDS)
+    _run(work, WRITE_SECONDS)
 
 
-def _run(work: Callable[["AsyncSession"], Awaitable[T]], access: str, seconds: float) -> T:
+def _run(work: Callable[["AsyncSession"], Awaitable[T]], seconds: float) -> T:
     from neo4j import exceptions  # Most installations never need the driver.
 
     async def within_time() -> T:
         driver = _driver(settings.NEO4J_URI, settings.NEO4J_USERNAME, settings.NEO4J_PASSWORD)
-        async with asyncio.timeout(seconds), driver.session(default_access_mode=access) as session:
+        # In a cluster even reads go to the leader, since a follower may lack the latest copy.
+        async with asyncio.timeout(seconds), driver.session() as session:
             return await work(session)
 
     with _starting:
@@ -94,6 +95,8 @@ def _loop() -> asyncio.AbstractEventLoop:
 def _driver(uri: str, username: str, password: str) -> "AsyncDriver":
     from neo4j import AsyncGraphDatabase
 
+    if not uri.startswith(("bolt", "neo4j")):
+        raise ValueError("Not a Bolt address.")
     return AsyncGraphDatabase.driver(
         uri,
         auth=(username, password) if password else None,
