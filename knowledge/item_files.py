@@ -112,8 +112,8 @@ def _check_not_spoiled(cells: list[str]) -> None:
 def _check_one_choice_is_meant(item: Item) -> None:
     """Among the choices 2, 3 and 4, the answer 3 could be the second or the third."""
     position, worded = read_choice(item.answer, len(item.choices.splitlines())), choice_worded(item)
-    is_marked = not item.answer.isdecimal()
-    if position and worded and position != worded and not is_marked:
+    is_circled = "①" <= item.answer <= "⑩"
+    if position and worded and position != worded and not is_circled:
         message = _(
             "The answer “%(answer)s” could mean choice %(position)d or choice %(worded)d; "
             "write (%(position)d) or (%(worded)d)."

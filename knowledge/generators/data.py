@@ -25,8 +25,10 @@ def bar_graphs(rng: Random) -> Problem:
     scale, length = rng.choice([2, 3, 4, 5, 10, 20]), rng.randint(3, 14)
     return Problem(
         (
-            f"막대그래프의 눈금 한 칸은 {scale}명을 나타내요. {scale * length}명은 막대 몇 칸으로 그려야 하나요?",
-            f"One square of a bar graph stands for {scale} pupils. How many squares show {scale * length} pupils?",
+            f"막대그래프의 눈금 한 칸은 {scale}명을 나타내요. "
+            f"{scale * length}명은 막대 몇 칸으로 그려야 하나요?",
+            f"One square of a bar graph stands for {scale} pupils. "
+            f"How many squares show {scale * length} pupils?",
         ),
         length,
         f"{scale * length} ÷ {scale} = {length}",
@@ -79,7 +81,8 @@ def pie_charts(rng: Random) -> Problem:
     total, share = rng.randrange(40, 501, 20), rng.randrange(10, 65, 5)
     return Problem(
         (
-            f"학생 {total}명이 좋아하는 운동을 나타낸 원그래프에서 축구가 {share}%예요. 축구를 좋아하는 학생은 몇 명인가요?",
+            f"학생 {total}명이 좋아하는 운동을 나타낸 원그래프에서 축구가 {share}%예요. "
+            "축구를 좋아하는 학생은 몇 명인가요?",
             f"In a pie chart of {total} pupils' favourite sports, football has {share}%. How many chose it?",
         ),
         total * share // 100,

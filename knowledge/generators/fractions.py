@@ -81,7 +81,8 @@ def parts_of_a_whole(rng: Random) -> Problem:
     top = rng.randint(1, bottom - 1)
     return Problem(
         (
-            f"피자 한 판을 똑같이 {bottom}조각으로 나누어 {top}조각을 먹었어요. 먹은 양은 전체의 몇 분의 몇인가요?",
+            f"피자 한 판을 똑같이 {bottom}조각으로 나누어 {top}조각을 먹었어요. "
+            "먹은 양은 전체의 몇 분의 몇인가요?",
             f"A pizza is cut into {bottom} equal slices and you eat {top}. What fraction of it do you eat?",
         ),
         f"{top}/{bottom}",

@@ -108,7 +108,8 @@ def share_in_a_ratio(rng: Random) -> Problem:
     total = (a + b) * each
     return Problem(
         (
-            f"구슬 {total}개를 지우와 하준이가 {a} : {b}으로(로) 나누어 가져요. 지우는 몇 개를 가지게 되나요?",
+            f"구슬 {total}개를 지우와 하준이가 {a} : {b}으로(로) 나누어 가져요. "
+            "지우는 몇 개를 가지게 되나요?",
             f"Jiwoo and Hajun share {total} marbles in the ratio {a} : {b}. How many does Jiwoo get?",
         ),
         a * each,

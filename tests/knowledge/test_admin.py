@@ -38,7 +38,7 @@ def test_a_refused_upload_lists_its_rows_as_text(client_for, teacher):
     assert response.status_code == 400
     assert "e.csv: Line 3: No concept has the id or name “&lt;b&gt;”" in response.text
     assert "Line 4" in response.text
-    assert not Concept.objects.exists()
+    assert not Concept.objects.filter(curriculum__name="maths").exists()
 
 
 @pytest.mark.parametrize("name", ["maths", "maths\u200b"])
@@ -112,11 +112,12 @@ def test_only_its_own_teachers_edit_concepts_and_delete_edges(client_for, teache
     assign_curriculum(create_classroom("6-1", teachers=[outsider]), maths)
     edit = reverse("admin:knowledge_concept_change", args=[maths.concepts.get(code="a").pk])
     edges = reverse("admin:knowledge_prerequisite_changelist")
-    delete = {"action": "delete_selected", "_selected_action": Prerequisite.objects.get().pk, "post": "yes"}
+    stored = Prerequisite.objects.filter(concept__curriculum=maths)
+    delete = {"action": "delete_selected", "_selected_action": stored.get().pk, "post": "yes"}
     for user, status in [(outsider, 403), (teacher, 302)]:
         assert client_for(user).post(edit, {"name": "Renamed"}).status_code == status
         assert client_for(user).post(edges, delete).status_code == status
-    assert not Prerequisite.objects.exists()
+    assert not stored.exists()
 
 
 @pytest.mark.parametrize("model", ["curriculum", "concept", "prerequisite"])

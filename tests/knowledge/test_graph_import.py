@@ -29,7 +29,8 @@ def load(concepts=CONCEPTS, edges=EDGES, **options):
 
 
 def stored_edges():
-    return sorted(Prerequisite.objects.values_list("prerequisite__code", "concept__code"))
+    edges = Prerequisite.objects.filter(concept__curriculum__name="default")
+    return sorted(edges.values_list("prerequisite__code", "concept__code"))
 
 
 def test_the_command_prints_counts_and_reports_cycles_and_repeated_names(tmp_path):
@@ -83,7 +84,7 @@ def test_korean_headings_and_edges_by_name_are_read():
 def test_a_bad_row_saves_nothing(concepts, edges, cause):
     with pytest.raises(TableError, match=cause):
         load(concepts, edges)
-    assert not Curriculum.objects.exists()
+    assert not Curriculum.objects.filter(name="default").exists()
 
 
 def test_two_curricula_may_use_the_same_ids():
@@ -114,13 +115,12 @@ def test_a_graph_takes_over_the_concepts_that_earlier_answers_named():
     report = load()
     assert Concept.objects.get(code="01").pk == early["whole numbers"].pk
     assert Concept.objects.get(name="분수", is_placeholder=False).pk == early["02"].pk
-    assert (report.unmatched, Concept.objects.count()) == (["Angles"], 4)
+    assert (report.unmatched, report.curriculum.concepts.count()) == (["Angles"], 4)
 
 
 def test_placeholders_for_one_concepts_id_and_name_become_one_concept():
     resolve_concepts(get_or_create_curriculum("default"), ["분수", "02"])
-    load()
-    assert sorted(Concept.objects.values_list("code", flat=True)) == ["01", "02", "03"]
+    assert sorted(load().curriculum.concepts.values_list("code", flat=True)) == ["01", "02", "03"]
 
 
 def test_a_placeholder_that_fits_two_concepts_is_given_to_neither():

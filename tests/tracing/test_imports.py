@@ -30,7 +30,7 @@ def test_an_import_creates_what_is_missing_and_skips_rows_with_no_skill(load):
         "learner__code", "concept__code", "correct", "item_label"
     )
     assert list(stored) == [("007", "add", True, "Q1"), ("7", "분수", False, "")]
-    assert Curriculum.objects.get().name == "default"
+    assert Curriculum.objects.exclude(name="starter").get().name == "default"
     assert Classroom.objects.get().events.get(kind="ATTEMPTS_IMPORTED").data["imported"] == 2
 
 
@@ -85,7 +85,8 @@ def test_a_refused_file_leaves_nothing_behind(load, row, cause):
     import_graph(b"id,name\na,Shapes\nb,Shapes", NO_EDGES)
     with pytest.raises(Refusal, match=cause):
         load("S1,add,1", row)
-    assert [model.objects.count() for model in (Classroom, Learner, ImportBatch, Concept)] == [0, 0, 0, 2]
+    assert [model.objects.count() for model in (Classroom, Learner, ImportBatch)] == [0, 0, 0]
+    assert Concept.objects.filter(curriculum__name="default").count() == 2
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,7 @@ def test_mastery_is_the_same_from_one_file_or_two(load, exported):
 
 def test_a_recorded_answer_updates_mastery_without_reading_the_history(load, classroom):
     load(*answers("S1", "0010"))
-    learner, concept = classroom.learners.get(), Concept.objects.get()
+    learner, concept = classroom.learners.get(), Concept.objects.get(curriculum__name="default")
     revision = revision_of(learner.topic)
     with CaptureQueriesContext(connection) as queries:
         record_attempt(learner, concept, True)
@@ -73,7 +73,7 @@ def test_a_recorded_answer_updates_mastery_without_reading_the_history(load, cla
 
 def test_a_backdated_answer_takes_its_place_in_the_history(load, classroom):
     load("S1,add,1,,2025-03-14")
-    learner, concept = classroom.learners.get(), Concept.objects.get()
+    learner, concept = classroom.learners.get(), Concept.objects.get(curriculum__name="default")
     record_attempt(learner, concept, False, answered_at=datetime(2025, 1, 1, tzinfo=UTC))
     assert masteries_of(learner).get().p_know == fit_of(concept).mastery([0, 1])
 

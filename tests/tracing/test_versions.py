@@ -80,7 +80,11 @@ def test_the_scored_model_never_saw_the_held_out_learners(curriculum):
 
 
 def test_a_transformers_updates_come_from_a_job_and_record_their_version(trained, curriculum, classroom):
-    version, learner, concept = trained("transformer"), classroom.learners.first(), Concept.objects.first()
+    version, learner, concept = (
+        trained("transformer"),
+        classroom.learners.first(),
+        Concept.objects.filter(curriculum__name="default").first(),
+    )
     activate(classroom, version)
     before = masteries_of(learner).get(concept=concept)
     for _ in range(3):
