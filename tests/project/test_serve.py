@@ -100,7 +100,7 @@ def test_the_transformer_runs_in_a_child_that_dies_with_the_server(tmp_path):
         sign_in(browser, "teacher", server.password_of("teacher"))
         token = {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
         train = "/admin/tracing/modelversion/train/"
-        curriculum = re.search(r'<option value="(\d+)">demo', browser.get(train).text)[1]
+        curriculum = re.search(r'<option value="(\d+)">starter', browser.get(train).text)[1]
         form = {"curriculum": curriculum, "kind": "transformer", "preset": "small", "seed": 0}
         page = browser.post(train, data=form | token).url.path
         wait_for(browser, page, "Use this version")

@@ -1,4 +1,4 @@
-"""A simulated school. Its prompts and its graph are model-written, and its answers are drawn at random."""
+"""A simulated school. Its prompts are model-written, and its answers are drawn at random."""
 
 from django.db import transaction
 
@@ -35,7 +35,7 @@ def seed_once() -> None:
             name, school=school, teachers=[teacher], condition=condition, is_rehearsal=True
         )
         learners = add_learners(classroom, LEARNERS_PER_CLASSROOM, by=teacher)
-        simulate_practice(classroom, learners, seed=seed)
+        simulate_practice(classroom, learners, teacher, seed=seed)
         if default_profile().is_placeholder:  # Free of charge.
             request_feedback_for(learners[:1], by=teacher)
         play_lesson(classroom, teacher)

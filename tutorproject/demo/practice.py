@@ -1,42 +1,40 @@
-"""Simulated answers on a small graph, brought in by the real importers."""
+"""Simulated answers on the starter curriculum's fraction concepts, brought in by the real importer."""
 
-import csv
 import random
 from collections.abc import Iterator
-from pathlib import Path
 
-from classroom.models import Classroom, Learner
-from knowledge.actions import import_graph
+from classroom.models import Classroom, Learner, User
+from knowledge.models import STARTER_CURRICULUM, Concept
 from tracing.actions import import_attempts
+from tracing.practice.quizzes import set_goals
 
-CURRICULUM = "demo"
-CONCEPTS, EDGES = Path(__file__).with_name("concepts.csv"), Path(__file__).with_name("edges.csv")
+GOALS = ["M5-13", "M5-14"]
+LEADING_UP = ["M3-08", "M3-10", "M3-17", "M4-16", "M4-17", "M5-03", "M5-04", "M5-06", "M5-08", "M5-09", "M5-10"]
 P_GUESS, P_SLIP = 0.2, 0.1
 
 
-def simulate_practice(classroom: Classroom, learners: list[Learner], *, seed: int) -> None:
-    import_graph(CONCEPTS.read_bytes(), EDGES.read_bytes(), curriculum_name=CURRICULUM)
-    rng = random.Random(seed)
-    concepts = list(csv.DictReader(CONCEPTS.read_text(encoding="utf-8").splitlines()))
+def simulate_practice(classroom: Classroom, learners: list[Learner], teacher: User, *, seed: int) -> None:
+    concepts = Concept.objects.filter(curriculum__name=STARTER_CURRICULUM, code__in=LEADING_UP + GOALS)
+    in_order, rng = list(concepts.order_by("code")), random.Random(seed)
     rows = [
-        f"{learner.code},{concept},{correct:d}"
+        f"{learner.code},{concept.code},{correct:d}"
         for learner in learners
-        for concept, correct in _answers(concepts, rng)
+        for concept, correct in _answers(in_order, rng)
     ]
     import_attempts(
         "\n".join(["student,skill,correct", *rows]).encode(),
         classroom_name=classroom.name,
-        curriculum_name=CURRICULUM,
+        curriculum_name=STARTER_CURRICULUM,
         file_name="simulated-answers.csv",
     )
+    set_goals(classroom, concepts.filter(code__in=GOALS), by=teacher)
 
 
-def _answers(concepts: list[dict[str, str]], rng: random.Random) -> Iterator[tuple[str, bool]]:
-    """One fifth-grader: surer of earlier grades' concepts, and barely started on the sixth's."""
+def _answers(concepts: list[Concept], rng: random.Random) -> Iterator[tuple[Concept, bool]]:
+    """One fifth-grader: surer of earlier grades' concepts, and only just started on the goals."""
     readiness = rng.uniform(0.2, 1)
     for concept in concepts:
-        grade = int(concept["grade"])
-        knows = rng.random() < readiness * (7 - grade) / 4
-        for _ in range(rng.randint(0, 2) if grade == 6 else rng.randint(4, 9)):
-            yield concept["id"], rng.random() < (1 - P_SLIP if knows else P_GUESS)
+        knows = rng.random() < readiness * (7 - int(concept.grade)) / 3
+        for _ in range(rng.randint(0, 4) if concept.code in GOALS else rng.randint(4, 9)):
+            yield concept, rng.random() < (1 - P_SLIP if knows else P_GUESS)
             knows = knows or rng.random() < 0.15 * readiness
