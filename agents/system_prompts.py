@@ -91,9 +91,9 @@ def _choice_for(purpose: Purpose) -> PromptChoice | None:
 
 def _stored(purpose: Purpose, text: str, source: str, *, author: User | None = None) -> SystemPrompt:
     """A wording that this database has not seen becomes the next version."""
-    versions = SystemPrompt.objects.filter(purpose=purpose)
+    next_version = SystemPrompt.objects.filter(purpose=purpose).count() + 1
     return SystemPrompt.objects.get_or_create(
         purpose=purpose,
         sha256=hashlib.sha256(text.encode()).hexdigest(),
-        defaults={"text": text, "version": lambda: versions.count() + 1, "source": source, "author": author},
+        defaults={"text": text, "version": next_version, "source": source, "author": author},
     )[0]

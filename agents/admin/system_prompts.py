@@ -70,7 +70,7 @@ class SystemPromptAdmin(ReadOnly, ModelAdmin):
 
     @admin.display(description=_("hash"))
     def hash(self, prompt: SystemPrompt) -> str:
-        return format_html('<p class="break-all">{}</p>', prompt.sha256)
+        return format_html('<p class="tg">{}</p>', prompt.sha256)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         for purpose in system_prompts.EDITABLE:  # There to be read and copied before their first use.

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from agents.models import ModelCall, PipelineTrace
+from agents.models import Feedback, ModelCall, PipelineTrace
 from agents.observability import outbox
 from agents.templatetags.observability import dollars, milliseconds
 from classroom.admin.base import ClassroomFilter, RecordAdmin
@@ -15,25 +15,31 @@ from classroom.admin.base import ClassroomFilter, RecordAdmin
 
 @admin.register(PipelineTrace)
 class PipelineTraceAdmin(RecordAdmin):
-    list_display = ["started_at", "classroom", "name", "latency", "cost", "rated", "error", "delivery"]
+    list_display = ["started_at", "classroom", "learner", "latency", "cost", "rated", "error", "delivery"]
     list_filter = [("classroom", ClassroomFilter), "ratings__helpful", "delivery", "started_at"]
     list_select_related = ["classroom"]
-    search_fields = ["classroom__name", "ratings__comment"]
+    search_fields = ["classroom__name", "learner_code", "ratings__comment"]
     ordering = ["-pk"]
     actions = ["send_to_langfuse"]
-    fields = readonly_fields = ["classroom", "started_at", "trace_id", "delivery"]
+    fields = readonly_fields = ["classroom", "learner", "started_at", "trace_id", "delivery"]
     change_form_outer_before_template = "observability/trace.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[PipelineTrace]:
         calls = ModelCall.objects.filter(step__trace=OuterRef("pk")).values("step__trace")
         cost = Subquery(calls.annotate(total=Sum("cost")).values("total"))
-        return super().get_queryset(request).annotate(cost=cost).prefetch_related("ratings")
+        learner = Subquery(Feedback.objects.filter(trace=OuterRef("pk")).values("learner__code")[:1])
+        traces = super().get_queryset(request).annotate(cost=cost, learner_code=learner)
+        return traces.prefetch_related("ratings")
 
     def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
         trace = context["original"]
         context["steps"] = trace.steps.prefetch_related("calls__system_prompt")
         context["ratings"] = trace.ratings.exclude(teacher=request.user).select_related("teacher")
         return super().render_change_form(request, context, *args, **kwargs)
+
+    @admin.display(description=_("learner"), ordering="learner_code")
+    def learner(self, trace: Any) -> str:
+        return trace.learner_code or self.get_empty_value_display()
 
     @admin.display(description=_("latency"), ordering="latency_ms")
     def latency(self, trace: PipelineTrace) -> str:

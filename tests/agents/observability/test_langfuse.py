@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from opentelemetry import trace as opentelemetry
 
+from agents.feedback.actions import write_feedback
 from agents.models import Delivery, ModelCall, PipelineTrace, Purpose
 from agents.observability import client, outbox
 from agents.observability.ratings import rate
@@ -16,6 +17,7 @@ from classroom.models import Learner
 from core.jobs import finishing_jobs, run_due
 from core.jobs.queue import claim
 from core.models import Job
+from tests.agents.feedback_support import learner_with_answers
 
 
 def a_minute_later():
@@ -46,6 +48,23 @@ def test_a_trace_goes_out_with_its_steps_and_generations(langfuse, traced):
     assert generation.observed("input")[1] == {"role": "user", "content": "분수"}
     assert generation.observed("usage_details") == {"input": 100, "output": 20}
     assert generation.observed("cost_details") == {"total": 0.00014}
+
+
+def test_real_feedback_goes_out_whole_and_without_its_learners_code(langfuse, classroom, model):
+    learner = learner_with_answers(classroom)
+    feedback = write_feedback(learner)
+    run_due()
+    root = langfuse.span("tutor_pipeline")
+    steps = [span for span in langfuse.spans if span.parent_id == root.id]
+    assert root.trace_id == feedback.trace.uuid.hex
+    assert [step.name for step in steps] == ["run_bkt", "diagnose", "recommend"]
+    assert all(step.observed("input") and step.observed("output") for step in steps)
+    assert (
+        sum(span.parent_id in {steps[1].id, steps[2].id} for span in langfuse.spans)
+        == len(model.requests)
+        > 0
+    )
+    assert learner.code.encode() not in b"".join(langfuse.bodies)
 
 
 def test_spans_carry_the_times_of_the_run_and_not_of_the_sending(langfuse, traced):

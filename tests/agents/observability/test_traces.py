@@ -5,10 +5,12 @@ from django.urls import reverse
 
 from agents import observability
 from agents.caps import set_daily_cap
+from agents.feedback.actions import write_feedback
 from agents.ledger import OverCap, call_model
 from agents.models import Delivery, PipelineTrace, Purpose, TraceRating
 from core.live.topics import revision_of
 from core.models import Job
+from tests.agents.feedback_support import learner_with_answers
 
 
 def page_of(trace):
@@ -82,6 +84,14 @@ def test_the_admin_shows_steps_values_latency_and_cost(traced, teacher, client_f
     assert "$0.00028" in client.get(reverse("admin:agents_pipelinetrace_changelist")).text
     call = trace.steps.last().calls.get()
     assert page_of(trace) in client.get(reverse("admin:agents_modelcall_change", args=[call.pk])).text
+
+
+def test_a_learners_traces_are_found_by_her_code(traced, classroom, teacher, client_for):
+    learner, _other = learner_with_answers(classroom), traced()
+    trace, client = write_feedback(learner).trace, client_for(teacher)
+    found = client.get(reverse("admin:agents_pipelinetrace_changelist"), {"q": learner.code})
+    assert list(found.context["cl"].result_list) == [trace]
+    assert learner.code in client.get(page_of(trace)).text
 
 
 def test_a_trace_that_is_still_running_can_be_opened(classroom, model, teacher, client_for):
