@@ -1,5 +1,8 @@
 """The heat map's cells. There are thousands, which a template's loop would take too long to write."""
 
+import hashlib
+from typing import NamedTuple
+
 from django.urls import reverse
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
@@ -9,10 +12,20 @@ from tracing.insight.selectors import Standing, Summary
 from tracing.models import Level
 
 
+class HeatRow(NamedTuple):
+    learner: Learner
+    url: str
+    cells: SafeString
+
+    @property
+    def digest(self) -> str:
+        """Goes in the row's id, so that a live update replaces the rows that changed and skips the rest."""
+        return hashlib.sha256(f"{self.learner.code} {self.cells}".encode()).hexdigest()[:16]
+
+
 def heat_rows(
     learners: list[Learner], columns: list[Summary], standings: dict[int, list[Standing]]
-) -> list[tuple[Learner, str, SafeString]]:
-    """Each learner, with the address of their page and their cells."""
+) -> list[HeatRow]:
     words = {level: escape(level.label) for level in Level} | {Level.UNKNOWN: "?"}
 
     def cell(url: str, concept: int, standing: Standing | None) -> str:
@@ -28,5 +41,5 @@ def heat_rows(
         url = reverse("mastery:learner", args=[learner.classroom_id, learner.pk])
         own = {standing.concept.pk: standing for standing in standings[learner.pk]}
         cells = "".join(cell(url, column.concept.pk, own.get(column.concept.pk)) for column in columns)
-        rows.append((learner, url, mark_safe(cells)))  # Ids, numbers and our own words: nobody's text.
+        rows.append(HeatRow(learner, url, mark_safe(cells)))  # Ids, numbers and our own words: nobody's text.
     return rows
