@@ -48,7 +48,13 @@ class ItemAdmin(OpenToTeachers, FormKnowsUser):
     show_full_result_count = False
     search_fields = ["code", "question", "question_en", "concept__code", "concept__name", "concept__name_en"]
     fieldsets = [
-        (None, {"fields": ["concept", "question", "kind", "choices", "answer", "unit", "form", "solution"]}),
+        (
+            None,
+            {
+                "classes": ["min-w-0"],  # or a long concept name widens the form past a phone
+                "fields": ["concept", "question", "kind", "choices", "answer", "unit", "form", "solution"],
+            },
+        ),
         (
             _("English wording (optional)"),
             {

@@ -46,7 +46,7 @@ def read_terms(typed: str) -> list[Term]:
     text = _ENDING.sub("", _OPENING.sub("", _normalise(typed)).rstrip(" .。!"))
     sign = -1 if text.startswith("-") else 1
     text = (text[1:] if text.startswith(("-", "+")) else text).strip()
-    terms = []
+    terms: list[Term] = []
     while text or not terms:
         value, forms, end = _read_fraction(text) or _read_spoken(text) or _read_plain(text)
         unit = _UNIT.match(text, end)

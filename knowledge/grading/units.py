@@ -24,7 +24,7 @@ _LENGTHS = [
     (1000, "m", "미터", "metre"),
     (10**6, "km", "킬로미터", "kilometre"),
 ]
-_SIZES: dict[str, dict[str, int | Fraction]] = {
+_SIZES: dict[str, dict[str, int]] = {
     "length": {f"{sign} {ko} {_spell(en)}": size for size, sign, ko, en in _LENGTHS} | {"센티 센치": 10},
     "area": {f"{sign}2 제곱{ko} {_spell('square' + en)}": size**2 for size, sign, ko, en in _LENGTHS},
     "volume": {f"{sign}3 세제곱{ko} {_spell('cubic' + en)}": size**3 for size, sign, ko, en in _LENGTHS}
@@ -38,21 +38,20 @@ _SIZES: dict[str, dict[str, int | Fraction]] = {
     },
     "angle": {"° ˚ º 도 degree degrees": 1},
     "money": {"원 won": 1},
-    "ratio": {"% 퍼센트 프로 percent": Fraction(1, 100)},
 }
 _MEASURES = {
     fold(spelling): Unit(measures, Fraction(size))
     for measures, sizes in _SIZES.items()
     for spellings, size in sizes.items()
     for spelling in spellings.split()
-}
+} | dict.fromkeys(["%", "퍼센트", "프로", "percent"], Unit("ratio", Fraction(1, 100)))
 _COUNTERS = "개 명 권 장 마리 자루 번 회 점 배 쪽 살 대 병 송이 상자 봉지 묶음 줄 칸 조각 그루 가지 층 판 컵"
 COUNTERS = frozenset(_COUNTERS.split())
 PLAIN_NUMBER = Unit("ratio")
 
 
 def spelling_of(text: str) -> str:
-    return fold(text).replace("^", "")
+    return fold(text).replace("^", "").rstrip(".")
 
 
 def is_known(spelling: str) -> bool:

@@ -113,9 +113,9 @@ def test_a_classroom_practises_shared_items_and_its_own_teachers(classroom, conc
         save_item(shared, by=teacher)
 
 
-def test_the_choices_of_an_item_in_use_can_be_reworded_but_not_moved(concept, monkeypatch):
+def test_the_choices_of_an_item_in_use_can_be_reworded_but_not_moved(classroom, concept):
     item = save_item(Item(concept=concept, kind="choice", question="q", choices="a\nb", answer="1"))
-    monkeypatch.setattr("knowledge.actions.items._is_in_use", lambda item: True)
+    item.exercises.create(learner=classroom.learners.create(code="S1"))
     item.choices = "A\nb"
     save_item(item)
     item.choices = "b\nA"
