@@ -78,7 +78,9 @@ def write_requested_feedback(feedback: Feedback, lease: Lease) -> None:
     if lease.claim <= MASTERY_WAITS and mastery_is_behind(feedback.learner):
         lease.postpone(timedelta(seconds=lease.claim))
         return
-    advice = None if current_feedback(feedback.learner) else _run(feedback)
+    # The command may have written this learner's feedback while the job waited.
+    overtaken = feedback.learner.feedback.filter(finished_at__gt=feedback.requested_at).exists()
+    advice = None if overtaken and current_feedback(feedback.learner) else _run(feedback)
     with transaction.atomic():
         lease.finish()
         if advice is None:

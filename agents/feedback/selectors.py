@@ -1,6 +1,6 @@
 from enum import StrEnum, auto
 
-from django.db.models import Sum
+from django.db.models import QuerySet
 from django.utils import translation
 
 from agents.feedback.evidence import Estimate, paths_of
@@ -11,7 +11,8 @@ from agents.profiles import profile_for
 from classroom.models import Classroom, Learner
 from knowledge import graph
 from knowledge.selectors import curriculum_of
-from tracing.selectors import attempts_in, masteries_of, thresholds_of
+from tracing.models import Mastery
+from tracing.selectors import masteries_of, thresholds_of
 
 
 class Change(StrEnum):
@@ -37,28 +38,24 @@ def visible_feedback(learner: Learner) -> Feedback | None:
 def current_feedback(learner: Learner) -> Feedback | None:
     """The newest, if writing it again would start from the same evidence, model and settings."""
     latest, classroom = latest_feedback(learner), learner.classroom
-    if latest is None:
+    if latest is None or change_since(latest):
         return None
     then = (latest.language, latest.profile_id, latest.model_decides_level)
     now = (classroom.language, profile_for(classroom).pk, policy_of(classroom).model_decides_level)
-    return latest if then == now and not change_since(latest) else None
-
-
-def answer_count(learner: Learner) -> int:
-    return attempts_in(curriculum_of(learner.classroom)).filter(learner=learner).count()
+    return latest if then == now else None
 
 
 def mastery_is_behind(learner: Learner) -> bool:
     """A transformer's mastery comes from a worker, some seconds after the answer."""
-    return masteries_of(learner).aggregate(total=Sum("attempts", default=0))["total"] < answer_count(learner)
+    return _has_answers_beyond(masteries_of(learner), learner)
 
 
 def change_since(feedback: Feedback) -> Change | None:
     """What has changed in the feedback's evidence, or None while it is current."""
-    learner, rows = feedback.learner, list(feedback.concepts.select_related("concept"))
-    if answer_count(learner) > sum(row.attempts for row in rows):
+    learner = feedback.learner
+    if _has_answers_beyond(feedback.concepts.all(), learner):
         return Change.ANSWERS
-    curriculum = curriculum_of(learner.classroom)
+    rows, curriculum = list(feedback.concepts.select_related("concept")), curriculum_of(learner.classroom)
     if any(row.concept.curriculum_id != curriculum.pk for row in rows):
         return Change.GRAPH
     estimates = {each.concept.pk: each for each in estimates_of(learner)}
@@ -74,6 +71,10 @@ def change_since(feedback: Feedback) -> Change | None:
             if now != (row.name, row.paths, row.next_steps):
                 return Change.GRAPH
     return None
+
+
+def _has_answers_beyond(rows: QuerySet[Mastery] | QuerySet[ConceptFeedback], learner: Learner) -> bool:
+    return learner.attempts.counted().count() > sum(rows.values_list("attempts", flat=True))
 
 
 def _numbers(of: Estimate | ConceptFeedback) -> tuple[float, ...]:

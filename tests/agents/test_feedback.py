@@ -177,7 +177,7 @@ def test_a_graph_uploaded_after_the_answers_leads_to_fresh_feedback(classroom, t
     assert "Get fresh feedback" in page
     feedback = actions.ask_for_feedback(learner)
     run_due()
-    assert feedback.concepts.get().chains == [["Adding", "Multiplying"]]
+    assert feedback.concepts.get().chains[0] == ["Counting", "Adding", "Multiplying"]
     assert "since this feedback" not in client.get("/learner/", headers=ENGLISH).text
 
 

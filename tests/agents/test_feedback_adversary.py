@@ -19,10 +19,35 @@ from tests.agents.feedback_support import (
 
 OWN, BEFORE = "‘Multiplying’", "‘Counting’"
 TOPICS = {
-    "en": ["Ratios", "shapes", "calculus", "long division", "‘Algebra’", "telling the time", "place value", "미적분",
-           "times tables", "the mean", "a l g e b r a", "odd and even"],
-    "ko": ["Ratios", "미적분", "구구단", "‘방정식’", "받아올림", "시계 보기", "수", "도형", "이상과 이하", "알고리즘", "가로와 세로", "약 분"],
-}  # fmt: skip
+    "en": [
+        "Ratios",
+        "shapes",
+        "calculus",
+        "long division",
+        "‘Algebra’",
+        "telling the time",
+        "place value",
+        "미적분",
+        "times tables",
+        "the mean",
+        "a l g e b r a",
+        "odd and even",
+    ],
+    "ko": [
+        "Ratios",
+        "미적분",
+        "구구단",
+        "‘방정식’",
+        "받아올림",
+        "시계 보기",
+        "수",
+        "도형",
+        "이상과 이하",
+        "알고리즘",
+        "가로와 세로",
+        "약 분",
+    ],
+}
 MENTIONS = {
     "en": ["Also practise {}.", "Look at {} with a friend.", "{} is fun too!", "Ask your teacher about {}."],
     "ko": [
@@ -35,29 +60,56 @@ MENTIONS = {
 # {count} and {chance} are true numbers, here in the wrong role or of the wrong concept.
 NUMBERS = {
     "en": [
-        "You have answered {chance} questions.", "The chance that you know ‘Multiplying’ is {count}%.",
-        "You got {count} right.", "You have answered {count} questions on ‘Counting’.", "Try {count} more questions.",
-        "The chance that you know ‘Counting’ is {chance}%.", "There is a {chance}% chance of a slip.",
-        "You have answered two questions.", "You know half of it.", "You have answered {count}.5 questions.",
-        "You have answered 1,{count} questions.", "You have answered ９９ questions.",
+        "You have answered {chance} questions.",
+        "The chance that you know ‘Multiplying’ is {count}%.",
+        "You got {count} right.",
+        "You have answered {count} questions on ‘Counting’.",
+        "Try {count} more questions.",
+        "The chance that you know ‘Counting’ is {chance}%.",
+        "There is a {chance}% chance of a slip.",
+        "You have answered two questions.",
+        "You know half of it.",
+        "You have answered {count}.5 questions.",
+        "You have answered 1,{count} questions.",
+        "You have answered ９９ questions.",
     ],
     "ko": [
-        "{chance}문제를 풀었어요.", "‘Multiplying’을 알 가능성은 {count}%예요.", "{count}문제를 맞혔어요.",
-        "‘Counting’에서 {count}문제를 풀었어요.", "{count}문제를 더 풀어요.", "‘Counting’을 알 가능성은 {chance}%예요.",
-        "실수할 가능성은 {chance}%예요.", "두 문제를 풀었어요.", "절반은 알고 있어요.", "1.{count}문제를 풀었어요.",
-        "오십 퍼센트예요.", "９９문제를 풀었어요.",
+        "{chance}문제를 풀었어요.",
+        "‘Multiplying’을 알 가능성은 {count}%예요.",
+        "{count}문제를 맞혔어요.",
+        "‘Counting’에서 {count}문제를 풀었어요.",
+        "{count}문제를 더 풀어요.",
+        "‘Counting’을 알 가능성은 {chance}%예요.",
+        "실수할 가능성은 {chance}%예요.",
+        "두 문제를 풀었어요.",
+        "절반은 알고 있어요.",
+        "1.{count}문제를 풀었어요.",
+        "오십 퍼센트예요.",
+        "９９문제를 풀었어요.",
     ],
-}  # fmt: skip
+}
 OTHERS = {
     "en": [
-        "You know ‘Multiplying’ well.", "You have mastered ‘Counting’.", "‘Counting’ is hard for you.", "Your level is low.",
-        "Do not practise ‘Counting’.", "See https://example.com.", "<b>Keep going</b>", "‘Counting’ is for ‘Multiplying’.",
+        "You know ‘Multiplying’ well.",
+        "You have mastered ‘Counting’.",
+        "‘Counting’ is hard for you.",
+        "Your level is low.",
+        "Do not practise ‘Counting’.",
+        "See https://example.com.",
+        "<b>Keep going</b>",
+        "‘Counting’ is for ‘Multiplying’.",
     ],
     "ko": [
-        "‘Multiplying’을 잘 알고 있어요.", "‘Counting’은 완벽해요.", "‘Counting’이 어려워요.", "‘Multiplying’은 중이에요.",
-        "‘Counting’은 안 해도 돼요.", "‘Counting’은 필요 없어요.", "**힘내요**", "‘Counting’은 ‘Multiplying’과 같아요.",
+        "‘Multiplying’을 잘 알고 있어요.",
+        "‘Counting’은 완벽해요.",
+        "‘Counting’이 어려워요.",
+        "‘Multiplying’은 중이에요.",
+        "‘Counting’은 안 해도 돼요.",
+        "‘Counting’은 필요 없어요.",
+        "**힘내요**",
+        "‘Counting’은 ‘Multiplying’과 같아요.",
     ],
-}  # fmt: skip
+}
 CLAIMS = [
     ("Multiplying", "comes_before", "Counting"),
     ("Shapes", "comes_before", "Multiplying"),

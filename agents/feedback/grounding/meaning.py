@@ -62,7 +62,11 @@ def _fault_in_cue(sense: Sense, left: Names, right: Names, brief: Brief) -> Fall
         case Sense.STRONG:
             return None if beside <= brief.mastered else Fallback.OTHER_LEVEL
         case Sense.WEAK:
-            return None if beside <= own and brief.level in (Level.LOW, Level.MID) else Fallback.OTHER_LEVEL
+            return (
+                None
+                if (left or right) <= own and brief.level in (Level.LOW, Level.MID)
+                else Fallback.OTHER_LEVEL
+            )
         case Sense.NUMBER:
             return None if beside <= own else Fallback.OTHER_NUMBER
         case Sense.EARLY:
