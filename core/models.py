@@ -10,6 +10,7 @@ class Lane(models.TextChoices):
     GATE = "gate", _("Reviews")
     ANSWERS = "answers", _("Lesson answers")
     MODEL = "model", _("Other model calls")
+    MIRRORS = "mirrors", _("Copies to Neo4j and Langfuse")
     TRACING = "tracing", _("Mastery updates")
     HEAVY = "heavy", _("Imports and training")
 

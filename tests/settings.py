@@ -6,7 +6,7 @@ import shutil
 import tempfile
 
 for name in list(os.environ):
-    if name.startswith(("OPENAI_", "ANTHROPIC_", "MODEL_", "NEO4J_")) or name in {
+    if name.startswith(("OPENAI_", "ANTHROPIC_", "MODEL_", "LANGFUSE_", "NEO4J_")) or name in {
         "GENERATOR",
         "PUBLIC_URL",
         "DATABASE_URL",

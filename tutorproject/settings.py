@@ -130,7 +130,7 @@ NEO4J_USERNAME = text("NEO4J_USERNAME", "neo4j")
 NEO4J_PASSWORD = text("NEO4J_PASSWORD")
 
 CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
-JOB_THREADS = {"gate": 2, "answers": 32, "model": 4}
+JOB_THREADS = {"gate": 2, "answers": 32, "model": 4, "mirrors": 2}
 CHILD_JOB_THREADS = {"tracing": 1, "heavy": 1}
 
 STATIC_URL = "/static/"

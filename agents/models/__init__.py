@@ -1,5 +1,13 @@
 from agents.models.caps import DailyCap
-from agents.models.feedback import ConceptFeedback, Fallback, Feedback, FeedbackPolicy, Query, Release, Wording
+from agents.models.feedback import (
+    ConceptFeedback,
+    Fallback,
+    Feedback,
+    FeedbackPolicy,
+    Query,
+    Release,
+    Wording,
+)
 from agents.models.ledger import ModelCall, Outcome, PromptChoice, Purpose, SystemPrompt
 from agents.models.profiles import ModelPin, ModelProfile, Provider
 from agents.models.traces import Delivery, LangfuseContact, PipelineTrace, TraceRating, TraceStep

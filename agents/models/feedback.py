@@ -80,9 +80,6 @@ class Feedback(models.Model):
     trace = models.ForeignKey(
         "agents.PipelineTrace", models.SET_NULL, "+", verbose_name=_("trace"), null=True, blank=True
     )
-    trace = models.ForeignKey(
-        "agents.PipelineTrace", models.SET_NULL, "+", verbose_name=_("trace"), null=True, blank=True
-    )
     requested_at = models.DateTimeField(_("requested"), default=timezone.now)
     finished_at = models.DateTimeField(_("finished"), null=True, blank=True)
 

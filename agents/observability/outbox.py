@@ -13,8 +13,7 @@ from core.jobs import Lane, enqueue, queue
 from core.models import Job
 
 EXCHANGE_JOB = "agents.exchange_with_langfuse"
-# The lane with threads to spare: a hanging exchange must not take one of feedback's few.
-LANE = Lane.ANSWERS
+LANE = Lane.MIRRORS
 INTERVAL = timedelta(minutes=1)
 # Lets the rest of a class's traces arrive, so that sending does not compete with making them.
 PAUSE = timedelta(seconds=2)

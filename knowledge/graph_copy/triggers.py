@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from core.jobs import Lane
 
 COPY_JOB = "knowledge.copy_graph"
-COPY_LANE = Lane.MODEL  # The lane for waiting on other servers.
+COPY_LANE = Lane.MIRRORS
 
 _TABLES = ("knowledge_concept", "knowledge_prerequisite")
 _OPERATIONS = ("insert", "update", "delete")

@@ -48,3 +48,12 @@ nodes = st.integers(0, 7)
 def test_any_graph_cycles_included_gives_a_concept_that_has_questions(concepts, edges, mastered, weak, goals):
     standing = Standing(mastered=mastered, weak=weak - mastered, recent=goals)
     assert Sequencer(sorted(concepts), edges).next_concept(standing, goals) in concepts
+
+
+def test_a_mastered_goal_comes_back_for_revision():
+    assert CHAIN.next_concept(Standing(mastered={4}, recent=[5, 5, 4]), goals=[4]) == 5
+    assert CHAIN.next_concept(Standing(mastered={4}, recent=[5, 5, 5, 4]), goals=[4]) == 4
+
+
+def test_the_break_from_a_stubborn_goal_checks_its_prerequisite():
+    assert CHAIN.next_concept(Standing(mastered={2}, weak={4}, recent=[4] * 6), goals=[4]) == 2

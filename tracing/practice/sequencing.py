@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 # A concept that has filled this much of the latest exercises is set aside, so that nobody is stuck on it.
 RECENT = 8
 TOO_MANY = 6
+# A few lucky answers can look like mastery, so a mastered goal comes back after this many other exercises.
+REVISE_AFTER = 3
 
 
 @dataclass(frozen=True)
@@ -31,9 +33,16 @@ class Sequencer:
         """Goals first; then whatever is ready to be learnt; then revision of the least sure."""
         tired = {concept for concept, count in Counter(standing.recent[:RECENT]).items() if count >= TOO_MANY}
         closed = {*standing.mastered, *tired}
-        for goal in goals:
-            if goal in self._place and goal not in closed:
-                return self._foundation(goal, standing, closed)
+        goals = [goal for goal in goals if goal in self._place]
+        unmastered = [goal for goal in goals if goal not in standing.mastered]
+        if fresh := [goal for goal in unmastered if goal not in tired]:
+            return self._foundation(fresh[0], standing, closed)
+        # The break from a stubborn goal is spent checking what it rests on.
+        if beneath := self._behind(unmastered) - tired:
+            return self._least_sure(beneath, standing)
+        latest = standing.recent[:REVISE_AFTER]
+        if len(latest) == REVISE_AFTER and (revisable := {*goals} - tired) and not {*goals} & {*latest}:
+            return self._least_sure(revisable, standing)
 
         # Mastering a concept vouches for what it rests on, unless there is evidence to the contrary.
         met = {*standing.mastered} | (self._behind(standing.mastered, whole_way=True) - {*standing.weak})
@@ -43,9 +52,10 @@ class Sequencer:
         for candidates in (follows_on, ready, to_learn):
             if candidates:
                 return self._foundation(candidates[0], standing, closed)
-        return min(
-            self._place, key=lambda concept: (concept in tired, standing.p_know.get(concept, 0)), default=None
-        )
+        return self._least_sure(self._place.keys() - tired or self._place, standing) if self._place else None
+
+    def _least_sure(self, concepts: Iterable[int], standing: Standing) -> int:
+        return min(concepts, key=lambda concept: (standing.p_know.get(concept, 0), self._place[concept]))
 
     def _foundation(self, concept: int, standing: Standing, closed: set[int]) -> int:
         """Step back while a prerequisite is weak, or the concept is weak and one is untested."""

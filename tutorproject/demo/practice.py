@@ -9,7 +9,19 @@ from tracing.actions import import_attempts
 from tracing.practice.quizzes import set_goals
 
 GOALS = ["M5-13", "M5-14"]
-LEADING_UP = ["M3-08", "M3-10", "M3-17", "M4-16", "M4-17", "M5-03", "M5-04", "M5-06", "M5-08", "M5-09", "M5-10"]
+LEADING_UP = [
+    "M3-08",
+    "M3-10",
+    "M3-17",
+    "M4-16",
+    "M4-17",
+    "M5-03",
+    "M5-04",
+    "M5-06",
+    "M5-08",
+    "M5-09",
+    "M5-10",
+]
 P_GUESS, P_SLIP = 0.2, 0.1
 
 

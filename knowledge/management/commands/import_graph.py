@@ -5,6 +5,7 @@ from typing import Any
 from core.commands import ProductCommand
 from core.tables import read_file
 from knowledge.actions import import_graph
+from knowledge.graph_copy.actions import request_copy
 from knowledge.models import DEFAULT_CURRICULUM
 
 
@@ -28,6 +29,7 @@ class Command(ProductCommand):
             file_names=(concepts.name, edges.name),
             replace_edges=options["replace_edges"],
         )
+        request_copy()
         for warning in report.warnings():
             self.warn(warning)
         if options["json"]:
