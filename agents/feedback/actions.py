@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from agents.feedback.evidence import Advice, paths_of
 from agents.feedback.pipeline import advise
-from agents.feedback.selectors import current_feedback, mastery_is_behind, policy_of
+from agents.feedback.selectors import current_feedback, is_held_back, mastery_is_behind, policy_of
 from agents.models import ConceptFeedback, Feedback, FeedbackPolicy, Release
 from agents.profiles import profile_for
 from classroom import events
@@ -109,12 +109,13 @@ def review_feedback(classroom: Classroom, pks: Iterable[int], *, approve: bool, 
 
 @transaction.atomic
 def set_policy(classroom: Classroom, *, needs_approval: bool, model_decides_level: bool, by: User) -> None:
-    """Giving up approval shows what was waiting for it. What was withheld stays so."""
+    """Giving up approval shows what was waiting for it. A withholding stays in force."""
     events.lock(classroom)
     choices = {"needs_approval": needs_approval, "model_decides_level": model_decides_level}
     FeedbackPolicy.objects.update_or_create(classroom=classroom, defaults=choices)
     if not needs_approval:
-        _written_in(classroom).filter(release=Release.WAITING).update(release=Release.SHOWN)
+        free = [learner for learner in classroom.learners.all() if not is_held_back(learner)]
+        _written_in(classroom).filter(learner__in=free, release=Release.WAITING).update(release=Release.SHOWN)
     events.record(classroom, Kind.FEEDBACK_POLICY_CHANGED, by, **choices)
     notify(classroom.topic, *(learner.topic for learner in classroom.learners.all()))
 
@@ -146,7 +147,8 @@ def _record(feedback: Feedback, advice: list[Advice]) -> None:
 def _close(feedback: Feedback, status: Feedback.Status) -> None:
     classroom = events.lock(feedback.learner.classroom)
     feedback.status, feedback.finished_at = status, timezone.now()
-    feedback.release = Release.WAITING if policy_of(classroom).needs_approval else Release.SHOWN
+    waits = policy_of(classroom).needs_approval or is_held_back(feedback.learner)
+    feedback.release = Release.WAITING if waits else Release.SHOWN
     feedback.save()
 
 

@@ -83,7 +83,7 @@ class Card:
         return self._related_by(Query.ADVANCED)
 
     def _related_by(self, query: Query) -> list[str]:
-        """The concepts that the text names."""
+        """The concepts that the text suggests or, failing those, the nearest."""
         related = self.row.related if self.row.query == query else []
         steps = [node for node in related if node["id"] in self.row.next_steps]
         return [node["name"] for node in steps or related[:MAX_SUGGESTED]]

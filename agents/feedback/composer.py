@@ -97,9 +97,14 @@ def _template(evidence: Evidence) -> str:
         )
     if evidence.level == Level.LOW:
         opening = _("%(concept)s is still tricky, and that is okay.")
-        if evidence.to_study:
+        if evidence.suggests_untested:
+            step = _(
+                "It builds on %(others)s, so you could start there to check. "
+                "You can also keep practising %(concept)s."
+            )
+        elif evidence.to_study:
             step = _("It builds on %(others)s, so start there and then try again.")
-        elif evidence.found:
+        elif evidence.suggested:
             step = _("You already know %(others)s well. Use that, and go through an example slowly.")
         else:
             step = _("Go through an example slowly, and ask your teacher when you get stuck.")

@@ -1,6 +1,6 @@
 """The facts that pass along the pipeline. Feedback may say nothing that is not here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from agents.models import Wording
@@ -54,6 +54,7 @@ class Evidence:
     query: str
     found: tuple[Found, ...]
     to_study: tuple[Node, ...]
+    found_levels: Mapping[int, str] = field(default_factory=dict)
 
     @property
     def concept(self) -> Node:
@@ -62,8 +63,15 @@ class Evidence:
     @property
     def suggested(self) -> tuple[Node, ...]:
         """The few other concepts that the text names. With nothing to study, they are mastered ones."""
-        nodes = self.to_study or tuple(found.node for found in self.found)
+        nodes = self.to_study or tuple(
+            found.node for found in self.found if self.found_levels.get(found.node.pk) == Level.HIGH
+        )
         return tuple(node for node in nodes if node != self.concept)[:MAX_SUGGESTED]
+
+    @property
+    def suggests_untested(self) -> bool:
+        """Too few answers say whether the learner lacks what is suggested."""
+        return any(self.found_levels.get(node.pk) == Level.UNKNOWN for node in self.suggested)
 
     @property
     def next_steps(self) -> list[str]:

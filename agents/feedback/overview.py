@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Count, F, Min, OuterRef, Q, QuerySet, Subquery, Sum
 from django_stubs_ext import StrOrPromise
 
+from agents.feedback.selectors import outdated_texts
 from agents.models import ConceptFeedback, Fallback, Feedback, Wording
 from classroom.models import Classroom, Learner
 from knowledge.selectors import curriculum_of
@@ -31,6 +32,7 @@ class Entry:
     feedback: Feedback | None
     lead: ConceptFeedback | None
     new_answers: int
+    is_outdated: bool
     newest_status: str | None
 
 
@@ -48,12 +50,14 @@ def entries_of(classroom: Classroom) -> list[Entry]:
     covered = dict(rows.order_by().values_list("feedback").annotate(Sum("attempts")))
     attempts = attempts_in(curriculum_of(classroom)).filter(classroom=classroom)
     answered = dict(attempts.values_list("learner").annotate(Count("pk")))
+    outdated = set(outdated_texts(classroom, latest.values()).values())
     return [
         Entry(
             learner,
             latest.get(learner.latest),
             leads.get(learner.latest),
             max(answered.get(learner.pk, 0) - covered.get(learner.latest, 0), 0),
+            learner.latest in outdated,
             learner.newest_status,
         )
         for learner in learners

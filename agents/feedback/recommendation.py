@@ -1,8 +1,8 @@
 """What to study next. The level alone picks the query; no model takes part."""
 
 from collections import Counter
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import cache, cached_property
 
 from agents.feedback.evidence import Estimate, Evidence
 from agents.models import Query
@@ -32,29 +32,42 @@ class Recommender:
                 query, (found, to_study) = Query.ADVANCED, self._openings(pk)
             case _:
                 return Evidence(estimate, level, query="", found=(), to_study=())
-        return Evidence(estimate, level, query, tuple(found), tuple(each.node for each in to_study))
+        levels = {each.node.pk: self._level_of(each) for each in found}
+        return Evidence(estimate, level, query, tuple(found), tuple(each.node for each in to_study), levels)
 
     def _foundations(self, pk: int) -> tuple[list[Found], list[Found]]:
-        """The deepest unmastered prerequisites and then the direct ones; and the deepest alone."""
+        """The deepest weak, the deepest untested and the direct prerequisites; and the part to offer."""
         ancestors = graph.get_prerequisites(pk, depth=None)
-        gaps = self._gaps_behind(pk, ancestors)
-        unmastered = [each for each in ancestors if each.node.pk in gaps]
-        deepest = [each for each in unmastered if gaps.isdisjoint(self._directly_before(each.node.pk))]
+        weak = {each.node.pk for each in ancestors if self._level_of(each) in _WEAK}
+        untested = {each.node.pk for each in ancestors if self._level_of(each) == Level.UNKNOWN}
+        untested -= self._vouched_for
+        gaps = weak | untested
+        deepest_weak = {gap for gap in weak if weak.isdisjoint(self._behind([gap]) - {gap})}
+        deepest_untested = {gap for gap in untested if gaps.isdisjoint(self._directly_before(gap))}
         # In a cycle every gap waits on another, and the farthest will have to do.
-        deepest = sorted(deepest or unmastered, key=lambda each: (self._urgency(each), -len(each.path)))
-        direct = [each for each in ancestors if len(each.path) == 2 and each not in deepest]
-        return deepest + direct, deepest
+        offered = deepest_weak or weak or deepest_untested or untested
+        listed = offered | deepest_untested
+        deepest = sorted(
+            (each for each in ancestors if each.node.pk in listed),
+            key=lambda each: (self._urgency(each), -len(each.path)),
+        )
+        direct = [each for each in ancestors if len(each.path) == 2 and each.node.pk not in listed]
+        return deepest + direct, [each for each in deepest if each.node.pk in offered]
 
-    def _gaps_behind(self, pk: int, ancestors: list[Found]) -> set[int]:
-        """Mastering a concept vouches for what lies behind it, unless the answers there say otherwise."""
-        gaps = {pk} | {each.node.pk for each in ancestors if self._levels.get(each.node.pk) in _WEAK}
-        unexplored = list(gaps)
+    @cached_property
+    def _vouched_for(self) -> set[int]:
+        """What lies behind any mastered concept needs no testing."""
+        return self._behind(filter(self._is_mastered, self._levels))
+
+    def _behind(self, pks: Iterable[int]) -> set[int]:
+        behind: set[int] = set()
+        unexplored = list(pks)
         while unexplored:
             for before in self._directly_before(unexplored.pop()):
-                if before not in gaps and not self._is_mastered(before):
-                    gaps.add(before)
+                if before not in behind:
+                    behind.add(before)
                     unexplored.append(before)
-        return gaps - {pk}
+        return behind
 
     def _openings(self, pk: int) -> tuple[list[Found], list[Found]]:
         """What builds on the concept, led by what the learner is ready for; and the part to offer."""
@@ -71,8 +84,11 @@ class Recommender:
     def _is_mastered(self, pk: int) -> bool:
         return self._levels.get(pk) == Level.HIGH
 
+    def _level_of(self, found: Found) -> str:
+        return self._levels.get(found.node.pk, Level.UNKNOWN)
+
     def _urgency(self, found: Found) -> int:
-        return URGENCY.index(self._levels.get(found.node.pk, Level.UNKNOWN))
+        return URGENCY.index(self._level_of(found))
 
 
 def most_useful_first(evidence: list[Evidence]) -> list[Evidence]:

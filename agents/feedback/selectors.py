@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from enum import StrEnum, auto
 
 from django.db.models import QuerySet
@@ -12,7 +13,7 @@ from classroom.models import Classroom, Learner
 from knowledge import graph
 from knowledge.selectors import curriculum_of
 from tracing.models import Mastery
-from tracing.selectors import masteries_of, thresholds_of
+from tracing.selectors import masteries_in, masteries_of, thresholds_of
 
 
 class Change(StrEnum):
@@ -30,9 +31,36 @@ def latest_feedback(learner: Learner) -> Feedback | None:
 
 
 def visible_feedback(learner: Learner) -> Feedback | None:
-    """The newest that the pupil may see."""
-    released = learner.feedback.filter(release__in=[Release.SHOWN, Release.APPROVED])
-    return released.filter(status=Feedback.Status.READY).order_by("finished_at", "pk").last()
+    """The newest that the pupil may see. Withholding one hides the older ones too."""
+    newest = _newest(learner, Release.SHOWN, Release.APPROVED, Release.WITHHELD)
+    return newest if newest and newest.release != Release.WITHHELD else None
+
+
+def is_held_back(learner: Learner) -> bool:
+    """After a withholding, new feedback waits until the teacher has approved one."""
+    reviewed = _newest(learner, Release.APPROVED, Release.WITHHELD)
+    return reviewed is not None and reviewed.release == Release.WITHHELD
+
+
+def outdated_texts(classroom: Classroom, feedback: Iterable[Feedback]) -> dict[int, int]:
+    """The texts whose concept has another level by now: the id of each, with its feedback's."""
+    learner_of = {each.pk: each.learner_id for each in feedback}
+    level = thresholds_of(classroom).level
+    masteries = masteries_in(classroom).filter(learner__in=learner_of.values())
+    now = {
+        (learner, concept): level(attempts, p_know)
+        for learner, concept, attempts, p_know in masteries.values_list(
+            "learner", "concept", "attempts", "p_know"
+        )
+    }
+    rows = ConceptFeedback.objects.filter(feedback__in=learner_of).values_list(
+        "pk", "feedback", "concept", "threshold_level", "level"
+    )
+    return {
+        pk: owner
+        for pk, owner, concept, by_thresholds, given in rows
+        if now.get((learner_of[owner], concept)) != (by_thresholds or given)
+    }
 
 
 def current_feedback(learner: Learner) -> Feedback | None:
@@ -71,6 +99,11 @@ def change_since(feedback: Feedback) -> Change | None:
             if now != (row.name, row.paths, row.next_steps):
                 return Change.GRAPH
     return None
+
+
+def _newest(learner: Learner, *releases: Release) -> Feedback | None:
+    written = learner.feedback.filter(status=Feedback.Status.READY, release__in=releases)
+    return written.order_by("finished_at", "pk").last()
 
 
 def _has_answers_beyond(rows: QuerySet[Mastery] | QuerySet[ConceptFeedback], learner: Learner) -> bool:

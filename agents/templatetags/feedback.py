@@ -3,7 +3,7 @@ from typing import Any
 from django import template
 
 from agents.feedback.cards import OPEN_CARDS, Card
-from agents.feedback.selectors import visible_feedback
+from agents.feedback.selectors import outdated_texts, visible_feedback
 from classroom.models import Learner
 
 register = template.Library()
@@ -11,7 +11,9 @@ register = template.Library()
 
 @register.inclusion_tag("feedback/printable.html")
 def printable_feedback(learner: Learner) -> dict[str, Any]:
-    """The opening of the newest feedback that the pupil may see, or nothing."""
+    """The opening of the newest feedback that the pupil may see, less texts whose level has changed."""
     feedback = visible_feedback(learner)
-    rows = feedback.concepts.all()[:OPEN_CARDS] if feedback else []
+    if feedback is None:
+        return {}
+    rows = feedback.concepts.exclude(pk__in=outdated_texts(learner.classroom, [feedback]))[:OPEN_CARDS]
     return {"learner": learner, "feedback": feedback, "cards": [Card(row) for row in rows]}

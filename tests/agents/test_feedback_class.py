@@ -1,8 +1,10 @@
 import pytest
+from django.db import connection
 from django.template import Context, Template
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from agents.feedback import actions
+from agents.feedback import actions, overview
 from agents.models import Feedback, FeedbackPolicy
 from classroom.actions.people import create_classroom
 from core.jobs import Lane, run_due
@@ -25,13 +27,15 @@ def post(classroom, teacher, client_for):
     return lambda name, **data: client.post(reverse(f"class-feedback:{name}", args=[classroom.pk]), data)
 
 
+def report_of(learner):
+    template = Template("{% load feedback %}{% printable_feedback learner %}")
+    return template.render(Context({"learner": learner}))
+
+
 def shown_to(learner, client_for):
     """Whether the advice is on the pupil's page, which their printed report must match."""
-    printed = Template("{% load feedback %}{% printable_feedback learner %}").render(
-        Context({"learner": learner})
-    )
     on_page = ADVICE in client_for(learner).get(reverse("learner:home")).text
-    assert on_page == (ADVICE in printed)
+    assert on_page == (ADVICE in report_of(learner))
     return on_page
 
 
@@ -83,6 +87,48 @@ def test_approving_leaves_newer_feedback_waiting_until_approval_is_given_up(lear
     assert list(releases.all()) == ["approved", "waiting"]
     post("settings")
     assert list(releases.all()) == ["approved", "shown"]
+
+
+def test_a_withholding_hides_older_feedback_and_holds_new_until_one_is_approved(learner, client_for, post):
+    def write_again():
+        answer(learner, {"m": "0"})
+        return actions.write_feedback(learner)
+
+    actions.write_feedback(learner)
+    post("withhold", feedback=write_again().pk)
+    assert not shown_to(learner, client_for)
+    held = write_again()
+    post("settings")
+    assert not shown_to(learner, client_for)
+    post("approve", feedback=held.pk)
+    assert shown_to(learner, client_for)
+    assert write_again().release == "shown"
+
+
+def test_a_level_that_no_longer_holds_is_flagged_and_left_off_the_report(
+    learner, classroom, teacher, client_for
+):
+    actions.write_feedback(learner)
+    client, url = client_for(teacher), reverse("class-feedback:home", args=[classroom.pk])
+    mastery = learner.masteries.filter(concept__code="m")
+    mastery.update(p_know=0.01)
+    assert "A level has changed" not in client.get(url, headers=ENGLISH).text
+    assert "‘Multiplying’ is still tricky" in report_of(learner)
+    mastery.update(p_know=0.99)  # As a corrected key leaves it: the same answers, another level.
+    assert "A level has changed" in client.get(url, headers=ENGLISH).text
+    assert "‘Multiplying’ is still tricky" not in report_of(learner)
+    assert "‘Dividing’ is still tricky" in report_of(learner)
+
+
+def test_more_learners_cost_the_class_page_no_more_queries(learner, classroom, django_assert_num_queries):
+    actions.write_feedback(learner)
+    with CaptureQueriesContext(connection) as for_one:
+        overview.entries_of(classroom)
+    second = classroom.learners.create(code="second")
+    answer(second, {"c": "111"})
+    actions.write_feedback(second)
+    with django_assert_num_queries(len(for_one)):
+        overview.entries_of(classroom)
 
 
 def test_another_teacher_can_neither_read_nor_decide(learner, classroom, school, outsider, client_for):

@@ -24,11 +24,12 @@ NAMES = [
 ]
 
 
-def evidence(level="low", found=(EQUAL,), to_study=(EQUAL,)):
+def evidence(level="low", found=(EQUAL,), to_study=(EQUAL,), studied_level="low"):
     estimate = Estimate(
         ADDING, attempts=7, p_know=0.234, p_learn=0.1, p_guess=0.2, p_slip=0.1, model_version_id=1
     )
-    return Evidence(estimate, level, "", tuple(Found((ADDING, node)) for node in found), to_study)
+    levels = {node.pk: studied_level if node in to_study else "high" for node in found}
+    return Evidence(estimate, level, "", tuple(Found((ADDING, node)) for node in found), to_study, levels)
 
 
 def fault_in(text, language, facts=None):
@@ -71,7 +72,7 @@ def test_korean_feedback_reads_naturally():
 @pytest.mark.parametrize("language", ["ko", "en"])
 @pytest.mark.parametrize(
     "facts",
-    [evidence("unknown", (), ()), evidence("mid", (ADDING,), ())]
+    [evidence("unknown", (), ()), evidence("mid", (ADDING,), ()), evidence(studied_level="unknown")]
     + [evidence(level, *graph) for level in ("low", "high") for graph in [(), ((EQUAL,), ()), ((), ())]],
 )
 def test_the_composer_passes_the_check_that_a_model_must_pass(language, facts):
