@@ -251,7 +251,7 @@ def simplify_fractions(rng: Random) -> Problem:
 def common_denominators(rng: Random) -> Problem:
     a, b = _unlike_pair(rng)
     bottom = lcm(a.denominator, b.denominator)
-    work = f"{chain(a, _over(a, bottom))}, {chain(b, _over(b, bottom))}"
+    work = "\n".join(chain(each, _over(each, bottom)) for each in (a, b) if each.denominator != bottom)
     return Problem(
         (
             f"{a}과(와) {b}을(를) 통분할 때 가장 작은 공통분모는 얼마인가요?",

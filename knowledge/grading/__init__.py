@@ -28,7 +28,7 @@ def grade(item: Item, typed: str) -> bool:
         return chosen == int(item.answer)
     if item.kind == ItemKind.TEXT:
         return _fold_text(typed) in accepted_texts(item)
-    return _grade_number(item, read_terms(typed))
+    return _grade_number(item, read_terms(_without_numeral_unit(item, typed)))
 
 
 def read_choice(typed: str, count: int) -> int | None:
@@ -59,12 +59,22 @@ def _own_units(item: Item) -> list[units.Unit]:
     return [units.unit_named(units.spelling_of(unit)) for unit in (item.unit, item.unit_en) if unit]
 
 
+def _without_numeral_unit(item: Item, typed: str) -> str:
+    """Under the unit 조 or 천 원, `5조` and `3천 원` are 5 and 3, not numbers spelt in Korean."""
+    unit = "".join(item.unit.split())
+    if not unit.startswith(tuple("십백천만억조")):
+        return typed
+    return re.sub(rf"(?<=[0-9]) ?{' ?'.join(map(re.escape, unit))}\.?$", "", typed)
+
+
 def _grade_number(item: Item, terms: list[Term]) -> bool:
     key, own, first = read_terms(item.answer)[0].value, _own_units(item), terms[0]
     if len(terms) == 1 and _is_in_own_unit(item, first.unit):
         return first.value == key and (not item.form or item.form in first.forms)
     if not all(units.is_known(term.unit) for term in terms):
         raise unreadable()
+    if own and item.unit in units.COUNTERS and first.unit in units.COUNTERS and len(terms) == 1:
+        raise Refusal(_("Check the unit, or write only the number."))
     if not own and units.unit_named(first.unit).measures != units.PLAIN_NUMBER.measures:
         raise Refusal(_("Please write only the number, without a unit."))
     # Where the form is the point, converting is the pupil's work: "3 km" does not answer "3 km = ? m".

@@ -40,7 +40,7 @@ def number(answer, unit="", form="", question="?"):
         (number("30000", "원"), "3만 원|3만원|30,000원", "3천 원"),
         (number("45", "°"), "45도|45°|45˚|45 degrees", "45%"),
         (number("25", "%"), "25|25%|25퍼센트", "0.25"),
-        (number("4", "명"), "4명", "4개"),
+        (number("4", "명"), "4명", "5명|4 cm"),
         (number("4", "포기"), "4 포기", "5포기"),
         (number("12", question="둘레는 몇 cm인가요?"), "12cm", "13cm"),
         (number("3000", "m", "decimal"), "3000|3,000 m", "3km|6000/2"),
@@ -111,3 +111,14 @@ def test_every_way_of_writing_a_fraction_has_its_value(whole, top, bottom):
     assert grade(item, f"{whole} {top}/{bottom}")
     assert grade(item, f"{whole}와 {bottom}분의 {top}")
     assert not grade(item, f"{whole} {top + 1}/{bottom}")
+
+
+def test_a_unit_that_is_also_a_numeral_is_read_as_the_unit():
+    assert grade(number("5", unit="조"), "5조")
+    assert grade(number("3", unit="천 원"), "3천 원")
+    assert not grade(number("3", unit="천 원"), "4천원")
+
+
+def test_another_counting_word_is_sent_back_rather_than_marked_wrong():
+    with pytest.raises(Refusal, match="Check the unit"):
+        grade(number("39", unit="권"), "39개")

@@ -113,6 +113,8 @@ class TestPractice:
         exercise = tablet.get("/practice/").context["exercise"]
         tablet.post(f"/practice/{exercise.pk}/answer/", {"answer": "1/2"})
         assert Attempt.objects.get().learner == member
+        tablet.post(f"/practice/turns/{member.pk}/")
+        assert tablet.get("/practice/").context["exercise"] != exercise
         assert tablet.get("/learner/").status_code == 302
         assert client_for(stranger).post(f"/practice/{exercise.pk}/next/").status_code == 404
 
@@ -131,6 +133,12 @@ class TestQuizzes:
             assert play(learner, "1/2", "7/8", "1/2")[:2] == ["Quartering"] * 2
             assert learner.exercises.exclude(quiz_question=None).count() == 2
         assert phone.get(page).text.count("<small>7/8</small>") == 2
+
+    def test_practice_gives_no_quiz_question_away(self, classroom, teacher, learner, concepts):
+        play(learner, "9", focus=concepts[0].pk)
+        quiz = create_quiz(classroom, "Later", by=teacher, concepts=[concepts[0]], per_concept=2)
+        play(learner, *["9"] * 5, focus=concepts[0].pk)
+        assert not learner.exercises.filter(item__quiz_questions__quiz=quiz).exists()
 
     def test_a_quiz_can_be_for_some_learners_and_leaves_when_closed(
         self, classroom, teacher, learners, concepts
@@ -157,11 +165,14 @@ class TestPaper:
             classroom, "Unit 1", taken_on=classroom.today(), question_count=2, by=teacher
         )
 
-        def save(*rows, tested=("halving", "Halving")):
+        url, phone = f"/admin/quizzes/{classroom.pk}/paper/{quiz.pk}/", client_for(teacher)
+
+        def save(*rows, tested=("halving", "Halving"), from_an_old_tab=False):
+            shown = [] if from_an_old_tab else phone.get(url).context["form"]
             form = {f"concept-{number}": name for number, name in enumerate(tested, 1)}
             for learner, marks in zip(learners, rows, strict=True):
                 form |= {f"mark-{learner.pk}-{number}": mark for number, mark in enumerate(marks, 1)}
-            return client_for(teacher).post(f"/admin/quizzes/{classroom.pk}/paper/{quiz.pk}/", form)
+            return phone.post(url, form | {field.html_initial_name: field.value() for field in shown})
 
         return save
 
@@ -174,6 +185,11 @@ class TestPaper:
         save(["O", "O"], ["", ""])
         assert masteries_of(learners[0]).get().p_know == DEFAULT_PARAMETERS.mastery([True, True])
         assert not masteries_of(learners[1]).exists()
+
+    def test_an_older_tab_does_not_wipe_marks_that_it_never_saw(self, save):
+        save(["O", "O"], ["X", ""])
+        save(["", ""], ["", "O"], tested=("", ""), from_an_old_tab=True)
+        assert Attempt.objects.count() == 4
 
     @pytest.mark.parametrize(("mark", "tested"), [("0.7", "Halving"), ("O", "Nothing known"), ("O", "")])
     def test_a_mistake_saves_nothing_and_keeps_what_was_typed(self, save, mark, tested):

@@ -57,3 +57,7 @@ def test_a_mastered_goal_comes_back_for_revision():
 
 def test_the_break_from_a_stubborn_goal_checks_its_prerequisite():
     assert CHAIN.next_concept(Standing(mastered={2}, weak={4}, recent=[4] * 6), goals=[4]) == 2
+
+
+def test_a_known_weakness_comes_before_new_ground():
+    assert CHAIN.next_concept(Standing(mastered={4}, weak={6}), goals=[4]) == 6

@@ -98,3 +98,9 @@ class Exercise(models.Model):
 
     def __str__(self) -> str:
         return f"{self.learner} · {self.item}"
+
+    @property
+    def first_answer_in_words(self) -> str:
+        """For a choice, what was chosen rather than its number."""
+        choices = {str(number): text for number, text in enumerate(self.item.local_choices, start=1)}
+        return choices.get(self.first_answer, self.first_answer)

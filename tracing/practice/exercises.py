@@ -22,7 +22,7 @@ from tracing.actions.attempts import recompute_mastery, record_attempt
 from tracing.events import Kind
 from tracing.models import Attempt, Exercise
 from tracing.models.practice import MAX_TYPED_LENGTH
-from tracing.practice.selectors import next_concept, quiz_questions_due
+from tracing.practice.selectors import items_kept_for_quizzes, next_concept, quiz_questions_due
 
 DRAWS_FOR_A_NEW_QUESTION = 12
 
@@ -38,7 +38,7 @@ def current_exercise(learner: Learner, *, focus: int | None = None) -> Exercise 
         learner.exercises.filter(is_current=True, tries=0).delete()
         learner.exercises.filter(is_current=True).update(is_current=False)
         if question := quiz_questions_due(learner).first():
-            return learner.exercises.create(item_id=question.item_id, quiz_question=question)
+            return learner.exercises.create(item=question.item, quiz_question=question)
         concept = next_concept(learner, focus=focus)
         return learner.exercises.create(item=_item_for(learner, concept)) if concept else None
 
@@ -134,11 +134,12 @@ def _item_for(learner: Learner, concept: Concept) -> Item:
     """Teachers' own items come first, then generated ones, and failing both the one seen longest ago."""
     tried = learner.exercises.filter(item__concept=concept, tries__gt=0)
     seen = set(tried.values_list("item", flat=True))
-    authored = items_for(learner.classroom).filter(concept=concept)
+    kept = set(items_kept_for_quizzes(learner.classroom))
+    authored = items_for(learner.classroom).filter(concept=concept).exclude(pk__in=kept)
     if item := authored.exclude(pk__in=seen).order_by("pk").first():
         return item
     if concept.generator:
-        return fresh_item(concept, seen, random.Random(f"{learner.pk}:{concept.pk}:{tried.count()}"))
+        return fresh_item(concept, seen | kept, random.Random(f"{learner.pk}:{concept.pk}:{tried.count()}"))
     return authored.annotate(last=Max("exercises", filter=Q(exercises__learner=learner))).earliest("last")
 
 

@@ -16,11 +16,13 @@ from tracing.practice.selectors import practisable_concepts
 MARKS = {**dict.fromkeys("o○◯1ㅇㅐ", True), **dict.fromkeys("x×✕/0ㅌ", False)}
 
 
-class ConceptsField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+class ConceptsField(forms.ModelMultipleChoiceField):
     widget = forms.CheckboxSelectMultiple
 
     def label_from_instance(self, concept: Concept) -> str:
-        return f"{concept.local_name} ({concept.grade})" if concept.grade else concept.local_name
+        if not concept.grade.isdecimal():
+            return concept.local_name
+        return _("%(concept)s (grade %(grade)s)") % {"concept": concept.local_name, "grade": concept.grade}
 
 
 class GoalsForm(forms.Form):
@@ -73,7 +75,10 @@ class MarkField(forms.CharField):
 
 
 class GridForm(forms.Form):
-    """A concept for each question, and a mark for each learner and question."""
+    """A concept for each question, and a mark for each learner and question.
+
+    Only what this page changed is saved, so an older tab cannot wipe what was typed in a newer one.
+    """
 
     def __init__(self, quiz: Quiz, data: Any = None) -> None:
         super().__init__(data)
@@ -81,14 +86,16 @@ class GridForm(forms.Form):
         concepts = curriculum_of(quiz.classroom).concepts.order_by("pk").in_bulk()
         self._index = LabelIndex(concepts.values())
         self.concept_labels = [self._label(each) for each in concepts.values() if not each.is_placeholder]
-        stored = marks_of(quiz)
+        self._tested: dict[QuizQuestion, Concept | None] = {}
+        stored = self._stored = marks_of(quiz)
         # An attempt follows its classroom to another curriculum, so it knows better than its question.
         tested = {question_id: attempt.concept_id for (_learner, question_id), attempt in stored.items()}
         for question in self.questions:
-            concept = concepts.get(tested.get(question.pk, question.concept_id))
+            concept = self._tested[question] = concepts.get(tested.get(question.pk, question.concept_id))
             self.fields[_concept_name(question)] = forms.CharField(
                 label=_("Question %(number)d") % {"number": question.number},
                 required=False,
+                show_hidden_initial=True,
                 initial=self._label(concept) if concept else "",
                 widget=forms.TextInput({"list": "concepts", "autocomplete": "off"}),
             )
@@ -96,6 +103,7 @@ class GridForm(forms.Form):
                 attempt = stored.get((learner.pk, question.pk))
                 self.fields[_mark_name(learner, question)] = MarkField(
                     required=False,
+                    show_hidden_initial=True,
                     initial="XO"[attempt.correct] if attempt else "",
                     widget=forms.TextInput(
                         {"aria-label": f"{learner} {question.number}", "autocomplete": "off"}
@@ -112,12 +120,17 @@ class GridForm(forms.Form):
                 self.add_error(name, _("Choose one concept from the list."))
 
     def concepts(self) -> dict[QuizQuestion, Concept | None]:
-        return {question: self.cleaned_data[_concept_name(question)] for question in self.questions}
+        return {q: self._newest(_concept_name(q), self._tested[q]) for q in self.questions}
 
     def cells(self) -> dict[Cell, bool | None]:
-        """A cell that was not posted at all is left alone; an empty one is cleared."""
-        cells = {_mark_name(learner, q): (learner, q) for learner in self.learners for q in self.questions}
-        return {cell: self.cleaned_data[name] for name, cell in cells.items() if name in self.data}
+        saved = {cell: attempt.correct for cell, attempt in self._stored.items()}
+        return {
+            (learner, question): self._newest(
+                _mark_name(learner, question), saved.get((learner.pk, question.pk))
+            )
+            for learner in self.learners
+            for question in self.questions
+        }
 
     def concept_fields(self) -> list[forms.BoundField]:
         return [self[_concept_name(question)] for question in self.questions]
@@ -126,6 +139,9 @@ class GridForm(forms.Form):
         return [
             (learner, [self[_mark_name(learner, q)] for q in self.questions]) for learner in self.learners
         ]
+
+    def _newest(self, name: str, stored: Any) -> Any:
+        return self.cleaned_data[name] if name in self.changed_data else stored
 
     def _label(self, concept: Concept) -> str:
         return concept.local_name if self._index.find(concept.local_name) == [concept] else concept.code

@@ -17,7 +17,7 @@ from tracing.models import Attempt, PaperMark, Quiz, QuizQuestion
 from tracing.practice.quizzes import check_question_count
 from tracing.selectors import last_sequence
 
-MAX_CELLS = 4000
+MAX_CELLS = 2400
 
 Cell = tuple[Learner, QuizQuestion]
 

@@ -50,12 +50,14 @@ def create_quiz(
     quiz = classroom.quizzes.create(title=title)
     quiz.learners.set(learners)
     chosen, rng = {item.pk: item for item in items}, random.Random(quiz.pk)
+    met = set(Exercise.objects.filter(learner__classroom=classroom).values_list("item", flat=True))
     for concept in concepts:
-        drawn = list(
-            items_for(classroom).filter(concept=concept).exclude(pk__in=chosen).order_by("pk")[:per_concept]
-        )
+        written = items_for(classroom).filter(concept=concept).exclude(pk__in=chosen)
+        # One that someone has met in practice is a last resort, since a second meeting is no evidence.
+        drawn = [item for item in written if not (concept.generator and item.pk in met)]
+        drawn = sorted(drawn, key=lambda item: (item.pk in met, item.pk))[:per_concept]
         while concept.generator and len(drawn) < per_concept:
-            drawn.append(fresh_item(concept, {item.pk for item in drawn}, rng))
+            drawn.append(fresh_item(concept, met | {item.pk for item in drawn}, rng))
         chosen |= {item.pk: item for item in drawn}
     QuizQuestion.objects.bulk_create(
         QuizQuestion(quiz=quiz, number=number, item=item)

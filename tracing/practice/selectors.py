@@ -1,23 +1,34 @@
+from typing import Any
+
 from django.db.models import Q, QuerySet
 
 from classroom.models import Classroom, Learner
-from knowledge.models import Concept, Prerequisite
+from knowledge.models import Concept, Item, Prerequisite
 from knowledge.selectors import curriculum_of, items_for
 from tracing.models import Level, QuizQuestion
 from tracing.practice.sequencing import RECENT, Sequencer, Standing
 from tracing.selectors import masteries_of, thresholds_of
 
 
+def items_kept_for_quizzes(classroom: Classroom) -> QuerySet[QuizQuestion, Any]:
+    """Practice would give these questions, and their answers, away."""
+    return (
+        QuizQuestion.objects.filter(quiz__classroom=classroom)
+        .exclude(item=None)
+        .values_list("item", flat=True)
+    )
+
+
 def practisable_concepts(classroom: Classroom) -> QuerySet[Concept]:
     """The concepts that have questions, in teaching order."""
-    has_questions = ~Q(generator="") | Q(pk__in=items_for(classroom).values("concept"))
-    return curriculum_of(classroom).concepts.filter(has_questions).order_by("pk")
+    return _with_questions(classroom, items_for(classroom))
 
 
 def next_concept(learner: Learner, *, focus: int | None = None) -> Concept | None:
     """A concept that the learner came to practise holds until it is mastered."""
     classroom = learner.classroom
-    concepts, standing = practisable_concepts(classroom).in_bulk(), _standing_of(learner)
+    free_items = items_for(classroom).exclude(pk__in=items_kept_for_quizzes(classroom))
+    concepts, standing = _with_questions(classroom, free_items).in_bulk(), _standing_of(learner)
     if focus in concepts and focus not in standing.mastered:
         return concepts[focus]
     edges = Prerequisite.objects.filter(concept__curriculum=curriculum_of(classroom))
@@ -36,13 +47,18 @@ def quiz_questions_due(learner: Learner) -> QuerySet[QuizQuestion]:
     return questions.exclude(pk__in=answered)
 
 
+def _with_questions(classroom: Classroom, items: QuerySet[Item]) -> QuerySet[Concept]:
+    has_questions = ~Q(generator="") | Q(pk__in=items.values("concept"))
+    return curriculum_of(classroom).concepts.filter(has_questions).order_by("pk")
+
+
 def _standing_of(learner: Learner) -> Standing:
     level = thresholds_of(learner.classroom).level
     rows = list(masteries_of(learner).values_list("concept", "attempts", "p_know"))
     recent = learner.exercises.filter(tries__gt=0).order_by("-pk").values_list("item__concept", flat=True)
     return Standing(
-        mastered={concept for concept, *estimate in rows if level(*estimate) == Level.HIGH},
-        weak={concept for concept, *estimate in rows if level(*estimate) == Level.LOW},
+        mastered={concept for concept, attempts, p_know in rows if level(attempts, p_know) == Level.HIGH},
+        weak={concept for concept, attempts, p_know in rows if level(attempts, p_know) == Level.LOW},
         p_know={concept: p_know for concept, _attempts, p_know in rows},
         recent=list(recent[:RECENT]),
     )

@@ -49,7 +49,8 @@ class Sequencer:
         to_learn = [concept for concept in self._place if concept not in met | tired]
         ready = [concept for concept in to_learn if self._behind([concept]) <= met]
         follows_on = [concept for concept in ready if self._behind([concept]) & {*goals}]
-        for candidates in (follows_on, ready, to_learn):
+        weak = [concept for concept in to_learn if concept in standing.weak]
+        for candidates in (weak, follows_on, ready, to_learn):
             if candidates:
                 return self._foundation(candidates[0], standing, closed)
         return self._least_sure(self._place.keys() - tired or self._place, standing) if self._place else None

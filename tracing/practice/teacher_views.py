@@ -86,7 +86,7 @@ def results(request: HttpRequest, classroom: Classroom, quiz_id: int) -> HttpRes
     def context() -> dict[str, Any]:
         quiz = Quiz.objects.get(pk=quiz_id)
         questions = list(quiz.questions.select_related("item__concept"))
-        tried = Exercise.objects.filter(quiz_question__quiz=quiz, tries__gt=0)
+        tried = Exercise.objects.filter(quiz_question__quiz=quiz, tries__gt=0).select_related("item")
         cells = {(exercise.learner_id, exercise.quiz_question_id): exercise for exercise in tried}
         learners = list(quiz.learners.all() or classroom.learners.all())
         rows = [

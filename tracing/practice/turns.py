@@ -27,6 +27,7 @@ def members_of(team: Team) -> QuerySet[Learner]:
 
 def start_turn(request: HttpRequest, team: Team, learner: Learner) -> None:
     request.session[TURN_SESSION_KEY] = learner.pk
+    learner.exercises.filter(is_current=True, is_over=True).update(is_current=False)  # Read last turn.
     events.record(team.classroom, Kind.TURN_STARTED, team, learner=learner.pk)
 
 

@@ -6,7 +6,7 @@ import { BOX, positionsOf } from "./graph.js";
 const READABLE_ZOOM = 0.72;
 const LARGEST_FIT = 1.2;
 const PADDING = 16;
-const LONGEST_NAME = 26;
+const LONGEST_NAME = { hangul: 26, latin: 42 };
 // Arrowheads are slow to draw by the thousand. Left to right still gives the direction.
 const MOST_ARROWS = 600;
 
@@ -31,7 +31,6 @@ function styles(container) {
         "text-valign": "center",
         "text-wrap": "wrap",
         "text-max-width": BOX.width - 8,
-        "text-overflow-wrap": "anywhere",
         "text-justification": "center",
         "background-color": colour("paper"),
         "border-color": colour("muted"),
@@ -56,7 +55,8 @@ function styles(container) {
 }
 
 function nodeData({ id, name }, levels) {
-  const short = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
+  const longest = /[가-힣]/.test(name) ? LONGEST_NAME.hangul : LONGEST_NAME.latin;
+  const short = name.length > longest ? `${name.slice(0, longest - 1)}…` : name;
   const standing = levels[id];
   return { id, level: standing?.level ?? "none", label: standing ? `${short}\n${standing.text}` : short };
 }

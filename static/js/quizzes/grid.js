@@ -1,6 +1,6 @@
 // Makes the paper test's grid as quick as a spreadsheet: one key per cell, arrows to move, and pasting.
 
-const rows = [...document.querySelectorAll(".marks tbody tr")].map((row) => [...row.querySelectorAll("input")]);
+const rows = [...document.querySelectorAll(".marks tbody tr")].map((row) => [...row.querySelectorAll("input[type=text]")]);
 const cells = rows.flat();
 const width = rows[0]?.length ?? 0;
 const STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -width, ArrowDown: width, Enter: width };

@@ -1,5 +1,6 @@
 import sys
 from argparse import ArgumentParser
+from importlib import import_module
 from typing import Any
 
 from django.conf import settings
@@ -39,7 +40,9 @@ class Command(ProductCommand):
         if options["demo"]:
             demo.seed_once()
         sign_ins = demo.sign_ins() if options["demo"] else first_sign_in()
-        completer(default_profile().provider)  # Loads the SDK now, not while the first team waits.
+        # Slow imports, made now rather than while the first class waits.
+        completer(default_profile().provider)
+        import_module("langgraph.graph")
         self._serve(host, port, sign_ins)
 
     def _serve(self, host: str, port: int, sign_ins: list[tuple[str, str]]) -> None:
