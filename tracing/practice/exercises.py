@@ -38,6 +38,7 @@ def current_exercise(learner: Learner, *, focus: int | None = None) -> Exercise 
         learner.exercises.filter(is_current=True, tries=0).delete()
         learner.exercises.filter(is_current=True).update(is_current=False)
         if question := quiz_questions_due(learner).first():
+            assert question.item is not None  # Only paper questions lack one, and they are never due.
             return learner.exercises.create(item=question.item, quiz_question=question)
         concept = next_concept(learner, focus=focus)
         return learner.exercises.create(item=_item_for(learner, concept)) if concept else None
