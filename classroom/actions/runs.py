@@ -7,11 +7,12 @@ from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.actions.reviews import apply_review
+from classroom.actions.screens import lock_for_pupils
 from classroom.events import Actor, Kind
 from classroom.live import notify_everyone, notify_queue
 from classroom.models import Classroom, Lesson, LessonRun, PromptVersion, Submission, Team
 from classroom.selectors.runs import current_run
-from core.errors import Conflict, NotNow
+from core.errors import Conflict
 
 
 @transaction.atomic
@@ -76,8 +77,7 @@ def close_for_team(team: Team, *, by: Actor) -> None:
 
 def begin_work(team: Team, run: LessonRun) -> Submission:
     """The first step of anything a team does: the lesson must be the one on its screen, and not paused."""
-    if events.lock(team.classroom).is_paused:
-        raise NotNow(_("Your teacher has paused the screens."))
+    lock_for_pupils(team.classroom)
     if current_run(team) != run:
         raise Conflict(_("This lesson is closed."))
     return Submission.objects.get_or_create(run=run, team=team)[0]

@@ -7,7 +7,7 @@ from classroom import events
 from classroom.events import Actor, Kind
 from classroom.live import notify_everyone
 from classroom.models import Classroom, PromptVersion
-from core.errors import Refusal
+from core.errors import NotNow, Refusal
 from core.live import notify
 
 
@@ -20,6 +20,12 @@ def set_paused(classroom: Classroom, paused: bool, *, by: Actor) -> None:
     events.record(classroom, Kind.SCREENS_PAUSED if paused else Kind.SCREENS_RESUMED, by)
     notify_everyone(classroom)
     notify(*(learner.topic for learner in classroom.learners.all()))
+
+
+def lock_for_pupils(classroom: Classroom) -> None:
+    """Take the classroom's lock for a team's or a learner's work, which a pause refuses."""
+    if events.lock(classroom).is_paused:
+        raise NotNow(_("Your teacher has paused the screens."))
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from classroom.models import Classroom, Learner
 from core.errors import Refusal
 from core.jobs import Lane, enqueue
 from core.live import notify
-from knowledge.models import Concept
+from knowledge.models import Concept, Curriculum
 from knowledge.selectors import curriculum_of
 from tracing.actions.replay import lock_learners, replay
 from tracing.bkt import DEFAULT_PARAMETERS
@@ -48,8 +48,8 @@ def record_attempt(
         correct=correct,
         answered_at=answered_at or timezone.now(),
     )
-    for version in _versions_serving(classroom):
-        is_backdated = learner.attempts.filter(answered_at__gt=attempt.answered_at).exists()
+    is_backdated = learner.attempts.filter(answered_at__gt=attempt.answered_at).exists()
+    for version in _versions_serving(classroom, curriculum):
         if version.needs_worker or is_backdated:
             _replay(version, [learner.pk])
         else:
@@ -64,7 +64,7 @@ def record_attempt(
 def recompute_mastery(classroom: Classroom, learners: Iterable[Learner]) -> None:
     """Part of a transaction that corrected these learners' attempts, or added some in bulk."""
     learners = list(learners)
-    for version in _versions_serving(classroom):
+    for version in _versions_serving(classroom, curriculum_of(classroom)):
         _replay(version, [learner.pk for learner in learners])
     notify(classroom.topic, *(learner.topic for learner in learners))
 
@@ -76,10 +76,10 @@ def update_in_worker(learner: Learner) -> None:
         notify(learner.classroom.topic, learner.topic)
 
 
-def _versions_serving(classroom: Classroom) -> set[ModelVersion]:
+def _versions_serving(classroom: Classroom, curriculum: Curriculum) -> set[ModelVersion]:
     """The automatic version is kept current too, so that going back to it is instant."""
     # Before any fit, a version with no parameters stands for the defaults.
-    default = ModelVersion.objects.get_or_create(curriculum=curriculum_of(classroom), is_default=True)[0]
+    default = ModelVersion.objects.get_or_create(curriculum=curriculum, is_default=True)[0]
     return {default, chosen_version(classroom) or default}
 
 

@@ -9,9 +9,10 @@ from django.db.models import Max, Q
 from django.utils.translation import gettext as _
 
 from classroom import events
+from classroom.actions.screens import lock_for_pupils
 from classroom.events import Actor
 from classroom.models import Classroom, Learner
-from core.errors import Conflict, NotNow, Refusal
+from core.errors import Conflict, Refusal
 from core.live import notify
 from core.text import accept_text
 from knowledge.actions import generate_item
@@ -48,8 +49,7 @@ def current_exercise(learner: Learner, *, focus: int | None = None) -> Exercise 
 def answer_exercise(exercise: Exercise, typed: str | None, *, try_number: int) -> None:
     """Grade a try; None gives up. A repeated request, whose `try_number` is spent, changes nothing."""
     learner, item = exercise.learner, exercise.item
-    if events.lock(learner.classroom).is_paused:
-        raise NotNow(_("Your teacher has paused the screens."))
+    lock_for_pupils(learner.classroom)
     exercise = Exercise.objects.filter(pk=exercise.pk).first() or exercise
     if exercise.is_over or try_number != exercise.tries + 1:
         return
