@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "tracing",
     "knowledge",
     "knowledge.graph_copy",
+    "knowledge.library",
     "classroom",
     "core",
     "unfold",

@@ -1,0 +1,89 @@
+import uuid
+from pathlib import PurePath
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Library(models.Model):
+    name = models.CharField(_("name"), max_length=200, unique=True)
+    owner = models.ForeignKey(
+        "classroom.User", models.PROTECT, "libraries", verbose_name=_("owner"), null=True, blank=True
+    )
+    classrooms = models.ManyToManyField(
+        "classroom.Classroom", "libraries", verbose_name=_("open to"), blank=True
+    )
+    # Raised by every change to what can be found, so that each process knows when its index is stale.
+    revision = models.PositiveIntegerField(default=0, editable=False)
+
+    class Meta:
+        verbose_name = _("library")
+        verbose_name_plural = _("libraries")
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Status(models.TextChoices):
+    WAITING = "waiting", _("Waiting")
+    READY = "ready", _("Ready")
+    SCAN = "scan", _("A scan with no text")
+    GARBLED = "garbled", _("Garbled text")
+    PROTECTED = "protected", _("Protected")
+    DUPLICATE = "duplicate", _("Duplicate")
+    UNREADABLE = "unreadable", _("Cannot be read")
+    REPLACED = "replaced", _("Replaced")
+
+
+class SummarySource(models.TextChoices):
+    EXTRACT = "extract", _("Taken from the text")
+    MODEL = "model", _("Written by the model")
+    TEACHER = "teacher", _("Corrected by the teacher")
+
+
+def stored_name(document: "Document", name: str) -> str:
+    return f"library/{uuid.uuid4().hex}{PurePath(name).suffix.lower()}"
+
+
+class Document(models.Model):
+    library = models.ForeignKey(Library, models.CASCADE, "documents", verbose_name=_("library"))
+    name = models.CharField(_("file name"), max_length=255)
+    file = models.FileField(_("file"), upload_to=stored_name)
+    sha256 = models.CharField(max_length=64, editable=False)
+    status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.WAITING)
+    page_count = models.PositiveIntegerField(_("pages"), null=True, blank=True)
+    summary = models.TextField(_("summary"), blank=True)
+    summary_source = models.CharField(
+        _("source of the summary"), max_length=10, choices=SummarySource, default=SummarySource.EXTRACT
+    )
+    created_at = models.DateTimeField(_("added"), default=timezone.now, editable=False)
+
+    class Meta:
+        verbose_name = _("document")
+        verbose_name_plural = _("documents")
+        ordering = ["name", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Chunk(models.Model):
+    """About 1,000 characters of one page, or of one section where the format has no pages."""
+
+    document = models.ForeignKey(Document, models.CASCADE, "chunks", verbose_name=_("document"))
+    position = models.PositiveIntegerField(_("position"))
+    page = models.PositiveIntegerField(_("page"), null=True, blank=True)
+    heading = models.CharField(_("heading"), max_length=300, blank=True)
+    # The number of the chunk's first paragraph. Each later line of `text` is the next paragraph.
+    paragraph = models.PositiveIntegerField(_("paragraph"), null=True, blank=True)
+    text = models.TextField(_("text"))
+
+    class Meta:
+        verbose_name = _("chunk")
+        verbose_name_plural = _("chunks")
+        ordering = ["document_id", "position"]
+
+    def __str__(self) -> str:
+        return self.text[:40]
