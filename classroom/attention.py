@@ -24,8 +24,8 @@ def notices(user: User) -> Iterator[Notice]:
 
 
 def _distress(user: User) -> Iterator[Notice]:
-    unseen = within_classrooms(Alert.objects.filter(seen_at=None), "team__classroom", user)
-    for team in {alert.team for alert in unseen.select_related("team__classroom")}:
+    unseen = within_classrooms(Alert.objects.filter(seen_at=None), "classroom", user)
+    for team in {alert.writer for alert in unseen.select_related("team__classroom", "learner__classroom")}:
         text = _("%(team)s wrote something that may be a call for help.") % {"team": team}
         yield Notice(f"{team.classroom}: {text}", reverse("desk:home", args=[team.classroom_id]), urgent=True)
 

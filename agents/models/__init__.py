@@ -10,9 +10,11 @@ from agents.models.feedback import (
 )
 from agents.models.ledger import ModelCall, Outcome, PromptChoice, Purpose, SystemPrompt
 from agents.models.profiles import ModelPin, ModelProfile, Provider
+from agents.models.threads import Citation, Thread, Turn
 from agents.models.traces import Delivery, LangfuseContact, PipelineTrace, TraceRating, TraceStep
 
 __all__ = [
+    "Citation",
     "ConceptFeedback",
     "DailyCap",
     "Delivery",
@@ -31,7 +33,9 @@ __all__ = [
     "Query",
     "Release",
     "SystemPrompt",
+    "Thread",
     "TraceRating",
     "TraceStep",
+    "Turn",
     "Wording",
 ]

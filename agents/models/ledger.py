@@ -4,17 +4,21 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from agents.models.profiles import Provider
+from agents.models.threads import Turn
 from agents.models.traces import TraceStep
 from classroom.models import Answer, Classroom, User
 
 
 class Purpose(models.TextChoices):
-    """Why the model is called. Each purpose has its system prompt in `agents/prompts/<purpose>.txt`."""
+    """Why the model is called. All but embeddings have a prompt in `agents/prompts/<purpose>.txt`."""
 
     LESSON_ANSWER = "lesson_answer", _("Lesson answer")
     DIAGNOSIS = "diagnosis", _("Diagnosis")
     FEEDBACK = "feedback", _("Feedback")
     CONNECTION_TEST = "connection_test", _("Connection test")
+    LIBRARY_ANSWER = "library_answer", _("Library answer")
+    SUMMARY = "summary", _("Document summary")
+    EMBEDDING = "embedding", _("Embedding")
 
     @property
     def registry_name(self) -> str:
@@ -87,6 +91,9 @@ class ModelCall(models.Model):
     answer = models.ForeignKey(
         Answer, models.PROTECT, "model_calls", verbose_name=_("answer"), null=True, blank=True
     )
+    turn = models.ForeignKey(
+        Turn, models.PROTECT, "model_calls", verbose_name=_("library question"), null=True, blank=True
+    )
     step = models.ForeignKey(
         TraceStep, models.PROTECT, "calls", verbose_name=_("pipeline step"), null=True, blank=True
     )
@@ -94,13 +101,17 @@ class ModelCall(models.Model):
     requested_model = models.CharField(_("requested model"), max_length=200, blank=True)
     returned_model = models.CharField(_("returned model"), max_length=200, blank=True)
     temperature = models.FloatField(_("temperature as sent"), null=True, blank=True)
-    system_prompt = models.ForeignKey(SystemPrompt, models.PROTECT, "calls", verbose_name=_("system prompt"))
+    system_prompt = models.ForeignKey(
+        SystemPrompt, models.PROTECT, "calls", verbose_name=_("system prompt"), null=True, blank=True
+    )
     system_prompt_hash = models.CharField(_("system prompt hash"), max_length=64)
     registry_version = models.PositiveIntegerField(_("prompt version in Langfuse"), null=True, blank=True)
     format_instruction = models.TextField(_("format instruction"), blank=True)
     response_schema = models.JSONField(_("response schema"), null=True, blank=True)
     messages = models.JSONField(_("messages as sent"))
+    tools = models.JSONField(_("tools offered"), default=list, blank=True)
     reply = models.TextField(_("reply"), blank=True)
+    tool_calls = models.JSONField(_("tools called"), default=list, blank=True)
     outcome = models.CharField(_("outcome"), max_length=20, choices=Outcome, default=Outcome.STARTED)
     error = models.TextField(_("error"), blank=True)
     input_tokens = models.PositiveIntegerField(_("input tokens"), null=True, blank=True)

@@ -4,16 +4,17 @@ from django.utils import timezone
 from classroom import events
 from classroom.events import Actor, Kind
 from classroom.labelling import screen
-from classroom.models import Alert, Redactable, Team
+from classroom.models import Alert, Learner, Redactable, Team
 from core.live import notify
 
 
-def alert_teacher(team: Team, source: Redactable) -> None:
-    """Part of the transaction that stores `source`."""
-    alert = Alert(team=team)
+def alert_teacher(team: Team | Learner, source: Redactable) -> None:
+    """Part of the transaction that stores `source`. A learner's own words never alert through their team."""
+    role = "team" if isinstance(team, Team) else "learner"
+    alert = Alert(**{role: team})
     alert.source = source
     alert.save()
-    events.record(team.classroom, Kind.DISTRESS_ALERT, None, alert=alert.pk, team=team.pk)
+    events.record(team.classroom, Kind.DISTRESS_ALERT, None, alert=alert.pk, **{role: team.pk})
     notify(team.classroom.topic)
 
 
@@ -25,7 +26,7 @@ def alert_if_distressed(team: Team, source: Redactable) -> None:
 
 @transaction.atomic
 def acknowledge_alert(alert: Alert, *, by: Actor) -> None:
-    classroom = events.lock(alert.team.classroom)
+    classroom = events.lock(alert.classroom)
     if Alert.objects.filter(pk=alert.pk, seen_at=None).update(seen_at=timezone.now()):
         events.record(classroom, Kind.DISTRESS_ALERT_SEEN, by, alert=alert.pk)
         notify(classroom.topic)

@@ -53,11 +53,11 @@ class DemonstrationAdmin(RecordAdmin):
 
 @admin.register(Alert)
 class AlertAdmin(RecordAdmin):
-    classroom_path = "team__classroom"
-    list_display = ["team", "classroom_name", "created_at", "seen_at"]
+    classroom_path = "classroom"
+    list_display = ["team", "learner", "classroom_name", "created_at", "seen_at"]
     list_filter = [(classroom_path, ClassroomFilter), ("seen_at", admin.EmptyFieldListFilter)]
-    list_select_related = ["team__classroom"]
-    search_fields = ["team__classroom__name"]
+    list_select_related = ["classroom", "team", "learner"]
+    search_fields = ["classroom__name", "learner__code"]
     readonly_fields = ["what_was_written"]
 
     @admin.display(description=_("text"))

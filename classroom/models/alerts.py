@@ -1,16 +1,22 @@
+from typing import Any
+
 from django.contrib.contenttypes.fields import GenericForeignKey
 from django.contrib.contenttypes.models import ContentType
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from classroom.models.people import Team
+from classroom.models.people import Classroom, Learner, Team
 
 
 class Alert(models.Model):
-    """Signs of distress in something a team wrote. It stays in front of the teacher until she has seen it."""
+    """Signs of distress in what a team or learner wrote. It stays before the teacher until she sees it."""
 
-    team = models.ForeignKey(Team, models.PROTECT, "alerts", verbose_name=_("team"))
+    classroom = models.ForeignKey(Classroom, models.PROTECT, "alerts", verbose_name=_("classroom"))
+    team = models.ForeignKey(Team, models.PROTECT, "alerts", verbose_name=_("team"), null=True, blank=True)
+    learner = models.ForeignKey(
+        Learner, models.PROTECT, "alerts", verbose_name=_("learner"), null=True, blank=True
+    )
     # A pointer rather than a copy, so that redacting the text leaves nothing behind here.
     source_type = models.ForeignKey(ContentType, models.PROTECT, editable=False)
     source_id = models.PositiveBigIntegerField(editable=False)
@@ -23,4 +29,14 @@ class Alert(models.Model):
         verbose_name_plural = _("distress alerts")
 
     def __str__(self) -> str:
-        return str(self.team)
+        return str(self.writer)
+
+    def save(self, *args: Any, **options: Any) -> None:
+        self.classroom_id = self.writer.classroom_id
+        super().save(*args, **options)
+
+    @property
+    def writer(self) -> Team | Learner:
+        writer = self.team or self.learner
+        assert writer is not None
+        return writer

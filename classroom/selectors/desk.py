@@ -57,8 +57,8 @@ def desk_cards(classroom: Classroom, run: LessonRun | None) -> list[DeskCard]:
 
 
 def unseen_alerts(classroom: Classroom) -> QuerySet[Alert]:
-    alerts = Alert.objects.filter(team__classroom=classroom, seen_at=None)
-    return alerts.select_related("team").prefetch_related("source").order_by("pk")
+    alerts = classroom.alerts.filter(seen_at=None)
+    return alerts.select_related("team", "learner").prefetch_related("source").order_by("pk")
 
 
 def projected_prompts(classroom: Classroom, run: LessonRun | None) -> list[PromptVersion]:

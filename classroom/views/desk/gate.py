@@ -93,7 +93,5 @@ def redact(request: HttpRequest, classroom: Classroom, kind: str, row_id: int) -
 
 @teacher_action
 def acknowledge(request: HttpRequest, classroom: Classroom, alert_id: int) -> HttpResponse:
-    alerts.acknowledge_alert(
-        get_object_or_404(Alert, pk=alert_id, team__classroom=classroom), by=user_of(request)
-    )
+    alerts.acknowledge_alert(get_object_or_404(Alert, pk=alert_id, classroom=classroom), by=user_of(request))
     return done(request, "desk:home", classroom.pk)

@@ -1,0 +1,1 @@
+"""The library assistant: cited answers from a teacher's documents."""

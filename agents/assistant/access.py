@@ -1,0 +1,25 @@
+"""Who may use which library, and whose conversations are whose."""
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from agents.models import Thread
+from classroom.models import Classroom, Learner, Team
+from core.errors import Forbidden
+from knowledge.library.access import libraries_open_to
+from knowledge.library.models import Library
+
+
+def usable_libraries(classroom: Classroom) -> QuerySet[Library]:
+    """The libraries that this classroom's pupils may use now. Every page and action asks here."""
+    return libraries_open_to(classroom)
+
+
+def require_usable(library: Library, classroom: Classroom) -> None:
+    if not usable_libraries(classroom).filter(pk=library.pk).exists():
+        raise Forbidden(_("This library is not open to your class now."))
+
+
+def threads_of(owner: Team | Learner) -> QuerySet[Thread]:
+    """A team's conversations are not its members', nor theirs the team's."""
+    return owner.threads.filter(library__in=usable_libraries(owner.classroom))

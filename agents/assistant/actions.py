@@ -1,0 +1,159 @@
+"""A conversation's life: begun, asked in, answered by a job."""
+
+from dataclasses import asdict
+from datetime import timedelta
+from enum import auto
+
+from django.db import transaction
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from agents.assistant.access import require_usable
+from agents.assistant.answers import Answer
+from agents.assistant.language import language_of
+from agents.models import Citation, PipelineTrace, Thread, Turn
+from classroom import events
+from classroom.actions.alerts import alert_teacher
+from classroom.actions.screens import lock_for_pupils
+from classroom.events import EventKind
+from classroom.labelling import screen
+from classroom.models import Learner, Team
+from classroom.signals import redacted
+from core.errors import Conflict, Refusal, Throttled
+from core.jobs import Lane, Lease, enqueue
+from core.live import notify
+from core.text import accept_text
+from knowledge.library.models import Library
+
+TURN_JOB = "agents.answer_turn"
+MAX_QUESTION_LENGTH = 1000
+MAX_TURNS = 100
+QUESTIONS_A_MINUTE = 12
+
+
+class Kind(EventKind):
+    THREAD_STARTED = auto()
+    LIBRARY_ASKED = auto()
+    LIBRARY_ANSWERED = auto()
+    LIBRARY_ANSWER_FAILED = auto()
+
+
+@transaction.atomic
+def start_thread(library: Library, *, team: Team | None = None, learner: Learner | None = None) -> Thread:
+    """A conversation with nothing in it. One that is still empty will do, so a double tap makes one."""
+    owner = team or learner
+    if owner is None or (team and learner):
+        raise ValueError("A thread belongs to one team or one learner.")
+    lock_for_pupils(owner.classroom)
+    require_usable(library, owner.classroom)
+    if empty := owner.threads.filter(library=library, turns=None).first():
+        return empty
+    thread = Thread.objects.create(library=library, classroom=owner.classroom, team=team, learner=learner)
+    events.record(owner.classroom, Kind.THREAD_STARTED, owner, thread=thread.pk, library=library.pk)
+    notify_about(thread)
+    return thread
+
+
+def accept_question(question: str) -> str:
+    return accept_text(question, limit=MAX_QUESTION_LENGTH, if_empty=_("Write your question first.")).strip()
+
+
+@transaction.atomic
+def ask(thread: Thread, question: str, *, request_key: str = "") -> Turn:
+    """Store the next question. A form sent twice with one `request_key` asks once."""
+    question, request_key = accept_question(question), accept_text(request_key, limit=64)
+    screening = screen(question)
+    lock_for_pupils(thread.classroom)
+    require_usable(thread.library, thread.classroom)
+    if request_key and (repeated := thread.turns.filter(request_key=request_key).first()):
+        return repeated
+    _require_room(thread)
+    turn = thread.turns.create(
+        number=thread.turns.count() + 1,
+        question=question,
+        language=language_of(question, default=(translation.get_language() or thread.classroom.language)[:2]),
+        request_key=request_key,
+        personal_data=list(screening.personal),
+        shows_distress=screening.distress,
+    )
+    events.record(
+        thread.classroom,
+        Kind.LIBRARY_ASKED,
+        thread.owner,
+        thread=thread.pk,
+        turn=turn.pk,
+        personal_data=turn.personal_data,
+        digest=turn.digest,
+    )
+    if turn.shows_distress:
+        alert_teacher(thread.owner, turn)
+    enqueue(TURN_JOB, Lane.MODEL, {"turn": turn.pk})
+    notify_about(thread)
+    return turn
+
+
+def _require_room(thread: Thread) -> None:
+    if thread.turns.filter(state=Turn.State.WAITING).exists():
+        raise Conflict(_("Wait for the answer to your last question."))
+    if thread.turns.count() >= MAX_TURNS:
+        raise Refusal(_("This conversation is full. Please start a new one."))
+    a_minute_ago = timezone.now() - timedelta(minutes=1)
+    recent = Turn.objects.filter(thread__in=thread.owner.threads.all(), created_at__gte=a_minute_ago)
+    if recent.count() >= QUESTIONS_A_MINUTE:
+        raise Throttled(_("That is a lot of questions. Please wait a minute, then ask again."))
+
+
+@transaction.atomic
+def show_activity(turn: Turn, activity: Turn.Activity) -> None:
+    waiting = Turn.objects.filter(pk=turn.pk, state=Turn.State.WAITING)
+    if waiting.exclude(activity=activity).update(activity=activity):
+        notify(turn.thread.owner.topic)
+
+
+@transaction.atomic
+def record_answer(turn: Turn, answer: Answer, *, lease: Lease, trace: PipelineTrace | None = None) -> None:
+    """The work may repeat after a crash; the lease makes sure that only one answer is ever shown."""
+    classroom = events.lock(turn.thread.classroom)
+    lease.finish()
+    turn.refresh_from_db()
+    turn.answerable, turn.surveyed, turn.trace = answer.answerable, answer.surveyed, trace
+    turn.writer, turn.fallback = answer.writer, answer.fallback
+    if not turn.redacted_at:
+        turn.answer, turn.claims, turn.memory = answer.text, answer.numbered_claims, asdict(answer.memory)
+        turn.calculations = [asdict(each) for each in answer.calculations]
+        Citation.objects.bulk_create(
+            Citation(turn=turn, number=number, **asdict(source))
+            for number, source in enumerate(answer.sources, start=1)
+        )
+    _finish(turn, Turn.State.READY)
+    events.record(
+        classroom,
+        Kind.LIBRARY_ANSWERED,
+        None,
+        turn=turn.pk,
+        answerable=turn.answerable,
+        writer=turn.writer,
+        fallback=turn.fallback,
+        digest=turn.answer_digest,
+    )
+
+
+@transaction.atomic
+def fail_turn(turn: Turn) -> None:
+    classroom = events.lock(turn.thread.classroom)
+    turn.refresh_from_db()
+    _finish(turn, Turn.State.FAILED)
+    events.record(classroom, Kind.LIBRARY_ANSWER_FAILED, None, turn=turn.pk)
+
+
+def _finish(turn: Turn, state: Turn.State) -> None:
+    turn.state, turn.activity, turn.finished_at = state, "", timezone.now()
+    turn.save()
+    # Calls that were under way when a question was erased have written it to the ledger again.
+    for erased in turn.thread.turns.filter(redacted_at__gte=turn.created_at):
+        redacted.send(Turn, row=erased)
+    notify_about(turn.thread)
+
+
+def notify_about(thread: Thread) -> None:
+    notify(thread.owner.topic, thread.classroom.topic)
