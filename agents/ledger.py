@@ -1,16 +1,18 @@
 """The one door to a language model. Every call through it is written down."""
 
 import time
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
 
 from agents.caps import usage_today
-from agents.models import ModelCall, Outcome, Provider, Purpose
+from agents.models import ModelCall, ModelProfile, Outcome, Provider, Purpose, Turn
 from agents.observability import current_step
 from agents.profiles import profile_for, set_up_problem
-from agents.providers import Reply, Request, completer
+from agents.providers import Message, Reply, Request, Tool, completer
 from agents.system_prompts import in_use
 from classroom import events
 from classroom.models import Answer, Classroom
@@ -45,8 +47,11 @@ def call_model(
     answer: Answer | None = None,
     format_instruction: str = "",
     schema: dict[str, Any] | None = None,
+    earlier: Sequence[Message] = (),
+    tools: Sequence[Tool] = (),
+    turn: Turn | None = None,
 ) -> ModelCall:
-    """Send the purpose's system prompt and `prompt`, once. Never call this inside a transaction.
+    """Send the purpose's system prompt, any `earlier` messages and `prompt`, once, outside any transaction.
 
     Returns the ledger row of a complete reply, or raises `ModelNotReady` (such as `OverCap`) or `CallFailed`.
     """
@@ -60,55 +65,95 @@ def call_model(
         prompt=prompt,
         temperature=profile.temperature if profile.provider == Provider.OPENAI else None,
         schema=schema,
+        earlier=tuple(earlier),
+        tools=tuple(tools),
     )
     complete = completer(profile.provider)
-    step = current_step()  # Stored outside the transaction, which the cap may roll back.
+    call = ModelCall(
+        purpose=purpose,
+        classroom=classroom,
+        answer=answer,
+        turn=turn,
+        provider=profile.provider,
+        requested_model=request.model,
+        temperature=request.temperature,
+        system_prompt=system_prompt,
+        system_prompt_hash=system_prompt.sha256,
+        registry_version=registry_version,
+        format_instruction=format_instruction,
+        response_schema=schema,
+        messages=[{"role": "system", "content": request.system}, *map(_as_json, request.messages)],
+        tools=[asdict(tool) for tool in tools],
+    )
+    _make(
+        call,
+        lambda: complete(request),
+        lambda reply: profile.cost_of(reply.input_tokens, reply.output_tokens),
+    )
+    return call
+
+
+def embed_texts(
+    model: str, texts: Sequence[str], *, classroom: Classroom | None = None, turn: Turn | None = None
+) -> list[list[float]]:
+    """A vector for each text, from the OpenAI-compatible server. Raises as `call_model` does."""
+    from agents.providers.openai import embed  # The SDK is slow to import.
+
+    if problem := set_up_problem(ModelProfile(provider=Provider.OPENAI, model_id=model), classroom):
+        raise ModelNotReady(problem)
+    call = ModelCall(
+        purpose=Purpose.EMBEDDING,
+        classroom=classroom,
+        turn=turn,
+        provider=Provider.OPENAI,
+        requested_model=model,
+        messages=[_as_json(Message("user", text)) for text in texts],
+    )
+    return list(_make(call, lambda: embed(model, texts), lambda _reply: None).vectors)
+
+
+def _make(call: ModelCall, send: Callable[[], Reply], cost_of: Callable[[Reply], Decimal | None]) -> Reply:
+    """Write the row, send, and write what came of it."""
+    call.step = current_step()  # Stored outside the transaction, which the cap may roll back.
     with transaction.atomic():
-        if classroom and not profile.is_placeholder:
-            _require_room_under_cap(classroom)
-        call = ModelCall.objects.create(
-            purpose=purpose,
-            classroom=classroom,
-            answer=answer,
-            step=step,
-            provider=profile.provider,
-            requested_model=request.model,
-            temperature=request.temperature,
-            system_prompt=system_prompt,
-            system_prompt_hash=system_prompt.sha256,
-            registry_version=registry_version,
-            format_instruction=format_instruction,
-            response_schema=schema,
-            messages=[
-                {"role": "system", "content": request.system},
-                {"role": "user", "content": request.prompt},
-            ],
-        )
+        if call.classroom and call.provider != Provider.NULL:
+            _require_room_under_cap(call.classroom)
+        call.save()
 
     started = time.perf_counter()
     try:
-        reply = complete(request)
+        reply = send()
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         # The SDKs do not validate: a proxy's HTML page, or JSON of another shape, surfaces as one of these.
         reply = Reply(Outcome.MALFORMED, error=type(error).__name__)
-    if reply.outcome == Outcome.OK and not reply.text.strip():
+    if reply.outcome == Outcome.OK and not (
+        reply.text.strip() or (call.tools and reply.tool_calls) or reply.vectors
+    ):
         reply = replace(reply, outcome=Outcome.EMPTY)
 
     results = {
         "outcome": reply.outcome,
         "reply": reply.text.replace("\0", ""),
+        "tool_calls": [
+            {key: str(value).replace("\0", "") for key, value in asdict(each).items()}
+            for each in reply.tool_calls
+        ],
         "error": reply.error,
         "returned_model": reply.model[:200],
         "input_tokens": reply.input_tokens,
         "output_tokens": reply.output_tokens,
         "latency_ms": round(1000 * (time.perf_counter() - started)),
-        "cost": profile.cost_of(reply.input_tokens, reply.output_tokens),
+        "cost": cost_of(reply),
     }
     ModelCall.objects.filter(pk=call.pk).update(**results)
     call.refresh_from_db()
     if reply.outcome != Outcome.OK:
         raise CallFailed(call, reply.retry_after)
-    return call
+    return reply
+
+
+def _as_json(message: Message) -> dict[str, Any]:
+    return {key: value for key, value in asdict(message).items() if value or key == "content"}
 
 
 def _require_room_under_cap(classroom: Classroom) -> None:

@@ -16,6 +16,8 @@ class Scripted:
     stop: str | None = None
     headers: dict = field(default_factory=dict)
     raw: bytes | None = None
+    # Pairs of a tool's name and its arguments.
+    calls: list = field(default_factory=list)
 
 
 def helpful_reply(body):
@@ -37,12 +39,16 @@ class ModelServer(ThreadingHTTPServer):
         self.requests = []
         self.script = deque()
         self.respond = helpful_reply
+        self.embed = lambda text: [1.0, float(len(text) % 7)]
         self.answering = threading.Event()
         self.answering.set()
         threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
 
     def will_reply(self, text="", **options):
         self.script.append(Scripted(text, **options))
+
+    def will_call(self, tool, **arguments):
+        self.will_reply(calls=[(tool, arguments)])
 
     def close(self):
         self.answering.set()
@@ -58,7 +64,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(body)
         self.server.answering.wait(30)
-        reply = self.server.script.popleft() if self.server.script else Scripted(self.server.respond(body))
+        reply = self._next_reply(body)
         if reply.status != 200:
             document = {"error": {"message": reply.text}}
         else:
@@ -74,29 +80,53 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(payload)
 
+    def _next_reply(self, body):
+        if self.path.endswith("/embeddings"):
+            data = [
+                {"index": i, "embedding": self.server.embed(text)} for i, text in enumerate(body["input"])
+            ]
+            document = {"model": RETURNED_MODEL, "data": data, "usage": {"prompt_tokens": 10}}
+            return Scripted(raw=json.dumps(document).encode())
+        reply = self.server.script.popleft() if self.server.script else self.server.respond(body)
+        return reply if isinstance(reply, Scripted) else Scripted(reply)
+
     def log_message(self, *args):
         pass
 
 
 def _openai(reply):
     message = {"role": "assistant", "content": reply.text}
+    if reply.calls:
+        message["tool_calls"] = [
+            {
+                "id": f"call_{i}",
+                "type": "function",
+                "function": {"name": name, "arguments": json.dumps(given)},
+            }
+            for i, (name, given) in enumerate(reply.calls)
+        ]
+    stop = reply.stop or ("tool_calls" if reply.calls else "stop")
     return {
         "id": "chatcmpl-1",
         "object": "chat.completion",
         "created": 0,
         "model": RETURNED_MODEL,
-        "choices": [{"index": 0, "message": message, "finish_reason": reply.stop or "stop"}],
+        "choices": [{"index": 0, "message": message, "finish_reason": stop}],
         "usage": {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120},
     }
 
 
 def _anthropic(reply):
+    calls = [
+        {"type": "tool_use", "id": f"toolu_{i}", "name": name, "input": given}
+        for i, (name, given) in enumerate(reply.calls)
+    ]
     return {
         "id": "msg_1",
         "type": "message",
         "role": "assistant",
         "model": RETURNED_MODEL,
-        "content": [{"type": "text", "text": reply.text}],
-        "stop_reason": reply.stop or "end_turn",
+        "content": [{"type": "text", "text": reply.text}, *calls],
+        "stop_reason": reply.stop or ("tool_use" if calls else "end_turn"),
         "usage": {"input_tokens": 100, "output_tokens": 20},
     }

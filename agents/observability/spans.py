@@ -73,10 +73,11 @@ def _work(row: PipelineTrace | TraceStep, mask: Mask) -> dict[str, Any]:
 
 
 def _generation(call: ModelCall, mask: Mask) -> dict[str, Any]:
+    stays_here = call.turn_id is not None  # A pupil's own words: redaction could not reach the copy.
     return {
         Key.OBSERVATION_TYPE: "generation",
-        Key.OBSERVATION_INPUT: _json(mask(call.messages)),
-        Key.OBSERVATION_OUTPUT: mask(call.reply),
+        Key.OBSERVATION_INPUT: None if stays_here else _json(mask(call.messages)),
+        Key.OBSERVATION_OUTPUT: None if stays_here else mask(call.reply),
         Key.OBSERVATION_MODEL: call.returned_model or call.requested_model,
         Key.OBSERVATION_MODEL_PARAMETERS: _known(temperature=call.temperature),
         Key.OBSERVATION_USAGE_DETAILS: _known(input=call.input_tokens, output=call.output_tokens),

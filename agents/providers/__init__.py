@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from django.utils.module_loading import import_string
 
-from agents.providers.base import Reply, Request
+from agents.providers.base import Message, Reply, Request, Tool, ToolCall
 
-__all__ = ["Reply", "Request", "completer"]
+__all__ = ["Message", "Reply", "Request", "Tool", "ToolCall", "completer"]
 
 
 def completer(provider: str) -> Callable[[Request], Reply]:

@@ -1,16 +1,20 @@
 """Anthropic's Messages API, which takes no temperature."""
 
+import json
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 import anthropic
 from django.conf import settings
 
 from agents.models import Outcome
-from agents.providers.base import Reply, Request, reply_for_status
+from agents.providers.base import Message, Reply, Request, ToolCall, reply_for_status
 
 _OUTCOMES: dict[str | None, Outcome] = {
     "end_turn": Outcome.OK,
+    "tool_use": Outcome.OK,
     "max_tokens": Outcome.TRUNCATED,
     "model_context_window_exceeded": Outcome.TRUNCATED,
     "refusal": Outcome.REFUSED,
@@ -21,13 +25,18 @@ def complete(request: Request) -> Reply:
     options: dict[str, Any] = {}
     if request.schema:
         options["output_config"] = {"format": {"type": "json_schema", "schema": request.schema}}
+    if request.tools:
+        options["tools"] = [
+            {"name": tool.name, "description": tool.description, "input_schema": tool.parameters}
+            for tool in request.tools
+        ]
 
     config = settings.PROVIDERS["anthropic"]
     try:
         message = _client(config["api_key"], config["base_url"]).messages.create(
             model=request.model,
             system=request.system,
-            messages=[{"role": "user", "content": request.prompt}],
+            messages=list(_on_the_wire(request.messages)),
             max_tokens=settings.MODEL_MAX_TOKENS,
             timeout=settings.MODEL_TIMEOUT_SECONDS,
             **options,
@@ -47,7 +56,32 @@ def complete(request: Request) -> Reply:
         input_tokens=message.usage.input_tokens,
         output_tokens=message.usage.output_tokens,
         error="" if outcome == Outcome.OK else f"stop_reason: {message.stop_reason}",
+        tool_calls=tuple(
+            ToolCall(block.id, block.name, json.dumps(block.input, ensure_ascii=False))
+            for block in message.content
+            if block.type == "tool_use"
+        ),
     )
+
+
+def _on_the_wire(messages: Sequence[Message]) -> Iterator[Any]:
+    """Tool results are the user's side here, and all those of one round go in one message."""
+    for is_assistant, group in groupby(messages, key=lambda message: message.role == "assistant"):
+        blocks = [block for message in group for block in _blocks(message)]
+        is_plain = len(blocks) == 1 and blocks[0]["type"] == "text"
+        yield {
+            "role": "assistant" if is_assistant else "user",
+            "content": blocks[0]["text"] if is_plain else blocks,
+        }
+
+
+def _blocks(message: Message) -> Iterator[dict[str, Any]]:
+    if message.role == "tool":
+        yield {"type": "tool_result", "tool_use_id": message.tool_call_id, "content": message.content}
+    elif message.content.strip() or not message.tool_calls:
+        yield {"type": "text", "text": message.content}
+    for call in message.tool_calls:
+        yield {"type": "tool_use", "id": call.id, "name": call.name, "input": json.loads(call.arguments)}
 
 
 @cache

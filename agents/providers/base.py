@@ -1,9 +1,33 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
-from typing import Any
+from typing import Any, Literal
 
 from agents.models import Outcome
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    # As the model wrote them, which need not be valid JSON.
+    arguments: str
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["user", "assistant", "tool"]
+    content: str
+    tool_calls: tuple[ToolCall, ...] = ()
+    # The call that a tool's message answers.
+    tool_call_id: str = ""
 
 
 @dataclass(frozen=True)
@@ -13,6 +37,15 @@ class Request:
     prompt: str
     temperature: float | None = None
     schema: dict[str, Any] | None = None
+    earlier: tuple[Message, ...] = ()
+    tools: tuple[Tool, ...] = ()
+
+    @property
+    def messages(self) -> tuple[Message, ...]:
+        """After tool results a conversation goes on without a new prompt."""
+        if self.earlier and not self.prompt:
+            return self.earlier
+        return (*self.earlier, Message("user", self.prompt))
 
 
 @dataclass(frozen=True)
@@ -26,6 +59,8 @@ class Reply:
     output_tokens: int | None = None
     error: str = ""
     retry_after: float | None = None
+    tool_calls: tuple[ToolCall, ...] = ()
+    vectors: tuple[list[float], ...] = ()
 
 
 def reply_for_status(status: int, headers: Mapping[str, str], message: str) -> Reply:

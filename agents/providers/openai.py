@@ -1,5 +1,7 @@
 """Chat Completions, which OpenAI and most local servers speak."""
 
+from collections.abc import Sequence
+from dataclasses import asdict
 from functools import cache
 from typing import Any
 
@@ -7,9 +9,14 @@ import openai
 from django.conf import settings
 
 from agents.models import Outcome
-from agents.providers.base import Reply, Request, reply_for_status
+from agents.providers.base import Message, Reply, Request, ToolCall, reply_for_status
 
-_OUTCOMES = {"stop": Outcome.OK, "length": Outcome.TRUNCATED, "content_filter": Outcome.FILTERED}
+_OUTCOMES = {
+    "stop": Outcome.OK,
+    "tool_calls": Outcome.OK,
+    "length": Outcome.TRUNCATED,
+    "content_filter": Outcome.FILTERED,
+}
 
 
 def complete(request: Request) -> Reply:
@@ -19,26 +26,21 @@ def complete(request: Request) -> Reply:
     if request.schema:
         json_schema = {"name": "reply", "strict": True, "schema": request.schema}
         options["response_format"] = {"type": "json_schema", "json_schema": json_schema}
+    if request.tools:
+        options["tools"] = [{"type": "function", "function": asdict(tool)} for tool in request.tools]
 
     config = settings.PROVIDERS["openai"]
     try:
         completion = _client(config["api_key"], config["base_url"]).chat.completions.create(
             model=request.model,
-            messages=[
-                {"role": "system", "content": request.system},
-                {"role": "user", "content": request.prompt},
-            ],
+            messages=[{"role": "system", "content": request.system}, *map(_on_the_wire, request.messages)],
             max_completion_tokens=settings.MODEL_MAX_TOKENS,
             store=False,
             timeout=settings.MODEL_TIMEOUT_SECONDS,
             **options,
         )
-    except openai.APITimeoutError as error:
-        return Reply(Outcome.TIMED_OUT, error=str(error))
-    except openai.APIConnectionError as error:
-        return Reply(Outcome.UNAVAILABLE, error=str(error))
-    except openai.APIStatusError as error:
-        return reply_for_status(error.status_code, error.response.headers, str(error))
+    except (openai.APIConnectionError, openai.APIStatusError) as error:
+        return _failure(error)
 
     choice, usage = completion.choices[0], completion.usage
     outcome = (
@@ -51,7 +53,52 @@ def complete(request: Request) -> Reply:
         input_tokens=usage.prompt_tokens if usage else None,
         output_tokens=usage.completion_tokens if usage else None,
         error="" if outcome == Outcome.OK else f"finish_reason: {choice.finish_reason}",
+        tool_calls=tuple(
+            ToolCall(call.id, call.function.name, call.function.arguments)
+            for call in choice.message.tool_calls or []
+            if call.type == "function"
+        ),
     )
+
+
+def embed(model: str, texts: Sequence[str]) -> Reply:
+    config = settings.PROVIDERS["openai"]
+    try:
+        response = _client(config["api_key"], config["base_url"]).embeddings.create(
+            model=model, input=list(texts), encoding_format="float", timeout=settings.MODEL_TIMEOUT_SECONDS
+        )
+    except (openai.APIConnectionError, openai.APIStatusError) as error:
+        return _failure(error)
+    vectors = tuple(
+        list(map(float, each.embedding)) for each in sorted(response.data, key=lambda each: each.index)
+    )
+    if len(vectors) != len(texts) or len({len(vector) for vector in vectors}) != 1 or not vectors[0]:
+        return Reply(Outcome.MALFORMED, error="Not one vector for each text.")
+    return Reply(
+        Outcome.OK,
+        model=response.model or "",
+        input_tokens=response.usage.prompt_tokens if response.usage else None,
+        vectors=vectors,
+    )
+
+
+def _on_the_wire(message: Message) -> Any:
+    sent: dict[str, Any] = {"role": message.role, "content": message.content}
+    if message.role == "tool":
+        sent["tool_call_id"] = message.tool_call_id
+    if message.tool_calls:
+        sent["tool_calls"] = [
+            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+            for call in message.tool_calls
+        ]
+    return sent
+
+
+def _failure(error: openai.APIConnectionError | openai.APIStatusError) -> Reply:
+    if isinstance(error, openai.APIStatusError):
+        return reply_for_status(error.status_code, error.response.headers, str(error))
+    timed_out = isinstance(error, openai.APITimeoutError)
+    return Reply(Outcome.TIMED_OUT if timed_out else Outcome.UNAVAILABLE, error=str(error))
 
 
 @cache
