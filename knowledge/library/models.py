@@ -33,7 +33,10 @@ class Status(models.TextChoices):
     GARBLED = "garbled", _("Garbled text")
     PROTECTED = "protected", _("Protected")
     DUPLICATE = "duplicate", _("Duplicate")
-    UNREADABLE = "unreadable", _("Cannot be read")
+    UNSUPPORTED = "unsupported", _("Unsupported format")
+    DAMAGED = "damaged", _("Damaged")
+    EMPTY = "empty", _("Holds no text")
+    TOO_LARGE = "too_large", _("Too large")
     REPLACED = "replaced", _("Replaced")
 
 
@@ -51,12 +54,23 @@ class Document(models.Model):
     library = models.ForeignKey(Library, models.CASCADE, "documents", verbose_name=_("library"))
     name = models.CharField(_("file name"), max_length=255)
     file = models.FileField(_("file"), upload_to=stored_name)
+    # Where a command found the file, so that importing it again after an edit replaces this version.
+    origin = models.TextField(blank=True, editable=False)
     sha256 = models.CharField(max_length=64, editable=False)
+    text_sha256 = models.CharField(max_length=64, blank=True, editable=False)
     status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.WAITING)
+    # Apart from the status, as a document stays searchable while it is read again.
+    queued = models.BooleanField(default=False, editable=False)
+    twin = models.ForeignKey("self", models.SET_NULL, "duplicates", null=True, editable=False)
+    replaces = models.ForeignKey("self", models.SET_NULL, "replacements", null=True, editable=False)
     page_count = models.PositiveIntegerField(_("pages"), null=True, blank=True)
+    pages_without_text = models.JSONField(default=list, editable=False)
     summary = models.TextField(_("summary"), blank=True)
     summary_source = models.CharField(
         _("source of the summary"), max_length=10, choices=SummarySource, default=SummarySource.EXTRACT
+    )
+    added_by = models.ForeignKey(
+        "classroom.User", models.SET_NULL, "+", verbose_name=_("added by"), null=True, editable=False
     )
     created_at = models.DateTimeField(_("added"), default=timezone.now, editable=False)
 
@@ -79,6 +93,8 @@ class Chunk(models.Model):
     # The number of the chunk's first paragraph. Each later line of `text` is the next paragraph.
     paragraph = models.PositiveIntegerField(_("paragraph"), null=True, blank=True)
     text = models.TextField(_("text"))
+    # So many lines at the start repeat the headings of a table that began in an earlier chunk.
+    repeated_lines = models.PositiveSmallIntegerField(default=0, editable=False)
 
     class Meta:
         verbose_name = _("chunk")

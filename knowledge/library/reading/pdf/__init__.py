@@ -1,0 +1,38 @@
+"""PDF, through PDFium, which no two threads may use at once."""
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from knowledge.library.reading.base import MAX_PAGES, Problem, Reading, Unusable
+from knowledge.library.reading.legibility import is_garbled
+from knowledge.library.reading.pdf.layout import Layout
+from knowledge.library.reading.pdf.page import has_pictures, lines_of
+
+# A scanner's stamp or a page number does not make a picture readable.
+FEWEST_LETTERS = 25
+LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+
+
+def read(data: bytes) -> Reading:
+    try:
+        document = pdfium.PdfDocument(data)
+    except pdfium.PdfiumError as error:
+        raise Unusable(Problem.PROTECTED if error.err_code in LOCKED else Problem.DAMAGED) from error
+    with document:
+        if len(document) > MAX_PAGES:
+            raise Unusable(Problem.TOO_LARGE)
+        pages, problems = [], {}
+        for number, page in enumerate(document, 1):
+            lines = lines_of(page)
+            text = "".join(line.text for line in lines)
+            if is_garbled(text):
+                problems[number], lines = Problem.GARBLED, []
+            elif sum(map(str.isalpha, text)) < FEWEST_LETTERS and has_pictures(page):
+                problems[number] = Problem.SCAN
+            pages.append(lines)
+            page.close()
+    if problems and not any(lines for number, lines in enumerate(pages, 1) if number not in problems):
+        raise Unusable(Problem.GARBLED if Problem.GARBLED in problems.values() else Problem.SCAN)
+    layout = Layout(pages)
+    blocks = [block for number, lines in enumerate(pages, 1) for block in layout.blocks(lines, number)]
+    return Reading(blocks, len(pages), sorted(problems))

@@ -1,0 +1,122 @@
+"""A page's lines as paragraphs and table rows. Nothing is reordered or added, so any passage can be
+found again in the page's plain text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from statistics import median
+
+from knowledge.library.reading.base import CELL_BREAK, Block
+from knowledge.library.reading.outline import LONGEST_HEADING, heading_level, is_article
+from knowledge.library.reading.pdf.geometry import NEAR, Box
+from knowledge.library.reading.pdf.page import Line
+from knowledge.library.reading.pdf.paragraphs import Joiner
+
+# A longer row gives each paragraph of its last cell a line, indented under the row's heading.
+LONGEST_ROW = 300
+LONGEST_LABEL = 60
+LARGE_TYPE = 1.15
+
+
+@dataclass
+class Cell:
+    box: Box
+    paragraphs: list[str]
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.paragraphs)
+
+
+@dataclass
+class Header:
+    text: str
+    left: float
+    right: float
+    columns: int
+
+
+class Layout:
+    """Takes a document's pages in order, as a table's headings hold on the next page too."""
+
+    def __init__(self, pages: Sequence[Sequence[Line]]) -> None:
+        lines = [line for page in pages for line in page]
+        self._joiner = Joiner(lines)
+        self._body_size = median([line.size for line in lines if len(line.text) > 20] or [float("inf")])
+        self._headers: list[Header] = []
+        # Under the articles of terms, a numbered line is a clause and not a heading.
+        self._in_articles = False
+
+    def blocks(self, lines: Sequence[Line], page: int) -> Iterator[Block]:
+        margin = max((line.box.right for line in lines), default=0)
+        labels: list[Cell] = []
+        for ruled, group in groupby(lines, lambda line: line.cell is not None):
+            if ruled:
+                for row in _rows(self._cells(list(group))):
+                    yield from self._row(row, labels, page)
+            else:
+                yield from self._prose(list(group), margin, page)
+
+    def _prose(self, lines: list[Line], margin: float, page: int) -> Iterator[Block]:
+        large = {line.text for line in lines if line.size > LARGE_TYPE * self._body_size}
+        for text in self._joiner.paragraphs(lines, margin):
+            stands_out = text in large and len(text) <= LONGEST_HEADING and any(map(str.isalpha, text))
+            level = 3 if is_article(text) or stands_out else 0
+            level = level or (0 if self._in_articles else heading_level(text))
+            self._in_articles = self._in_articles or is_article(text)
+            if level:
+                self._headers = []
+            yield Block(text, page, level)
+
+    def _cells(self, lines: list[Line]) -> Iterator[Cell]:
+        for box, group in groupby(lines, lambda line: line.cell):
+            assert box
+            yield Cell(box, self._joiner.paragraphs(list(group), box.right - 2 * NEAR))
+
+    def _row(self, row: list[Cell], labels: list[Cell], page: int) -> Iterator[Block]:
+        # Cells of earlier rows that reach down beside this one are its headings.
+        spanning = [cell.text for cell in labels if cell.box.is_beside(row[0].box)]
+        labels += [cell for cell in row[:-1] if len(cell.text) <= LONGEST_LABEL]
+        text = CELL_BREAK.join(cell.text for cell in row)
+        if len(row) == 2 and row[0].text.isdecimal() and len(text) <= LONGEST_HEADING and not self._headers:
+            yield Block(f"{row[0].text} {row[1].text}", page, 3)
+            return
+        context = (*self._column_headings(row), *spanning)
+        indent = CELL_BREAK if spanning else ""
+        if len(text) <= LONGEST_ROW and len(row) > 1:
+            yield Block(indent + text, page, context=context)
+            return
+        *heads, body = [cell.text for cell in row[:-1]] + [row[-1].paragraphs[0]]
+        yield Block(indent + CELL_BREAK.join([*heads, body]), page, context=context)
+        context += tuple(head for head in heads if len(head) <= LONGEST_LABEL)
+        for paragraph in row[-1].paragraphs[1:]:
+            yield Block((CELL_BREAK if heads else indent) + paragraph, page, context=context)
+
+    def _column_headings(self, row: list[Cell]) -> list[str]:
+        """The first row of each table that this row is in, outermost first."""
+        left, right = row[0].box.left, row[-1].box.right
+        self._headers = [h for h in self._headers if h.left - NEAR <= left and right <= h.right + NEAR]
+        above = [header.text for header in self._headers]
+        # A table within a cell starts in the row of that cell's heading, which is taller.
+        cells = [cell for cell in row if cell.box.top - cell.box.bottom <= _height(row[-1]) + NEAR]
+        columns = self._headers[-1].columns if self._headers else 1
+        nested = not self._headers or cells[0].box.left > self._headers[-1].left + NEAR
+        is_new = nested and len(cells) > 1 and (len(self._headers) < 2 or len(cells) > columns)
+        if is_new and all(len(cell.text) <= LONGEST_HEADING for cell in cells):
+            text = CELL_BREAK.join(cell.text for cell in cells)
+            self._headers.append(Header(text, cells[0].box.left, right, len(cells)))
+        return above
+
+
+def _height(cell: Cell) -> float:
+    return cell.box.top - cell.box.bottom
+
+
+def _rows(cells: Iterator[Cell]) -> list[list[Cell]]:
+    rows: list[list[Cell]] = []
+    for cell in cells:
+        if rows and rows[-1][-1].box.is_beside(cell.box):
+            rows[-1].append(cell)
+        else:
+            rows.append([cell])
+    return rows
