@@ -60,6 +60,7 @@ SECTIONS = [
             "classroom.School": "apartment",
             "classroom.Study": "science",
             "agents.ModelProfile": "smart_toy",
+            "calculators.TaxRule": "percent",
             "core.Job": "pending_actions",
         },
     ),

@@ -60,6 +60,7 @@ INSTALLED_APPS = [
     "knowledge",
     "knowledge.graph_copy",
     "knowledge.library",
+    "knowledge.calculators",
     "classroom",
     "core",
     "unfold",
