@@ -6,7 +6,9 @@ from tutorproject import views
 urlpatterns = [
     path("", include("classroom.urls")),
     path("", include("tracing.practice.urls")),
+    path("", include("agents.assistant.urls")),
     path("learner/", include("agents.urls")),
+    path("calculators/", include("knowledge.calculators.urls")),
     path("traces/", include("agents.observability.urls")),
     path("admin/setup/", include("tutorproject.checklist.urls")),
     path("admin/mastery/<int:classroom_id>/", include("tracing.insight.urls")),
