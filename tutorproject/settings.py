@@ -60,6 +60,7 @@ INSTALLED_APPS = [
     "knowledge",
     "knowledge.graph_copy",
     "knowledge.library",
+    "knowledge.library.vectors",
     "knowledge.calculators",
     "classroom",
     "core",
@@ -221,3 +222,6 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }
+
+EMBEDDINGS = text("EMBEDDINGS")
+EMBEDDING_MODEL = text("EMBEDDING_MODEL")

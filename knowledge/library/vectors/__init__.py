@@ -1,0 +1,1 @@
+"""Optional embeddings of a library's chunks, which search fuses with BM25."""
