@@ -57,12 +57,12 @@ def teacher_required(view: View) -> View:
     return admin.site.admin_view(wrapper)
 
 
-def _holder_required(holder_type: type[Team | Learner]) -> Callable[[View], View]:
+def _holder_required(*holder_types: type[Team | Learner]) -> Callable[[View], View]:
     def decorator(view: View) -> View:
         @wraps(view)
         def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
             card = card_of(request)
-            if card is None or not isinstance(card.holder, holder_type):
+            if card is None or not isinstance(card.holder, holder_types):
                 return redirect("sign-in")
             return view(request, card.holder, **kwargs)
 
@@ -74,6 +74,7 @@ def _holder_required(holder_type: type[Team | Learner]) -> Callable[[View], View
 # The signed-in team or learner becomes the view's second argument.
 team_required = _holder_required(Team)
 learner_required = _holder_required(Learner)
+holder_required = _holder_required(Team, Learner)
 
 
 def is_preview(request: HttpRequest) -> bool:
@@ -81,18 +82,28 @@ def is_preview(request: HttpRequest) -> bool:
 
 
 def team_action(view: View) -> View:
-    """A post by the signed-in team. A teacher's preview must not write in a study's name."""
+    """A post by the signed-in team."""
+    return require_POST(team_required(_in_own_name(view)))
+
+
+def holder_action(view: View) -> View:
+    """A post by the signed-in team or learner."""
+    return require_POST(holder_required(_in_own_name(view)))
+
+
+def _in_own_name(view: View) -> View:
+    """A teacher's preview must not write in a study's name."""
 
     @wraps(view)
-    def wrapper(request: HttpRequest, team: Team, **kwargs: Any) -> HttpResponse:
+    def wrapper(request: HttpRequest, holder: Team | Learner, **kwargs: Any) -> HttpResponse:
         # Tabs share one sign-in, so an old tab can still be sending another team's words.
-        if request.headers.get("X-Topic", team.topic) != team.topic:
+        if request.headers.get("X-Topic", holder.topic) != holder.topic:
             raise Conflict(_("This page is out of date. Please reload it and try again."))
-        if is_preview(request) and team.classroom.study_id and not team.classroom.is_rehearsal:
+        if is_preview(request) and holder.classroom.study_id and not holder.classroom.is_rehearsal:
             raise Forbidden(_("In a study's classroom a preview can only look."))
-        return view(request, team, **kwargs)
+        return view(request, holder, **kwargs)
 
-    return require_POST(team_required(wrapper))
+    return wrapper
 
 
 def teacher_action(view: View) -> View:

@@ -47,6 +47,8 @@ SECTIONS = [
             "classroom.Reflection": "rate_review",
             "classroom.SelfTagging": "sell",
             "classroom.PeerReturn": "swap_horiz",
+            "agents.Thread": "forum",
+            "agents.Turn": "contact_support",
             "classroom.Event": "history",
             "agents.PipelineTrace": "timeline",
             "agents.ModelCall": "receipt_long",

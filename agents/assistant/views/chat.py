@@ -1,0 +1,101 @@
+"""A team's or a learner's conversation with a library."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from agents.assistant import actions
+from agents.assistant.access import threads_of, usable_libraries
+from agents.assistant.views.exchanges import exchanges_in, with_first_question
+from agents.assistant.views.suggestions import suggestions_for
+from agents.models import Thread, Turn
+from classroom.access import holder_action, holder_required, is_preview
+from classroom.models import Learner, Team
+from classroom.views.hints import prompt_hint
+from classroom.views.team import SUPPORT_SHOWN_FOR
+from core.http import done
+from core.live import render_live
+from knowledge.library.models import Library, Status
+
+Owner = Team | Learner
+
+hint = holder_action(prompt_hint)
+
+
+@require_safe
+@holder_required
+def conversation(
+    request: HttpRequest, owner: Owner, library_id: int, thread_id: int | None = None
+) -> HttpResponse:
+    """Without a thread's id the page follows the newest one, so that a team's tablets stay together."""
+    library = _library(owner, library_id)
+
+    def context() -> dict[str, Any]:
+        owner.classroom.refresh_from_db(fields=["is_paused"])  # It was loaded before the revision was read.
+        threads = _threads(owner, library)
+        thread = _chosen(threads, thread_id)
+        exchanges = exchanges_in(thread) if thread else []
+        latest = exchanges[-1].turn if exchanges else None
+        return {
+            "owner": owner,
+            "classroom": owner.classroom,
+            "library": library,
+            "thread": thread,
+            "exchanges": exchanges,
+            "latest": latest,
+            "is_waiting": latest and latest.state == Turn.State.WAITING,
+            "suggestions": suggestions_for(library, latest),
+            "other_threads": [each for each in with_first_question(threads) if each != thread],
+            "documents": library.documents.filter(status=Status.READY).only("name", "library"),
+            "offers_support": owner.alerts.filter(
+                created_at__gte=timezone.now() - SUPPORT_SHOWN_FOR
+            ).exists(),
+        }
+
+    return render_live(
+        request,
+        topic=owner.topic,
+        socket="/live/card/",
+        page="library/chat_page.html",
+        fragment="library/chat.html",
+        context=context,
+        page_context=lambda: {"is_preview": is_preview(request), "is_team": isinstance(owner, Team)},
+    )
+
+
+@holder_action
+def ask(request: HttpRequest, owner: Owner, library_id: int, thread_id: int | None = None) -> HttpResponse:
+    library = _library(owner, library_id)
+    with transaction.atomic():  # A refused question leaves no empty conversation behind.
+        thread = _chosen(_threads(owner, library), thread_id) or _start(owner, library)
+        actions.ask(thread, request.POST.get("question", ""), request_key=request.POST.get("request_key", ""))
+    return done(request, "library:thread", library.pk, thread.pk)
+
+
+@holder_action
+def start(request: HttpRequest, owner: Owner, library_id: int) -> HttpResponse:
+    _start(owner, _library(owner, library_id))
+    return done(request, "library:chat", library_id)
+
+
+def _library(owner: Owner, library_id: int) -> Library:
+    return get_object_or_404(usable_libraries(owner.classroom), pk=library_id)
+
+
+def _threads(owner: Owner, library: Library) -> QuerySet[Thread]:
+    return threads_of(owner).filter(library=library).order_by("-pk")
+
+
+def _chosen(threads: QuerySet[Thread], thread_id: int | None) -> Thread | None:
+    return threads.first() if thread_id is None else get_object_or_404(threads, pk=thread_id)
+
+
+def _start(owner: Owner, library: Library) -> Thread:
+    if isinstance(owner, Team):
+        return actions.start_thread(library, team=owner)
+    return actions.start_thread(library, learner=owner)

@@ -1,0 +1,71 @@
+"""The teacher reads what her classroom asks the library."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Count, Max, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_safe
+
+from agents.assistant.access import usable_libraries
+from agents.assistant.views.exchanges import exchanges_in
+from agents.models import Turn
+from classroom.access import teacher_action, teacher_required, user_of
+from classroom.actions.redaction import redact
+from classroom.models import Classroom
+from classroom.views.desk.pages import render_for_teacher
+from core.http import done
+
+THREADS_A_PAGE = 30
+PAGE = "library/teacher_page.html"
+
+_KEPT = Q(turns__redacted_at=None)
+_FLAGGED = _KEPT & (Q(turns__shows_distress=True) | Q(turns__personal_data__0__isnull=False))
+_UNANSWERED = _KEPT & Q(turns__state=Turn.State.READY, turns__answerable=False, turns__calculations=[])
+
+
+@require_safe
+@teacher_required
+def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
+    only = request.GET.get("only", "")
+
+    def context() -> dict[str, Any]:
+        threads = classroom.threads.select_related("library", "team", "learner").annotate(
+            questions=Count("turns"),
+            flagged=Count("turns", filter=_FLAGGED),
+            unanswered=Count("turns", filter=_UNANSWERED),
+            latest_id=Max("turns"),
+        )
+        wanted = only if only in ("flagged", "unanswered") else "questions"
+        listed = threads.filter(**{f"{wanted}__gt": 0}).order_by("-latest_id")
+        page = Paginator(listed, THREADS_A_PAGE).get_page(request.GET.get("sheet"))
+        latest = Turn.objects.in_bulk([each.latest_id for each in page])
+        return {
+            "libraries": usable_libraries(classroom),
+            "wanted": wanted,
+            "page": page,
+            "rows": [(each, latest[each.latest_id]) for each in page],
+        }
+
+    return render_for_teacher(request, classroom, PAGE, "library/threads.html", context)
+
+
+@require_safe
+@teacher_required
+def thread(request: HttpRequest, classroom: Classroom, thread_id: int) -> HttpResponse:
+    shown = get_object_or_404(classroom.threads, pk=thread_id)
+    return render_for_teacher(
+        request,
+        classroom,
+        PAGE,
+        "library/thread.html",
+        lambda: {"thread": shown, "exchanges": exchanges_in(shown)},
+    )
+
+
+@teacher_action
+def erase(request: HttpRequest, classroom: Classroom, turn_id: int) -> HttpResponse:
+    turn = get_object_or_404(Turn, pk=turn_id, thread__classroom=classroom)
+    redact(turn, by=user_of(request))
+    return done(request, "conversations:thread", classroom.pk, turn.thread_id)

@@ -1,0 +1,31 @@
+from pathlib import PurePath
+from typing import Any
+
+from django import template
+
+from agents.assistant.access import usable_libraries
+from classroom.models import Classroom
+
+register = template.Library()
+
+
+@register.inclusion_tag("library/entries.html")
+def library_entries(classroom: Classroom) -> dict[str, Any]:
+    """The way into each library that is open to the classroom."""
+    return {"libraries": usable_libraries(classroom)}
+
+
+@register.filter
+def without_extension(file_name: str) -> str:
+    return PurePath(file_name).stem
+
+
+@register.filter
+def last_heading(path: str) -> str:
+    return path.rpartition(" > ")[2]
+
+
+@register.filter
+def with_cell_borders(text: str) -> str:
+    """A table's row keeps tabs between its cells, which a page would show as mere spaces."""
+    return text.replace("\t", " | ")

@@ -1,0 +1,1 @@
+"""Showing a place in a document, with a quote marked."""
