@@ -36,6 +36,13 @@ SECTIONS = [
         },
     ),
     (
+        _("Library"),
+        {
+            "library.Library": "local_library",
+            "library.Document": "description",
+        },
+    ),
+    (
         _("Records"),
         {
             "classroom.Submission": "inbox",

@@ -1,7 +1,7 @@
 """Every write to a library. Each raises the library's revision first, which also locks it."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import partial
 from pathlib import PurePosixPath
@@ -11,8 +11,9 @@ from django.db import transaction
 from django.db.models import F
 from django.utils.translation import gettext as _
 
-from classroom.models import User
-from core.errors import Conflict
+from classroom.access import classrooms_of
+from classroom.models import Classroom, User
+from core.errors import Conflict, Refusal
 from core.jobs import Lane, enqueue
 from core.text import accept_text
 from knowledge.library.chunking import Passage
@@ -21,6 +22,7 @@ from knowledge.library.reading import Problem, Reading, refusal_unread
 from knowledge.library.reading.base import tidy
 from knowledge.library.signals import document_ready
 
+MAX_DOCUMENTS = 5000
 LONGEST_NAME = 255
 LONGEST_SUMMARY = 4000
 PASSAGE_FIELDS = list(Passage.__dataclass_fields__)
@@ -33,6 +35,18 @@ def library_named(name: str) -> Library:
 
 
 @transaction.atomic
+def save_library(library: Library, open_to: Iterable[Classroom], *, by: User) -> None:
+    """Classrooms that are not hers to choose stay as they were."""
+    if library.pk:
+        _raise_revision(library.pk)
+        library.save(update_fields=["name", "owner"])
+    else:
+        library.owner = library.owner or by
+        library.save()
+    library.classrooms.set([*library.classrooms.exclude(pk__in=classrooms_of(by)), *open_to])
+
+
+@transaction.atomic
 def add_document(
     library: Library, name: str, data: bytes, user: User | None = None, *, origin: str = ""
 ) -> Document:
@@ -41,6 +55,8 @@ def add_document(
     current = library.documents.exclude(status=Status.REPLACED)
     if known := current.filter(name=_file_name(name), sha256=_digest(data)).first():
         return known
+    if current.count() >= MAX_DOCUMENTS:
+        raise Refusal(_("A library holds at most %(limit)d documents.") % {"limit": MAX_DOCUMENTS})
     earlier = current.filter(origin=origin).order_by("pk").first() if origin else None
     return _store(Document(library=library, added_by=user, origin=origin, replaces=earlier), name, data)
 

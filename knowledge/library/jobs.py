@@ -5,6 +5,7 @@ from knowledge.library import actions, chunking
 from knowledge.library.models import Document
 from knowledge.library.reading import Problem, Unusable
 from knowledge.library.reading.isolation import IsolatedReader
+from knowledge.library.search.summaries import extract_summary
 
 reader = IsolatedReader()
 
@@ -27,7 +28,7 @@ def read_document(lease: Lease) -> None:
             lease.finish()
         return
     passages = chunking.split(reading.blocks)
-    summary = passages[0].text
+    summary = extract_summary(document.name, [passage.text for passage in passages])
     with transaction.atomic():
         actions.record_reading(document, reading, passages, summary)
         lease.finish()

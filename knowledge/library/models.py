@@ -5,6 +5,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from knowledge.library.reading import Problem
+
 
 class Library(models.Model):
     name = models.CharField(_("name"), max_length=200, unique=True)
@@ -38,6 +40,10 @@ class Status(models.TextChoices):
     EMPTY = "empty", _("Holds no text")
     TOO_LARGE = "too_large", _("Too large")
     REPLACED = "replaced", _("Replaced")
+
+
+# A duplicate is not among them: its text is searched all the same.
+UNUSABLE = [Status(problem) for problem in Problem]
 
 
 class SummarySource(models.TextChoices):
@@ -81,6 +87,10 @@ class Document(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_unusable(self) -> bool:
+        return self.status in UNUSABLE
 
 
 class Chunk(models.Model):

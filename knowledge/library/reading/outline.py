@@ -2,7 +2,10 @@
 
 import re
 
+from knowledge.library.reading.base import Block, tidy
+
 LONGEST_HEADING = 40
+LONGEST_MARKED_HEADING = 120
 
 _CHAPTER = re.compile(r"제\s*\d+\s*[편장절]\s|[Ⅰ-Ⅻ]\s*\.?\s*\S|\d+\s*단원")
 _ARTICLE = re.compile(r"제\s*\d+\s*조(?:의\s*\d+)?(?:\s*[(\[【][^)\]】]{1,40}[)\]】]|(?=\s))")
@@ -19,7 +22,7 @@ def heading_level(text: str) -> int:
     if article := _ARTICLE.match(text):
         if article[0][-1] in ")]】" or (len(text) <= LONGEST_HEADING and not _PROSE.search(text)):
             return 3
-    if len(text) > LONGEST_HEADING or _PROSE.search(text):
+    if len(text) > LONGEST_HEADING or _PROSE.search(text) or not any(map(str.isalpha, text)):
         return 0
     return 2 if _CHAPTER.match(text) else 3 if _NUMBERED.match(text) else 0
 
@@ -35,3 +38,13 @@ def is_article(text: str) -> bool:
 
 def starts_item(text: str) -> bool:
     return bool(_ITEM.match(text)) or is_article(text)
+
+
+def paragraph(text: str, level: int = 0) -> list[Block]:
+    """One block, or none for a blank. Headings told by their wording rank below any that a style marks."""
+    if not (text := tidy(text)):
+        return []
+    if level and len(text) <= LONGEST_MARKED_HEADING:
+        return [Block(text, level=level)]
+    guessed = heading_level(text)
+    return [Block(text, level=guessed and guessed + 10)]

@@ -6,7 +6,7 @@ import pypdfium2.raw as raw
 from knowledge.library.reading.base import MAX_PAGES, Problem, Reading, Unusable
 from knowledge.library.reading.legibility import is_garbled
 from knowledge.library.reading.pdf.layout import Layout
-from knowledge.library.reading.pdf.page import has_pictures, lines_of
+from knowledge.library.reading.pdf.page import is_pictured, lines_of
 
 # A scanner's stamp or a page number does not make a picture readable.
 FEWEST_LETTERS = 25
@@ -27,7 +27,7 @@ def read(data: bytes) -> Reading:
             text = "".join(line.text for line in lines)
             if is_garbled(text):
                 problems[number], lines = Problem.GARBLED, []
-            elif sum(map(str.isalpha, text)) < FEWEST_LETTERS and has_pictures(page):
+            elif sum(map(str.isalpha, text)) < FEWEST_LETTERS and is_pictured(page):
                 problems[number] = Problem.SCAN
             pages.append(lines)
             page.close()

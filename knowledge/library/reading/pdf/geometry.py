@@ -14,6 +14,10 @@ class Box(NamedTuple):
     right: float
     top: float
 
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
     def is_beside(self, other: "Box") -> bool:
         """Whether it lies to the left of the other and shares some of its height."""
         shared = min(self.top, other.top) - max(self.bottom, other.bottom)
@@ -30,7 +34,7 @@ class Ruling:
     def __init__(self, edges: Iterable[Box]) -> None:
         across, down = [], []
         for edge in edges:
-            if edge.top - edge.bottom < 1:
+            if edge.height < min(1, edge.right - edge.left):
                 across.append(Rule(edge.top, edge.left, edge.right))
             elif edge.right - edge.left < 1:
                 down.append(Rule(edge.left, edge.bottom, edge.top))

@@ -1,5 +1,5 @@
-"""A page's lines as paragraphs and table rows. Nothing is reordered or added, so any passage can be
-found again in the page's plain text."""
+"""A page's lines as paragraphs and table rows. Nothing is reworded, so any line can be found
+again in the page's plain text."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from knowledge.library.reading.outline import LONGEST_HEADING, heading_level, is
 from knowledge.library.reading.pdf.geometry import NEAR, Box
 from knowledge.library.reading.pdf.page import Line
 from knowledge.library.reading.pdf.paragraphs import Joiner
+from knowledge.library.reading.tables import could_head
 
 # A longer row gives each paragraph of its last cell a line, indented under the row's heading.
 LONGEST_ROW = 300
@@ -22,6 +23,7 @@ LARGE_TYPE = 1.15
 class Cell:
     box: Box
     paragraphs: list[str]
+    size: float
 
     @property
     def text(self) -> str:
@@ -33,7 +35,7 @@ class Header:
     text: str
     left: float
     right: float
-    columns: int
+    names_columns: bool
 
 
 class Layout:
@@ -46,6 +48,7 @@ class Layout:
         self._headers: list[Header] = []
         # Under the articles of terms, a numbered line is a clause and not a heading.
         self._in_articles = False
+        self._row_heading = ""
 
     def blocks(self, lines: Sequence[Line], page: int) -> Iterator[Block]:
         margin = max((line.box.right for line in lines), default=0)
@@ -66,50 +69,57 @@ class Layout:
             self._in_articles = self._in_articles or is_article(text)
             if level:
                 self._headers = []
+            self._row_heading = ""
             yield Block(text, page, level)
 
     def _cells(self, lines: list[Line]) -> Iterator[Cell]:
         for box, group in groupby(lines, lambda line: line.cell):
             assert box
-            yield Cell(box, self._joiner.paragraphs(list(group), box.right - 2 * NEAR))
+            inside = list(group)
+            yield Cell(box, self._joiner.paragraphs(inside, box.right - 2 * NEAR), inside[0].size)
 
     def _row(self, row: list[Cell], labels: list[Cell], page: int) -> Iterator[Block]:
-        # Cells of earlier rows that reach down beside this one are its headings.
-        spanning = [cell.text for cell in labels if cell.box.is_beside(row[0].box)]
-        labels += [cell for cell in row[:-1] if len(cell.text) <= LONGEST_LABEL]
         text = CELL_BREAK.join(cell.text for cell in row)
-        if len(row) == 2 and row[0].text.isdecimal() and len(text) <= LONGEST_HEADING and not self._headers:
+        if len(row) == 2 and row[0].text.isdecimal() and self._is_title(row[1]) and not self._headers:
             yield Block(f"{row[0].text} {row[1].text}", page, 3)
             return
-        context = (*self._column_headings(row), *spanning)
+        # Cells of earlier rows that reach down beside this one are its headings.
+        spanning = [cell.text for cell in labels if _heads(cell.box, row[0].box)]
+        labels += [cell for cell in row[:-1] if len(cell.text) <= LONGEST_LABEL]
+        context = tuple(line for line in (*self._column_headings(row), *spanning) if line != text)
+        if spanning and spanning[0] != self._row_heading:
+            # Slides draw a table within a cell last of all, far from that cell's heading.
+            yield Block(spanning[0], page)
+        self._row_heading = spanning[0] if spanning else row[0].text
         indent = CELL_BREAK if spanning else ""
         if len(text) <= LONGEST_ROW and len(row) > 1:
             yield Block(indent + text, page, context=context)
             return
-        *heads, body = [cell.text for cell in row[:-1]] + [row[-1].paragraphs[0]]
-        yield Block(indent + CELL_BREAK.join([*heads, body]), page, context=context)
+        heads, (first, *rest) = [cell.text for cell in row[:-1]], row[-1].paragraphs
+        yield Block(indent + CELL_BREAK.join([*heads, first]), page, context=context)
         context += tuple(head for head in heads if len(head) <= LONGEST_LABEL)
-        for paragraph in row[-1].paragraphs[1:]:
+        for paragraph in rest:
             yield Block((CELL_BREAK if heads else indent) + paragraph, page, context=context)
+
+    def _is_title(self, cell: Cell) -> bool:
+        return len(cell.text) <= LONGEST_HEADING and cell.size > self._body_size
 
     def _column_headings(self, row: list[Cell]) -> list[str]:
         """The first row of each table that this row is in, outermost first."""
         left, right = row[0].box.left, row[-1].box.right
         self._headers = [h for h in self._headers if h.left - NEAR <= left and right <= h.right + NEAR]
-        above = [header.text for header in self._headers]
+        above = [header.text for header in self._headers if header.names_columns]
         # A table within a cell starts in the row of that cell's heading, which is taller.
-        cells = [cell for cell in row if cell.box.top - cell.box.bottom <= _height(row[-1]) + NEAR]
-        columns = self._headers[-1].columns if self._headers else 1
-        nested = not self._headers or cells[0].box.left > self._headers[-1].left + NEAR
-        is_new = nested and len(cells) > 1 and (len(self._headers) < 2 or len(cells) > columns)
-        if is_new and all(len(cell.text) <= LONGEST_HEADING for cell in cells):
-            text = CELL_BREAK.join(cell.text for cell in cells)
-            self._headers.append(Header(text, cells[0].box.left, right, len(cells)))
+        cells = [cell for cell in row if cell.box.height <= row[-1].box.height + NEAR]
+        is_nested = not self._headers or cells[0].box.left > self._headers[-1].left + NEAR
+        if is_nested and len(cells) > 1 and len(self._headers) < 2:
+            texts = [cell.text for cell in cells]
+            self._headers.append(Header(CELL_BREAK.join(texts), cells[0].box.left, right, could_head(texts)))
         return above
 
 
-def _height(cell: Cell) -> float:
-    return cell.box.top - cell.box.bottom
+def _heads(label: Box, box: Box) -> bool:
+    return label.is_beside(box) and label.bottom <= box.bottom + NEAR
 
 
 def _rows(cells: Iterator[Cell]) -> list[list[Cell]]:

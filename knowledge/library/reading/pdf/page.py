@@ -1,8 +1,12 @@
 """What PDFium finds on a page: lines of text, each in its cell, in the page's own order."""
 
+from collections import Counter
 from collections.abc import Iterator
 from ctypes import c_float, c_int
 from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median_low
+from typing import Literal, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -10,12 +14,22 @@ import pypdfium2.raw as raw
 from knowledge.library.reading.base import tidy
 from knowledge.library.reading.pdf.geometry import Box, Ruling
 
-# A gap of this share of the type's height is a space, whether or not the file has one there.
-SPACE = 0.14
+# Gaps, as shares of the type's height, that are a space whether or not the file has one there: any gap,
+# and how far a gap beside Hangul, which is often set tight, must exceed the line's usual one.
+SPACE, HANGUL_SPACE = 0.16, 0.1
+# The share of a page that pictures must cover to be more than a logo.
+PICTURE_SHARE = 0.2
 # A page with more strokes than this is a drawing, and the rest are not searched for tables.
 MAX_STROKES = 20_000
 # PDFium's stand-in for a hyphen at the end of a line.
 BREAKING_HYPHEN = 2
+
+
+class Glyph(NamedTuple):
+    character: str
+    box: Box
+    # The space before it, if any: one in the file, or one that PDFium made up.
+    space: Literal["", "typed", "guessed"]
 
 
 @dataclass
@@ -29,32 +43,34 @@ class Line:
 
 def lines_of(page: pdfium.PdfPage) -> list[Line]:
     ruling = Ruling(_edges(page))
-    runs: list[list[tuple[str, Box]]] = []
-    spaced: set[int] = set()
-    previous = None
-    for character, box, space in _glyphs(page):
-        if previous is None or _breaks(previous, box, ruling):
-            if space == "typed":
-                spaced.add(len(runs) - 1)
-            runs.append([])
-        elif space or box.left - previous.right > SPACE * (box.top - box.bottom):
-            character = f" {character}"
-        runs[-1].append((character, box))
-        previous = box
-    lines = (_line(run, number in spaced, ruling) for number, run in enumerate(runs))
+    lines: list[Line] = []
+    run: list[Glyph] = []
+    for glyph in _glyphs(page):
+        if run and _breaks(run[-1].box, glyph.box, ruling):
+            lines.append(_line(run, ruling, ends_in_space=glyph.space == "typed"))
+            run = []
+        run.append(glyph)
+    if run:
+        lines.append(_line(run, ruling, ends_in_space=False))
     return [line for line in lines if line.text]
 
 
-def has_pictures(page: pdfium.PdfPage) -> bool:
+def is_pictured(page: pdfium.PdfPage) -> bool:
     """Letters turned into outlines count: they too can be seen and not read."""
-    kinds = [item.type for item in page.get_objects()]
-    return raw.FPDF_PAGEOBJ_IMAGE in kinds or kinds.count(raw.FPDF_PAGEOBJ_PATH) > 50
+    images = [Box(*image.get_bounds()) for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], max_depth=1)]
+    covered = sum((box.right - box.left) * box.height for box in images)
+    kinds = Counter(item.type for item in page.get_objects())
+    return (
+        covered > PICTURE_SHARE * page.get_width() * page.get_height()
+        or kinds[raw.FPDF_PAGEOBJ_IMAGE] > len(images)
+        or kinds[raw.FPDF_PAGEOBJ_PATH] > 50
+    )
 
 
-def _glyphs(page: pdfium.PdfPage) -> Iterator[tuple[str, Box, str]]:
-    """Each visible character, its box, and whether a space was "typed" or "guessed" before it."""
-    text, rect, space = page.get_textpage(), raw.FS_RECTF(), ""
+def _glyphs(page: pdfium.PdfPage) -> Iterator[Glyph]:
+    text, rect = page.get_textpage(), raw.FS_RECTF()
     handle, high = text.raw, 0
+    space: Literal["", "typed", "guessed"] = ""
     for index in range(text.count_chars()):
         code = raw.FPDFText_GetUnicode(handle, index)
         if 0xD800 <= code < 0xDC00:
@@ -63,19 +79,18 @@ def _glyphs(page: pdfium.PdfPage) -> Iterator[tuple[str, Box, str]]:
         if 0xDC00 <= code < 0xE000 and high:
             code = 0x10000 + ((high - 0xD800) << 10) + code - 0xDC00
         character = "-" if code == BREAKING_HYPHEN else chr(code) if 8 < code < 0x110000 else "\ufffd"
-        if character.isspace():
-            if character not in "\r\n":
-                space = space or ("guessed" if raw.FPDFText_IsGenerated(handle, index) else "typed")
-            continue
-        raw.FPDFText_GetLooseCharBox(handle, index, rect)
-        yield character, Box(rect.left, rect.bottom, rect.right, rect.top), space
-        space = ""
+        if not character.isspace():
+            raw.FPDFText_GetLooseCharBox(handle, index, rect)
+            yield Glyph(character, Box(rect.left, rect.bottom, rect.right, rect.top), space)
+            space = ""
+        elif character not in "\r\n" and not space:
+            space = "guessed" if raw.FPDFText_IsGenerated(handle, index) else "typed"
     text.close()
 
 
 def _breaks(previous: Box, box: Box, ruling: Ruling) -> bool:
     shared = min(previous.top, box.top) - max(previous.bottom, box.bottom)
-    height = min(previous.top - previous.bottom, box.top - box.bottom)
+    height = min(previous.height, box.height)
     if shared < 0.4 * height or box.right < previous.left - height:
         return True
     return box.left - previous.right > 1 and ruling.divides(
@@ -83,13 +98,22 @@ def _breaks(previous: Box, box: Box, ruling: Ruling) -> bool:
     )
 
 
-def _line(run: list[tuple[str, Box]], ends_in_space: bool, ruling: Ruling) -> Line:
-    boxes = [box for _, box in run]
-    usual = sorted(boxes, key=lambda box: box.top - box.bottom)[len(boxes) // 2]
-    box = Box(boxes[0].left, usual.bottom, boxes[-1].right, usual.top)
+def _line(run: list[Glyph], ruling: Ruling, *, ends_in_space: bool) -> Line:
+    usual = sorted((glyph.box for glyph in run), key=lambda box: box.height)[len(run) // 2]
+    box = Box(run[0].box.left, usual.bottom, run[-1].box.right, usual.top)
     cell = ruling.cell_at((box.left + box.right) / 2, (box.bottom + box.top) / 2)
-    text = tidy("".join(character for character, _ in run))
-    return Line(text, box, usual.top - usual.bottom, ends_in_space, cell)
+    return Line(_spelled(run, usual.height), box, usual.height, ends_in_space, cell)
+
+
+def _spelled(run: list[Glyph], size: float) -> str:
+    gaps = [after.box.left - before.box.right for before, after in pairwise(run)]
+    usual = median_low(gaps) if len(gaps) > 4 else min([0, *gaps])
+    text = run[0].character
+    for glyph, gap in zip(run[1:], gaps, strict=True):
+        korean = "가" <= text[-1] <= "힣" or "가" <= glyph.character <= "힣"
+        apart = gap - usual > HANGUL_SPACE * size if korean else gap - max(usual, 0) > SPACE * size
+        text += f" {glyph.character}" if glyph.space or apart else glyph.character
+    return tidy(text)
 
 
 def _edges(page: pdfium.PdfPage) -> Iterator[Box]:
@@ -120,5 +144,5 @@ def _is_shading(path: pdfium.PdfObject, edges: list[Box]) -> bool:
     fill, stroked = c_int(), c_int()
     raw.FPDFPath_GetDrawMode(path.raw, fill, stroked)
     width = max(edge.right - edge.left for edge in edges)
-    height = max(edge.top - edge.bottom for edge in edges)
+    height = max(edge.height for edge in edges)
     return not stroked.value and len(edges) <= 5 and min(width, height) > 3

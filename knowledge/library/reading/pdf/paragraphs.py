@@ -8,6 +8,9 @@ from itertools import pairwise
 from knowledge.library.reading.outline import heading_level, starts_item, title_of
 from knowledge.library.reading.pdf.page import Line
 
+# So short a line was more likely ended by hand.
+LONGEST_LABEL = 6
+
 _HANGUL = re.compile("[가-힣]")
 _WORD_ENDINGS = frozenset("은는을를의에와과로며고여서도및등한할된될면나가이시후")
 _ENDING_ALONE = re.compile(
@@ -30,20 +33,22 @@ class Joiner:
         texts = [lines[0].text]
         for previous, line in pairwise(lines):
             if _wraps(previous, line, margin):
-                texts[-1] += self._joint(previous, line) + line.text
+                texts[-1] += self._joint(previous, line, margin) + line.text
             else:
                 texts.append(line.text)
         return texts
 
-    def _joint(self, previous: Line, line: Line) -> str:
+    def _joint(self, previous: Line, line: Line, margin: float) -> str:
         last, first = previous.text[-1], line.text[0]
-        if previous.ends_in_space:
+        # With room left for another syllable, the line cannot have broken inside a word.
+        if previous.ends_in_space or margin - previous.box.right > previous.size:
             return " "
         if not (_HANGUL.match(last) and _HANGUL.match(first)):
             return "" if last in "-(「" or first in ")」,." else " "
         evidence = self._together[last + first]
         if evidence == 0:
-            return " " if last in _WORD_ENDINGS and not _ENDING_ALONE.match(line.text) else ""
+            ends_word = last in _WORD_ENDINGS or len(previous.text) <= LONGEST_LABEL
+            return " " if ends_word and not _ENDING_ALONE.match(line.text) else ""
         return "" if evidence > 0 else " "
 
 

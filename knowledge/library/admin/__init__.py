@@ -1,0 +1,3 @@
+from knowledge.library.admin import documents, libraries
+
+__all__ = ["documents", "libraries"]
