@@ -9,6 +9,7 @@ from classroom.actions.people import add_learners, create_classroom
 from classroom.models import Classroom, Condition, School, User
 from core.errors import Refusal
 from tutorproject.demo.gate import play_lesson
+from tutorproject.demo.library import stock_library
 from tutorproject.demo.practice import simulate_practice
 from tutorproject.first_run import ADMINISTRATOR, generated_password
 
@@ -39,6 +40,7 @@ def seed_once() -> None:
         if default_profile().is_placeholder:  # Free of charge.
             request_feedback_for(learners[:1], by=teacher)
         play_lesson(classroom, teacher)
+    stock_library(Classroom.objects.all(), owner=User.objects.get(username=CLASSROOMS[0][2]))
 
 
 def sign_ins() -> list[tuple[str, str]]:

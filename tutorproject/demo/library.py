@@ -7,6 +7,7 @@ from classroom.models import Classroom, User
 from core.jobs.inline import run_here
 from core.models import Job
 from knowledge.library.actions import add_document
+from knowledge.library.jobs import reader
 from knowledge.library.models import Library
 
 NAME = "도토리은행과 학교 안내 (fictional)"
@@ -21,4 +22,5 @@ def stock_library(classrooms: Iterable[Classroom], owner: User) -> Library:
     # Read now, so that the first visitor does not find it empty.
     for job in Job.objects.filter(name="library.read"):
         run_here(job)
+    reader.close()
     return library
