@@ -10,6 +10,8 @@ from classroom.models import Lesson, School, User
 from classroom.triggers import drop_triggers
 from tests.model_server import ModelServer
 
+pytest_plugins = ["tests.homes"]
+
 
 @pytest.fixture(autouse=True)
 def _clean_process_state():

@@ -27,13 +27,13 @@ def loopback_model():
 
 
 @pytest.fixture
-def serve(tmp_path, loopback_model):
+def serve(demo_home, loopback_model):
     variables = {
         "GENERATOR": "openai",
         "OPENAI_MODEL": "loopback",
         "OPENAI_BASE_URL": f"{loopback_model.url}/v1",
     }
-    return lambda **options: Server(tmp_path, "--demo", **variables, **options)
+    return lambda **options: Server(demo_home, "--demo", **variables, **options)
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ pytestmark = pytest.mark.browser
 
 
 @pytest.fixture
-def serve(tmp_path, loopback_model):
+def serve(empty_home, loopback_model):
     """An empty server, in place of the demo."""
     address = f"{loopback_model.url}/v1"
-    return lambda: Server(tmp_path, GENERATOR="openai", OPENAI_MODEL="loopback", OPENAI_BASE_URL=address)
+    return lambda: Server(empty_home, GENERATOR="openai", OPENAI_MODEL="loopback", OPENAI_BASE_URL=address)
 
 
 def test_an_empty_server_gets_to_printed_cards_and_a_tested_model(devices, server, loopback_model):

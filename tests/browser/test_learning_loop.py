@@ -14,8 +14,8 @@ GOAL = "Multiplying tens by a one-digit number"
 PREREQUISITE = "Times tables revision"
 
 
-def test_card_practice_heat_map_feedback(chromium, tmp_path):
-    with Server(tmp_path) as server:
+def test_card_practice_heat_map_feedback(chromium, empty_home):
+    with Server(empty_home) as server:
         devices = Devices(chromium, server)
         teacher = devices.phone("admin")
         code, card = set_up_a_class(teacher)

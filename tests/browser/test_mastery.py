@@ -11,16 +11,16 @@ pytestmark = pytest.mark.browser
 MAP = "document.querySelector('[data-canvas]')._cyreg.cy"
 
 
-def test_the_mastery_pages_follow_new_answers_on_a_phone(chromium, tmp_path):
+def test_the_mastery_pages_follow_new_answers_on_a_phone(chromium, empty_home):
     def run(command, *files):
-        paths = [tmp_path / f"{number}.csv" for number in range(len(files))]
+        paths = [empty_home / f"{number}.csv" for number in range(len(files))]
         for path, text in zip(paths, files, strict=True):
             path.write_text(text)
-        result = run_command(tmp_path, *command.split(), *paths)
+        result = run_command(empty_home, *command.split(), *paths)
         assert result.returncode == 0, result.stderr
 
     answer = "import_attempts --classroom 5-1"
-    with Server(tmp_path) as server:
+    with Server(empty_home) as server:
         run("import_graph", "id,name\na,Adding\nh,Halving", "prerequisite,concept\na,h")
         run(answer, "student,skill,correct\n" + "S1,a,0\nS2,a,0\nS1,h,0\n" * 4)
         devices = Devices(chromium, server)

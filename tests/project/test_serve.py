@@ -55,16 +55,16 @@ def test_a_plain_server_starts_empty_with_a_password_shown_until_it_is_used(tmp_
         assert copy.execute("SELECT username FROM classroom_user").fetchall() == [("admin",)]
 
 
-def test_a_server_answers_to_its_public_address_and_no_other(tmp_path):
+def test_a_server_answers_to_its_public_address_and_no_other(empty_home):
     with (
-        Server(tmp_path, PUBLIC_URL="http://tutor.school.test:8000") as server,
+        Server(empty_home, PUBLIC_URL="http://tutor.school.test:8000") as server,
         browser_for(server) as browser,
     ):
         assert "http://tutor.school.test:8000/admin/" in server.banner
         assert browser.get("/", headers={"Host": "tutor.school.test:8000"}).status_code == 200
         assert browser.get("/", headers={"Host": "elsewhere.test"}).status_code == 400
 
-        second = run_command(tmp_path, "serve", "--port", str(server.port))
+        second = run_command(empty_home, "serve", "--port", str(server.port))
         assert second.returncode == 1
         assert "--port" in second.stderr
 
@@ -94,8 +94,8 @@ def wait_for(browser, path, text):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_the_transformer_runs_in_a_child_that_dies_with_the_server(tmp_path):
-    with Server(tmp_path, "--demo") as server, browser_for(server, **{"Accept-Language": "en"}) as browser:
+def test_the_transformer_runs_in_a_child_that_dies_with_the_server(demo_home):
+    with Server(demo_home, "--demo") as server, browser_for(server, **{"Accept-Language": "en"}) as browser:
         process = Path(f"/proc/{server.process.pid}")
         sign_in(browser, "teacher", server.password_of("teacher"))
         token = {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}

@@ -1,0 +1,47 @@
+"""Data folders made once for the whole run, since migrating and seeding take longer than most tests."""
+
+import os
+import shutil
+
+import pytest
+from filelock import FileLock
+
+from tests.server import run_command
+
+SEED_DEMO = "from tutorproject import demo; demo.seed_once()"
+
+
+@pytest.fixture(scope="session")
+def _originals(tmp_path_factory):
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+
+def _made_once(home, command, start_from=None):
+    with FileLock(f"{home}.lock"):
+        if not home.exists():
+            draft = home.with_suffix(".draft")
+            shutil.rmtree(draft, ignore_errors=True)
+            shutil.copytree(start_from, draft) if start_from else draft.mkdir()
+            result = run_command(draft, *command)
+            assert result.returncode == 0, result.stderr
+            draft.rename(home)
+    return home
+
+
+@pytest.fixture(scope="session")
+def _migrated(_originals):
+    return _made_once(_originals / "migrated-home", ["migrate"])
+
+
+@pytest.fixture
+def empty_home(_migrated, tmp_path):
+    """`tmp_path`, as a migrated data folder with nobody in it."""
+    return shutil.copytree(_migrated, tmp_path, dirs_exist_ok=True)
+
+
+@pytest.fixture
+def demo_home(_originals, _migrated, tmp_path):
+    """`tmp_path`, as the data folder of the simulated school."""
+    demo = _made_once(_originals / "demo-home", ["shell", "--command", SEED_DEMO], start_from=_migrated)
+    return shutil.copytree(demo, tmp_path, dirs_exist_ok=True)
