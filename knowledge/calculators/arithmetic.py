@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate
 
 from django.utils.translation import gettext as _
 
@@ -35,7 +36,7 @@ class Calculation:
         """The exact result, then its other forms. A rounded one is marked."""
         figure = self.number.figure
         forms = [self.exact]
-        if "/" in self.exact and figure > 1:
+        if figure > 1 and "/" in self.exact:
             forms.append(
                 self.number.with_unit(
                     _("%(whole)s %(fraction)s")
@@ -52,7 +53,7 @@ class Calculation:
 def evaluate(text: str) -> Calculation:
     parser = _Parser(tokens_of(text))
     number, understood = parser.whole()
-    return Calculation(number, understood, parser.working)
+    return Calculation(number, _unbracketed(understood), parser.working)
 
 
 # A part of the sum: what it comes to, and how it is written in signs.
@@ -99,11 +100,10 @@ class _Parser:
         part = self.signed()
         while self.take("of"):
             other = self.signed()
-            if part[0].unit not in ("%", "") and other[0].unit not in ("%", ""):
+            if not (part[0].is_share or other[0].is_share):
                 raise _incomplete()
-            part = self.apply(part, "×", other)
-            if self.depth or self.tokens or len(self.working) > 2:
-                part = part[0], f"({part[1]})"
+            number, written = self.apply(part, "×", other)
+            part = number, f"({written})"
         return part
 
     def signed(self) -> Part:
@@ -131,7 +131,7 @@ class _Parser:
             return self.closed(self.average())
         if self.take("("):
             number, written = self.closed(self.sum())
-            return number, f"({written})" if " " in written else written
+            return number, f"({_unbracketed(written)})" if " " in written else written
         if not self.tokens or not isinstance(token := self.tokens.pop(0), Number):
             raise _incomplete()
         return token, _operand(token)
@@ -159,7 +159,7 @@ class _Parser:
             % {"sum": f"{_operand(total)} ÷ {len(parts)} = {mean}"},
         ]
         written = f"({' + '.join(written for number, written in parts)}) ÷ {len(parts)}"
-        return mean, f"({written})" if self.depth > 1 or self.tokens or len(self.working) > 2 else written
+        return mean, f"({written})"
 
     def apply(self, left: Part, sign: str, right: Part) -> Part:
         result = _operate(left[0], sign, right[0])
@@ -174,6 +174,11 @@ class _Parser:
         if sign == "^":
             left, right = ((n, f"({w})" if "/" in w and w[0] != "(" else w) for n, w in (left, right))
         return result, f"{left[1]} {sign} {right[1]}"
+
+
+def _unbracketed(written: str) -> str:
+    depths = accumulate({"(": 1, ")": -1}.get(sign, 0) for sign in written[:-1])
+    return written[1:-1] if written.startswith("(") and all(depths) else written
 
 
 def _operand(number: Number, sign: str = "") -> str:

@@ -25,11 +25,17 @@ class Number(NamedTuple):
     def figure(self) -> Fraction:
         return self.value * 100 if self.unit == "%" else self.value
 
+    @property
+    def is_share(self) -> bool:
+        """Whether it can be “of” another number."""
+        return self.unit == "%" or self.is_fraction or self.value.denominator > 1
+
     def with_unit(self, digits: str) -> str:
         return _("%(amount)s won") % {"amount": digits} if self.unit == "won" else digits + self.unit
 
     def __str__(self) -> str:
-        return self.with_unit(str(self.figure) if self.is_fraction else figures.exact(self.figure))
+        as_fraction = self.is_fraction and self.figure.denominator > 1
+        return self.with_unit(str(self.figure) if as_fraction else figures.exact(self.figure))
 
 
 Token = Number | str
@@ -48,7 +54,8 @@ _SIGNS = {
     "as%": r"as a percentage\b",
 }
 _SIGN = re.compile("|".join(f"({pattern})" for pattern in _SIGNS.values()))
-_UNIT = rf"(?: ?(?:(?P<won>{WON})|(?P<percent>{PERCENT}{POINTS}?)|(?P<counter>개월|[개명점권장살번년달일배]|[kc]?[mg]\b)))?"
+_COUNTER = r"개월|[개명점권장살번년달일배]|[kc]?[mg]\b"
+_UNIT = rf"(?: ?(?:(?P<won>{WON})|(?P<percent>{PERCENT}{POINTS}?)|(?P<counter>{_COUNTER})))?"
 _NUMBER = re.compile(rf"(?P<sign>₩ ?)?(?P<numeral>{NUMERAL}){_UNIT}")
 _WHOLE = r"(?:[0-9]+|[일이삼사오육칠팔구십백천]+)"
 _FRACTION = (
@@ -59,13 +66,15 @@ _PROPER = re.compile(_FRACTION + _UNIT)
 _MIXED = re.compile(rf"(?P<whole>{_WHOLE})(?: ?(?:와|과|and) ?| +){_FRACTION}{_UNIT}")
 
 _OPENING = re.compile(
-    r"^(?:(?:그럼|그러면|혹시|계산:?|so|then|please|what is|what's|how much is|calculate|work out|find|the),? +)+"
+    r"^(?:(?:그럼|그러면|혹시|계산:?|so|then|please"
+    r"|what is|what's|how much is|calculate|work out|find|the),? +)+"
 )
 _ASKING = re.compile(
     r"(?: ?(?:[은는을를]|(?<![ 0-9]의)이|가))?(?: ?(?:값|답)[은을이]?)? ?"
-    r"(?:(?:얼마|몇|뭐|무엇|계산|구해|구하|알려)[가-힣 ]{0,12})?[ =?.!]*$"
+    r"(?:(?:얼마|몇|뭐|무엇|계산|구해|구하|알려)[가-힣 ]{0,12})?[ =?.]*(?:(?<![0-9)])!+)?$"
 )
-_WHAT_PERCENT = r"몇 ?(?:%|퍼센트|프로)[가-힣 ?]*"
+_WHAT_PERCENT = r"몇 ?(?:%|퍼센트|프로)[가-힣]{0,4}[ ?.]*"
+_THEN = r"(?:면| ?줘| ?주세요| 값| 수)[은는]?(?: ?(?:얼마|몇|뭐)[가-힣]{0,5})?[ ?.]*"
 # Ways of saying a sum whose words do not stand between its numbers.
 _SAYINGS = [
     (rf"(?P<a>.+?)[은는이가] (?P<b>.+?)의 {_WHAT_PERCENT}", r"(\g<a>)÷(\g<b>) as a percentage"),
@@ -75,10 +84,10 @@ _SAYINGS = [
     ),
     (r"(.+) is what (?:percent|percentage|%) of ([^?]+)\??", r"(\1)÷(\2) as a percentage"),
     (r"what (?:percent|percentage|%) of (.+) is ([^?]+)\??", r"(\2)÷(\1) as a percentage"),
-    (r"(.+?)[을를] (.+?)(?:으로|로|이|이서) (?:똑같이 )?나[누눈눠][가-힣 ?]*", r"(\1)÷(\2)"),
-    (r"(.+?)에서 (.+?)[을를] (?:빼|뺀)[가-힣 ?]*", r"(\1)-(\2)"),
-    (r"(.+?)(?:에|와|과|이랑|랑|하고) (.+?)[을를] (?:더|합)[하한해치][가-힣 ?]*", r"(\1)+(\2)"),
-    (r"(.+?)(?:에|와|과|이랑|랑|하고) (.+?)[을를] 곱[하한해][가-힣 ?]*", r"(\1)×(\2)"),
+    (rf"(.+?)[을를] (.+?)(?:으로|로|이|이서) (?:똑같이 )?나[누눈눠]{_THEN}", r"(\1)÷(\2)"),
+    (rf"(.+?)에서 (.+?)[을를] (?:빼|뺀){_THEN}", r"(\1)-(\2)"),
+    (rf"(.+?)(?:에|와|과|이랑|랑|하고) (.+?)[을를] (?:더|합)[하한해치]{_THEN}", r"(\1)+(\2)"),
+    (rf"(.+?)(?:에|와|과|이랑|랑|하고) (.+?)[을를] 곱[하한해]{_THEN}", r"(\1)×(\2)"),
 ]
 
 
@@ -120,6 +129,7 @@ def _bare_sum(text: str) -> str:
     for saying, signs in _SAYINGS:
         if match := re.fullmatch(saying, text):
             return match.expand(signs)
+    text = re.sub(r"의 ?([0-9]+) ?(?:제곱|승)", r"^\1", text)
     text = re.sub(r"(?<=[0-9)])(?:의)? ?(세?)제곱", lambda power: "^3" if power[1] else "^2", text)
     bare = _ASKING.sub("", text, count=1)
     # The 이 that ends 삼 더하기 이 or 십이 is a numeral, and the one that ends 3만이 is not.
@@ -149,4 +159,6 @@ def _with_unit(value: Fraction, match: re.Match[str]) -> Number:
         return Number(value / 100, "%")
     if match["won"] or match.groupdict().get("sign"):
         return Number(value, "won")
-    return Number(value, "" if match["counter"] == "배" else match["counter"] or "")
+    if match["counter"] == "배":
+        return Number(value, is_fraction=True)
+    return Number(value, match["counter"] or "")

@@ -15,7 +15,9 @@ from knowledge.calculators.savings import accept_amount, accept_rate, accept_ter
 class TypedField(forms.CharField):
     """Text that `read` turns into a value, and `echo` turns back into what was understood."""
 
-    def __init__(self, label: Any, example: Any, read: Callable[[str], Any], echo: Callable[[Any], str] = str) -> None:
+    def __init__(
+        self, label: Any, example: Any, read: Callable[[str], Any], echo: Callable[[Any], str] = str
+    ) -> None:
         attrs = {"placeholder": example, "autocomplete": "off", "autocapitalize": "off"}
         super().__init__(label=label, widget=forms.TextInput(attrs))
         self.read, self.echo = read, echo
@@ -33,12 +35,22 @@ class TypedField(forms.CharField):
 class SavingsForm(forms.Form):
     DEFAULTS = {"kind": Kind.INSTALLMENT, "method": Method.SIMPLE, "tax": Tax.GENERAL}
 
-    kind = forms.ChoiceField(label=_("How do you save?"), choices=Kind.choices, widget=forms.RadioSelect, help_text=_("With installment savings you pay in every month. With a time deposit you pay in once."))
+    kind = forms.ChoiceField(
+        label=_("How do you save?"),
+        choices=Kind.choices,
+        widget=forms.RadioSelect,
+        help_text=_("With installment savings you pay in every month. With a time deposit you pay in once."),
+    )
     amount = TypedField(_("Amount"), _("For example: 300,000 won"), accept_amount, figures.won)
     rate = TypedField(_("Yearly interest rate"), _("For example: 3.5 percent"), accept_rate, figures.percent)
     term = TypedField(_("How long?"), _("For example: 1 year 6 months"), accept_term, figures.months)
     method = forms.ChoiceField(label=_("Kind of interest"), choices=Method.choices, widget=forms.RadioSelect)
-    tax = forms.ChoiceField(label=_("Tax on the interest"), choices=Tax.choices, widget=forms.RadioSelect, help_text=_("If you are not sure, choose general tax."))
+    tax = forms.ChoiceField(
+        label=_("Tax on the interest"),
+        choices=Tax.choices,
+        widget=forms.RadioSelect,
+        help_text=_("If you are not sure, choose general tax."),
+    )
 
     def clean(self) -> None:
         if not self.errors:

@@ -24,10 +24,21 @@ def comparison(savings: Savings) -> dict[str, Any]:
 def growth_chart(savings: Savings) -> LineChart:
     step = -(-savings.months // MAX_POINTS)
     months = [*range(0, savings.months, step), savings.months]
-    series = [Series(_("Money paid in"), [(n, replace(savings.plan, months=n).principal) for n in months], dashed=True)]
+    series = [
+        Series(
+            _("Money paid in"), [(n, replace(savings.plan, months=n).principal) for n in months], dashed=True
+        )
+    ]
     for variant in by_each_method(savings):
         plans = [replace(variant.plan, months=n) for n in months]
-        series.append(Series(str(variant.method.label), [(p.months, p.principal + p.interest) for p in plans]))
+        series.append(
+            Series(str(variant.method.label), [(p.months, p.principal + p.interest) for p in plans])
+        )
     return LineChart(
-        _("How your money grows"), _("Months passed"), _("Money (won)"), series, _("Before tax"), is_probability=False
+        _("How your money grows"),
+        _("Months passed"),
+        _("Money (won)"),
+        series,
+        _("Before tax"),
+        is_probability=False,
     )

@@ -31,8 +31,8 @@ DIGITS = r"(?:[0-9]+(?:[,.][0-9]+)*|(?<![\w.])\.[0-9]+)"
 _SINO_DIGIT = "[영일이삼사오육칠팔구]"
 _DECIMALS = rf" ?점 ?(?:{_SINO_DIGIT}+|[0-9]+)"
 _FIGURE = rf"(?:{DIGITS}|{_SINO_DIGIT})(?:{_DECIMALS})?"
-_WORD = rf"(?:{'|'.join(_TENS.split())})(?:[ -](?:{'|'.join(_BELOW_TWENTY.split()[1:10])}))?\b"
-_WORD = rf"\b(?:{_WORD}|(?:{'|'.join(_BELOW_TWENTY.split())})\b)"
+_DIGIT_WORD = f"(?:{'|'.join(_BELOW_TWENTY.split()[:10])})"
+_WORD = rf"\b(?:(?:{_TENS.replace(' ', '|')})(?:[ -]{_DIGIT_WORD})?|{_BELOW_TWENTY.replace(' ', '|')})\b"
 _ENGLISH_PLACE = r"(?:hundred|thousand|million|billion|k)(?![a-z])"
 _ENGLISH_NUMERAL = (
     rf"(?:{_WORD}|{DIGITS}|\ba(?= )) ?{_ENGLISH_PLACE}"
@@ -41,7 +41,10 @@ _ENGLISH_NUMERAL = (
 _PLACED = rf"(?:{_FIGURE} ?)?[십백천만억조]"
 NUMERAL = rf"(?:{_ENGLISH_NUMERAL}|{_PLACED}(?: ?{_PLACED}){{0,20}}(?: ?{_FIGURE})?|{_FIGURE}|{_WORD})"
 # For rates and terms, where 만 is a word of its own: 만 1년 is one full year.
-SMALL_NUMERAL = rf"(?:(?:{_SINO_DIGIT}?[십백] ?){{1,2}}{_SINO_DIGIT}?(?:{_DECIMALS})?|{_FIGURE}|{_WORD})"
+SMALL_NUMERAL = (
+    rf"(?:(?:{_SINO_DIGIT}?[십백] ?){{1,2}}{_SINO_DIGIT}?(?:{_DECIMALS})?|{_FIGURE}"
+    rf"|{_WORD}(?: point(?: {_DIGIT_WORD})+)?)"
+)
 NATIVE_NUMERAL = (
     r"(?:(?:(?:열|스물|서른|마흔|쉰|예순) ?)?(?:한|두|세|석|네|넉|다섯|여섯|일곱|여덟|아홉)"
     r"|열|스무|서른|마흔|쉰|예순)"
@@ -94,6 +97,9 @@ def value_of(numeral: str) -> Fraction:
         return Fraction(sum(_NATIVE[word] for word in re.findall("|".join(_NATIVE), numeral)))
     if match := re.fullmatch(rf"(.*[십백] ?{_SINO_DIGIT}?)({_DECIMALS})", numeral):
         return value_of(match[1]) + _figure(f"0{match[2]}")
+    if " point " in numeral:
+        whole, decimals = numeral.split(" point ")
+        return value_of(whole) + _figure("." + "".join(str(_ENGLISH[word]) for word in decimals.split()))
 
     total = Fraction(0)
     section: list[str] = []
@@ -114,10 +120,7 @@ def value_of(numeral: str) -> Fraction:
             raise _out_of_order(numeral)
         # People say 1억 2천 for 1억 2천만, and 3만 5 for 3만 5천.
         if above in _LARGE.values() and (rest < 10 or (above > _LARGE["만"] and rest < 10**4)):
-            raise Refusal(
-                _("“%(text)s” can be read in two ways. Please write every place, like 1억 2천만 or 3만 5천.")
-                % {"text": numeral}
-            )
+            raise ambiguous(numeral)
     return total + rest
 
 
@@ -137,6 +140,8 @@ def _section(tokens: list[str], numeral: str) -> Fraction:
         total, above, figure = total + count * place, place, None
     if above and figure is not None and (figure >= above or total % above):
         raise _out_of_order(numeral)
+    if above == _SMALL["천"] and figure is not None and figure < 10:  # 2천5 is said for 2천5백.
+        raise ambiguous(numeral)
     return total + (figure or 0)
 
 
@@ -152,6 +157,13 @@ def _figure(token: str) -> Fraction:
             % {"text": token}
         )
     return Fraction(digits.replace(",", ""))
+
+
+def ambiguous(numeral: str) -> Refusal:
+    return Refusal(
+        _("“%(text)s” can be read in two ways. Please write every place, like 1억 2천만 or 3만 5천.")
+        % {"text": numeral}
+    )
 
 
 def _out_of_order(numeral: str) -> Refusal:

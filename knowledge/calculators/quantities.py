@@ -17,6 +17,7 @@ from knowledge.calculators.numerals import (
     NATIVE_NUMERAL,
     NUMERAL,
     SMALL_NUMERAL,
+    ambiguous,
     plain,
     value_of,
 )
@@ -57,28 +58,43 @@ _RATE = rf"(?P<percent>{SMALL_NUMERAL}) ?{PERCENT}(?P<points>{POINTS})?"
 _TERM = (
     rf"(?:(?P<half_year>반 ?년|half(?: a)?[ -]year)"
     rf"|(?P<years>{_COUNT})(?P<half_before> and a half)?[ -]?{_YEARS}"
-    rf"(?:(?P<half_after>{_HALF})|(?: and| ?하고)? ?(?P<more_months>{_COUNT}) ?{_MONTHS})?"
+    rf"(?:(?P<half_after>{_HALF})|(?: and| ?하고|(?<=[rs]),)? ?(?P<more_months>{_COUNT}) ?{_MONTHS})?"
     rf"|(?P<months>{_COUNT})[ -]?{_MONTHS}(?P<half_month>{_HALF})?)"
 )
 # Hangul numerals do not start inside a word, and 사원, 구원 and 일원 are words.
-_START = r"(?:(?=[0-9₩])|(?<![가-힣])|(?<=[월연달]))(?![일이사구영] ?원|이 (?:[만천백달해]|프로)|이[달해]|[일사구오]해)"
+_START = (
+    r"(?:(?=[0-9₩])|(?<![가-힣])|(?<=[월연달]))"
+    r"(?![일이사구영] ?원|이 (?:[만천백달해]|프로)|이[달해]|[일사구오]해)"
+)
 _PHRASE = re.compile(
     rf"{_START}(?:(?P<money>{_MONEY})|(?P<rate>{_RATE})|(?![0-9]{{4}})(?P<term>{_TERM})"
     rf"|(?P<number>{BARE_NUMERAL}))"
 )
 
-_ENDING = r"(?: ?(?:입니다|이에요|예요|이요|요))?[.!]?"
+_ENDING = r"(?: ?(?:입니다|이에요|예요|에요|이요|이야|이다|으로|로|요|야|임|을|를|면|이면))?[.!]?"
 _MONTHLY = r"(?:매월|매달|월|달마다|다달이|한 ?달에)"
 _PER_MONTH = r"(?:/ ?(?:월|달|month|mo)|(?:a|per|each|every) month|monthly)"
 _PER_YEAR = r"(?:/ ?(?:년|연|year|yr)|(?:a|per) (?:year|annum)|p\.? ?a\.?|yearly|annual(?:ly)?|apr|\(연\))"
+# Words that name a field or frame its value without changing it. 이 is also the numeral 2.
+_AFTER_LABEL = r"(?:[은는가]|이(?= [0-9연년]))? ?:? ?(?:(?:is|of) )?"
+_MONEY_LABEL = r"(?:금액|원금|목돈|(?:납입|저축|적립|예치|입금)(?:금액|금|액)?|일금|금|총|딱|amount|deposit)"
+_RATE_LABEL = (
+    r"(?:연간|매년|연|년|1년에|일 ?년에|세전|기본|고정|약정|적용|이자율|이율|금리|이자|리"
+    r"|(?:annual|yearly|interest|rate|apr|at)\b)"
+)
+_TERM_LABEL = r"(?:(?:(?:가입|계약|저축|예치) ?)?기간|만기|만|총|딱|(?:term|for)\b)"
 _MONEY_FIELD = re.compile(
-    rf"(?:{_MONTHLY} ?|금 ?|일금 )?(?:{_MONEY}|(?P<bare>{NUMERAL}))(?: ?[씩정])?(?: ?{_PER_MONTH})?{_ENDING}"
+    rf"(?:(?:(?P<monthly>{_MONTHLY})|{_MONEY_LABEL}){_AFTER_LABEL}){{0,3}}"
+    rf"(?:{_MONEY}|\\(?P<backslashed>{DIGITS})|(?P<bare>{NUMERAL}))"  # A Korean keyboard's ₩ key types \.
+    rf"(?: ?(?:씩|정|짜리))?(?: ?{_PER_MONTH})?{_ENDING}"
 )
 _RATE_FIELD = re.compile(
-    rf"(?:세전 ?)?(?P<yearly>(?:연간|매년|연|년|1년에|annual|yearly) ?)?(?:(?:이자율|이율|금리|이자|리|rate):? ?)?"
-    rf"(?:연 ?)?(?:{_RATE}|(?P<bare>{SMALL_NUMERAL}))(?: ?{_PER_YEAR})?(?: ?\(세전\))?{_ENDING}"
+    rf"(?:{_RATE_LABEL}{_AFTER_LABEL}){{0,5}}(?:{_RATE}|(?P<bare>{SMALL_NUMERAL}))"
+    rf"(?: ?(?:{_PER_YEAR}|\(세전\)|이자율?|금리|짜리|interest|rate)){{0,3}}{_ENDING}"
 )
-_TERM_FIELD = re.compile(rf"(?:만 ?|for )?{_TERM}(?: ?(?:동안|간|만기|짜리|제))?{_ENDING}")
+_TERM_FIELD = re.compile(
+    rf"(?:{_TERM_LABEL}{_AFTER_LABEL}){{0,2}}{_TERM}(?: ?(?:동안|간|만기|짜리|제|term)){{0,2}}{_ENDING}"
+)
 
 # Tried in order on text that the grammar does not take, to say why.
 _CAUSES = [
@@ -88,11 +104,13 @@ _CAUSES = [
     ),
     (FOREIGN, gettext_lazy("“%(text)s” is in another currency. Please write the amount in won.")),
     (
-        r"~|[0-9원%년월만] ?-|에서|부터|까지|이상|이하|미만|초과|최[대소고저]|또는|이나|\b(?:to|or|between|least|over)\b",
+        r"~|[0-9원%년월만] ?-|에서|부터|까지|이상|이하|미만|초과|최[대소고저]|또는|이나"
+        r"|\b(?:to|or|between|least|over)\b",
         gettext_lazy("“%(text)s” is a range or a limit. Please choose one number."),
     ),
     (
-        r"약|대략|대충|쯤|정도|가량|남짓|내외|안팎|조금|몇|여 ?[만원년개]|수[십백천만억년개]|[원%]대|한두|두세|서너|두어"
+        r"약|대략|대충|쯤|정도|가량|남짓|내외|안팎|조금|몇|여 ?[만원년개]"
+        r"|수[십백천만억년개]|[원%]대|한두|두세|서너|두어"
         r"|[일이삼사오육칠팔]{2}|about|around|approx|roughly|few|several",
         gettext_lazy("“%(text)s” is not an exact number. Please choose one number."),
     ),
@@ -113,7 +131,7 @@ def read_money(text: str) -> int:
     """Won."""
     hint = _("Please write an amount like 300,000원 or 30만원.")
     match = _whole_field(_MONEY_FIELD, text, hint)
-    numeral = match["signed"] or match["won"] or match["bare"]
+    numeral = match["signed"] or match["won"] or match["backslashed"] or match["bare"]
     if re.search(r"^[1-9][0-9]{0,2}\.[0-9]{2}0(?![0-9])|^0[0-9]", numeral):
         raise Refusal(
             _("“%(text)s” may have a typing slip. Write numbers like 300,000 or 1.5억.") % {"text": text}
@@ -121,6 +139,8 @@ def read_money(text: str) -> int:
     won = value_of(numeral)
     if won.denominator != 1:
         raise Refusal(_("“%(text)s” is not a whole number of won.") % {"text": text})
+    if match["monthly"] and match["bare"] and won < 1000:  # 월 30 is said for 월 30만원.
+        raise ambiguous(text)
     return int(won)
 
 

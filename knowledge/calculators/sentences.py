@@ -1,7 +1,8 @@
 """What a question in running text gives the calculators."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from core.errors import Refusal
 from knowledge.calculators.expressions import Number, tokens_of
@@ -25,7 +26,11 @@ class SavingsRequest(NamedTuple):
     tax: str | None
 
 
-_MONTHLY = r"매월|매달|달마다|다달이|(?:한 ?달|1개월)(?:에|마다|당)|(?<![가-힣0-9])월 ?(?=[0-9일이삼사오육칠팔구십백천만])"
+_MONTHLY = (
+    r"매월|매달|달마다|다달이|(?:한 ?달|1개월)(?:에|마다|당)"
+    r"|(?<![가-힣0-9])월 ?(?=[0-9일이삼사오육칠팔구십백천만])"
+)
+_EACH_MONTH = r"(?<!for )\b(?:a|per|each|every) month|monthly(?![ -]compound)"
 _KINDS = [  # How the money goes in says more than what the product is called.
     {
         Kind.INSTALLMENT: rf"{_MONTHLY}|[원만] ?씩|(?<!for )\b(?:a|per|each|every) month|monthly(?![ -]compound)"
@@ -35,7 +40,8 @@ _KINDS = [  # How the money goes in says more than what the product is called.
 ]
 _METHODS = {Method.SIMPLE: r"단리|simple", Method.MONTHLY_COMPOUND: r"복리|compound"}
 _OTHER_COMPOUNDING = re.compile(
-    r"(?:연|년|일|분기|반기) ?복리|compounded (?:yearly|annually|daily|quarterly)|(?:annual|daily) compound\w*"
+    r"(?:연|년|일|분기|반기) ?복리"
+    r"|compounded (?:yearly|annually|daily|quarterly)|(?:annual|daily) compound\w*"
 )
 _TAXES = {
     Tax.EXEMPT: r"비과세|면세|세금[이을은]? ?(?:없|안 )|tax[ -](?:free|exempt)|(?:no|without) tax",
@@ -62,12 +68,20 @@ _AFTER = re.compile(rf" ?(?:~ ?{NUMERAL}|{FOREIGN})")
 _MONTHLY_RATE = re.compile(r"(?<![가-힣0-9])(?:월|매월|매달|한 ?달에) ?(?:이율|금리|이자)?[이가은는]? ?$")
 _PER_MONTH = re.compile(r" (?:a|per) month")
 _OFTEN = re.compile(r"(?:(?:매주|매일|매년|해마다|하루에?|[0-9일한] ?(?:주일?|년)에) ?)$")
+_VAGUE = {
+    Measure.MONEY: r"(?:[몇수] ?|[일이삼사오육칠팔][이삼사오육칠팔구]|[0-9십백천]+여 ?)[십백천만억]+ ?원",
+    Measure.TERM: r"(?:한두|두세|서너|두어|네댓|대여섯) ?(?:달|개월|해)",
+}
+_UNITLESS_AMOUNT = r"(?<![가-힣0-9])[일이삼사오육칠팔구십백천]{2,}[만억](?= ?(?:씩|을|넣|맡))"
 _DAYS = re.compile(r" ?(?:일|주일?)(?![에마])| (?:days?|weeks?)")
 
 
 def savings_request_in(sentence: str) -> SavingsRequest:
     text = plain(sentence).text
     said: dict[Measure, list[str]] = {measure: [] for measure in Measure}
+    for measure, vague in _VAGUE.items():
+        said[measure] += re.findall(vague, text)
+    said[Measure.MONEY] += re.findall(_UNITLESS_AMOUNT, text)
     tax = _only(_TAXES, text)
     for measure, match in phrases_in(text):
         before, words, after = text[max(0, match.start() - 40) : match.start()], match[0], text[match.end() :]
@@ -131,7 +145,7 @@ def _beside(before: re.Match[str] | None, words: str, after: re.Match[str] | Non
     return f"{before[0] if before else ''}{words}{after[0] if after else ''}"
 
 
-def _only(signs: dict, text: str) -> str | None:
+def _only(signs: Mapping[Any, str], text: str) -> str | None:
     """The one choice that the text names, leaving out any that it turns down (단리 말고 복리)."""
     named = [
         choice.value

@@ -39,4 +39,5 @@ def _page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpR
     card = card_of(request)
     if card is None and not request.user.is_staff:
         return redirect("sign-in")
-    return render(request, template, {**context, "holder": card.holder if card else None})
+    home = "admin:index" if card is None else "team:home" if card.team_id else "learner:home"
+    return render(request, template, {**context, "holder": card and card.holder, "home": home})
