@@ -79,7 +79,8 @@ SECTIONS = [
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     home = {"title": _("Home"), "icon": "home", "link": reverse("admin:index")}
     checklist = {"title": _("Getting started"), "icon": "task_alt", "link": reverse("setup:home")}
-    groups: list[dict[str, Any]] = [{"items": [home, checklist]}]
+    calculators = {"title": _("Calculators"), "icon": "calculate", "link": reverse("calculators:savings")}
+    groups: list[dict[str, Any]] = [{"items": [home, checklist, calculators]}]
     for title, pages in SECTIONS:
         items = [item for label, icon in pages.items() if (item := _item(request, label, icon))]
         if items:
