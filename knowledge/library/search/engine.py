@@ -1,33 +1,50 @@
 """The two tracks over one set of documents, and the choice between them."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from knowledge.library.search.declining import is_covered, names_a_stranger
+from knowledge.library.search import declining
 from knowledge.library.search.index import TextIndex
 from knowledge.library.search.naming import Names, Naming
 from knowledge.library.search.products import group, sort_of
-from knowledge.library.search.questions import asks_which
+from knowledge.library.search.questions import Idea, asks_which, ideas_in
 from knowledge.library.search.quotes import best_quote
 from knowledge.library.search.records import Candidate, DocumentName, Findings, Hit, Source
 from knowledge.library.search.scoring import Query, fuse, score
 from knowledge.library.search.text import fold, spell
 
 CANDIDATES = 5
+HITS = 10
 # Only the start of a longer question is searched for.
-QUESTION_LENGTH = 1000
+QUESTION_LENGTH = 500
 SUMMARY_WEIGHT = 0.5
+# Against 1 for the subject: its bank's general terms, a product of the other sort, and other documents
+# when the question may only seem to name one.
 GENERAL_TERMS_WEIGHT = 0.6
-# Documents state what matters first, and qualify it later.
-OPENING_BONUS = 0.3
+OTHER_SORT_WEIGHT = 0.4
+UNNAMED_WEIGHT = 0.85
+# A product's papers state what matters first, and qualify it later.
+OPENING_BONUS = 0.4
 MEANING_SHARE = 0.2
+
+
+@dataclass(frozen=True)
+class _Aim:
+    folded: str
+    naming: Naming
+    asks_which: bool
+    query: Query
+    # For each passage; 0 outside the subject.
+    weights: np.ndarray
+    has_subject: bool = False
 
 
 class Engine:
     """Immutable once built, so threads may share it.
 
-    `similarities`, wherever it is taken, is each passage's cosine with the question, in the order of `passages`.
+    `similarities` is always each passage's cosine with the question, in the order of `passages`.
     """
 
     def __init__(self, sources: Sequence[Source]) -> None:
@@ -35,7 +52,10 @@ class Engine:
         self.products = group(sources)
         self.passages = [passage for source in sources for passage in source.passages]
         self._names = Names(self.products)
-        self._source_of = np.repeat(np.arange(len(sources)), [len(source.passages) for source in sources])
+        self._sorts = [sort_of(fold(product.title)) for product in self.products]
+        sizes = np.array([len(source.passages) for source in sources], dtype=int)
+        self._source_of = np.repeat(np.arange(len(sources)), sizes)
+        self._document_ids = np.array([source.id for source in sources], dtype=int)[self._source_of]
         self._product_of_source = np.zeros(len(sources), dtype=int)
         for place, product in enumerate(self.products):
             self._product_of_source[list(product.members)] = place
@@ -45,141 +65,140 @@ class Engine:
         self._summaries = TextIndex(
             [spell(f"{title}\n{source.summary}") for title, source in zip(titles, sources, strict=True)]
         )
-        depth = np.array([place for source in sources for place in range(len(source.passages))])
-        self._is_general = np.array([product.is_general for product in self.products], dtype=bool)
-        self._prior = 1 + OPENING_BONUS / (1 + depth / 2)
+        self._depth = np.arange(len(self.passages)) - (np.cumsum(sizes) - sizes)[self._source_of]
 
     def survey(self, question: str, similarities: np.ndarray | None = None) -> list[Candidate]:
-        folded, naming, which = self._read(question)
-        return self._survey(folded, naming, which, similarities)
+        aim = self._aim(question, None)
+        return self._survey(aim, self._scores(aim, similarities))
 
     def named_in(self, question: str) -> list[Candidate]:
-        folded, naming, which = self._read(question)
-        places = self._subjects(naming) if not which else []
-        if len(places) > CANDIDATES or not places:
-            return []
-        return self._survey(folded, naming, which, None)[: len(places)]
+        aim = self._aim(question, None)
+        places = [] if aim.asks_which else _subjects(aim.naming)
+        return self._survey(aim, self._scores(aim, None))[: len(places)] if places else []
 
     def search(
         self,
         question: str,
         within: Collection[int] | None = None,
-        limit: int = 10,
+        limit: int = HITS,
         similarities: np.ndarray | None = None,
     ) -> list[Hit]:
-        folded, naming, which = self._read(question)
-        query, scope = self._aim(folded, naming, which, within)
-        return self._hits(self._scores(query, scope, similarities), query, limit)
+        aim = self._aim(question, within)
+        return self._hits(self._scores(aim, similarities), aim.query, limit)
 
     def look_up(
         self, question: str, within: Collection[int] | None = None, similarities: np.ndarray | None = None
     ) -> Findings:
-        folded, naming, which = self._read(question)
-        which = which and within is None
-        query, scope = self._aim(folded, naming, which, within)
-        scores = self._scores(query, scope, similarities)
-        candidates = self._survey(folded, naming, which, similarities) if within is None else []
-        hits = self._hits(scores, query, 10)
-        subject = None
-        if which:
-            hits = self._one_each(scores, query, candidates) or hits
-        elif hits:
-            ranked = self._source_scores(scores)
-            best = self._candidate(int(self._product_of[scores.argmax()]), ranked)
-            is_general = self._is_general[self._product_of[scores.argmax()]]
-            subject = candidates[0] if is_general and naming.named and candidates else best
-            candidates = [
-                subject,
-                *(each for each in candidates if {*each.documents} != {*subject.documents}),
-            ]
-        answerable = (
-            bool(hits)
-            and not (within is None and names_a_stranger(naming, self.products, self._texts, scope, which))
-            and is_covered(
-                Query.of(naming.rest).ideas,
-                [self._texts, self._summaries],
-                [scope, self._sources_in(scope)],
-                has_subject=bool(within or naming.named or which),
-            )
-        )
-        return Findings(candidates[:CANDIDATES], subject if answerable else None, hits, answerable, which)
+        aim = self._aim(question, within)
+        scores = self._scores(aim, similarities)
+        candidates = self._survey(aim, scores)
+        if aim.asks_which:
+            theirs = (scores * np.isin(self._document_ids, each.document_ids) for each in candidates)
+            hits = [hit for their_scores in theirs for hit in self._hits(their_scores, aim.query, 1)]
+        else:
+            hits = self._hits(scores, aim.query, HITS)
+        answerable = bool(hits) and self._answers(aim, scores)
+        subject = candidates[0] if answerable and not aim.asks_which else None
+        return Findings(candidates, subject, hits, answerable, aim.asks_which)
 
-    def _read(self, question: str) -> tuple[str, Naming, bool]:
+    def _aim(self, question: str, within: Collection[int] | None) -> _Aim:
         folded = fold(question[:QUESTION_LENGTH])
         naming = self._names.read(folded)
-        # "굴비 적금 알려줘" has the form of a choice, but has made it.
-        has_chosen = bool(naming.named) and (
-            bool(naming.issuers) or not naming.strangers and not Query.of(naming.rest).ideas
-        )
-        which = asks_which(folded) and not has_chosen
-        return folded, naming, which
-
-    def _subjects(self, naming: Naming) -> list[int]:
-        return naming.named or (naming.narrowed if naming.issuers else [])
-
-    def _aim(
-        self, folded: str, naming: Naming, which: bool, within: Collection[int] | None
-    ) -> tuple[Query, np.ndarray]:
-        """What to look for, and the weight of each passage: 0 for those outside the subject."""
         if within is not None:
-            inside = np.array([source.id in within for source in self.sources], dtype=float)
-            return Query.of(naming.rest), inside[self._source_of]
-        weights = np.zeros(len(self.products))
-        if which:
-            sorts = sort_of(folded)
-            for place, product in enumerate(self.products):
-                own = sort_of(fold(product.title))
-                fits = not sorts or not own or bool(sorts & own)
-                weights[place] = (1 if fits else 0.4) * (0.3 if product.is_general else 1)
-                weights[place] *= not naming.issuers or product.issuer in naming.issuers
-            return Query.of(naming.unnamed), weights[self._product_of]
-        subjects = self._subjects(naming)
-        if not subjects:
-            return Query.of(folded), np.ones(len(self.passages))
-        issuers = {self.products[place].issuer for place in subjects}
-        weights[self._is_general & [product.issuer in issuers for product in self.products]] = (
-            GENERAL_TERMS_WEIGHT
-        )
-        weights[subjects] = 1
-        return Query.of(naming.rest), weights[self._product_of]
+            inside = np.isin(self._document_ids, list(within)).astype(float)
+            is_theirs = inside[np.isin(self._product_of, naming.named)].any()
+            return _Aim(folded, naming, False, Query.of(naming.rest if is_theirs else folded), inside, True)
 
-    def _scores(self, query: Query, weights: np.ndarray, similarities: np.ndarray | None) -> np.ndarray:
-        scope = weights > 0
-        scores = score(self._texts, query, scope)
+        # "굴비 적금 알려줘" has the form of a choice, but has made it.
+        has_chosen = naming.named and (naming.issuers or not ideas_in(naming.rest))
+        if asks_which(folded) and not has_chosen:
+            weights = self._weights_for_choice(sort_of(folded), naming.issuers)
+            return _Aim(folded, naming, True, Query.of(naming.unnamed), weights)
+
+        subjects = _subjects(naming)
+        weights = np.full(len(self.products), UNNAMED_WEIGHT)
+        if is_sure := bool(subjects and naming.is_sure):
+            issuers = {self.products[place].issuer for place in subjects}
+            weights = GENERAL_TERMS_WEIGHT * np.array(
+                [each.is_general and each.issuer in issuers for each in self.products]
+            )
+        weights[subjects] = 1
+        query = Query.of(naming.rest if is_sure else folded)
+        return _Aim(folded, naming, False, query, weights[self._product_of], is_sure and bool(naming.named))
+
+    def _weights_for_choice(self, sorts: set[str], issuers: set[str]) -> np.ndarray:
+        weights = np.ones(len(self.products))
+        for place, (product, own) in enumerate(zip(self.products, self._sorts, strict=True)):
+            if issuers and product.issuer not in issuers:
+                weights[place] = 0
+            elif product.is_general or (sorts and not sorts & own):
+                weights[place] = OTHER_SORT_WEIGHT
+        return weights[self._product_of]
+
+    def _scores(self, aim: _Aim, similarities: np.ndarray | None) -> np.ndarray:
+        scope = aim.weights > 0
+        scores = score(self._texts, aim.query, scope)
         if similarities is not None:
             scores = fuse(scores, similarities, scope, MEANING_SHARE)
-        if not scope.all() or not query.ideas:
-            # Within a known subject even a passage with none of the words is worth offering, last.
-            scores = scores + 1e-6 * scope
-        return scores * weights * self._prior
+        if aim.has_subject or (aim.asks_which and not any(idea.is_noun for idea in aim.query.ideas)):
+            # Even a passage with none of the words is worth offering, last.
+            scores = scores + 1e-6
+        if aim.naming.is_sure or aim.has_subject:
+            scores = scores * (1 + OPENING_BONUS / (1 + self._depth / 2))
+        return scores * aim.weights
 
-    def _survey(
-        self, folded: str, naming: Naming, which: bool, similarities: np.ndarray | None
-    ) -> list[Candidate]:
-        query, weights = self._aim(folded, naming, which, None)
-        if not which:
-            query, weights = Query.of(folded), np.ones(len(self.passages))
+    def _survey(self, aim: _Aim, scores: np.ndarray) -> list[Candidate]:
         # A summary cannot hold every condition, so a document's best passage speaks for it too.
-        passages = self._source_scores(self._scores(query, weights, similarities))
-        source_weights = self._source_scores(weights)
-        summaries = score(self._summaries, query, source_weights > 0) * source_weights
-        ranked = passages / (passages.max(initial=0) or 1) + SUMMARY_WEIGHT * summaries / (
-            summaries.max(initial=0) or 1
-        )
-        if not which:
-            ranked += 2 * np.isin(self._product_of_source, self._subjects(naming))
+        passages = _scaled(self._best_by_source(scores))
+        weights = self._best_by_source(aim.weights)
+        ranked = passages + SUMMARY_WEIGHT * _scaled(score(self._summaries, aim.query, weights > 0) * weights)
+        if not aim.asks_which and scores.any():
+            # The subject leads: what the question names, and of those the one that holds the answer.
+            is_subject = np.isin(self._product_of_source, _subjects(aim.naming)) & (weights > 0)
+            ranked += 2 * is_subject * aim.naming.is_sure + (passages == 1)
         best = np.zeros(len(self.products))
         np.maximum.at(best, self._product_of_source, ranked)
         places = np.argsort(-best, kind="stable")[:CANDIDATES]
         return [self._candidate(int(place), ranked) for place in places if best[place] > 0]
 
-    def _source_scores(self, scores: np.ndarray) -> np.ndarray:
+    def _answers(self, aim: _Aim, scores: np.ndarray) -> bool:
+        naming, scope = aim.naming, np.flatnonzero(aim.weights)
+        if declining.is_out_of_reach(aim.folded, naming, self.products):
+            return False
+        unknown = declining.unknown_product(naming)
+        if unknown and not self._holding([unknown])[scope].any():
+            return False
+        presences = [self._presence(idea) for idea in aim.query.ideas]
+        places = [scope]
+        if not aim.has_subject:
+            # Words scattered over a library answer nothing: they must meet in a passage or beside it.
+            best = np.argsort(-scores, kind="stable")[:CANDIDATES]
+            places = [
+                scope[(abs(scope - at) <= 1) & (self._source_of[scope] == self._source_of[at])] for at in best
+            ]
+        lenient = aim.has_subject or aim.asks_which or bool(naming.issuers and sort_of(aim.folded))
+        return any(
+            declining.is_answered(presences, place, len(self.sources), lenient=lenient) for place in places
+        )
+
+    def _presence(self, idea: Idea) -> declining.Presence:
+        passages = self._holding(idea.terms)
+        if idea.is_noun and not idea.word.isascii():
+            # A compound may be written apart: 우대조건 as 우대 … 조건.
+            for cut in range(2, len(idea.word) - 1):
+                passages |= self._holding([spell(idea.word[:cut])]) & self._holding([spell(idea.word[cut:])])
+        return declining.Presence(idea, passages, len(np.unique(self._source_of[passages])))
+
+    def _holding(self, terms: Sequence[str]) -> np.ndarray:
+        """Which passages hold one of the terms, in their text or their document's title or summary."""
+        in_text = self._texts.counts(self._texts.positions_of_any(terms)) > 0
+        in_summary = self._summaries.counts(self._summaries.positions_of_any(terms)) > 0
+        return in_text | in_summary[self._source_of]
+
+    def _best_by_source(self, scores: np.ndarray) -> np.ndarray:
         best = np.zeros(len(self.sources))
         np.maximum.at(best, self._source_of, scores)
         return best
-
-    def _sources_in(self, weights: np.ndarray) -> np.ndarray:
-        return self._source_scores(weights) > 0
 
     def _candidate(self, place: int, ranked: np.ndarray) -> Candidate:
         product = self.products[place]
@@ -188,17 +207,11 @@ class Engine:
         documents = tuple(DocumentName(source.id, source.name) for source in sources)
         return Candidate(product.title, documents, sources[0].summary, float(ranked[members[0]]))
 
-    def _one_each(self, scores: np.ndarray, query: Query, candidates: Sequence[Candidate]) -> list[Hit]:
-        source_ids = np.array([source.id for source in self.sources])[self._source_of]
-        return [
-            hit
-            for candidate in candidates
-            for hit in self._hits(scores * np.isin(source_ids, candidate.document_ids), query, 1)
-        ]
-
     def _hits(self, scores: np.ndarray, query: Query, limit: int) -> list[Hit]:
         """The best passage of each page; a page's other passages only when pages run out."""
-        firsts, others, seen = [], [], set()
+        firsts: list[int] = []
+        others: list[int] = []
+        seen = set()
         for place in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]:
             passage = self.passages[place]
             page = (self._source_of[place], passage.page or -passage.id)
@@ -209,6 +222,16 @@ class Engine:
         return [self._hit(place, float(scores[place]), query) for place in [*firsts, *others][:limit]]
 
     def _hit(self, place: int, score: float, query: Query) -> Hit:
-        passage, source = self.passages[place], self.sources[self._source_of[place]]
-        quote = best_quote(passage.text, query)
-        return Hit(passage.id, source.id, source.name, *passage[1:], score, quote)
+        (pk, page, heading, paragraph, text), source = (
+            self.passages[place],
+            self.sources[self._source_of[place]],
+        )
+        return Hit(pk, source.id, source.name, page, heading, paragraph, text, score, best_quote(text, query))
+
+
+def _subjects(naming: Naming) -> list[int]:
+    return naming.named or (naming.narrowed if naming.issuers else [])
+
+
+def _scaled(scores: np.ndarray) -> np.ndarray:
+    return scores / (scores.max(initial=0) or 1)

@@ -39,6 +39,9 @@ class TextIndex:
                 found = found[self._codes[found + offset] == code]
         return found
 
+    def positions_of_any(self, terms: Sequence[str]) -> np.ndarray:
+        return np.unique(np.concatenate([self.positions(term) for term in terms]))
+
     def texts_at(self, positions: np.ndarray) -> np.ndarray:
         return self._starts.searchsorted(positions, "right") - 1
 

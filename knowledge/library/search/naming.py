@@ -1,34 +1,36 @@
 """Which products a question names, however loosely: "케뱅 코드케이" for "코드K 자유적금"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice, product
 
-from knowledge.library.search.lexicon import table
+from knowledge.library.search.lexicon import grammar, table
 from knowledge.library.search.products import SORT, Product, issuer_patterns, sort_of
 from knowledge.library.search.questions import ideas_in, stem_of
 from knowledge.library.search.text import fold
 
 # Matched characters that identify a product when the question names neither its bank nor its sort.
 DISTINCTIVE = 4
+_WORD = re.compile(r"\w+")
+_SORT_WORD = re.compile(rf"{SORT.pattern}\w*")
+_TOPIC = re.compile(grammar("topics"))
 
 
 @dataclass(frozen=True)
 class Naming:
-    # Places in the list of products: those named, and those left by the bank and sort alone.
+    # Places in the list of products: those named, and those that the bank and the sort alone leave.
     named: list[int]
     narrowed: list[int]
     issuers: set[str]
-    # The question without the words that did the naming.
+    # A bank or a sort marks the name as one. Without either, the words may be there by chance.
+    is_sure: bool
+    # The question without the words that did the naming; and without banks and sorts only.
     rest: str
-    # Words that stand where a name would, and fit no title.
-    strangers: list[str]
-    # The question without banks and sorts, for when it names no product after all.
     unnamed: str
-    # Whether more than a bank and a sort did the naming.
-    has_own_name: bool
+    # The word that stands where a name would and fits no title, with its sort if the two are one word.
+    stranger: str
 
 
 class Names:
@@ -36,79 +38,62 @@ class Names:
         self._products = products
         self._spellings = [_spellings(_own_name(each.title)) for each in products]
         self._sorts = [sort_of(fold(each.title)) for each in products]
+        self._has_issuers = any(each.issuer for each in products)
 
     def read(self, folded: str) -> Naming:
-        issuers, text = _take_issuers(folded)
-        sort_word = SORT.search(text)
+        issuers, text = _take_issuers(folded) if self._has_issuers else (set(), folded)
+        sort = SORT.search(text)
+        sorts = sort_of(sort[0]) if sort else set()
+        fitting = [place for place, own in enumerate(self._sorts) if not sorts or not own or sorts & own]
+        narrowed = [place for place in fitting if not issuers or self._products[place].issuer in issuers]
         # A name runs up to its sort: in "직장인 적금 우대 금리", 우대 is what is asked.
-        head = text[: sort_word.start()] if sort_word else text
-        sorts = sort_of(sort_word[0]) if sort_word else set()
-        theirs = [place for place, each in enumerate(self._products) if each.issuer in issuers or not issuers]
-        words = re.findall(r"\w+", head)[-4:] if sort_word else re.findall(r"\w+", head)[:5]
-        # "군인 적금" names 장병내일준비적금.
-        meant = [
-            term.replace(" ", "")
-            for idea in ideas_in(" ".join(words))
-            for term in idea.terms
-            if not idea.word
+        words = _WORD.findall(text[: sort.start()])[-4:] if sort else _WORD.findall(text)[:5]
+        # Some papers never say whose they are. A wrong sort is forgiven unless a bank may well sell both.
+        eligible = [
+            place for place in fitting if self._products[place].issuer in {*issuers, ""} or not issuers
         ]
-        whole = _joined(text)
-
-        scores, used = {}, {}
-        for place in theirs:
-            fits_sort = not sorts or not self._sorts[place] or bool(sorts & self._sorts[place])
-            for spelling in self._spellings[place]:
-                matched = _matching(words, spelling)
-                length = sum(map(len, matched.values()))
-                if len(spelling) >= DISTINCTIVE and spelling in whole:
-                    length = len(spelling)
-                    matched |= _matching(re.findall(r"\w+", text), spelling)
-                if not length and sort_word:
-                    length = 2 * any(
-                        len(term) > 1 and term in spelling for term in meant if term not in _TOPICS
-                    )
-                enough = (
-                    1
-                    if issuers and sort_word
-                    else 2
-                    if issuers or sort_word
-                    else min(DISTINCTIVE, max(len(spelling), 2))
-                )
-                score = length + length / len(spelling) + 1.5 * fits_sort
-                if (
-                    length >= enough
-                    and (fits_sort or length > 2 or length == len(spelling))
-                    and score > scores.get(place, 0)
-                ):
-                    scores[place], used[place] = score, matched
-
-        best = max(scores.values(), default=0)
-        named = [place for place, score in scores.items() if score > best - 0.6]
-        narrowed = [
-            place for place in theirs if not sorts or sorts & self._sorts[place] or not self._sorts[place]
-        ]
-        if not named and issuers and sort_word:
+        named, naming_words = self._best(eligible, text, words, marks=bool(issuers) + bool(sort))
+        if not named and sorts and not issuers:
+            named, naming_words = self._best(range(len(self._products)), text, words, marks=0)
+        stranger = words[-1] if sort and words and not named else ""
+        if not named and issuers and sort:
             # A product whose whole name is its sort: "카카오뱅크 정기예금".
             plain = [place for place in narrowed if not self._spellings[place]]
             named = [
-                place
-                for place in plain
-                if _joined(sort_word[0]) in _joined(fold(self._products[place].title))
+                place for place in plain if _joined(sort[0]) in _joined(fold(self._products[place].title))
             ]
-        naming_words = {word for place in named for word in used.get(place, ())}
-        strangers = [word for word in words if word not in naming_words] if sort_word else []
-        rest = text
+        if stranger and sort and text[: sort.start()].endswith(stranger):
+            stranger += sort[0]
+        rest = _SORT_WORD.sub(" ", text, count=1)
         for word in naming_words:
-            rest = re.sub(rf"(?<!\w){re.escape(word)}", " ", rest, count=1)
-        if sort_word:
-            rest = re.sub(rf"{re.escape(sort_word[0])}\w*", " ", rest, count=1)
+            rest = re.sub(rf"(?<!\w){re.escape(word)}(?!\w)", " ", rest, count=1)
         return Naming(
-            named, narrowed, issuers, rest, strangers, re.sub(rf"{SORT.pattern}\w*", " ", text), bool(scores)
+            named, narrowed, issuers, bool(issuers or sort), rest, _SORT_WORD.sub(" ", text), stranger
         )
 
-
-# Words of a title that a question far more often uses for what it asks.
-_TOPICS = {"이자", "우대", "금리", "적립", "저축", "자유", "가입", "신청", "기간", "일정"}
+    def _best(
+        self, places: Iterable[int], text: str, words: list[str], marks: int
+    ) -> tuple[list[int], set[str]]:
+        """The products whose names match most, and the words that matched. `marks` counts bank and sort."""
+        parts = {word: _parts(word) for word in _WORD.findall(_SORT_WORD.sub(" ", text)) + words}
+        # "군인 적금" names 장병내일준비적금.
+        meant = {_joined(term) for idea in ideas_in(" ".join(words)) if not idea.word for term in idea.terms}
+        meant = {term for term in meant if marks and len(term) > 1 and not _TOPIC.fullmatch(term)}
+        whole = _joined(text)
+        matches = []
+        for place in places:
+            for spelling in self._spellings[place]:
+                is_whole = len(spelling) >= DISTINCTIVE and spelling in whole
+                matched = _matching(parts if is_whole else words, parts, spelling)
+                length = len(spelling) if is_whole else min(sum(map(len, matched.values())), len(spelling))
+                if not length and any(term in spelling for term in meant):
+                    length = 2
+                enough = (max(2, min(DISTINCTIVE, len(spelling))), 2, 1)[marks]
+                if length >= enough:
+                    matches.append((length + length / len(spelling), place, matched))
+        top = max((score for score, _, _ in matches), default=0)
+        best = {place: matched for score, place, matched in matches if score > top - 0.6}
+        return list(best), {word for matched in best.values() for word in matched}
 
 
 def _take_issuers(folded: str) -> tuple[set[str], str]:
@@ -146,18 +131,20 @@ def _spellings(name: str) -> list[str]:
     return ["".join(pieces) for pieces in islice(product(*choices), 16) if pieces]
 
 
-def _matching(words: Sequence[str], spelling: str) -> dict[str, str]:
-    """For each word that is part of the name, or begins with a good part of it, that part."""
-    found = {}
+def _parts(word: str) -> list[str]:
+    """The beginnings of a word that could be part of a name, longest first."""
+    stem = stem_of(word)
+    if word.isascii():
+        return [word] if len(word) == 1 or ideas_in(word) else []
+    shortest = min(len(stem), max(2, (len(stem) + 1) // 2))
+    beginnings = (word[:length] for length in range(len(word), shortest - 1, -1))
+    return [part for part in beginnings if not _TOPIC.fullmatch(part)]
+
+
+def _matching(words: Iterable[str], parts: Mapping[str, list[str]], spelling: str) -> dict[str, str]:
+    found: dict[str, str] = {}
     for word in words:
-        stem = stem_of(word)
-        for part in (word[:length] for length in range(len(word), 0, -1)):
-            is_most = len(part) >= len(stem) or (len(part) >= max(2, len(stem) / 2) and not part.isascii())
-            is_telling = (
-                len(part) > 2 or part == spelling or (len(part) == 2 and part not in _TOPICS - {"자유"})
-            )
-            if is_most and is_telling and part in spelling and not re.fullmatch(r"\d", part):
-                if not (re.fullmatch("[a-z]+", part) and not ideas_in(part)) and part not in found.values():
-                    found[word] = part
-                break
+        part = next((part for part in parts[word] if part in spelling), "")
+        if (len(part) > 1 or part == spelling) and part not in found.values():
+            found[word] = part
     return found

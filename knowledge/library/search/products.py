@@ -17,6 +17,7 @@ _SERIAL = re.compile(r"\(\d+\)|\d{6,}|\d{4}[-.]\d\d?[-.]\d\d?|\b\d$|\bv\d+\b")
 _NAMELESS = re.compile(
     rf"(?:\W|\d|scan|document|doc|file|untitled|문서|제목 ?없음|[제호]|{grammar('sorts')})*"
 )
+_BANK_PAPER = re.compile("적금|예금|예탁금|통장|계좌|저축|약관|특약|상품")
 _GENERAL_TERMS = re.compile(r"기본 ?약관|식 ?예금 ?약관|이용 ?약관|general terms")
 
 
@@ -78,7 +79,9 @@ def issuer_patterns() -> dict[str, re.Pattern[str]]:
 
 def _issuer_of(source: Source) -> str:
     text = fold(" ".join(passage.text for passage in source.passages)).replace(" ", "")
-    title = fold(_stem(source.name))
+    title = fold(f"{_stem(source.name)} {title_of(source)}")
+    if not _BANK_PAPER.search(title):  # A school's notice may name the bank that takes the fee.
+        return ""
     votes = Counter(
         {name: text.count(name) + 5 * bool(said.search(title)) for name, said in issuer_patterns().items()}
     )

@@ -1,10 +1,11 @@
 """What a question is about: its ideas, each with the ways in which a document might put it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from knowledge.library.search.lexicon import grammar, vocabulary
+from knowledge.library.search.lexicon import grammar, table, vocabulary
 from knowledge.library.search.text import HANGUL, grams, spell
 
 _ONES = {
@@ -48,6 +49,9 @@ _FILLER = re.compile(f"{grammar('fillers')}|{grammar('english fillers')}")
 _NOUN = re.compile(rf"(.{{2,}}?|.*[^가-힣])(?:{grammar('light verbs')}|{grammar('particles')}{{0,2}})")
 _SHORT_WORD = re.compile(rf"[가-힣]{grammar('particles')}?")
 _VERB = re.compile(rf".*{grammar('verb endings')}")
+_VERB_OR_PARTICLE = {"면", "나", "야", "요", "나요", "는"}
+_WORD = re.compile(r"\w+(?:[.,]\d\w*)*")
+_FIGURES = {spell("%"), "만원"}
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,8 @@ class Idea:
     word: str = ""
     # Whether documents that answer the question can be expected to hold it.
     is_noun: bool = False
+    # Where in the question it stands; -1 for what only a word such as 얼마 implies.
+    start: int = field(default=-1, compare=False)
 
 
 def asks_which(folded: str) -> bool:
@@ -75,31 +81,24 @@ def ideas_in(folded: str) -> list[Idea]:
     text = _DENIED.sub(" ", in_digits(folded))
     ideas, explained = [], set[int]()
     for match, terms in _rewordings(text):
-        ideas.append(Idea(terms))
+        only_asks = _FILLER.fullmatch(match[0].split()[0])
+        ideas.append(Idea(terms, start=-1 if only_asks else match.start()))
         explained.update(range(*match.span()))
-    for match in re.finditer(r"\w+(?:[.,]\d\w*)*", text):
-        word = match[0]
+    reworded = {term for idea in ideas for term in idea.terms}
+    for match in _WORD.finditer(text):
+        word, stem = match[0], stem_of(match[0])
         if _FILLER.fullmatch(word) or _SHORT_WORD.fullmatch(word):
             continue
-        stem = stem_of(word)
-        if explained.issuperset(range(match.start(), match.start() + len(stem))):
-            # The word itself still counts where its rewordings do not include it.
-            if not any(spell(stem) in idea.terms for idea in ideas):
-                ideas.append(Idea((spell(stem),), stem))
-        else:
-            is_noun = not re.match(r"\d", stem) and not (HANGUL.match(stem[-1]) and _is_verb(word, stem))
-            ideas.append(
-                Idea((spell(stem),), stem, is_noun and (match.start() not in explained or len(stem) > 3))
-            )
+        is_explained = len(
+            explained.intersection(range(match.start(), match.start() + len(stem)))
+        ) * 2 >= len(stem)
+        if not (is_explained and spell(stem) in reworded):
+            ideas.append(Idea((spell(stem),), stem, not is_explained and _is_noun(word, stem), match.start()))
     return list(dict.fromkeys(ideas))
 
 
 def grams_in(folded: str) -> list[str]:
-    words = [
-        word
-        for word in re.findall(r"\w+(?:[.,]\d\w*)*", _DENIED.sub(" ", folded))
-        if not _FILLER.fullmatch(word)
-    ]
+    words = [word for word in _WORD.findall(_DENIED.sub(" ", folded)) if not _FILLER.fullmatch(word)]
     return list(dict.fromkeys(gram for word in words for gram in grams(spell(word))))
 
 
@@ -108,20 +107,33 @@ def stem_of(word: str) -> str:
     return match[1] if match else word
 
 
-def _is_verb(word: str, stem: str) -> bool:
-    # 았, 었 and their contractions mark the past tense, and end no noun.
-    past = any(HANGUL.match(char) and (ord(char) - ord("가")) % 28 == 20 for char in stem)
+def _is_noun(word: str, stem: str) -> bool:
+    """A guess from the ending alone, which errs towards no."""
+    if stem[0].isdigit() or not HANGUL.match(stem[-1]):
+        return not stem[0].isdigit()
+    ending = word[len(stem) :]
+    # A final ㅆ marks the past tense.
+    if any(unicodedata.normalize("NFD", syllable).endswith("\u11bb") for syllable in stem):
+        return False
+    if ending in table("grammar")["case particles"]:
+        return True
     return (
-        past
-        or bool(_VERB.fullmatch(stem))
-        or word[len(stem) :] in {"면", "나", "야", "요", "나요", "는"}
-        and len(stem) < 3
+        not _VERB.fullmatch(stem)
+        and not (ending in _VERB_OR_PARTICLE and len(stem) < 3)
+        and not stem.endswith("으")
     )
 
 
+def _is_inside(match: re.Match[str], other: re.Match[str]) -> bool:
+    return other.start() <= match.start() and match.end() <= other.end() and len(other[0]) > len(match[0]) + 1
+
+
 def _rewordings(text: str) -> Iterator[tuple[re.Match[str], tuple[str, ...]]]:
-    for pattern, terms in vocabulary():
-        if match := pattern.search(text):
+    found = [(match, terms) for pattern, terms in vocabulary() for match in pattern.finditer(text)]
+    for match, terms in found:
+        # "우대 빼고" does not ask about 우대. A sign or a unit is looked for in any case.
+        is_nested = any(_is_inside(match, other) for other, _ in found)
+        if not is_nested or terms[0] in _FIGURES:
             yield match, terms
     for match in _AGE.finditer(text):
         age = int(match[1])

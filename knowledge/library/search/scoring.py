@@ -41,7 +41,7 @@ def score(index: TextIndex, query: Query, scope: np.ndarray) -> np.ndarray:
 
     located = []
     for idea in query.ideas:
-        positions = np.unique(np.concatenate([index.positions(term) for term in idea.terms]))
+        positions = index.positions_of_any(idea.terms)
         if len(positions):
             counts = index.counts(positions)
             weight = weight_of(counts)
