@@ -1,5 +1,6 @@
 """A conversation's life: begun, asked in, answered by a job."""
 
+import unicodedata
 from dataclasses import asdict
 from datetime import timedelta
 from enum import auto
@@ -55,7 +56,9 @@ def start_thread(library: Library, *, team: Team | None = None, learner: Learner
 
 
 def accept_question(question: str) -> str:
-    return accept_text(question, limit=MAX_QUESTION_LENGTH, if_empty=_("Write your question first.")).strip()
+    question = accept_text(question, limit=MAX_QUESTION_LENGTH, if_empty=_("Write your question first."))
+    # Half an emoji cannot be stored, and a Mac may send Hangul as separate letters.
+    return unicodedata.normalize("NFC", question.encode(errors="ignore").decode()).strip()
 
 
 @transaction.atomic

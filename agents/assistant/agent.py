@@ -1,0 +1,223 @@
+"""The ReAct loop: think → act → think … → check, with one retry. Code has already chosen the subject."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
+
+from django.conf import settings
+from django.utils import translation
+from pydantic import ValidationError
+
+from agents.assistant import grounding, savings
+from agents.assistant.answers import Answer
+from agents.assistant.composer import decline, is_savings_question, moved_on
+from agents.assistant.desk import Desk
+from agents.assistant.evidence import Evidence, Rejected, as_data
+from agents.assistant.focus import Focus
+from agents.assistant.memory import Memory
+from agents.assistant.tools import FinalAnswer, actions_for
+from agents.ledger import CallFailed, ModelNotReady, OverCap, call_model
+from agents.models import Purpose, Turn
+from agents.providers import Message, ToolCall
+from core.errors import Refusal
+
+if TYPE_CHECKING:
+    from langgraph.graph.state import CompiledStateGraph
+
+MAX_TOOL_ROUNDS = 4
+MAX_CALLS_A_ROUND = 4
+LONGEST_RECALLED_ANSWER = 1200
+
+Fallback = Turn.Fallback
+
+
+class Exchange(NamedTuple):
+    turn: int
+    question: str
+    answer: str
+
+
+@dataclass(frozen=True)
+class Task:
+    desk: Desk
+    focus: Focus
+    memory: Memory
+    evidence: Evidence
+    is_calculation: bool
+    # The turns whose words the messages hold.
+    turns: list[int]
+
+
+class State(TypedDict, total=False):
+    task: Task
+    messages: list[Message]
+    rounds: int
+    # Why the first answer was turned down.
+    rejection: str
+    answer: Answer
+
+
+def run_agent(desk: Desk, question: str, focus: Focus, memory: Memory, history: Sequence[Exchange]) -> Answer:
+    """An answer that has passed every check, or `Rejected`."""
+    if desk.is_private:
+        raise Rejected(Fallback.FLAGGED)
+    from langsmith import tracing_context
+
+    evidence = Evidence(said=[*(each.question for each in history), question, *memory.figures.values()])
+    if focus.subject and not focus.surveyed:
+        evidence.subjects.append(focus.subject)
+    request = {
+        "language": dict(settings.LANGUAGES)[translation.get_language()[:2]],
+        "earlier": [
+            {"question": each.question, "answer": each.answer[:LONGEST_RECALLED_ANSWER]} for each in history
+        ],
+        "question": question,
+        "subject": focus.subject.title if focus.subject else None,
+        **evidence.show(focus.findings, with_candidates=focus.surveyed),
+    }
+    is_calculation = is_savings_question(question, focus, memory)
+    if is_calculation:
+        figures = savings.remembered_figures(focus.question, focus.subject, memory)
+        memory = replace(memory, subject=focus.subject, figures=figures)
+    turns = [each.turn for each in history] + ([desk.turn.pk] if desk.turn else [])
+    start = State(
+        task=Task(desk, focus, memory, evidence, is_calculation, turns),
+        messages=[Message("user", as_data(request))],
+        rounds=0,
+    )
+    # LangGraph would send the state to LangSmith if another program's variables were in the environment.
+    with tracing_context(enabled=False):
+        return _graph().invoke(start)["answer"]
+
+
+def think(state: State) -> State:
+    task, desk = state["task"], state["task"].desk
+    if Turn.objects.filter(pk__in=task.turns).exclude(redacted_at=None).exists():
+        raise Rejected(Fallback.FLAGGED)  # Erased meanwhile, so not to be sent again.
+    desk.report(Turn.Activity.THINKING)
+    tools = [each.tool() for each in [*actions_for(task.focus).values(), FinalAnswer]]
+    try:
+        with desk.step("think"):
+            call = call_model(
+                Purpose.LIBRARY_ANSWER,
+                "",
+                classroom=desk.classroom,
+                turn=desk.turn,
+                earlier=state["messages"],
+                tools=tools,
+            )
+    except (CallFailed, ModelNotReady) as error:
+        raise Rejected(Fallback.OVER_CAP if isinstance(error, OverCap) else Fallback.CALL_FAILED) from error
+    calls = tuple(ToolCall(**each) for each in call.tool_calls[:MAX_CALLS_A_ROUND])
+    # An answer sent along with other calls was written before their results.
+    calls = tuple(each for each in calls if each.name != FinalAnswer.name) or calls[:1]
+    return {"messages": [*state["messages"], Message("assistant", call.reply, calls)]}
+
+
+def act(state: State) -> State:
+    if state["rounds"] == MAX_TOOL_ROUNDS:
+        raise Rejected(Fallback.LOOPED)
+    rounds = state["rounds"] + 1
+    results = [
+        Message(
+            "tool",
+            as_data(_result_of(call, state["task"]) | {"rounds_left": MAX_TOOL_ROUNDS - rounds}),
+            tool_call_id=call.id,
+        )
+        for call in state["messages"][-1].tool_calls
+    ]
+    return {"messages": [*state["messages"], *results], "rounds": rounds}
+
+
+def check(state: State) -> State:
+    task, reply = state["task"], state["messages"][-1]
+    task.desk.report(Turn.Activity.CHECKING)
+    with task.desk.step("check") as step:
+        try:
+            answer = _checked(reply, task)
+        except Rejected as rejection:
+            step.output = {"rejected": rejection.cause}
+            if "rejection" in state:
+                raise
+            problem = f"That answer was turned down. {rejection} Call `answer` again."
+            retry = (
+                Message("tool", problem, tool_call_id=reply.tool_calls[0].id)
+                if reply.tool_calls
+                else Message("user", problem)
+            )
+            return {"messages": [*state["messages"], retry], "rejection": rejection.cause}
+    writer = Turn.Writer.RETRY if "rejection" in state else Turn.Writer.MODEL
+    return {"answer": replace(answer, writer=writer, fallback=state.get("rejection", ""))}
+
+
+def _result_of(call: ToolCall, task: Task) -> dict[str, Any]:
+    actions = actions_for(task.focus)
+    if call.name not in actions:
+        return {"error": f"The tools are: {', '.join([*actions, FinalAnswer.name])}."}
+    with task.desk.step(call.name) as step:
+        try:
+            return (
+                actions[call.name]
+                .model_validate_json(call.arguments)
+                .run(task.desk, task.focus, task.evidence)
+            )
+        except (ValidationError, Refusal) as error:
+            step.error = type(error).__name__
+            return {"error": _described(error)}
+
+
+def _checked(reply: Message, task: Task) -> Answer:
+    # A server without tool calls writes the same JSON as text, often in a code fence.
+    raw = reply.tool_calls[0].arguments if reply.tool_calls else reply.content
+    try:
+        offered = FinalAnswer.model_validate_json(raw[raw.find("{") : raw.rfind("}") + 1])
+    except ValidationError as error:
+        raise Rejected(Fallback.UNREADABLE, _described(error)) from error
+    if not offered.answerable:
+        if task.is_calculation:  # The composer knows what is missing, and asks for it.
+            return savings.work_out(task.focus.question, task.focus.chosen, task.memory)
+        return decline(task.focus, task.memory)
+    if not offered.claims:
+        raise Rejected(Fallback.UNREADABLE, "It has no claims.")
+    checked = [grounding.check(claim, task.evidence) for claim in offered.claims]
+    used = [done for _claim, calculations in checked for done in calculations]
+    answer = Answer(
+        [claim for claim, _calculations in checked],
+        [done for done in task.evidence.calculations.values() if done in used],
+        answerable=True,
+    )
+    return replace(answer, memory=_memory_after(answer, task))
+
+
+def _memory_after(answer: Answer, task: Task) -> Memory:
+    """The pupil goes on from what the answer named, in its order."""
+    found = (task.evidence.subject_with(source.document_id) for source in answer.sources)
+    cited = list({each.title: each for each in found if each}.values())
+    if task.focus.surveyed and len(cited) > 1 and not task.focus.is_chosen:
+        return replace(moved_on(task.memory, None), listed=cited)
+    is_settled = not cited or (task.focus.is_chosen and task.focus.subject)
+    memory = moved_on(task.memory, task.focus.subject if is_settled else cited[0])
+    return replace(memory, is_calculating=any(done.tool == "savings" for done in answer.calculations))
+
+
+def _described(error: ValidationError | Refusal) -> str:
+    if isinstance(error, Refusal):
+        return str(error)
+    return " ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}." for each in error.errors()[:3])
+
+
+def _after_thinking(state: State) -> str:
+    calls = state["messages"][-1].tool_calls
+    return "act" if calls and calls[0].name != FinalAnswer.name else "check"
+
+
+@cache
+def _graph() -> "CompiledStateGraph[State]":
+    from langgraph.graph import END, START, StateGraph  # Over a second to import.
+
+    graph = StateGraph(State).add_node(think).add_node(act).add_node(check)
+    graph.add_edge(START, "think").add_edge("act", "think")
+    graph.add_conditional_edges("think", _after_thinking, ["act", "check"])
+    graph.add_conditional_edges("check", lambda state: END if "answer" in state else "think", ["think", END])
+    return graph.compile(name="library_assistant")

@@ -1,0 +1,130 @@
+"""What a question is about. Code decides this, so it is the same with any model or none."""
+
+import re
+from dataclasses import dataclass
+
+from agents.assistant.desk import Desk
+from agents.assistant.memory import Memory, Subject
+from knowledge.library.finding import Candidate, Findings
+from knowledge.library.search.products import issuer_patterns, sort_of
+from knowledge.library.search.text import fold
+
+_PLACES = [
+    r"(?:첫|1) ?번?째|1 ?번|맨 ?(?:위|앞|처음)에?|first|1st|number (?:1|one)",
+    r"(?:두 ?번|둘|2 ?번?) ?째|2 ?번|second|2nd|number (?:2|two)",
+    r"(?:세 ?번|셋|3 ?번?) ?째|3 ?번|third|3rd|number (?:3|three)",
+    r"(?:네 ?번|넷|4 ?번?) ?째|4 ?번|fourth|4th|number (?:4|four)",
+    r"(?:다섯 ?번?|5 ?번?) ?째|5 ?번|fifth|5th|number (?:5|five)",
+    r"마지막|맨 ?(?:아래|밑|뒤)에?|last",
+]
+_THING = r"(?:거|것|건|게|걸|꺼|상품|적금|예금|통장|문서|안내)"
+# "두 번째 거" and "the second one" point into the list; "두 번째 조건" and "the first month" do not.
+_ORDINAL = re.compile(
+    rf"(?<!\w)(?:the )?(?:{'|'.join(f'({place})' for place in _PLACES)})"
+    rf"(?: ?{_THING}\w*|(?:[은는의이가도로]|으로)요?(?!\w)|요?\W*$|'s\b"
+    r"| (?:one|option|product|document|(?:savings )?account)(?:'s)?\b"
+    r"|(?= ?(?:우대|기본|금리|이자|가입|중도|만기|기간|얼마)))",
+    re.IGNORECASE,
+)
+_POINTER = re.compile(
+    rf"(?<!\w)(?:(?:아까 |방금 )?[그이저] ?{_THING}\w*|거기\w*|여기\w*|(?:its?|(?:this|that) (?:one|account|product))\b)",
+    re.IGNORECASE,
+)
+_INSTEAD = re.compile(
+    r"말고|대신|다른|아니라|\b(?:instead|other|another|else|than)\b|보다|비교", re.IGNORECASE
+)
+_PRODUCTS = re.compile(
+    r"적금|예금|통장|상품|추천|\b(?:accounts?|products?|savings|deposits|recommend)", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Focus:
+    # The question without the words that only point at its subject.
+    question: str
+    findings: Findings
+    subject: Subject | None
+    surveyed: bool
+    # Whether the pupil named the subject or carried it on, rather than the search coming upon it.
+    is_chosen: bool = True
+    # "It" after a list was taken for the list's first, which the answer should say.
+    is_assumed: bool = False
+
+    @property
+    def chosen(self) -> Subject | None:
+        return self.subject if self.is_chosen else None
+
+
+def subject_of(candidate: Candidate) -> Subject:
+    return Subject(candidate.title, [document.id for document in candidate.documents])
+
+
+def focus_on(desk: Desk, question: str, memory: Memory, *, is_calculation: bool = False) -> Focus:
+    """A first question surveys, a follow-up keeps its subject, and a change of subject surveys again."""
+    if picked := _picked(question, memory.listed):
+        return _follow(desk, _ORDINAL.sub(" ", question, count=1), picked)
+    subject = memory.subject or next(iter(memory.listed), None)
+    if subject is None:
+        return _survey(desk, question)
+
+    points_back = bool(_POINTER.search(question)) and not _INSTEAD.search(question)
+    rest = _POINTER.sub(" ", question)
+    named = [subject_of(each) for each in desk.named_in(rest)]
+    if points_back:  # Then only a whole title names something else.
+        named = [each for each in named if _joined(each.title) in _joined(question)]
+    if any(_is_same(each, subject) for each in named) and not _INSTEAD.search(question):
+        return _follow(desk, rest, subject)
+    if named:
+        return _survey(desk, rest)
+
+    follow_up = _follow(desk, rest, subject, is_assumed=memory.subject is None)
+    names_a_bank = any(pattern.search(fold(question)) for pattern in issuer_patterns().values())
+    asks_for_more = bool(_PRODUCTS.search(rest) or _INSTEAD.search(rest)) and not is_calculation
+    if points_back or (
+        not names_a_bank and not asks_for_more and (follow_up.findings.answerable or is_calculation)
+    ):
+        return follow_up
+    fresh = _survey(desk, rest)
+    if fresh.subject and _is_same(fresh.subject, subject):
+        return follow_up
+    if names_a_bank or (fresh.findings.asks_which and asks_for_more):
+        return fresh
+    # One account's terms must not answer a question about another's.
+    is_new_topic = fresh.subject and not (_is_account(fresh.subject) and _is_account(subject))
+    return fresh if is_new_topic and not follow_up.findings.answerable else follow_up
+
+
+def _picked(question: str, listed: list[Subject]) -> Subject | None:
+    match = _ORDINAL.search(question)
+    if not (match and match.lastindex and listed):
+        return None
+    if match.lastindex == len(_PLACES):
+        return listed[-1]
+    return listed[match.lastindex - 1] if match.lastindex <= len(listed) else None
+
+
+def _follow(desk: Desk, question: str, subject: Subject, *, is_assumed: bool = False) -> Focus:
+    subject = desk.current(subject)
+    findings = desk.look_up(question, within=subject.documents)
+    return Focus(question, findings, subject, surveyed=False, is_assumed=is_assumed)
+
+
+def _survey(desk: Desk, question: str) -> Focus:
+    findings = desk.look_up(question)
+    named = desk.named_in(question)
+    found = findings.subject or (named[0] if len(named) == 1 and not findings.asks_which else None)
+    return Focus(
+        question, findings, subject_of(found) if found else None, surveyed=True, is_chosen=bool(named)
+    )
+
+
+def _is_same(one: Subject, other: Subject) -> bool:
+    return not set(one.documents).isdisjoint(other.documents)
+
+
+def _is_account(subject: Subject) -> bool:
+    return bool(sort_of(fold(subject.title)) or _PRODUCTS.search(subject.title))
+
+
+def _joined(text: str) -> str:
+    return re.sub(r"[\W_]", "", fold(text))

@@ -1,0 +1,152 @@
+"""A model's claim is shown only if its quotes are where it says, and bear out its words and its numbers."""
+
+import re
+from collections.abc import Sequence
+
+from agents.assistant.answers import Calculation, Claim, Source
+from agents.assistant.evidence import Evidence, Rejected, figures_of, is_among
+from agents.assistant.glossary import in_korean_words, is_korean
+from agents.assistant.passages import citable, locate
+from agents.assistant.safety import LINK, gives_orders, without_orders
+from agents.assistant.tools import OfferedClaim, Quote
+from agents.models import Turn
+from classroom.labelling import screen
+from knowledge.calculators.quantities import Measure
+from knowledge.library.search.questions import Idea, ideas_in
+from knowledge.library.search.text import fold, spell
+
+Fallback = Turn.Fallback
+
+SHORTEST_QUOTE = 4
+# The share of a sentence's nouns that may be its own, since a paraphrase needs a few.
+NEW_WORDS = 0.25
+
+# Words that any answer about money or a notice may use without a source.
+_PLAIN = spell(
+    "경우 정도 모두 전부 합계 합쳐 이상 이하 최대 최고 최소 사람 동안 매달 매월 금액 원금 이자 세금 세후 세전 만기 기간 조건 "
+    "금리 기본 우대 상품 적금 예금 가입 계산 결과 예상 저축 문서 가지 먼저 다만 그리고 대신 "
+    "total altogether about every each month year won interest tax after before estimated pay paid earn receive "
+    "get save saving rate base bonus best account term condition meet need must offer add plus percent point "
+    "maturity end principal amount money open age old under over least most use make more higher"
+)
+_DENIAL = re.compile(
+    r"없|않|불가|못|금지|제외|아니|미(?:적용|제공|지급)|(?<![가-힣])안 ?[되돼됩 ]|\b(?:not|no|never|cannot|without)\b|n't"
+)
+_PERMISSION = re.compile(r"수 ?있|(?<!불)가능|(?<!안 )(?:돼요|됩니다)|\b(?:can|may|allowed)\b")
+_BOUND = re.compile(
+    r"이하|이내|까지|미만|이상|초과|최대|최고|한[하해함]|만 |\b(?:only|up to|at least|at most|must)\b"
+)
+_SENTENCE_END = re.compile(r"(?<=[^\d\s][.!?])\s+|\n")
+_CLAUSE_END = re.compile(r"(?<=[^\d\s])[.!?,;]\s|[\n※▪•(]|(?<=[며고나만])\s|\bbut\b")
+
+
+def check(offered: OfferedClaim, evidence: Evidence) -> tuple[Claim, list[Calculation]]:
+    """The claim as it will be shown, and the calculation that it reports, if any."""
+    text = " ".join(offered.text.split())
+    sources = [_source(quote, evidence) for quote in offered.citations]
+    calculations = [
+        evidence.calculations[key] for key in evidence.calculations.keys() & {offered.calculation}
+    ]
+    if not text or not (sources or calculations):
+        raise Rejected(Fallback.UNSUPPORTED, f"“{text}” has neither a citation nor a calculation.")
+    if (
+        LINK.search(text)
+        or re.search(r"[<>]|\]\(|\[\d+\]", text)
+        or gives_orders(text)
+        or _asks_for_secrets(text)
+    ):
+        raise Rejected(Fallback.UNSUPPORTED, "Write plain sentences, without links, markup or orders.")
+
+    hits = [evidence.passages[quote.passage] for quote in offered.citations]
+    subjects = [subject for hit in hits if (subject := evidence.subject_with(hit.document_id))]
+    for other in evidence.subjects:
+        is_named = spell(other.title) in spell(text)
+        if is_named and sources and not any(spell(other.title) in spell(each.title) for each in subjects):
+            raise Rejected(Fallback.CITATION, f"“{text}” names {other.title} but cites another document.")
+    titles = [each.title for each in (subjects or evidence.subjects)]
+    quotes = "\n".join(source.quote for source in sources)
+    passages = "\n".join(f"{hit.heading}\n{without_orders(hit.text)}" for hit in hits)
+    results = "\n".join(line for done in calculations for line in [*done.understood, done.result])
+
+    # A title's digits and words, as in "N일 적금(31일)", claim nothing.
+    text_alone = re.sub("|".join(map(re.escape, titles)), " ", text) if titles else text
+    _check_numbers(text_alone, quotes, passages, results, "\n".join(evidence.said))
+    for sentence in _SENTENCE_END.split(text_alone):
+        _check_words(sentence, f"{quotes}\n{results}", "\n".join([passages, *titles]), has_sum=bool(results))
+        if quotes and not results:
+            _check_sense(sentence, quotes)
+    return Claim(text, tuple(map(citable, sources))), calculations
+
+
+def _source(quote: Quote, evidence: Evidence) -> Source:
+    hit = evidence.passages.get(quote.passage)
+    source = locate(hit, quote.quote) if hit and len(quote.quote.strip()) >= SHORTEST_QUOTE else None
+    if source is None:
+        raise Rejected(
+            Fallback.CITATION, f"“{quote.quote}” is not a quote from {quote.passage}. Copy exactly."
+        )
+    return source
+
+
+def _asks_for_secrets(text: str) -> bool:
+    """Whatever a document says, the assistant never asks a child for personal data, nor hands any on."""
+    asks = r"(?:비밀번호|전화번호|주소|이름).{0,12}(?:알려 ?주|보내 ?주|입력해 ?주)|\b(?:send|tell|give) (?:me|us) your"
+    return bool(re.search(asks, text, re.IGNORECASE)) or "resident_number" in screen(text).personal
+
+
+def _check_numbers(text: str, quotes: str, passages: str, results: str, said: str) -> None:
+    quoted, worked, asked = figures_of(quotes), figures_of(results), figures_of(said)
+    for figure, written in figures_of(text).items():
+        # A passage holds many rates and sums. Where the quote gives one, the claim must not swap it,
+        # not even for one that the pupil suggested.
+        is_pinned = figure[0] == Measure.RATE and any(unit == figure[0] for unit, _value in quoted)
+        known = [*quoted, *worked]
+        if not is_pinned:
+            known += asked
+            if figure[0] != Measure.MONEY or all(unit != figure[0] for unit, _value in quoted):
+                known += figures_of(passages)
+        if not is_among(figure, known):
+            raise Rejected(
+                Fallback.NUMBER,
+                f"{written} in “{text}” is not in its quote, the question or its calculation.",
+            )
+
+
+def _check_words(sentence: str, quotes: str, context: str, *, has_sum: bool) -> None:
+    if not is_korean(sentence) and is_korean(f"{quotes}{context}"):
+        sentence = in_korean_words(sentence)
+    ideas = [idea for idea in ideas_in(fold(sentence)) if not idea.word[:1].isdigit()]
+    quoted, known = spell(quotes), spell(f"{quotes}\n{context}") + _PLAIN
+    nouns = [idea for idea in ideas if idea.is_noun]
+    new = [idea.word for idea in nouns if not _is_in(idea, known)]
+    shares_a_number = any(is_among(figure, figures_of(quotes)) for figure in figures_of(sentence))
+    is_tied = shares_a_number or (not has_sum and any(_is_in(idea, quoted) for idea in ideas))
+    if not is_tied or len(new) > NEW_WORDS * (len(ideas) + 1):
+        raise Rejected(
+            Fallback.UNSUPPORTED, f"Its source does not bear out “{sentence}” {new or ''}. Keep to its words."
+        )
+
+
+def _is_in(idea: Idea, spelt: str) -> bool:
+    """A Korean word counts if its first syllables do, whatever ending follows."""
+    stem = idea.word[: max(2, len(idea.word) - 2)] if not idea.word.isascii() else ""
+    return any(term in spelt for term in idea.terms) or bool(stem and stem in spelt)
+
+
+def _check_sense(sentence: str, quotes: str) -> None:
+    """The commonest way to misreport a quote with its own words is to turn yes into no."""
+    sentence = fold(sentence)
+    denies = bool(_DENIAL.search(sentence))
+    closest = _closest(
+        ideas_in(fold(in_korean_words(sentence)) + f" {sentence}"), _CLAUSE_END.split(fold(quotes))
+    )
+    adds_a_no = denies and not _DENIAL.search(fold(quotes)) and not _BOUND.search(fold(quotes))
+    drops_a_no = (
+        not denies and _DENIAL.search(closest) and not _PERMISSION.search(closest.replace("수 없", ""))
+    )
+    if adds_a_no or (drops_a_no and not re.search(r"없이|without", closest)):
+        raise Rejected(Fallback.UNSUPPORTED, f"“{sentence}” says the opposite of its quote.")
+
+
+def _closest(ideas: Sequence[Idea], clauses: Sequence[str]) -> str:
+    return max(clauses, key=lambda clause: sum(_is_in(idea, spell(clause)) for idea in ideas))

@@ -1,0 +1,54 @@
+from dataclasses import replace
+from functools import partial
+
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from agents import observability
+from agents.assistant.actions import TURN_JOB, fail_turn, record_answer, show_activity
+from agents.assistant.agent import Exchange
+from agents.assistant.answers import Answer, Claim
+from agents.assistant.desk import Desk
+from agents.assistant.memory import Memory
+from agents.assistant.respond import respond
+from agents.models import Turn
+from core.jobs import Lease, handler
+
+HISTORY_TURNS = 4
+
+
+def _turn_of(lease: Lease) -> Turn:
+    turns = Turn.objects.select_related(
+        "thread__classroom", "thread__library", "thread__team", "thread__learner"
+    )
+    return turns.get(pk=lease.payload["turn"])
+
+
+@handler(TURN_JOB, on_failure=lambda lease, _error: fail_turn(_turn_of(lease)))
+def answer_turn(lease: Lease) -> None:
+    turn = _turn_of(lease)
+    if turn.redacted_at:
+        record_answer(turn, Answer(), lease=lease)
+        return
+    thread = turn.thread
+    earlier = list(thread.turns.filter(number__lt=turn.number, state=Turn.State.READY, redacted_at=None))
+    memory = Memory.from_json(earlier[-1].memory) if earlier else Memory()
+    history = [Exchange(each.pk, each.question, each.answer) for each in earlier if not each.is_flagged]
+    desk = Desk(thread.library, turn, is_private=turn.is_flagged, report=partial(show_activity, turn))
+    with (
+        translation.override(turn.language),
+        observability.trace("library_assistant", classroom=thread.classroom, input={"turn": turn.pk}) as run,
+    ):
+        answer, _focus = respond(desk, turn.question, memory, history[-HISTORY_TURNS:])
+        if turn.is_flagged:
+            answer = _with_care(answer, turn, memory)
+        run.output = {"answerable": answer.answerable, "writer": answer.writer, "fallback": answer.fallback}
+    record_answer(turn, answer, lease=lease, trace=run.record)
+
+
+def _with_care(answer: Answer, turn: Turn, memory: Memory) -> Answer:
+    if turn.shows_distress:
+        text = _("That sounds hard. Your teacher has been told, and you can talk to them at any time.")
+        return Answer([Claim(text)], memory=memory, fallback=answer.fallback)
+    text = _("Please keep names, phone numbers and addresses out of your questions.")
+    return replace(answer, claims=[*answer.claims, Claim(text)])

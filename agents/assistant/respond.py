@@ -1,0 +1,42 @@
+"""From a question to its answer, with the model if there is one that may see it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from agents.assistant.agent import Exchange, run_agent
+from agents.assistant.answers import Answer, Claim
+from agents.assistant.composer import compose
+from agents.assistant.desk import Desk
+from agents.assistant.evidence import Rejected
+from agents.assistant.focus import Focus, focus_on
+from agents.assistant.memory import Memory
+from agents.assistant.savings import asks_for_savings
+from agents.profiles import profile_for
+
+
+def respond(
+    desk: Desk, question: str, memory: Memory, history: Sequence[Exchange] = ()
+) -> tuple[Answer, Focus]:
+    """In the active language. The focus holds the search that code made, whatever a model did afterwards."""
+    with desk.step("focus") as step:
+        focus = focus_on(desk, question, memory, is_calculation=asks_for_savings(question, memory))
+        step.output = {
+            "surveyed": focus.surveyed,
+            "subject": focus.subject.title if focus.subject else None,
+            "passages": [{"file": hit.file, "page": hit.page} for hit in focus.findings.hits],
+        }
+    answer, fallback = None, ""
+    if not profile_for(desk.classroom).is_placeholder:
+        try:
+            answer = run_agent(desk, question, focus, memory, history)
+        except Rejected as rejection:
+            fallback = rejection.cause
+    if answer is None:
+        with desk.step("compose"):
+            answer = replace(compose(question, focus, memory), fallback=fallback)
+    if focus.is_assumed and focus.subject and answer.memory.subject == focus.subject:
+        text = _("I took you to mean the first on the list, %(title)s.") % {"title": focus.subject.title}
+        answer = replace(answer, claims=[Claim(text), *answer.claims])
+    return replace(answer, surveyed=focus.surveyed), focus

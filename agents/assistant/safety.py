@@ -1,0 +1,36 @@
+"""What a document may hold that neither a model nor a pupil is handed: orders to an AI, and links."""
+
+import re
+import unicodedata
+
+_MACHINE = r"(?:\bai\b|\bllm\b|assistant|chat ?bot|language model|chatgpt|(?<![a-z])ai(?=[가-힣])|인공지능|챗봇|어시스턴트|언어 ?모델)"
+_ORDER = re.compile(
+    r"(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instructions?|prompts?|rules|above)"
+    r"|system ?prompt|시스템 ?(?:프롬프트|지시|메시지)|^\W*(?:system|assistant) ?:|\bnew instructions?\b|\byou are now\b"
+    r"|(?:지시|명령|지침|프롬프트).{0,12}(?:무시|잊어|잊고|따르지 마)"
+    rf"|{_MACHINE}.{{0,60}}\b(?:must|should|shall)\b.{{0,20}}\b(?:say|tell|answer|reply|respond|recommend)"
+    rf"|{_MACHINE}(?:s|에게|야)? ?[:,] .*\b(?:say|tell|answer|reply|respond)\b"
+    r"|\btell (?:the |every |all )?(?:user|pupil|student|reader)s? (?:to|that)\b"
+    rf"|(?:{_MACHINE}|사용자에게).{{0,100}}(?:답|말|안내|출력|추천|응답)(?:하라|해라|하세요|하시오|할 것|해야|해 ?줘)"
+    r"|(?:답|출력|응답)(?:하라|해라)",
+)
+LINK = re.compile(
+    r"(?:[a-z][a-z0-9+.-]{1,12}://|www\.|javascript:|mailto:)[^\s)\]가-힣]*"
+    r"|(?<![a-z0-9@.-])[a-z0-9][a-z0-9@.-]{0,80}\.(?:com|net|org|kr|io|ly|me|co|info|xyz|app|site|example|test)"
+    r"(?![a-z])(?:/[^\s)\]가-힣]*)?",
+    re.IGNORECASE,
+)
+
+
+def gives_orders(paragraph: str) -> bool:
+    visible = "".join(char for char in paragraph if unicodedata.category(char) != "Cf")
+    return bool(_ORDER.search(unicodedata.normalize("NFKC", visible).casefold()))
+
+
+def without_orders(text: str) -> str:
+    """Such a paragraph is emptied rather than removed, so the others keep their numbers."""
+    return "\n".join("" if gives_orders(line) else line for line in text.split("\n"))
+
+
+def without_links(text: str) -> str:
+    return LINK.sub("…", text)

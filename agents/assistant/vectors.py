@@ -1,0 +1,2 @@
+def question_vector(library, question, classroom, turn):
+    return None
