@@ -27,7 +27,7 @@ class SavingsRequest(NamedTuple):
 
 
 _MONTHLY = (
-    r"매월|매달|달마다|다달이|(?:한 ?달|1개월)(?:에|마다|당)"
+    r"매월|매달|달마다|다달이|(?:한 ?달|1개월)(?:에|마다|당)|한 ?달(?= [0-9,]+만? ?원)"
     r"|(?<![가-힣0-9])월 ?(?=[0-9일이삼사오육칠팔구십백천만])"
 )
 _EACH_MONTH = r"(?<!for )\b(?:a|per|each|every) month|monthly(?![ -]compound)"
@@ -64,6 +64,7 @@ _BEFORE = re.compile(
 )
 _AFTER = re.compile(rf" ?(?:~ ?{NUMERAL}|{FOREIGN})")
 _MONTHLY_RATE = re.compile(r"(?<![가-힣0-9])(?:월|매월|매달|한 ?달에) ?(?:이율|금리|이자)?[이가은는]? ?$")
+_RATE_NAMED = re.compile(r"(?:금리|이율|이자율|rate of|rate is)[은는이가]? ?(?:연 ?)?$")
 _PER_MONTH = re.compile(r" (?:a|per) month")
 _OFTEN = re.compile(r"(?:(?:매주|매일|매년|해마다|하루에?|[0-9일한] ?(?:주일?|년)에) ?)$")
 _VAGUE = {
@@ -71,7 +72,7 @@ _VAGUE = {
     Measure.TERM: r"(?:한두|두세|서너|두어|네댓|대여섯) ?(?:달|개월|해)",
 }
 _UNITLESS_AMOUNT = r"(?<![가-힣0-9])[일이삼사오육칠팔구십백천]{2,}[만억](?= ?(?:씩|을|넣|맡))"
-_DAYS = re.compile(r" ?(?:일|주일?)(?![에마])| (?:days?|weeks?)")
+_DAYS = re.compile(r" ?(?:일|주일?)(?![에마]| ?적금)| (?:days?|weeks?)")
 
 
 def savings_request_in(sentence: str) -> SavingsRequest:
@@ -96,6 +97,8 @@ def savings_request_in(sentence: str) -> SavingsRequest:
                 if before.rstrip().endswith("월"):  # A date.
                     continue
                 measure, words = Measure.TERM, words + days[0]
+            elif _RATE_NAMED.search(before):
+                measure = Measure.RATE
             elif re.search(FOREIGN, before[-1:] + after[:3]) or re.search(
                 r"[천만억k]|,000|0000|illion", words
             ):
@@ -135,6 +138,10 @@ def _is_frequency(before: str, words: str, after: str) -> bool:
     """한 달에 and “a month” say how often, not how long."""
     if words.startswith("a ") and "half" not in words:
         return not before.endswith(("for ", "in ", "after ", "over "))
+    if re.fullmatch("한 ?달", words) and re.match(r" [0-9,]+만? ?원", after):
+        return True
+    if words.endswith("년") and after.startswith("에 얼마"):
+        return False
     is_one = re.fullmatch(r"(?:한|1|일) ?(?:달|개월|년)", words)
     return bool(is_one and re.match(r"(?:에|마다|당)(?![는서])", after))
 

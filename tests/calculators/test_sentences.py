@@ -26,6 +26,10 @@ from knowledge.calculators.sentences import arithmetic_in, savings_request_in
         ),
         ("12살인데 3월 2일부터 매달 오만 원 넣으면", ("installment", "오만 원", None, None, None, None)),
         ("삼십만씩 넣으면?", ("installment", "삼십만", None, None, None, None)),
+        (
+            "26주적금에 금리 3.5로 한 달 3만원, 1년에 얼마?",
+            ("installment", "3만원", "3.5", "1년", None, None),
+        ),
         ("우대금리 조건이 뭐예요?", (None,) * 6),
     ],
 )
