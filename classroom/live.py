@@ -1,6 +1,6 @@
 """Which live pages a change reaches."""
 
-from classroom.models import Classroom, PromptVersion, Team
+from classroom.models import Classroom, Learner, PromptVersion, Team
 from core.live import notify
 
 
@@ -16,3 +16,9 @@ def notify_queue(team: Team) -> None:
 
 def notify_everyone(classroom: Classroom) -> None:
     notify(classroom.topic, *(team.topic for team in classroom.teams.all()))
+
+
+def notify_all_screens(classroom: Classroom) -> None:
+    """The learners' pages as well."""
+    holders: list[Team | Learner] = [*classroom.teams.all(), *classroom.learners.all()]
+    notify(classroom.topic, *(holder.topic for holder in holders))

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from agents.assistant.views import chat, sources, teacher
+from agents.assistant.views import chat, sources, teacher, trial
 
 library_patterns = [
     path("<int:library_id>/", chat.conversation, name="chat"),
@@ -24,4 +24,5 @@ conversation_patterns = [
 urlpatterns = [
     path("library/", include((library_patterns, "library"))),
     path("admin/conversations/<int:classroom_id>/", include((conversation_patterns, "conversations"))),
+    path("admin/try-library/<int:library_id>/", trial.try_library, name="try-library"),
 ]

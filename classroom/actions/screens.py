@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.events import Actor, Kind
-from classroom.live import notify_everyone
+from classroom.live import notify_all_screens
 from classroom.models import Classroom, PromptVersion
 from core.errors import NotNow, Refusal
 from core.live import notify
@@ -18,8 +18,7 @@ def set_paused(classroom: Classroom, paused: bool, *, by: Actor) -> None:
     classroom.is_paused = paused
     classroom.save(update_fields=["is_paused"])
     events.record(classroom, Kind.SCREENS_PAUSED if paused else Kind.SCREENS_RESUMED, by)
-    notify_everyone(classroom)
-    notify(*(learner.topic for learner in classroom.learners.all()))
+    notify_all_screens(classroom)
 
 
 def lock_for_pupils(classroom: Classroom) -> None:

@@ -12,6 +12,7 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 
 from classroom.access import classrooms_of
+from classroom.live import notify_all_screens
 from classroom.models import Classroom, User
 from core.errors import Conflict, Refusal
 from core.jobs import Lane, enqueue
@@ -43,7 +44,11 @@ def save_library(library: Library, open_to: Iterable[Classroom], *, by: User) ->
     else:
         library.owner = library.owner or by
         library.save()
-    library.classrooms.set([*library.classrooms.exclude(pk__in=classrooms_of(by)), *open_to])
+    before = set(library.classrooms.all())
+    after = {*library.classrooms.exclude(pk__in=classrooms_of(by)), *open_to}
+    library.classrooms.set(after)
+    for classroom in before ^ after:
+        notify_all_screens(classroom)
 
 
 @transaction.atomic

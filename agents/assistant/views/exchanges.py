@@ -32,18 +32,22 @@ class Exchange:
 
 
 def exchanges_in(thread: Thread) -> list[Exchange]:
-    return [
-        Exchange(
-            turn, statements_of(turn.claims, {each.number: _link(each) for each in turn.citations.all()})
-        )
-        for turn in thread.turns.prefetch_related("citations")
-    ]
+    exchanges = []
+    for turn in thread.turns.prefetch_related("citations"):
+        links = {citation.number: _link(citation) for citation in turn.citations.all()}
+        exchanges.append(Exchange(turn, statements_of(turn.claims, turn.calculations, links)))
+    return exchanges
 
 
-def statements_of(claims: list[dict[str, Any]], links: Mapping[int, Link]) -> list[Statement]:
+def statements_of(
+    claims: list[dict[str, Any]], calculations: list[dict[str, Any]], links: Mapping[int, Link]
+) -> list[Statement]:
+    """Less those that only repeat a result, which a page shows under its working."""
+    results = tuple(calculation["result"] for calculation in calculations)
     return [
         Statement(claim["text"], claim["is_quote"], [links[number] for number in claim["citations"]])
         for claim in claims
+        if claim["citations"] or not claim["text"].endswith(results)
     ]
 
 
