@@ -2,9 +2,10 @@
 
     python benchmarks/library.py --documents FOLDER --questions FILE [--autorag FOLDER] [--embeddings MODEL]
 
-FILE has a JSON object on each line: `question`, `kind` (fact, which_products or unanswerable) and `evidence`
-(`file`, `page`, and `product` where the question asks which). --autorag takes the folder with autorag-ko's two
-parquet files, and needs pyarrow. --embeddings takes a sentence-transformers model. Runs on a temporary database.
+FILE has a JSON object on each line: `question`, `kind` (fact, which_products or unanswerable) and
+`evidence` (`file`, `page`, and `product` where the question asks which). --autorag takes the folder with
+autorag-ko's two parquet files, and needs pyarrow. --embeddings takes a sentence-transformers model.
+Runs on a temporary database.
 """
 
 import argparse

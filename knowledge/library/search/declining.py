@@ -1,4 +1,4 @@
-"""Whether the documents answer at all. It rests on which words are absent, so a library of one page can tell."""
+"""Whether the documents answer at all. It rests on absent words, so a library of one page can tell."""
 
 import re
 from collections.abc import Sequence
@@ -16,6 +16,10 @@ from knowledge.library.search.text import fold, spell
 LENIENCE = 2
 # In a large library something always matches a little.
 DOUBT = 0.25
+# What a missing idea counts for if it only sets the scene, is found in another place, or is found nowhere.
+ASIDE = 0.3
+ELSEWHERE = 0.5
+NOWHERE = 1.5
 # An everyday expression is weaker evidence than the question's own noun, found or not.
 REWORDING = 0.5
 # What most documents hold (가입, 금리) shows little by being found. It takes a few documents to tell.
@@ -33,6 +37,15 @@ class Presence:
     idea: Idea
     passages: np.ndarray
     documents: int
+
+    @property
+    def weight(self) -> float:
+        """A verb has too many forms for its absence to count."""
+        return 1 if self.idea.is_noun else 0 if self.idea.word else REWORDING
+
+    @property
+    def is_unheard_of(self) -> bool:
+        return self.idea.is_noun and not self.documents
 
 
 def is_out_of_reach(folded: str, naming: Naming, products: Sequence[Product]) -> bool:
@@ -56,9 +69,11 @@ def unknown_product(naming: Naming) -> str:
     """What a bank's papers must hold, spelt, if the word before the sort describes one of its products."""
     name = SORT.sub("", naming.stranger)
     ideas = ideas_in(name)
-    if not naming.issuers or not any(idea.is_noun or idea.word[:1].isdigit() for idea in ideas):
+    if not naming.issuers or not ideas:
         return ""
-    return spell(naming.stranger if name != naming.stranger else ideas[-1].word or name)
+    if name != naming.stranger and all(idea.word for idea in ideas):
+        return spell(naming.stranger)
+    return next((idea.terms[0] for idea in ideas if idea.is_noun or idea.word[:1].isdigit()), "")
 
 
 def is_answered(presences: Sequence[Presence], place: np.ndarray, documents: int, *, lenient: bool) -> bool:
@@ -69,15 +84,24 @@ def is_answered(presences: Sequence[Presence], place: np.ndarray, documents: int
     held = [presence for presence in presences if presence.passages[place].any()]
     last_held = max((presence.idea.start for presence in held), default=-1)
     is_large = documents >= FEW_DOCUMENTS
-    found, missing = 0.0, DOUBT if is_large and not lenient else 0.0
-    for presence in presences:
+
+    def credit(presence: Presence) -> float:
+        is_commonplace = is_large and presence.documents > documents / 2
+        return COMMONPLACE if is_commonplace else presence.weight or COMMONPLACE
+
+    found = sum(map(credit, held))
+    lacked = [presence for presence in presences if presence not in held]
+    if not lenient:
+        missing = sum(each.weight * (NOWHERE if each.is_unheard_of else ELSEWHERE) for each in lacked)
+        return found > missing + DOUBT * is_large
+
+    def debit(presence: Presence) -> float:
         idea = presence.idea
-        weight = 1 if idea.is_noun else 0 if idea.word else REWORDING
-        if presence in held:
-            is_commonplace = is_large and presence.documents > documents / 2
-            found += COMMONPLACE if is_commonplace or not weight else weight
-        else:
-            # Korean ends on what it asks: in "세뱃돈으로 가입돼요?", 세뱃돈 is only the occasion.
-            is_aside = lenient and idea.start < last_held and not idea.word.isascii()
-            missing += weight if idea.is_noun and not presence.documents and not is_aside else weight / 2
-    return found * LENIENCE >= missing if lenient else found > missing
+        if held and not idea.is_noun:
+            return 0
+        # Korean ends on what it asks: in "세뱃돈으로 가입돼요?", 세뱃돈 is only the occasion.
+        if idea.start < last_held and not idea.word.isascii():
+            return presence.weight * ASIDE
+        return presence.weight * (1 if presence.is_unheard_of else ELSEWHERE)
+
+    return found * LENIENCE >= sum(map(debit, lacked))

@@ -73,8 +73,10 @@ class Engine:
 
     def named_in(self, question: str) -> list[Candidate]:
         aim = self._aim(question, None)
-        places = [] if aim.asks_which else _subjects(aim.naming)
-        return self._survey(aim, self._scores(aim, None))[: len(places)] if places else []
+        places = [place for place in _subjects(aim.naming) if not self.products[place].is_general]
+        if aim.asks_which or not places:
+            return []
+        return self._survey(aim, self._scores(aim, None))[: len(places)]
 
     def search(
         self,
@@ -143,6 +145,11 @@ class Engine:
         if aim.has_subject or (aim.asks_which and not any(idea.is_noun for idea in aim.query.ideas)):
             # Even a passage with none of the words is worth offering, last.
             scores = scores + 1e-6
+        # So is any passage of a document whose summary alone has them.
+        scores = (
+            scores
+            + 1e-6 * score(self._summaries, aim.query, self._best_by_source(aim.weights) > 0)[self._source_of]
+        )
         if aim.naming.is_sure or aim.has_subject:
             scores = scores * (1 + OPENING_BONUS / (1 + self._depth / 2))
         return scores * aim.weights
@@ -154,8 +161,8 @@ class Engine:
         ranked = passages + SUMMARY_WEIGHT * _scaled(score(self._summaries, aim.query, weights > 0) * weights)
         if not aim.asks_which and scores.any():
             # The subject leads: what the question names, and of those the one that holds the answer.
-            is_subject = np.isin(self._product_of_source, _subjects(aim.naming)) & (weights > 0)
-            ranked += 2 * is_subject * aim.naming.is_sure + (passages == 1)
+            is_subject = weights == 1
+            ranked += 3 * is_subject * aim.naming.is_sure + (passages == 1)
         best = np.zeros(len(self.products))
         np.maximum.at(best, self._product_of_source, ranked)
         places = np.argsort(-best, kind="stable")[:CANDIDATES]

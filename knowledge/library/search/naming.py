@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice, product
 
@@ -13,8 +13,11 @@ from knowledge.library.search.text import fold
 
 # Matched characters that identify a product when the question names neither its bank nor its sort.
 DISTINCTIVE = 4
+# The length from which a whole title is not in a question by chance.
+UNMISTAKABLE = 6
 _WORD = re.compile(r"\w+")
 _SORT_WORD = re.compile(rf"{SORT.pattern}\w*")
+_JOINT = re.compile(rf"{SORT.pattern}(?:이?랑|[과와,]|하고| vs| and| or) ")
 _TOPIC = re.compile(grammar("topics"))
 
 
@@ -24,7 +27,7 @@ class Naming:
     named: list[int]
     narrowed: list[int]
     issuers: set[str]
-    # A bank or a sort marks the name as one. Without either, the words may be there by chance.
+    # False where the words of a title may be in the question by chance.
     is_sure: bool
     # The question without the words that did the naming; and without banks and sorts only.
     rest: str
@@ -41,6 +44,20 @@ class Names:
         self._has_issuers = any(each.issuer for each in products)
 
     def read(self, folded: str) -> Naming:
+        """Two names joined by "and" are both named."""
+        if joint := _JOINT.search(folded):
+            first, second = self._read_one(folded[: joint.end()]), self._read_one(folded[joint.end() :])
+            if first.named and second.named and second.is_sure:
+                return replace(
+                    first,
+                    named=list(dict.fromkeys(first.named + second.named)),
+                    issuers=first.issuers | second.issuers,
+                    rest=f"{first.rest} {second.rest}",
+                    unnamed=f"{first.unnamed} {second.unnamed}",
+                )
+        return self._read_one(folded)
+
+    def _read_one(self, folded: str) -> Naming:
         issuers, text = _take_issuers(folded) if self._has_issuers else (set(), folded)
         sort = SORT.search(text)
         sorts = sort_of(sort[0]) if sort else set()
@@ -64,11 +81,17 @@ class Names:
             ]
         if stranger and sort and text[: sort.start()].endswith(stranger):
             stranger += sort[0]
+        is_sure = bool(issuers or sort) or any(self._is_unmistakable(place, text) for place in named)
         rest = _SORT_WORD.sub(" ", text, count=1)
         for word in naming_words:
             rest = re.sub(rf"(?<!\w){re.escape(word)}(?!\w)", " ", rest, count=1)
-        return Naming(
-            named, narrowed, issuers, bool(issuers or sort), rest, _SORT_WORD.sub(" ", text), stranger
+        return Naming(named, narrowed, issuers, is_sure, rest, _SORT_WORD.sub(" ", text), stranger)
+
+    def _is_unmistakable(self, place: int, text: str) -> bool:
+        """A bank's product has a brand name. A handout's title is ordinary words, so it takes all of them."""
+        whole = _joined(text)
+        return bool(self._products[place].issuer) or any(
+            len(spelling) >= UNMISTAKABLE and spelling in whole for spelling in self._spellings[place]
         )
 
     def _best(
@@ -79,7 +102,7 @@ class Names:
         # "군인 적금" names 장병내일준비적금.
         meant = {_joined(term) for idea in ideas_in(" ".join(words)) if not idea.word for term in idea.terms}
         meant = {term for term in meant if marks and len(term) > 1 and not _TOPIC.fullmatch(term)}
-        whole = _joined(text)
+        whole = _joined(text[: sort.start()] if (sort := SORT.search(text)) else text)
         matches = []
         for place in places:
             for spelling in self._spellings[place]:

@@ -18,7 +18,7 @@ _NAMELESS = re.compile(
     rf"(?:\W|\d|scan|document|doc|file|untitled|문서|제목 ?없음|[제호]|{grammar('sorts')})*"
 )
 _BANK_PAPER = re.compile("적금|예금|예탁금|통장|계좌|저축|약관|특약|상품")
-_GENERAL_TERMS = re.compile(r"기본 ?약관|식 ?예금 ?약관|이용 ?약관|general terms")
+_GENERAL_TERMS = re.compile(r"기본 ?약관|식 ?예금 ?약관|이용 ?약관|비과세 ?종합 ?저축|general terms")
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,9 @@ def group(sources: Sequence[Source]) -> list[Product]:
 
 def title_of(source: Source) -> str:
     stem = _stem(source.name)
-    title = stem if _GENERAL_TERMS.search(fold(stem)) else _bare(stem)
+    title = _bare(stem)
+    if _GENERAL_TERMS.search(fold(stem)) and not _GENERAL_TERMS.search(fold(title)):
+        return _SERIAL.sub("", stem).strip()
     # "정기적금" is a name, though it only names a sort; "scan001" and "가정통신문 12호" are not.
     if _NAMELESS.fullmatch(fold(title)) and not sort_of(fold(title)) and source.passages:
         first = source.passages[0]

@@ -47,7 +47,9 @@ _ASKS_WHICH = re.compile(
 )
 _FILLER = re.compile(f"{grammar('fillers')}|{grammar('english fillers')}")
 _NOUN = re.compile(rf"(.{{2,}}?|.*[^가-힣])(?:{grammar('light verbs')}|{grammar('particles')}{{0,2}})")
-_SHORT_WORD = re.compile(rf"[가-힣]{grammar('particles')}?")
+_SHORT_WORD = re.compile(
+    "[가-힣](?:[은는이가을를에씩만]|에서|으로|이랑|까지|부터|마다|짜리\\w?|이[나면야]|[이예에]+요)?"
+)
 _VERB = re.compile(rf".*{grammar('verb endings')}")
 _VERB_OR_PARTICLE = {"면", "나", "야", "요", "나요", "는"}
 _WORD = re.compile(r"\w+(?:[.,]\d\w*)*")
@@ -94,7 +96,7 @@ def ideas_in(folded: str) -> list[Idea]:
         ) * 2 >= len(stem)
         if not (is_explained and spell(stem) in reworded):
             ideas.append(Idea((spell(stem),), stem, not is_explained and _is_noun(word, stem), match.start()))
-    return list(dict.fromkeys(ideas))
+    return list({idea: idea for idea in ideas}.values())
 
 
 def grams_in(folded: str) -> list[str]:

@@ -28,7 +28,7 @@ class Query:
 
 
 def score(index: TextIndex, query: Query, scope: np.ndarray) -> np.ndarray:
-    """BM25 over syllable pairs and over ideas, plus a bonus for ideas that stand together. 0 outside `scope`."""
+    """BM25 over syllable pairs and ideas, plus a bonus for ideas that stand together. 0 outside `scope`."""
 
     def weight_of(counts: np.ndarray) -> float:
         # A word that is rare in the library but on every page of this product does not tell its pages apart.
@@ -57,7 +57,7 @@ def score(index: TextIndex, query: Query, scope: np.ndarray) -> np.ndarray:
 
 
 def fuse(scores: np.ndarray, similarities: np.ndarray, scope: np.ndarray, share: float) -> np.ndarray:
-    """Words and meaning on one scale from 0 to 1. A text with no vector yet (NaN) counts as a middling one."""
+    """Words and meaning on one scale from 0 to 1. A text with no vector yet (NaN) counts as middling."""
     known = scope & ~np.isnan(similarities)
     if not known.any():
         return scores

@@ -18,7 +18,7 @@ _ARTICLE = re.compile(r"^제\d+조")
 
 
 def extract_summary(name: str, texts: Iterable[str]) -> str:
-    """The opening line, the rows that say who, when, how much and what for, then the start of each later part."""
+    """The opening line, the rows that say who, when, how much and what for, then how each part begins."""
     parts = [_lines(text) for text in texts]
     lines = [line for part in parts for line in part]
     if not lines:
