@@ -47,7 +47,7 @@ def _lines(blocks: Sequence[Block]) -> Iterator[_Line]:
     for number, block in enumerate(blocks, 1):
         if block.level:
             titles = {level: title for level, title in titles.items() if level < block.level}
-            titles[block.level] = title_of(block.text)
+            titles[block.level] = " ".join(title_of(block.text).split())
             section += not after_heading
         after_heading = _is_bare_heading(block)
         heading = " > ".join(titles.values())[-LONGEST_HEADING:]

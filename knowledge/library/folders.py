@@ -11,10 +11,8 @@ def is_stray(path: PurePath) -> bool:
 
 
 def files_in(path: Path) -> list[Path]:
-    """Shorter names come first, so that "notice.pdf" is the original and "notice (1).pdf" the duplicate."""
+    """In an order that makes "notice.pdf" the original, and "notice (1).pdf" or "old/notice.pdf" the copy."""
     if not path.is_dir():
         return [path]
     files = (file for file in path.rglob("*") if file.is_file() and not is_stray(file.relative_to(path)))
-    return sorted(
-        files, key=lambda file: (file.name.partition(" (")[0].removesuffix(file.suffix), len(file.name), file)
-    )
+    return sorted(files, key=lambda file: (len(file.parts), file.parent, file.stem, file.suffix))

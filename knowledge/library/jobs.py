@@ -1,3 +1,7 @@
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
 from django.db import transaction
 
 from core.jobs import Lease, handler
@@ -17,18 +21,21 @@ def _give_up(lease: Lease, error: Exception) -> None:
 
 @handler("library.read", on_failure=_give_up)
 def read_document(lease: Lease) -> None:
-    if not (document := Document.objects.filter(pk=lease.payload["document"]).first()):
-        return
+    with suppress(Document.DoesNotExist):  # Deleted meanwhile.
+        document = Document.objects.get(pk=lease.payload["document"])
+        record = _read(document)
+        with transaction.atomic():
+            record()
+            lease.finish()
+
+
+def _read(document: Document) -> Callable[[], None]:
+    """Does the slow part outside any transaction, and returns the write that stores its outcome."""
     try:
         with document.file.open("rb") as file:
             reading = reader.read(document.name, file.read())
     except Unusable as error:
-        with transaction.atomic():
-            actions.record_problem(document, error.problem)
-            lease.finish()
-        return
+        return partial(actions.record_problem, document, error.problem)
     passages = chunking.split(reading.blocks)
     summary = extract_summary(document.name, [passage.text for passage in passages])
-    with transaction.atomic():
-        actions.record_reading(document, reading, passages, summary)
-        lease.finish()
+    return partial(actions.record_reading, document, reading, passages, summary)

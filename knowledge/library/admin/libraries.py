@@ -10,7 +10,7 @@ from django.urls import URLPattern, reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from unfold.widgets import UnfoldAdminCheckboxSelectMultiple
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from classroom.access import classrooms_of, user_of
 from classroom.admin.base import ClassroomFilter
@@ -62,7 +62,7 @@ class LibraryAdmin(OwnedAdmin):
             label=_("Open to"),
             help_text=_("Teams and learners of these classrooms can ask about the documents and read them."),
             required=False,
-            widget=UnfoldAdminCheckboxSelectMultiple,
+            widget=UnfoldAdminCheckboxSelectMultipleWidget,
         )
 
     def save_model(self, request: HttpRequest, obj: Library, form: Any, change: bool) -> None:

@@ -19,12 +19,12 @@ _ITEM = re.compile(
 
 def heading_level(text: str) -> int:
     """0 unless the line reads as a heading. An article of terms counts even when its body follows."""
-    if article := _ARTICLE.match(text):
-        if article[0][-1] in ")]】" or (len(text) <= LONGEST_HEADING and not _PROSE.search(text)):
-            return 3
+    article = _ARTICLE.match(text)
+    if article and article[0][-1] in ")]】":
+        return 3
     if len(text) > LONGEST_HEADING or _PROSE.search(text) or not any(map(str.isalpha, text)):
         return 0
-    return 2 if _CHAPTER.match(text) else 3 if _NUMBERED.match(text) else 0
+    return 2 if _CHAPTER.match(text) else 3 if article or _NUMBERED.match(text) else 0
 
 
 def title_of(heading: str) -> str:

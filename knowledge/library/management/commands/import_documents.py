@@ -69,7 +69,7 @@ def _import(library: Library, file: Path) -> Document:
         data = stream.read(MAX_BYTES + 1)
     with finishing_jobs():
         document = actions.add_document(library, file.name, data, origin=tidy(str(file.resolve())))
-        if document.queued:  # An earlier import may have been cut off.
+        if document.queued or document.status == Status.DAMAGED:  # Perhaps an import was cut off.
             actions.reindex(document)
     document.refresh_from_db()
     return document

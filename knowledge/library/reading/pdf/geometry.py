@@ -18,6 +18,10 @@ class Box(NamedTuple):
     def height(self) -> float:
         return self.top - self.bottom
 
+    def turned(self, quarters: int) -> "Box":
+        """Turned anticlockwise about the origin."""
+        return Box(-self.top, self.left, -self.bottom, self.right).turned(quarters - 1) if quarters else self
+
     def is_beside(self, other: "Box") -> bool:
         """Whether it lies to the left of the other and shares some of its height."""
         shared = min(self.top, other.top) - max(self.bottom, other.bottom)

@@ -17,6 +17,8 @@ from knowledge.library.reading.tables import could_head
 LONGEST_ROW = 300
 LONGEST_LABEL = 60
 LARGE_TYPE = 1.15
+# In points. On a page of short lines, the longest has not wrapped.
+NARROWEST_TEXT = 300
 
 
 @dataclass
@@ -51,7 +53,8 @@ class Layout:
         self._row_heading = ""
 
     def blocks(self, lines: Sequence[Line], page: int) -> Iterator[Block]:
-        margin = max((line.box.right for line in lines), default=0)
+        start = min((line.box.left for line in lines), default=0)
+        margin = max([start + NARROWEST_TEXT, *(line.box.right for line in lines)])
         labels: list[Cell] = []
         for ruled, group in groupby(lines, lambda line: line.cell is not None):
             if ruled:
@@ -62,7 +65,14 @@ class Layout:
 
     def _prose(self, lines: list[Line], margin: float, page: int) -> Iterator[Block]:
         large = {line.text for line in lines if line.size > LARGE_TYPE * self._body_size}
+        header: tuple[str, ...] | None = None
         for text in self._joiner.paragraphs(lines, margin):
+            if len(columns := text.split(CELL_BREAK)) > 2:  # A row of a table without lines.
+                yield Block(text, page, context=header or ())
+                if header is None:
+                    header = (text,) if could_head(columns) else ()
+                continue
+            header = None
             stands_out = text in large and len(text) <= LONGEST_HEADING and any(map(str.isalpha, text))
             level = 3 if is_article(text) or stands_out else 0
             level = level or (0 if self._in_articles else heading_level(text))

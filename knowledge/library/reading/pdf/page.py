@@ -5,18 +5,20 @@ from collections.abc import Iterator
 from ctypes import c_float, c_int
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import median_low
+from math import pi
+from statistics import median_low, mode
 from typing import Literal, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from knowledge.library.reading.base import tidy
+from knowledge.library.reading.base import CELL_BREAK, tidy
 from knowledge.library.reading.pdf.geometry import Box, Ruling
 
 # Gaps, as shares of the type's height, that are a space whether or not the file has one there: any gap,
 # and how far a gap beside Hangul, which is often set tight, must exceed the line's usual one.
 SPACE, HANGUL_SPACE = 0.16, 0.1
+COLUMN_GAP = 2
 # The share of a page that pictures must cover to be more than a logo.
 PICTURE_SHARE = 0.2
 # A page with more strokes than this is a drawing, and the rest are not searched for tables.
@@ -42,10 +44,12 @@ class Line:
 
 
 def lines_of(page: pdfium.PdfPage) -> list[Line]:
-    ruling = Ruling(_edges(page))
+    text = page.get_textpage()
+    quarters = _quarter_turns(text)
+    ruling = Ruling(edge.turned(quarters) for edge in _edges(page))
     lines: list[Line] = []
     run: list[Glyph] = []
-    for glyph in _glyphs(page):
+    for glyph in _glyphs(text, quarters):
         if run and _breaks(run[-1].box, glyph.box, ruling):
             lines.append(_line(run, ruling, ends_in_space=glyph.space == "typed"))
             run = []
@@ -67,9 +71,14 @@ def is_pictured(page: pdfium.PdfPage) -> bool:
     )
 
 
-def _glyphs(page: pdfium.PdfPage) -> Iterator[Glyph]:
-    text, rect = page.get_textpage(), raw.FS_RECTF()
-    handle, high = text.raw, 0
+def _quarter_turns(text: pdfium.PdfTextPage) -> int:
+    """How far most letters lie turned clockwise, as a landscape page's often do."""
+    angles = (raw.FPDFText_GetCharAngle(text.raw, index) for index in range(0, text.count_chars(), 7))
+    return mode([round(angle / (pi / 2)) % 4 for angle in angles] or [0])
+
+
+def _glyphs(text: pdfium.PdfTextPage, quarters: int) -> Iterator[Glyph]:
+    handle, rect, high = text.raw, raw.FS_RECTF(), 0
     space: Literal["", "typed", "guessed"] = ""
     for index in range(text.count_chars()):
         code = raw.FPDFText_GetUnicode(handle, index)
@@ -81,11 +90,10 @@ def _glyphs(page: pdfium.PdfPage) -> Iterator[Glyph]:
         character = "-" if code == BREAKING_HYPHEN else chr(code) if 8 < code < 0x110000 else "\ufffd"
         if not character.isspace():
             raw.FPDFText_GetLooseCharBox(handle, index, rect)
-            yield Glyph(character, Box(rect.left, rect.bottom, rect.right, rect.top), space)
+            yield Glyph(character, Box(rect.left, rect.bottom, rect.right, rect.top).turned(quarters), space)
             space = ""
         elif character not in "\r\n" and not space:
             space = "guessed" if raw.FPDFText_IsGenerated(handle, index) else "typed"
-    text.close()
 
 
 def _breaks(previous: Box, box: Box, ruling: Ruling) -> bool:
@@ -102,7 +110,11 @@ def _line(run: list[Glyph], ruling: Ruling, *, ends_in_space: bool) -> Line:
     usual = sorted((glyph.box for glyph in run), key=lambda box: box.height)[len(run) // 2]
     box = Box(run[0].box.left, usual.bottom, run[-1].box.right, usual.top)
     cell = ruling.cell_at((box.left + box.right) / 2, (box.bottom + box.top) / 2)
-    return Line(_spelled(run, usual.height), box, usual.height, ends_in_space, cell)
+    # Outside ruled tables, only wide gaps show that a line is a row.
+    gaps = enumerate((after.box.left - before.box.right for before, after in pairwise(run)), 1)
+    cuts = [] if cell else [index for index, gap in gaps if gap > COLUMN_GAP * usual.height]
+    columns = (_spelled(run[start:end], usual.height) for start, end in pairwise([0, *cuts, len(run)]))
+    return Line(CELL_BREAK.join(filter(None, columns)), box, usual.height, ends_in_space, cell)
 
 
 def _spelled(run: list[Glyph], size: float) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from knowledge.library.reading.base import CELL_BREAK
 from knowledge.library.reading.outline import heading_level, starts_item, title_of
 from knowledge.library.reading.pdf.page import Line
 
@@ -57,6 +58,8 @@ def _wraps(previous: Line, line: Line, margin: float) -> bool:
     if abs(drop) < previous.size / 2:
         return True
     if not 0 < drop < 2.3 * previous.size or starts_item(line.text) or _FULL_STOP.search(previous.text):
+        return False
+    if CELL_BREAK in previous.text + line.text:
         return False
     if heading_level(previous.text) and title_of(previous.text) == previous.text:
         return False
