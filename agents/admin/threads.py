@@ -16,6 +16,13 @@ def _link_to(thread: Thread) -> str:
     return format_html('<a class="link" href="{}">{}</a>', url, _("Read the conversation"))
 
 
+class LibraryFilter(admin.RelatedOnlyFieldListFilter):
+    """Django ignores a filter with one choice, and a library's page links to this one."""
+
+    def has_output(self) -> bool:
+        return True
+
+
 class TurnInline(ReadOnly, TabularInline):
     model = Turn
     fields = ["number", "question", "state", "writer", "created_at"]
@@ -32,7 +39,7 @@ class ThreadAdmin(RecordAdmin):
     list_display = ["__str__", "classroom", "created_at", "conversation"]
     list_filter = [
         ("classroom", ClassroomFilter),
-        ("library", admin.RelatedOnlyFieldListFilter),
+        ("library", LibraryFilter),
         "created_at",
     ]
     list_select_related = ["classroom", "library", "team", "learner"]

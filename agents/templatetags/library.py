@@ -1,5 +1,6 @@
 from pathlib import PurePath
 from typing import Any
+from urllib.parse import urlencode
 
 from django import template
 
@@ -29,3 +30,8 @@ def last_heading(path: str) -> str:
 def with_cell_borders(text: str) -> str:
     """A table's row keeps tabs between its cells, which a page would show as mere spaces."""
     return text.replace("\t", " | ")
+
+
+@register.filter
+def as_query(parameters: dict[str, str]) -> str:
+    return urlencode(parameters)

@@ -115,6 +115,14 @@ def test_a_citation_of_a_pdf_opens_the_picture_of_its_page(library, pupil, ask):
     assert {pupil.get(link, {"sheet": wrong}).status_code for wrong in ("3", "-1", "x", "9" * 30)} == {404}
 
 
+def test_a_calculation_shows_its_result_once_and_leads_to_the_filled_in_calculator(library, pupil, ask):
+    ask("새싹 어린이 적금에 한 달에 30만원씩 1년 넣으면 얼마 받아?")
+    page = pupil.get(chat_of(library)).text
+    assert page.count(Turn.objects.get().calculations[0]["result"]) == 1
+    calculator = re.search(rf'href="({reverse("calculators:savings")}\?[^"]+)"', page)[1]
+    assert "3,649,500" in pupil.get(calculator.replace("&amp;", "&")).text
+
+
 def test_questions_and_documents_stay_text(library, pupil, ask):
     ask("<b>What should I bring on the museum trip?</b>")
     assert "&lt;b&gt;What should" in pupil.get(chat_of(library)).text
@@ -250,6 +258,8 @@ def test_the_admin_finds_a_question_and_links_to_its_conversation(
         assert link in client_for(teacher).get(listing).text
         assert link in client_for(teacher).get(reverse(f"admin:agents_{name}_change", args=[pk])).text
         assert link not in client_for(outsider).get(listing).text
+    of_another = {"library__id__exact": Library.objects.create(name="Science", owner=teacher).pk}
+    assert link not in client_for(teacher).get(reverse("admin:agents_thread_changelist"), of_another).text
 
 
 def test_the_teacher_tries_a_library_before_opening_it(library, teacher, outsider, client_for):
@@ -258,6 +268,9 @@ def test_the_teacher_tries_a_library_before_opening_it(library, teacher, outside
     assert url in desk.get(reverse("admin:library_library_health", args=[library.pk])).text
     page = desk.post(url, {"question": COST}, follow=True).text
     assert "12,000 won" in marks_on(desk.get(links_to_sources(page)[0]).text)
+    desk.post(url, {"question": "새싹 어린이 적금의 가입 대상은?"})
+    assert "3,649,500" in desk.post(url, {"question": "한 달에 30만원씩 넣으면 얼마 받아?"}, follow=True).text
+    assert links_to_sources(desk.post(url, {"restart": ""}, follow=True).text) == []
     assert not Thread.objects.exists()
     assert "Write your question first." in desk.post(url, {"question": " "}).text
     assert client_for(outsider).get(url).status_code == 404

@@ -1,7 +1,7 @@
 """Questions and answers as pages show them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery
@@ -16,6 +16,8 @@ class Link:
     number: int
     source: Citation | Source
     url: str
+    # The link before it named this place already, so its number is enough.
+    is_same_place: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,18 @@ def exchanges_in(thread: Thread) -> list[Exchange]:
 def statements_of(
     claims: list[dict[str, Any]], calculations: list[dict[str, Any]], links: Mapping[int, Link]
 ) -> list[Statement]:
-    """Less those that only repeat a result, which a page shows under its working."""
-    results = tuple(calculation["result"] for calculation in calculations)
-    return [
-        Statement(claim["text"], claim["is_quote"], [links[number] for number in claim["citations"]])
-        for claim in claims
-        if claim["citations"] or not claim["text"].endswith(results)
-    ]
+    """Less those that only repeat a calculation, which a page shows whole."""
+    repeats = tuple(line for each in calculations for line in [each["result"], *each["understood"]])
+    statements, last_place = [], None
+    for claim in claims:
+        shown = []
+        for link in (links[number] for number in claim["citations"]):
+            place = link.source.file, link.source.page or link.source.heading
+            shown.append(replace(link, is_same_place=place == last_place))
+            last_place = place
+        if shown or not claim["text"].endswith(repeats):
+            statements.append(Statement(claim["text"], claim["is_quote"], shown))
+    return statements
 
 
 def with_first_question(threads: QuerySet[Thread]) -> QuerySet[Thread]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
@@ -38,7 +38,7 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
             latest_id=Max("turns"),
         )
         wanted = only if only in ("flagged", "unanswered") else "questions"
-        listed = threads.filter(**{f"{wanted}__gt": 0}).order_by("-latest_id")
+        listed: QuerySet[Any] = threads.filter(**{f"{wanted}__gt": 0}).order_by("-latest_id")
         page = Paginator(listed, THREADS_A_PAGE).get_page(request.GET.get("sheet"))
         latest = Turn.objects.in_bulk([each.latest_id for each in page])
         return {

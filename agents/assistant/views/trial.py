@@ -61,7 +61,7 @@ def try_library(request: HttpRequest, library_id: int) -> HttpResponse:
 
 def _answer(library: Library, question: str, earlier: list[Tried]) -> Tried:
     question = accept_question(question)
-    language = language_of(question, default=translation.get_language()[:2])
+    language = language_of(question, default=(translation.get_language() or "en")[:2])
     memory = Memory.from_json(earlier[-1]["memory"]) if earlier else Memory()
     with translation.override(language):
         answer, _focus = respond(Desk(library, is_private=screen(question).is_flagged), question, memory)
