@@ -49,11 +49,11 @@ class Presence:
 
 
 def is_out_of_reach(folded: str, naming: Naming, products: Sequence[Product]) -> bool:
-    """A forecast, or a bank or kind of goods that the library has nothing on."""
-    if _FORECAST.search(folded):
-        return True
+    """Of a library of banks' papers: a forecast, or a bank or kind of goods that it has nothing on."""
     if naming.named or not any(product.issuer for product in products):
         return False
+    if _FORECAST.search(folded):
+        return True
     if naming.issuers and not naming.narrowed:
         return True
     goods = _OTHER_GOODS.search(naming.unnamed)
@@ -71,7 +71,7 @@ def unknown_product(naming: Naming) -> str:
     ideas = ideas_in(name)
     if not naming.issuers or not ideas:
         return ""
-    if name != naming.stranger and all(idea.word for idea in ideas):
+    if name != naming.stranger and (len(name) > 3 or all(idea.word for idea in ideas)):
         return spell(naming.stranger)
     return next((idea.terms[0] for idea in ideas if idea.is_noun or idea.word[:1].isdigit()), "")
 
@@ -86,7 +86,7 @@ def is_answered(presences: Sequence[Presence], place: np.ndarray, documents: int
     is_large = documents >= FEW_DOCUMENTS
 
     def credit(presence: Presence) -> float:
-        is_commonplace = is_large and presence.documents > documents / 2
+        is_commonplace = is_large and presence.documents > documents * (0.9 if lenient else 0.5)
         return COMMONPLACE if is_commonplace else presence.weight or COMMONPLACE
 
     found = sum(map(credit, held))
@@ -100,8 +100,7 @@ def is_answered(presences: Sequence[Presence], place: np.ndarray, documents: int
         if held and not idea.is_noun:
             return 0
         # Korean ends on what it asks: in "세뱃돈으로 가입돼요?", 세뱃돈 is only the occasion.
-        if idea.start < last_held and not idea.word.isascii():
-            return presence.weight * ASIDE
-        return presence.weight * (1 if presence.is_unheard_of else ELSEWHERE)
+        is_aside = idea.start < last_held and not idea.word.isascii()
+        return presence.weight * (1 if presence.is_unheard_of and not is_aside else ASIDE)
 
     return found * LENIENCE >= sum(map(debit, lacked))

@@ -1,15 +1,15 @@
 """The two tracks over one set of documents, and the choice between them."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from knowledge.library.search import declining
 from knowledge.library.search.index import TextIndex
 from knowledge.library.search.naming import Names, Naming
-from knowledge.library.search.products import group, sort_of
-from knowledge.library.search.questions import Idea, asks_which, ideas_in
+from knowledge.library.search.products import SORT, group, sort_of
+from knowledge.library.search.questions import Idea, ideas_in, request_for_choice
 from knowledge.library.search.quotes import best_quote
 from knowledge.library.search.records import Candidate, DocumentName, Findings, Hit, Source
 from knowledge.library.search.scoring import Query, fuse, score
@@ -26,7 +26,7 @@ GENERAL_TERMS_WEIGHT = 0.6
 OTHER_SORT_WEIGHT = 0.4
 UNNAMED_WEIGHT = 0.85
 # A product's papers state what matters first, and qualify it later.
-OPENING_BONUS = 0.4
+OPENING_BONUS = 0.6
 MEANING_SHARE = 0.2
 
 
@@ -39,6 +39,8 @@ class _Aim:
     # For each passage; 0 outside the subject.
     weights: np.ndarray
     has_subject: bool = False
+    # Whether a name shut other documents out, which a survey should still list after it.
+    is_narrowed: bool = False
 
 
 class Engine:
@@ -111,9 +113,7 @@ class Engine:
             is_theirs = inside[np.isin(self._product_of, naming.named)].any()
             return _Aim(folded, naming, False, Query.of(naming.rest if is_theirs else folded), inside, True)
 
-        # "굴비 적금 알려줘" has the form of a choice, but has made it.
-        has_chosen = naming.named and (naming.issuers or not ideas_in(naming.rest))
-        if asks_which(folded) and not has_chosen:
+        if _asks_which(folded, naming):
             weights = self._weights_for_choice(sort_of(folded), naming.issuers)
             return _Aim(folded, naming, True, Query.of(naming.unnamed), weights)
 
@@ -126,7 +126,9 @@ class Engine:
             )
         weights[subjects] = 1
         query = Query.of(naming.rest if is_sure else folded)
-        return _Aim(folded, naming, False, query, weights[self._product_of], is_sure and bool(naming.named))
+        return _Aim(
+            folded, naming, False, query, weights[self._product_of], is_sure and bool(naming.named), is_sure
+        )
 
     def _weights_for_choice(self, sorts: set[str], issuers: set[str]) -> np.ndarray:
         weights = np.ones(len(self.products))
@@ -142,7 +144,11 @@ class Engine:
         scores = score(self._texts, aim.query, scope)
         if similarities is not None:
             scores = fuse(scores, similarities, scope, MEANING_SHARE)
-        if aim.has_subject or (aim.asks_which and not any(idea.is_noun for idea in aim.query.ideas)):
+        if (
+            aim.has_subject
+            or aim.is_narrowed
+            or (aim.asks_which and not any(idea.is_noun for idea in aim.query.ideas))
+        ):
             # Even a passage with none of the words is worth offering, last.
             scores = scores + 1e-6
         # So is any passage of a document whose summary alone has them.
@@ -155,18 +161,24 @@ class Engine:
         return scores * aim.weights
 
     def _survey(self, aim: _Aim, scores: np.ndarray) -> list[Candidate]:
-        # A summary cannot hold every condition, so a document's best passage speaks for it too.
-        passages = _scaled(self._best_by_source(scores))
-        weights = self._best_by_source(aim.weights)
-        ranked = passages + SUMMARY_WEIGHT * _scaled(score(self._summaries, aim.query, weights > 0) * weights)
+        ranked = self._rank_sources(aim, scores)
         if not aim.asks_which and scores.any():
             # The subject leads: what the question names, and of those the one that holds the answer.
-            is_subject = weights == 1
-            ranked += 3 * is_subject * aim.naming.is_sure + (passages == 1)
+            ranked[self._source_of[scores.argmax()]] += 1
+            ranked += 3 * aim.is_narrowed * (self._best_by_source(aim.weights) == 1)
+        if aim.is_narrowed:
+            wide = replace(aim, query=Query.of(aim.naming.unnamed), weights=1.0 * (aim.weights == 0))
+            ranked += 0.5 * self._rank_sources(wide, score(self._texts, wide.query, wide.weights > 0))
         best = np.zeros(len(self.products))
         np.maximum.at(best, self._product_of_source, ranked)
         places = np.argsort(-best, kind="stable")[:CANDIDATES]
         return [self._candidate(int(place), ranked) for place in places if best[place] > 0]
+
+    def _rank_sources(self, aim: _Aim, scores: np.ndarray) -> np.ndarray:
+        """A summary cannot hold every condition, so a document's best passage speaks for it too."""
+        weights = self._best_by_source(aim.weights)
+        summaries = score(self._summaries, aim.query, weights > 0) * weights
+        return _scaled(self._best_by_source(scores)) + SUMMARY_WEIGHT * _scaled(summaries)
 
     def _answers(self, aim: _Aim, scores: np.ndarray) -> bool:
         naming, scope = aim.naming, np.flatnonzero(aim.weights)
@@ -183,7 +195,7 @@ class Engine:
             places = [
                 scope[(abs(scope - at) <= 1) & (self._source_of[scope] == self._source_of[at])] for at in best
             ]
-        lenient = aim.has_subject or aim.asks_which or bool(naming.issuers and sort_of(aim.folded))
+        lenient = aim.has_subject or aim.asks_which or bool(naming.issuers and SORT.search(aim.folded))
         return any(
             declining.is_answered(presences, place, len(self.sources), lenient=lenient) for place in places
         )
@@ -191,6 +203,8 @@ class Engine:
     def _presence(self, idea: Idea) -> declining.Presence:
         passages = self._holding(idea.terms)
         if idea.is_noun and not idea.word.isascii():
+            # A last syllable is often a suffix: 결산일, 가입액.
+            passages |= self._holding([spell(idea.word[:-1])])
             # A compound may be written apart: 우대조건 as 우대 … 조건.
             for cut in range(2, len(idea.word) - 1):
                 passages |= self._holding([spell(idea.word[:cut])]) & self._holding([spell(idea.word[cut:])])
@@ -234,6 +248,15 @@ class Engine:
             self.sources[self._source_of[place]],
         )
         return Hit(pk, source.id, source.name, page, heading, paragraph, text, score, best_quote(text, query))
+
+
+def _asks_which(folded: str, naming: Naming) -> bool:
+    request, sort = request_for_choice(folded), SORT.search(folded)
+    if not request or not naming.named:
+        return bool(request)
+    # "굴비 적금 알려줘" and "굴비 적금에 우대되는 거 있어?" have the form of a choice, but have made it.
+    asks_further = sort and sort.end() < request.start() and "추천" not in folded
+    return not (naming.issuers or asks_further or not ideas_in(naming.rest))
 
 
 def _subjects(naming: Naming) -> list[int]:

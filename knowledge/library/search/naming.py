@@ -59,7 +59,15 @@ class Names:
 
     def _read_one(self, folded: str) -> Naming:
         issuers, text = _take_issuers(folded) if self._has_issuers else (set(), folded)
-        sort = SORT.search(text)
+        first, *later = list(SORT.finditer(text)) or [None]
+        naming = self._read_before(first, text, issuers)
+        if naming.named or not issuers:
+            return naming
+        # "청약통장 있으면 국민 새싹 적금은…" comes to its name late.
+        others = (self._read_before(sort, text, issuers) for sort in later)
+        return next((other for other in others if other.named), naming)
+
+    def _read_before(self, sort: re.Match[str] | None, text: str, issuers: set[str]) -> Naming:
         sorts = sort_of(sort[0]) if sort else set()
         fitting = [place for place, own in enumerate(self._sorts) if not sorts or not own or sorts & own]
         narrowed = [place for place in fitting if not issuers or self._products[place].issuer in issuers]
@@ -76,13 +84,12 @@ class Names:
         if not named and issuers and sort:
             # A product whose whole name is its sort: "카카오뱅크 정기예금".
             plain = [place for place in narrowed if not self._spellings[place]]
-            named = [
-                place for place in plain if _joined(sort[0]) in _joined(fold(self._products[place].title))
-            ]
+            titled = [place for place in plain if _joined(self._products[place].title) == _joined(sort[0])]
+            named = plain if plain == narrowed else titled
         if stranger and sort and text[: sort.start()].endswith(stranger):
             stranger += sort[0]
         is_sure = bool(issuers or sort) or any(self._is_unmistakable(place, text) for place in named)
-        rest = _SORT_WORD.sub(" ", text, count=1)
+        rest = text[: sort.start()] + _SORT_WORD.sub(" ", text[sort.start() :], count=1) if sort else text
         for word in naming_words:
             rest = re.sub(rf"(?<!\w){re.escape(word)}(?!\w)", " ", rest, count=1)
         return Naming(named, narrowed, issuers, is_sure, rest, _SORT_WORD.sub(" ", text), stranger)
@@ -109,6 +116,8 @@ class Names:
                 is_whole = len(spelling) >= DISTINCTIVE and spelling in whole
                 matched = _matching(parts if is_whole else words, parts, spelling)
                 length = len(spelling) if is_whole else min(sum(map(len, matched.values())), len(spelling))
+                if not length and marks == 2 and words[-1:] == [spelling[0]]:  # "신한 쏠 예금"
+                    length, matched = 1, {spelling[0]: spelling[0]}
                 if not length and any(term in spelling for term in meant):
                     length = 2
                 enough = (max(2, min(DISTINCTIVE, len(spelling))), 2, 1)[marks]

@@ -11,8 +11,10 @@ from knowledge.library.search.lexicon import grammar, table
 from knowledge.library.search.records import Source
 from knowledge.library.search.text import fold, spell
 
-SORT = re.compile(rf"(?<![a-z]){grammar('sorts')}(?![a-z]| ?은행|자)")
-_PAPER = re.compile(rf"(?<![a-z]){grammar('papers')}(?![a-z])", re.IGNORECASE)
+# An English entry must be a whole word. A Korean one may touch anything: 코드K적금.
+_EDGE = "(?!(?<=[a-z])[a-z])"
+SORT = re.compile(rf"{_EDGE}{grammar('sorts')}{_EDGE}(?! ?은행|자)")
+_PAPER = re.compile(rf"{_EDGE}{grammar('papers')}{_EDGE}", re.IGNORECASE)
 _SERIAL = re.compile(r"\(\d+\)|\d{6,}|\d{4}[-.]\d\d?[-.]\d\d?|\b\d$|\bv\d+\b")
 _NAMELESS = re.compile(
     rf"(?:\W|\d|scan|document|doc|file|untitled|문서|제목 ?없음|[제호]|{grammar('sorts')})*"

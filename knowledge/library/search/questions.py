@@ -37,18 +37,19 @@ _NATIVE_NUMBER = re.compile(
 )
 _AGE = re.compile(r"\b(\d{1,2}) ?(?:살|세)\w*")
 _MONTHS = re.compile(r"\b(\d{1,2}) ?(개월|달|년)(?!에|마다)\w*")
-_DENIED = re.compile(r"\w+ (?:아니[야에고라]\w*|아님|아닌데\w*|말고)")
-_THING = rf"(?:{grammar('sorts')}|상품|거|것|게|건|곳|데|은행|프로그램|수업|행사)"
+# What is ruled out, and "find me", which is not the 찾다 of withdrawing.
+_DENIED = re.compile(r"\w+ (?:아니[야에고라]\w*|아님|아닌데\w*|말고)|찾아 ?(?:줘|주|줄)\w*")
+_THING = rf"(?:{grammar('sorts')}|상품|프로그램|(?:\b|(?<=는))(?:[거것게건곳]|은행)|\b데)"
 _ASKS_WHICH = re.compile(
     rf"(?:어떤|무슨|어느) ?{_THING}"
     rf"|{_THING}(?:들?[이은는도을를가]?|에는|으?로|중에?서?) ?(?:좀 |다 |전부 |모두 |하나 )?"
     r"(?:뭐(?!예요|야|에요)|뭐(?=예요|야|에요)\w+\W*$|어떤|어느|어디(?!서|에)|[있없](?:[나어을니냐습음]|는지|\W*$)|찾아|알려|골라|보여|[?]*$)"
-    r"|추천|\bwhich\b|\brecommend|\b(?:is|are) there an?y?\b"
+    r"|추천|(?:적금|예금|통장|상품) ?(?:종류|목록)|\bwhich\b|\brecommend|\b(?:is|are) there an?y?\b"
 )
 _FILLER = re.compile(f"{grammar('fillers')}|{grammar('english fillers')}")
 _NOUN = re.compile(rf"(.{{2,}}?|.*[^가-힣])(?:{grammar('light verbs')}|{grammar('particles')}{{0,2}})")
 _SHORT_WORD = re.compile(
-    "[가-힣](?:[은는이가을를에씩만]|에서|으로|이랑|까지|부터|마다|짜리\\w?|이[나면야]|[이예에]+요)?"
+    "[가-힣](?:[은는이가을를에씩만]|에서|으로만?|이랑|까지|부터|마다|짜리\\w?|이[나면야]|[이예에]+요)?"
 )
 _VERB = re.compile(rf".*{grammar('verb endings')}")
 _VERB_OR_PARTICLE = {"면", "나", "야", "요", "나요", "는"}
@@ -67,8 +68,9 @@ class Idea:
     start: int = field(default=-1, compare=False)
 
 
-def asks_which(folded: str) -> bool:
-    return bool(_ASKS_WHICH.search(folded))
+def request_for_choice(folded: str) -> re.Match[str] | None:
+    """The words, if any, that ask which products there are."""
+    return _ASKS_WHICH.search(folded)
 
 
 def in_digits(folded: str) -> str:
@@ -94,6 +96,8 @@ def ideas_in(folded: str) -> list[Idea]:
         is_explained = len(
             explained.intersection(range(match.start(), match.start() + len(stem)))
         ) * 2 >= len(stem)
+        # The word after 몇 is a unit of counting.
+        is_explained |= text.endswith("몇 ", 0, match.start())
         if not (is_explained and spell(stem) in reworded):
             ideas.append(Idea((spell(stem),), stem, not is_explained and _is_noun(word, stem), match.start()))
     return list({idea: idea for idea in ideas}.values())
