@@ -77,7 +77,8 @@ def _parts(lines: list[_Line]) -> Iterator[list[_Line]]:
     start = 0
     while start < len(lines):
         ideal = remaining if remaining <= LONGEST else remaining / -(-remaining // TARGET)
-        cuts, length = [], 0
+        cuts: list[tuple[float, int, int]] = []
+        length = 0
         for end in range(start + 1, len(lines) + 1):
             length += len(lines[end - 1].block.text) + 1
             if cuts and length > LONGEST:

@@ -56,7 +56,9 @@ class LibraryAdmin(OwnedAdmin):
     def get_fields(self, request: HttpRequest, obj: Library | None = None) -> list[Any]:
         return ["name", "classrooms", *(["owner"] if user_of(request).is_superuser else [])]
 
-    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name != "classrooms":
+            return super().formfield_for_dbfield(db_field, request, **kwargs)
         return forms.ModelMultipleChoiceField[Classroom](
             classrooms_of(user_of(request)),
             label=_("Open to"),

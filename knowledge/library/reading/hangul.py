@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from hwpx.errors import Hwp5Error
 from hwpx.hwp5.package import convert
 from lxml import etree
+from lxml.etree import _Element as Element
 
 from knowledge.library.reading import tables
 from knowledge.library.reading.base import Block, Problem, Reading, Unusable
 from knowledge.library.reading.outline import paragraph
 from knowledge.library.reading.packages import COMPOUND_FILE, open_zip
-
-Element = etree._Element
 
 HWP_3 = b"HWP Document File V"
 PROBLEMS = {

@@ -41,8 +41,8 @@ def rows_of(cells: Sequence[Cell]) -> Iterator[Block]:
         raise Unusable(Problem.TOO_LARGE)
     grid: dict[int, list[Cell]] = {}
     for cell in sorted(cells, key=lambda cell: cell.column):
-        for row in range(cell.row, cell.row + cell.rows):
-            grid.setdefault(row, []).append(cell)
+        for number in range(cell.row, cell.row + cell.rows):
+            grid.setdefault(number, []).append(cell)
     rows = [row for _, row in sorted(grid.items()) if any(cell.content for cell in row)]
     # A box around ordinary paragraphs, or a title across the table.
     while rows and len(rows[0]) == 1:

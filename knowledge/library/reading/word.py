@@ -7,14 +7,12 @@ from io import BytesIO
 import docx
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
-from lxml import etree
+from lxml.etree import _Element as Element
 
 from knowledge.library.reading import tables
 from knowledge.library.reading.base import Block, Problem, Reading, Unusable
 from knowledge.library.reading.outline import paragraph
 from knowledge.library.reading.packages import COMPOUND_FILE, open_zip
-
-Element = etree._Element
 
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 SKIPPED = {qn("w:del"), qn("w:moveFrom"), qn("w:pPr"), FALLBACK}

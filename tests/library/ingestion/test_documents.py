@@ -100,7 +100,7 @@ def folder(tmp_path, db):
         unicodedata.normalize("NFD", "안내.TXT"): PROSE.encode(),
         "안내 (1).txt": PROSE.encode(),
         "6월/안내.TXT": "수영장에 갑니다.".encode(),
-        "partly.pdf": pdf(words(50, 700, "급식 안내문입니다."), PICTURE, PICTURE),
+        "partly.pdf": pdf(words(50, 700, f"{PROSE} 모자도요."), PICTURE, PICTURE),
         "scan.pdf": pdf(PICTURE),
         "slides.pptx": b"slides",
         ".DS_Store": b"\0",

@@ -82,14 +82,16 @@ def test_word_shows_insertions_and_fractions_but_not_deleted_or_hidden_text():
     paragraph = f"""<w:p {nsdecls("w", "m")}>
         <w:del><w:r><w:delText>빵</w:delText></w:r></w:del><w:ins><w:r><w:t>피자</w:t></w:r></w:ins>
         <w:r><w:rPr><w:vanish/></w:rPr><w:t>정답</w:t></w:r>
-        <m:oMath><m:f><m:num><m:r><m:t>1</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath>
+        <m:oMath><m:f><m:num><m:r><m:t>1</m:t></m:r></m:num>
+        <m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath>
     </w:p>"""
     data = word_file(lambda document: document.element.body.insert(0, parse_xml(paragraph)))
     assert lines("a.docx", data) == ["피자 1/2"]
 
 
 def test_markdown_loses_its_marks_and_keeps_its_outline():
-    text = "---\ntitle: x\n---\n# 소풍\n## 비용\n**꼭** [확인](a.html) <보기>\n\n|항목|값|\n|-|-|\n|버스|5,000원|\n# 기타\n1. 끝"
+    text = "---\ntitle: x\n---\n# 소풍\n## 비용\n**꼭** [확인](a.html) <보기>\n\n|항목|값|\n|-|-|\n|버스|5,000원|\n"
+    text += "# 기타\n1. 끝"
     first, second = split(read("a.md", text.encode()).blocks)
     assert (first.heading, first.paragraph) == ("소풍 > 비용", 1)
     assert first.text.splitlines()[2:] == ["꼭 확인 <보기>", "항목 | 값", "항목: 버스 | 값: 5,000원"]

@@ -91,6 +91,7 @@ def test_a_few_private_bullets_are_not_garbling():
         (pdf(words(50, 700, "※ ※ ☞ ※ \uf06e ☞")), Problem.GARBLED),
         (pdf(words(50, 700, "".join(map(chr, range(0xE100, 0xE130))))), Problem.GARBLED),
         (pdf(words(50, 700, PROSE.encode("cp949").decode("latin-1"))), Problem.GARBLED),
+        (pdf(words(50, 700, "※ ※ ☞ ※ ☞ ※"), words(50, 700, "※ 2")), Problem.GARBLED),
         (locked_pdf(), Problem.PROTECTED),
         (pdf(""), Problem.EMPTY),
         (pdf(*[""] * 1001), Problem.TOO_LARGE),

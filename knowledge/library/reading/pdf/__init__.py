@@ -27,12 +27,17 @@ def read(data: bytes) -> Reading:
             text = "".join(line.text for line in lines)
             if is_garbled(text):
                 problems[number], lines = Problem.GARBLED, []
-            elif sum(map(str.isalpha, text)) < FEWEST_LETTERS and is_pictured(page):
+            elif _letters(text) < FEWEST_LETTERS and is_pictured(page):
                 problems[number] = Problem.SCAN
             pages.append(lines)
             page.close()
-    if problems and not any(lines for number, lines in enumerate(pages, 1) if number not in problems):
+    legible = "".join(line.text for at, lines in enumerate(pages, 1) if at not in problems for line in lines)
+    if problems and _letters(legible) < FEWEST_LETTERS:
         raise Unusable(Problem.GARBLED if Problem.GARBLED in problems.values() else Problem.SCAN)
     layout = Layout(pages)
     blocks = [block for number, lines in enumerate(pages, 1) for block in layout.blocks(lines, number)]
     return Reading(blocks, len(pages), sorted(problems))
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalpha, text))

@@ -13,7 +13,7 @@ from knowledge.library.reading.pdf.page import Line
 LONGEST_LABEL = 6
 
 _HANGUL = re.compile("[가-힣]")
-_WORD_ENDINGS = frozenset("은는을를의에와과로며고여서도및등한할된될면나가이시후")
+_WORD_END = re.compile(r"(?:\S[은는을를의에와과로며고여서도면나가이]|[및등한할된될시후])$")
 _ENDING_ALONE = re.compile(
     r"(?:[은는을를의에와과로며고여서한할된다]|으로|에서|에는|[합됩습입]?니다|하[여며고는])\b"
 )
@@ -48,7 +48,7 @@ class Joiner:
             return "" if last in "-(「" or first in ")」,." else " "
         evidence = self._together[last + first]
         if evidence == 0:
-            ends_word = last in _WORD_ENDINGS or len(previous.text) <= LONGEST_LABEL
+            ends_word = bool(_WORD_END.search(previous.text)) or len(previous.text) <= LONGEST_LABEL
             return " " if ends_word and not _ENDING_ALONE.match(line.text) else ""
         return "" if evidence > 0 else " "
 
