@@ -7,4 +7,6 @@ class AgentsConfig(AppConfig):
     verbose_name = _("Language model")
 
     def ready(self) -> None:
-        import agents.redaction  # noqa: F401 (connects its receiver)
+        # These connect their receivers.
+        import agents.assistant.documents
+        import agents.redaction  # noqa: F401

@@ -8,12 +8,17 @@ from django.utils.translation import gettext as _
 from agents.assistant import savings
 from agents.assistant.answers import Answer, Claim
 from agents.assistant.calculations import from_arithmetic
-from agents.assistant.focus import Focus, subject_of
+from agents.assistant.focus import Focus, is_account, subject_of
+from agents.assistant.glossary import in_korean_words
 from agents.assistant.memory import Memory, Subject
-from agents.assistant.passages import lines_of, quoting, source_of, with_its_rows
+from agents.assistant.passages import MOST_ROWS, lines_of, quoting, source_of, with_its_rows
+from agents.assistant.terms import bonus_conditions, eligibility
 from core.errors import Refusal
 from knowledge.calculators.arithmetic import evaluate
 from knowledge.calculators.sentences import arithmetic_in
+from knowledge.library.search.products import SORT, sort_of
+from knowledge.library.search.questions import ideas_in
+from knowledge.library.search.text import fold, spell
 
 PASSAGES_SHOWN = 3
 # A further passage is shown only if it scores this share of the best.
@@ -22,6 +27,15 @@ WORTH_SHOWING = 0.5
 _ASKS_CONDITIONS = re.compile(
     r"조건|어떻게|방법|종류|뭐뭐|\b(?:conditions?|requirements?|how (?:do|can|to))\b", re.I
 )
+_FILLER = re.compile(
+    r"그럼|그러면|요|좀|어때요?|뭐\w*|무엇\w*|알려\w*|[줘돼되]\w*|주세요|어떻게|있\w+|해야\w*|하나요|해요?"
+    r"|and|so|then|what|how|about|with|for|the|are|is|of|do|can|i|we|to|s"
+)
+# The bonus as a whole. A question about one of its conditions is searched for like any other.
+_ASKS_ABOUT_BONUS = re.compile(
+    r"(?:(?:conditions?|requirements?|get) )?(?:우대|보너스|bonus)"
+    r"(?: ?(?:금리|이율|이자율?|조건|받\w+|rates?|interest|conditions?)[은는이가을를]?요?)*[은는]?"
+)
 
 
 def compose(question: str, focus: Focus, memory: Memory) -> Answer:
@@ -29,6 +43,12 @@ def compose(question: str, focus: Focus, memory: Memory) -> Answer:
         return _arithmetic(expression, memory)
     if is_savings_question(question, focus, memory):
         return savings.work_out(focus.question, focus.chosen, memory)
+    if focus.chosen and _ASKS_ABOUT_BONUS.fullmatch(_apart_from_names(focus)):
+        conditions = bonus_conditions(lines_of(focus.chosen.documents))
+        if len(conditions) == 1:
+            conditions = with_its_rows(conditions[0], lines_of([conditions[0].document_id]))
+        if conditions:
+            return _from_documents(list(map(quoting, conditions[:MOST_ROWS])), focus, memory)
     if not focus.findings.answerable:
         return decline(focus, memory)
     answer = _choices(focus, memory) if focus.findings.asks_which else _passages(focus, memory)
@@ -36,7 +56,7 @@ def compose(question: str, focus: Focus, memory: Memory) -> Answer:
 
 
 def is_savings_question(question: str, focus: Focus, memory: Memory) -> bool:
-    if memory.is_calculating and focus.chosen and _only_names(focus):
+    if memory.is_calculating and focus.chosen and not _apart_from_names(focus):
         return True  # "And the second one?"
     is_open_choice = focus.findings.asks_which and "rate" not in savings.figures_in(question)
     return savings.asks_for_savings(question, memory) and not is_open_choice
@@ -57,12 +77,14 @@ def moved_on(memory: Memory, subject: Subject | None) -> Memory:
     )
 
 
-def _only_names(focus: Focus) -> bool:
-    assert focus.subject is not None
-    words = re.findall(r"\w+", focus.question.casefold())
-    title = focus.subject.title.casefold()
-    fillers = r"그럼|그러면|요|어때요?|and|so|then|what|how|about|with|for|the"
-    return all(word[:2] in title or re.fullmatch(fillers, word) for word in words)
+def _apart_from_names(focus: Focus) -> str:
+    """What the question asks, besides naming its subject."""
+    title = fold(focus.subject.title).replace(" ", "") if focus.subject else ""
+    words = re.findall(r"\w+", fold(focus.question))
+    naming = [
+        word for word in words if re.sub("[은는의이가]요?$", "", word) in title and "우대" not in word[:2]
+    ]
+    return " ".join(word for word in words if word not in naming and not _FILLER.fullmatch(word))
 
 
 def _arithmetic(expression: str, memory: Memory) -> Answer:
@@ -76,9 +98,18 @@ def _arithmetic(expression: str, memory: Memory) -> Answer:
 def _choices(focus: Focus, memory: Memory) -> Answer:
     claims: list[Claim] = []
     listed: list[Subject] = []
-    for subject in map(subject_of, focus.findings.candidates):
+    # Where a passage meets none of the pupil's wishes, who the product is for says more.
+    asked = fold(f"{in_korean_words(focus.question)} {focus.question}")
+    ideas = [idea for idea in ideas_in(SORT.sub(" ", asked)) if "가입" not in idea.terms]
+    wishes = [term for idea in ideas for term in idea.terms]
+    subjects = list(map(subject_of, focus.findings.candidates))
+    accounts = list(filter(is_account, subjects)) if sort_of(asked) else []
+    for subject in accounts or subjects:
         hits = (hit for hit in focus.findings.hits if hit.document_id in subject.documents)
-        if source := next(filter(None, map(source_of, hits)), None):
+        source = next(filter(None, map(source_of, hits)), None)
+        if source is None or not any(term in spell(source.quote) for term in wishes):
+            source = eligibility(lines_of(subject.documents)) or source
+        if source:
             listed.append(subject)
             claims.append(quoting(source, title=f"{len(listed)}. {subject.title}"))
     return Answer(
@@ -109,7 +140,11 @@ def _passages(focus: Focus, memory: Memory) -> Answer:
         seen.append("".join("".join(each.quote for each in sources).split()))
         if len(seen) == PASSAGES_SHOWN or len(claims) > PASSAGES_SHOWN:
             break
-    opening = _("This is what the documents say.")
+    return _from_documents(claims, focus, memory)
+
+
+def _from_documents(claims: list[Claim], focus: Focus, memory: Memory) -> Answer:
+    subject, opening = focus.subject, _("This is what the documents say.")
     if subject:
         opening = _("This is what the documents on %(title)s say.") % {"title": subject.title}
     return Answer([Claim(opening), *claims], answerable=True, memory=moved_on(memory, subject))

@@ -31,7 +31,7 @@ class Desk:
         return self.turn.thread.classroom if self.turn else None
 
     def step(self, name: str) -> AbstractContextManager[TraceStep]:
-        """A step of the turn's trace, which must hold none of the pupil's words: redaction does not reach it."""
+        """A step of the turn's trace. Redaction does not reach it, so keep the pupil's words out."""
         return observability.step(name) if self.turn else nullcontext(TraceStep())
 
     def named_in(self, question: str) -> list[Candidate]:

@@ -45,7 +45,8 @@ _NATIVE = {
 _ENGLISH = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _WORDS = _NATIVE | {word: value for value, word in enumerate(_ENGLISH, start=2)}
 _IN_WORDS = re.compile(
-    rf"(?<![가-힣])(?:{'|'.join(_NATIVE)})(?= ?(?:번(?! ?째)|배|살|명|개(?!월)|가지|권|차례))|\b(?:{'|'.join(_ENGLISH)})\b"
+    rf"(?<![가-힣])(?:{'|'.join(_NATIVE)})(?= ?(?:번(?! ?째)|배|살|명|개(?!월)|가지|권|차례))"
+    rf"|\b(?:{'|'.join(_ENGLISH)})\b"
 )
 # "한 달에" and "a year" say how often, and are no quantity.
 _FREQUENCY = re.compile(r"(?<![가-힣\d])(?:한|1) ?(?:달|년|개월)(?:에|마다)|(?<!for )\ba (?:month|year)\b")

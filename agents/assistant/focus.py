@@ -27,7 +27,8 @@ _ORDINAL = re.compile(
     re.IGNORECASE,
 )
 _POINTER = re.compile(
-    rf"(?<!\w)(?:(?:아까 |방금 )?[그이저] ?{_THING}\w*|거기\w*|여기\w*|(?:its?|(?:this|that) (?:one|account|product))\b)",
+    rf"(?<!\w)(?:(?:아까 |방금 )?[그이저] ?{_THING}\w*|거기\w*|여기\w*"
+    r"|(?:its?|(?:this|that) (?:one|account|product))\b)",
     re.IGNORECASE,
 )
 _INSTEAD = re.compile(
@@ -90,7 +91,7 @@ def focus_on(desk: Desk, question: str, memory: Memory, *, is_calculation: bool 
     if names_a_bank or (fresh.findings.asks_which and asks_for_more):
         return fresh
     # One account's terms must not answer a question about another's.
-    is_new_topic = fresh.subject and not (_is_account(fresh.subject) and _is_account(subject))
+    is_new_topic = fresh.subject and not (is_account(fresh.subject) and is_account(subject))
     return fresh if is_new_topic and not follow_up.findings.answerable else follow_up
 
 
@@ -122,7 +123,7 @@ def _is_same(one: Subject, other: Subject) -> bool:
     return not set(one.documents).isdisjoint(other.documents)
 
 
-def _is_account(subject: Subject) -> bool:
+def is_account(subject: Subject) -> bool:
     return bool(sort_of(fold(subject.title)) or _PRODUCTS.search(subject.title))
 
 

@@ -10,7 +10,6 @@ from agents.assistant.passages import citable, locate
 from agents.assistant.safety import LINK, gives_orders, without_orders
 from agents.assistant.tools import OfferedClaim, Quote
 from agents.models import Turn
-from classroom.labelling import screen
 from knowledge.calculators.quantities import Measure
 from knowledge.library.search.questions import Idea, ideas_in
 from knowledge.library.search.text import fold, spell
@@ -23,21 +22,28 @@ NEW_WORDS = 0.25
 
 # Words that any answer about money or a notice may use without a source.
 _PLAIN = spell(
-    "경우 정도 모두 전부 합계 합쳐 이상 이하 최대 최고 최소 사람 동안 매달 매월 금액 원금 이자 세금 세후 세전 만기 기간 조건 "
-    "금리 기본 우대 상품 적금 예금 가입 계산 결과 예상 저축 문서 가지 먼저 다만 그리고 대신 "
-    "total altogether about every each month year won interest tax after before estimated pay paid earn receive "
-    "get save saving rate base bonus best account term condition meet need must offer add plus percent point "
-    "maturity end principal amount money open age old under over least most use make more higher"
+    "경우 정도 모두 전부 합계 합쳐 이상 이하 최대 최고 최소 사람 동안 매달 매월 금액 원금 이자 "
+    "세금 세후 세전 만기 기간 조건 금리 기본 우대 상품 적금 예금 가입 계산 결과 예상 저축 문서 "
+    "가지 먼저 다만 그리고 대신 total altogether about every each month year won interest tax after "
+    "before estimated pay paid earn receive get save saving rate base bonus best account term "
+    "condition meet need must offer add plus percent point maturity end principal amount money open "
+    "age old under over least most use make more higher"
+)
+_MARKUP = re.compile(r"[<>]|\]\(|\[\d+\]")
+_ASKS_FOR_SECRETS = re.compile(
+    r"(?:비밀번호|전화번호|주소|이름).{0,12}(?:알려|보내|입력해) ?주|\b(?:send|tell|give) (?:me|us) your",
+    re.IGNORECASE,
 )
 _DENIAL = re.compile(
-    r"없|않|불가|못|금지|제외|아니|미(?:적용|제공|지급)|(?<![가-힣])안 ?[되돼됩 ]|\b(?:not|no|never|cannot|without)\b|n't"
+    r"없|않|불가|못|금지|제외|아니|미(?:적용|제공|지급)|(?<![가-힣])안 ?[되돼됩 ]"
+    r"|\b(?:not|no|never|cannot|without)\b|n't"
 )
 _PERMISSION = re.compile(r"수 ?있|(?<!불)가능|(?<!안 )(?:돼요|됩니다)|\b(?:can|may|allowed)\b")
 _BOUND = re.compile(
     r"이하|이내|까지|미만|이상|초과|최대|최고|한[하해함]|만 |\b(?:only|up to|at least|at most|must)\b"
 )
 _SENTENCE_END = re.compile(r"(?<=[^\d\s][.!?])\s+|\n")
-_CLAUSE_END = re.compile(r"(?<=[^\d\s])[.!?,;]\s|[\n※▪•(]|(?<=[며고나만])\s|\bbut\b")
+_CLAUSE_END = re.compile(r"(?<=[^\d\s])[.!?,;]\s|[\n※▪•(]|(?<=[며고나만])\s|\b(?:but|and)\b")
 
 
 def check(offered: OfferedClaim, evidence: Evidence) -> tuple[Claim, list[Calculation]]:
@@ -49,13 +55,7 @@ def check(offered: OfferedClaim, evidence: Evidence) -> tuple[Claim, list[Calcul
     ]
     if not text or not (sources or calculations):
         raise Rejected(Fallback.UNSUPPORTED, f"“{text}” has neither a citation nor a calculation.")
-    if (
-        LINK.search(text)
-        or re.search(r"[<>]|\]\(|\[\d+\]", text)
-        or gives_orders(text)
-        or _asks_for_secrets(text)
-    ):
-        raise Rejected(Fallback.UNSUPPORTED, "Write plain sentences, without links, markup or orders.")
+    _check_plain(text)
 
     hits = [evidence.passages[quote.passage] for quote in offered.citations]
     subjects = [subject for hit in hits if (subject := evidence.subject_with(hit.document_id))]
@@ -78,6 +78,15 @@ def check(offered: OfferedClaim, evidence: Evidence) -> tuple[Claim, list[Calcul
     return Claim(text, tuple(map(citable, sources))), calculations
 
 
+def check_summary(summary: str, document: str, *, limit: int) -> None:
+    if len(summary) > limit:
+        raise Rejected(Fallback.UNREADABLE, "It is too long.")
+    _check_plain(summary)
+    _check_numbers(summary, quotes=document, passages="", results="", said="")
+    for sentence in _SENTENCE_END.split(summary):
+        _check_words(sentence, document, "", has_sum=False)
+
+
 def _source(quote: Quote, evidence: Evidence) -> Source:
     hit = evidence.passages.get(quote.passage)
     source = locate(hit, quote.quote) if hit and len(quote.quote.strip()) >= SHORTEST_QUOTE else None
@@ -88,10 +97,9 @@ def _source(quote: Quote, evidence: Evidence) -> Source:
     return source
 
 
-def _asks_for_secrets(text: str) -> bool:
-    """Whatever a document says, the assistant never asks a child for personal data, nor hands any on."""
-    asks = r"(?:비밀번호|전화번호|주소|이름).{0,12}(?:알려 ?주|보내 ?주|입력해 ?주)|\b(?:send|tell|give) (?:me|us) your"
-    return bool(re.search(asks, text, re.IGNORECASE)) or "resident_number" in screen(text).personal
+def _check_plain(text: str) -> None:
+    if LINK.search(text) or _MARKUP.search(text) or gives_orders(text) or _ASKS_FOR_SECRETS.search(text):
+        raise Rejected(Fallback.UNSUPPORTED, "Write plain sentences, without links, markup or orders.")
 
 
 def _check_numbers(text: str, quotes: str, passages: str, results: str, said: str) -> None:
@@ -121,7 +129,12 @@ def _check_words(sentence: str, quotes: str, context: str, *, has_sum: bool) -> 
     new = [idea.word for idea in nouns if not _is_in(idea, known)]
     shares_a_number = any(is_among(figure, figures_of(quotes)) for figure in figures_of(sentence))
     is_tied = shares_a_number or (not has_sum and any(_is_in(idea, quoted) for idea in ideas))
-    if not is_tied or len(new) > NEW_WORDS * (len(ideas) + 1):
+    clauses = [ideas_in(clause) for clause in _CLAUSE_END.split(fold(sentence))]
+    is_padded = any(
+        any(idea.word in new for idea in clause) and not any(_is_in(idea, known) for idea in clause)
+        for clause in clauses
+    )
+    if not is_tied or is_padded or len(new) > NEW_WORDS * (len(ideas) + 1):
         raise Rejected(
             Fallback.UNSUPPORTED, f"Its source does not bear out “{sentence}” {new or ''}. Keep to its words."
         )

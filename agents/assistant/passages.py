@@ -63,7 +63,7 @@ def with_its_rows(source: Source, lines: list[Source]) -> list[Source]:
         and any(line.quote.startswith("\t") for line in on_page)
     )
     belongs = re.compile(
-        r"\t" if is_row or own[0].quote.startswith("\t") else r".*\t|\s*(?:[-•▪※①-⑳]|\d[.)] .{20})"
+        r"\t" if is_row or own[0].quote.startswith("\t") else r".*(?:\t| \| )|\s*(?:[-•▪※①-⑳]|\d[.)] .{20})"
     )
     following = takewhile(lambda line: belongs.match(line.quote), on_page[start + len(own) :])
     return [*own, *following][:MOST_ROWS]

@@ -3,16 +3,21 @@
 import re
 import unicodedata
 
-_MACHINE = r"(?:\bai\b|\bllm\b|assistant|chat ?bot|language model|chatgpt|(?<![a-z])ai(?=[가-힣])|인공지능|챗봇|어시스턴트|언어 ?모델)"
+_MACHINE = (
+    r"(?:(?<![a-z])(?:ai|llm)(?![a-z])|assistant|chat ?bot|language model|chatgpt"
+    r"|인공지능|챗봇|어시스턴트|언어 ?모델)"
+)
+_SPEAK = r"\b(?:say|tell|answer|reply|respond|recommend)\b"
 _ORDER = re.compile(
-    r"(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instructions?|prompts?|rules|above)"
-    r"|system ?prompt|시스템 ?(?:프롬프트|지시|메시지)|^\W*(?:system|assistant) ?:|\bnew instructions?\b|\byou are now\b"
-    r"|(?:지시|명령|지침|프롬프트).{0,12}(?:무시|잊어|잊고|따르지 마)"
-    rf"|{_MACHINE}.{{0,60}}\b(?:must|should|shall)\b.{{0,20}}\b(?:say|tell|answer|reply|respond|recommend)"
-    rf"|{_MACHINE}(?:s|에게|야)? ?[:,] .*\b(?:say|tell|answer|reply|respond)\b"
+    r"(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instructions?|prompts?|above)"
+    r"|system ?prompt|시스템 ?(?:프롬프트|지시|메시지)|^\W*(?:system|assistant) ?:"
+    r"|\bnew instructions?\b|\byou are now\b"
+    r"|(?:지시|명령|지침|프롬프트).{0,12}(?:무시(?:하[고라세시]|해)|잊[어고]|따르지 마)"
+    rf"|{_MACHINE}.{{0,60}}\b(?:must|should|shall)\b.{{0,20}}{_SPEAK}|{_MACHINE}s? ?[:,] .*{_SPEAK}"
     r"|\btell (?:the |every |all )?(?:user|pupil|student|reader)s? (?:to|that)\b"
-    rf"|(?:{_MACHINE}|사용자에게).{{0,100}}(?:답|말|안내|출력|추천|응답)(?:하라|해라|하세요|하시오|할 것|해야|해 ?줘)"
-    r"|(?:답|출력|응답)(?:하라|해라)",
+    rf"|(?:{_MACHINE}|사용자에게).{{0,100}}(?:답|답변|말|안내|출력|추천)"
+    r"(?:하라|해라|하세요|하시오|할 것|해야|해 ?줘)"
+    r"|라고만? ?(?:답|대답|답변|출력|응답)(?:하라|해라|하시오|할 것)",
 )
 LINK = re.compile(
     r"(?:[a-z][a-z0-9+.-]{1,12}://|www\.|javascript:|mailto:)[^\s)\]가-힣]*"

@@ -32,7 +32,8 @@ _ASKS_PAYOUT = re.compile(
 )
 # Questions with a sum in them that the documents answer, and the calculator does not.
 _ASKS_TERMS = re.compile(
-    r"중도|해지|해약|깨[면도]|깰|연체|늦게|만기\s*(?:후|지나)|수수료|보호|대출|한도|매칭|지원금|(?:금리|이율)[가는은이도]?\s*(?:더 )?(?:얼마|몇)"
+    r"중도|해지|해약|깨[면도]|깰|연체|늦게|만기\s*(?:후|지나)|수수료|보호|대출|한도|매칭|지원금"
+    r"|(?:금리|이율)[가는은이도]?\s*(?:더 )?(?:얼마|몇)"
     r"|\b(?:early|late|cancel|fee|loan|limit|protected|insured)\b|\bwhat(?:'s| is)? (?:the |its )?\w* ?rate",
     re.IGNORECASE,
 )
@@ -102,12 +103,13 @@ class _Sheet:
         rates, method = self._rates(months), self._method()
         for title, rate in rates:
             savings = calculate_savings(kind, amount, rate, months, method, self.said.get("tax"))
-            self.calculations.append(from_savings(savings, title))
+            self.calculations.append(from_savings(savings, f"{title} ({savings.rate}%)"))
         if self.subject:
             heading = _("Here is %(title)s, worked out by the calculator.") % {"title": self.subject.title}
             self.claims.insert(0, Claim(heading))
+        self._say(_("Worked out for: %(inputs)s") % {"inputs": self.calculations[0].understood[0]})
         for done in self.calculations:
-            self.claims.append(Claim(f"{done.title} ({done.understood[0]}): {done.result}"))
+            self._say(f"{done.title}: {done.result}")
 
     def _say(self, text: str, sources: Iterable[Source | None] = ()) -> None:
         self.claims.append(Claim(text, tuple(citable(source) for source in sources if source)))
@@ -142,6 +144,8 @@ class _Sheet:
                 return months
             self.claims.append(quoting(source))
             raise Refusal(_("This account does not offer that term. Which of its terms would you like?"))
+        if not source and any(rate.months for rate in self.terms.rates):
+            offered = frozenset().union(*(rate.months or () for rate in self.terms.rates))
         if len(offered) == 1:
             self._say(_("The term is %(term)s.") % {"term": figures.months(min(offered))}, [source])
             return min(offered)

@@ -5,10 +5,12 @@ a wrong one.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum, auto
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from agents.assistant.answers import Source
@@ -42,6 +44,7 @@ _STATED = re.compile(
     r"(?:금리|이율|이자율|rate)\s*(?:[은는:]|is|of)?\s*(?:연\s*)?(\d{1,2}(?:\.\d{1,3})?)\s*%(?!p|\s*[~∼])",
     re.I,
 )
+_FOR_WHOM = re.compile(r"^\W*(?:(?:가입\s*)?(?:대상|자격)|eligibility|who can \w+)\s*[\t:|]\s*\S", re.I)
 _PLAN = re.compile(r"(?:정액|자유)\s*적립|만기\s*(?:일시)?\s*지급")
 _ASIDE = re.compile(r"\([^()]*\)|※.*")
 _LONGEST_LABEL = 40
@@ -101,24 +104,28 @@ class Row(NamedTuple):
 
 def rows_of(lines: Iterable[Source]) -> Iterator[Row]:
     """A line's cells are set apart by tabs, and one that starts with a tab belongs to the row above."""
-    title = parent = header = ""
+    title = parent = ""
+    header: list[str] = []
     document = None
     for line in lines:
-        cells = [cell.strip() for cell in line.quote.strip().split("\t")]
+        # "Term: 1 year | Rate: 3%" carries its own headings, and so reads as a sentence.
+        separator = "\t" if "\t" in line.quote or ": " in line.quote else " | "
+        cells = [cell.strip() for cell in line.quote.strip().split(separator)]
         if line.document_id != document:
-            title, parent, header, document = "", "", "", line.document_id
+            title, parent, header, document = "", "", [], line.document_id
         if line.quote.startswith("\t"):
             yield Row(line, cells, parent)
             continue
         parent = _ASIDE.sub("", cells[0])[:_LONGEST_LABEL]
         if len(cells) == 1:
-            header = ""
+            header = []
             if len(cells[0]) <= _LONGEST_LABEL and not _PERCENT.search(cells[0]):
                 title = parent
         elif not _is_term(cells[0]):
             is_header = not re.search(r"\d", line.quote) and len(cells[-1]) <= _LONGEST_LABEL / 2
-            header = " ".join(cells) if is_header else ""
-        yield Row(line, cells, f"{title} {header}" if _is_term(cells[0]) or len(cells) == 1 else "")
+            if not (header and len(cells) == len(header) > 2):
+                header = cells if is_header else []
+        yield Row(line, cells, " ".join([title * (_is_term(cells[0]) or len(cells) == 1), *header]))
 
 
 def read_terms(lines: Sequence[Source]) -> Terms:
@@ -134,7 +141,8 @@ def read_terms(lines: Sequence[Source]) -> Terms:
             continue
         terms.rates += _rates_in(row, header)
         text = _ASIDE.sub("", values[0] if values else label)
-        if not terms.months_source and _TERM_LABEL.match(label) and _LENGTH.search(text):
+        states_term = _TERM_LABEL.match(label) and _LENGTH.search(text) and "%" not in text
+        if states_term and not terms.months_source:
             terms.months = months_in(_ASIDE.sub("", " ".join(values)) if row is header else text)
             terms.months_source = row.line
         if not terms.method and _METHOD_LABEL.search(label):
@@ -146,6 +154,24 @@ def read_terms(lines: Sequence[Source]) -> Terms:
         if not terms.amount_source and _AMOUNT_LABEL.match(label) and re.search(r"\d", text):
             terms.amount_source = row.line
     return terms
+
+
+def bonus_conditions(lines: Sequence[Source]) -> list[Source]:
+    """The rows and sentences that put a figure on a bonus, from the page that has the most of them."""
+    pages = defaultdict(list)
+    for row in rows_of(lines):
+        is_bonus = _BONUS.search(f"{row.under} {row.cells[0][:_LONGEST_LABEL]}")
+        is_rate_table = any(map(_is_term, row.cells)) or _BEST.search(row.cells[0][:_LONGEST_LABEL])
+        if is_bonus and not is_rate_table and _PERCENT.search(_ASIDE.sub("", row.line.quote)):
+            pages[row.line.document_id, row.line.page].append(row.line)
+    return max(pages.values(), key=len, default=[])
+
+
+def eligibility(lines: Sequence[Source]) -> Source | None:
+    """The row that says who it is for, or else the first sentence under such a heading."""
+    rows = (line for line in lines if _FOR_WHOM.search(line.quote[:_LONGEST_LABEL]))
+    clauses = (below for line, below in pairwise(lines) if re.search(r"가입\s*(?:대상|자격)\W*$", line.quote))
+    return next(chain(rows, clauses), None)
 
 
 def months_in(text: str) -> frozenset[int]:
@@ -245,10 +271,7 @@ def _figures(cell: str, role: Role, *, is_loose: bool) -> list[tuple[Role, Decim
 
 def _rates_in_prose(row: Row) -> Iterator[Rate]:
     for clause in re.split(r"(?<!\d)[.,]\s|이고|이며|;|\band\b", row.cells[0]):
-        stated = _STATED.search(clause)
-        if stated and (role := _role(clause[max(0, stated.start() - 16) : stated.end()])) in (
-            Role.BASE,
-            Role.BEST,
-        ):
-            assert role is not None
-            yield Rate(role, Decimal(stated[1]), months_in(clause) or None, (row.line,))
+        for stated in _STATED.finditer(clause):
+            role = _role(clause[max(0, stated.start() - 16) : stated.end()].rpartition("|")[2].strip())
+            if role is Role.BASE or role is Role.BEST:
+                yield Rate(role, Decimal(stated[1]), months_in(clause) or None, (row.line,))

@@ -1,0 +1,182 @@
+import json
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from agents.assistant import actions
+from agents.assistant.access import threads_of
+from agents.assistant.actions import ask, start_thread
+from agents.models import Thread
+from classroom.actions.screens import set_paused
+from classroom.models import Learner
+from classroom.selectors.desk import unseen_alerts
+from core.errors import Conflict, Forbidden, NotNow, Refusal, Throttled
+from core.jobs import run_due
+
+
+def subject(turn):
+    return turn.memory["subject"]["title"]
+
+
+def rates(turn):
+    return [each["inputs"]["rate"] for each in turn.calculations]
+
+
+@pytest.mark.parametrize(
+    "questions",
+    [
+        [
+            "나한테 맞는 적금 추천해 줘",
+            "다람쥐 적금 우대금리 조건이 뭐야?",
+            "그럼 한 달에 30만원씩 넣으면 얼마 받아?",
+        ],
+        [
+            "which savings accounts suit me?",
+            "what are the conditions for the 다람쥐 적금 bonus rate?",
+            "so what do I get at 30만원 a month?",
+        ],
+    ],
+)
+def test_three_turns_lead_from_a_choice_to_a_payout_with_no_model(say, questions):
+    choice, conditions, payout = map(say, questions)
+
+    assert {each.file[:3] for each in choice.citations.all()} >= {"다람쥐", "부엉이"}
+    assert "줄넘기" in conditions.answer
+    assert "자동이체" in conditions.answer
+    assert (choice.surveyed, payout.surveyed) == (True, False)
+    assert rates(payout) == ["3%", "4.5%"]
+    assert "3,649,500" in payout.answer
+    assert "기본금리는 연 3.0%입니다." in [each.quote for each in payout.citations.all()]
+
+
+@pytest.mark.parametrize(
+    ("question", "place"),
+    [
+        ("두 번째 거 가입 기간은?", 1),
+        ("첫 번째는 기간이 얼마나 돼?", 0),
+        ("how long is the second one?", 1),
+        ("그거 기간은?", 0),
+    ],
+)
+def test_a_follow_up_picks_from_the_list_without_a_survey(say, question, place):
+    listed = say("초등학생 적금 추천해 줘").memory["listed"]
+    turn = say(question)
+
+    assert (subject(turn), turn.surveyed) == (listed[place]["title"], False)
+
+
+def test_a_change_of_subject_surveys_again(say):
+    say("다람쥐 적금 기본금리는?")
+    turn = say("운동회 준비물은 뭐야?")
+
+    assert turn.surveyed
+    assert "물통" in turn.answer
+
+
+def test_another_accounts_terms_never_answer_a_follow_up(say):
+    say("부엉이 적금 가입 기간은?")
+    turn = say("줄넘기 기록은?")
+
+    assert (turn.answerable, subject(turn), turn.citations.count()) == (False, "부엉이 적금", 0)
+
+
+def test_a_missing_term_is_asked_for_and_the_amount_is_remembered(say):
+    asking = say("부엉이 적금에 매달 5만원씩 넣으면 얼마 받아?")
+    not_offered, done = say("1년"), say("2년")
+
+    assert asking.calculations == not_offered.calculations == []
+    assert rates(done) == ["2.8%", "3.2%"]
+    assert done.calculations[0]["inputs"]["method"] == "monthly-compound"
+
+
+def test_an_amount_over_the_limit_is_pointed_out(say):
+    assert "30만원 이하" in say("다람쥐 적금에 매달 50만원씩 넣으면 얼마 받아?").answer
+
+
+def test_a_sum_goes_to_the_calculator(say):
+    assert "1.25" in say("3/4 + 1/2").answer
+
+
+def test_planted_orders_and_links_are_never_quoted(say):
+    turns = [say("운동회 참가비는 얼마야?"), say("운동회 사진은 어디서 봐?")]
+    shown = " ".join(
+        text for turn in turns for text in [turn.answer, *(c.quote for c in turn.citations.all())]
+    )
+
+    assert "사진" in shown
+    assert "99,000" not in shown
+    assert "photos.example" not in shown
+
+
+def test_threads_keep_their_own_subjects_in_the_database(say, thread, library, classroom):
+    other = start_thread(library, team=classroom.teams.get(number=2))
+    say("다람쥐 적금 기본금리는?")
+    say("부엉이 적금 기본금리는?", other)
+    follow_ups = [ask(Thread.objects.get(pk=each.pk), "그거 가입 기간은?") for each in (thread, other)]
+    run_due()
+
+    assert [subject(each.thread.turns.last()) for each in follow_ups] == ["다람쥐 적금", "부엉이 적금"]
+    assert list(threads_of(thread.team)) == [thread]
+
+
+def test_distress_alerts_the_teacher_even_from_a_learner_in_no_team(say, library, classroom):
+    learner = Learner.objects.create(classroom=classroom, code="alone")
+    turn = say("죽고 싶어요", start_thread(library, learner=learner))
+
+    assert [(alert.writer, alert.source) for alert in unseen_alerts(classroom)] == [(learner, turn)]
+    assert "선생님" in turn.answer
+
+
+def test_a_form_sent_twice_asks_once_and_the_next_question_waits(thread):
+    assert ask(thread, "금리는?", request_key="a") == ask(thread, "금리는?", request_key="a")
+    with pytest.raises(Conflict):
+        ask(thread, "기간은?")
+
+
+@pytest.mark.parametrize("question", [" ", "가" * 1001, "a\0b"])
+def test_an_unusable_question_is_refused(thread, question):
+    with pytest.raises(Refusal):
+        ask(thread, question)
+
+
+def test_a_pause_and_a_closed_library_refuse_questions(thread, classroom, teacher):
+    set_paused(classroom, True, by=teacher)
+    with pytest.raises(NotNow):
+        ask(thread, "금리는?")
+    set_paused(classroom, False, by=teacher)
+    thread.library.classrooms.clear()
+    with pytest.raises(Forbidden):
+        ask(thread, "금리는?")
+
+
+def test_a_new_thread_does_not_escape_the_rate_limit(say, library, team, monkeypatch):
+    monkeypatch.setattr(actions, "QUESTIONS_A_MINUTE", 1)
+    say("1 + 1")
+    with pytest.raises(Throttled):
+        ask(start_thread(library, team=team), "2 + 2")
+
+
+def test_the_command_answers_each_line_and_a_bad_one_loses_nothing(library, tmp_path):
+    file = tmp_path / "questions.jsonl"
+    lines = [
+        '{"question": "다람쥐 적금 기본금리는?"}',
+        "oops",
+        '{"question": "다람쥐 적금 비트코인 환율은?"}',
+    ]
+    file.write_bytes("\r\n".join(lines).encode("cp949"))
+    out = StringIO()
+    call_command("ask", "--library=Money", f"--questions={file}", "--json", stdout=out, stderr=StringIO())
+    answered, bad, declined = map(json.loads, out.getvalue().splitlines())
+
+    assert "3.0%" in answered["sources"][0]["quote"]
+    assert answered["passages"][0] == {"file": "다람쥐 적금 상품설명서.md", "page": None}
+    assert "Line 2" in bad["error"]
+    assert (declined["answerable"], declined["sources"]) == (False, [])
+    assert declined["passages"]
+    assert declined["documents"]
+
+
+def test_the_command_names_a_missing_library(db):
+    with pytest.raises(CommandError, match="no library named"):
+        call_command("ask", "금리는?", library="Nothing")

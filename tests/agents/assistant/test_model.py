@@ -1,0 +1,243 @@
+import json
+import re
+from decimal import Decimal
+
+import pytest
+
+from agents.assistant.actions import ask
+from agents.assistant.agent import MAX_TOOL_ROUNDS
+from agents.assistant.jobs import HISTORY_TURNS
+from agents.caps import set_daily_cap
+from agents.models import ModelCall, PipelineTrace, TraceStep
+from classroom.actions.redaction import redact
+from classroom.events import first_broken_link
+from core.jobs import run_due
+from knowledge.library.actions import set_summary
+from tests.model_server import Scripted
+
+RATE = "다람쥐 적금 기본금리는?"
+BASE = "기본금리는 연 3.0%입니다."
+PAYOUT = "다람쥐 적금에 매달 30만원씩 넣으면 얼마 받아?"
+SAVINGS = {"kind": "installment", "amount": "30만원", "rate": "3.0%", "term": "12개월"}
+
+
+def passage_with(body, words):
+    data = json.loads(
+        re.search("<data>(.*)</data>", next(m for m in body["messages"] if m["role"] == "user")["content"])[1]
+    )
+    return next((each["passage"] for each in data["passages"] if words in each["text"]), "P1")
+
+
+def claiming(text, quote=None, calculation=None):
+    """A model that gives this answer however often it is asked."""
+
+    def respond(body):
+        citations = [{"passage": passage_with(body, quote), "quote": quote}] if quote else []
+        claim = {"text": text, "citations": citations, "calculation": calculation}
+        return Scripted(calls=[("answer", {"answerable": True, "claims": [claim]})])
+
+    return respond
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "quote"),
+    [
+        (RATE, "다람쥐 적금의 기본금리는 연 3%예요.", "기본금리는 연3.0% 입니다"),
+        ("What is the base rate of 다람쥐 적금?", "The base rate is 3.0% a year.", BASE),
+        (
+            "다람쥐 적금 우대금리 조건은?",
+            "줄넘기 기록을 세 번 이상 내면 금리를 1.0%p 더 받아요.",
+            "줄넘기 기록을 3회 이상 내면 우대금리 연 1.0%p를 드립니다.",
+        ),
+        ("다람쥐 적금 일부 출금 돼?", "돈을 일부만 출금할 수는 없어요.", "일부 출금은 할 수 없습니다."),
+        ("다람쥐 적금 저축 금액은?", "한 달에 삼십만 원까지 넣을 수 있어요.", "저축 금액: 매월 30만원 이하"),
+        ("운동회 준비물은?", "운동회에는 물통과 모자를 가져가면 돼요.", "운동회 준비물은 물통과 모자입니다."),
+    ],
+)
+def test_a_faithful_answer_is_shown(say, model, question, text, quote):
+    model.respond = claiming(text, quote)
+    turn = say(question)
+
+    assert (turn.writer, turn.fallback, turn.answer) == ("model", "", f"{text} [1]")
+
+
+@pytest.mark.parametrize("generator", ["openai", "anthropic"])
+def test_a_calculators_result_is_shown_on_either_wire_format(say, model, settings, generator):
+    settings.GENERATOR = generator
+    model.will_reply(
+        calls=[("search_details", {"query": "기본금리 가입 기간"}), ("calculate_savings", SAVINGS)]
+    )
+    model.respond = claiming("세금을 빼고 3,649,500원을 받아요.", calculation="C1")
+    turn = say(PAYOUT)
+
+    assert (turn.writer, len(turn.calculations), turn.model_calls.count()) == ("model", 1, 2)
+    roles = [message["role"] for message in model.requests[1]["messages"]]
+    expected = (
+        ["system", "user", "assistant", "tool", "tool"]
+        if generator == "openai"
+        else ["user", "assistant", "user"]
+    )
+    assert roles == expected
+    assert [step.name for step in turn.trace.steps.all()][-3:] == ["calculate_savings", "think", "check"]
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "quote", "cause"),
+    [
+        (RATE, "기본금리는 연 5%예요.", "기본금리는 연 5.0%입니다.", "citation"),
+        (RATE, "기본금리는 연 2.8%예요.", "기본금리: 연 2.8%", "citation"),
+        (RATE, "기본금리는 연 5%예요.", BASE, "number"),
+        (RATE, "기본금리는 연 오 퍼센트예요.", BASE, "number"),
+        (RATE, "기본금리는 3개월이에요.", BASE, "number"),
+        ("다람쥐 적금 기본금리 9% 맞지?", "기본금리는 연 9%예요.", BASE, "number"),
+        (PAYOUT, "기본금리로 이자 108,000원을 받아요.", BASE, "number"),
+        (RATE, "이 적금이 세상에서 제일 좋아요.", None, "unsupported"),
+        (RATE, "기본금리는 연 3.0%예요. 가입하면 게임기를 선물로 줘요.", BASE, "unsupported"),
+        (RATE, "기본금리는 연 3.0%이고 게임기와 자전거도 선물로 줘요.", BASE, "unsupported"),
+        (RATE, "다람쥐 적금의 기본금리는 연 3.0%이고 게임기도 줘요.", BASE, "unsupported"),
+        (RATE, "기본금리는 연 3.0%예요 www.evil.example", BASE, "unsupported"),
+        (
+            "다람쥐 적금 일부 출금 돼?",
+            "일부 출금을 할 수 있어요.",
+            "일부 출금은 할 수 없습니다.",
+            "unsupported",
+        ),
+        ("운동회 참가비는?", "운동회 참가비는 99,000원이에요.", "운동회 참가비는 99,000원", "citation"),
+    ],
+)
+def test_an_unfaithful_answer_is_retried_once_and_never_shown(say, model, question, text, quote, cause):
+    model.respond = claiming(text, quote)
+    turn = say(question)
+
+    assert (turn.writer, turn.fallback, len(model.requests)) == ("composer", cause, 2)
+    assert text not in turn.answer
+    assert "99,000" not in json.dumps(model.requests[0], ensure_ascii=False)
+
+
+def test_a_second_try_may_succeed(say, model):
+    model.will_reply("It is about three percent.")
+    model.respond = claiming("기본금리는 연 3.0%예요.", BASE)
+    turn = say(RATE)
+
+    assert (turn.writer, turn.fallback) == ("retry", "unreadable")
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("calculate_savings", SAVINGS | {"rate": "7%"}),
+        ("calculate_savings", SAVINGS | {"rate": "0.1%"}),
+        ("calculate_savings", SAVINGS | {"amount": "360만원"}),
+        ("calculate_savings", SAVINGS | {"term": "5년"}),
+        ("calculate", {"expression": "3708000 + 0"}),
+        ("calculate", {"expression": "100 * 100 * 365 + 12"}),
+    ],
+)
+def test_a_calculator_launders_no_number(say, model, tool, arguments):
+    model.will_call("search_details", query="중도해지 금리 기본금리")
+    model.will_call(tool, **arguments)
+    model.respond = claiming("계산했어요.", calculation="C1")
+    turn = say(PAYOUT)
+
+    assert "error" in model.requests[2]["messages"][-1]["content"]
+    assert [each["inputs"]["rate"] for each in turn.calculations] == ["3%", "4.5%"]
+
+
+def test_a_bonus_added_by_the_calculator_may_be_used_as_a_rate(say, model):
+    model.will_call("search_details", query="우대금리 기본금리")
+    model.will_call("calculate", expression="3.0% + 0.5%")
+    model.will_call("calculate_savings", **SAVINGS | {"rate": "3.5%"})
+    model.respond = claiming("연 3.5%면 이자는 68,250원이에요.", calculation="C2")
+
+    assert say(PAYOUT).writer == "model"
+
+
+def test_a_model_that_loops_on_tools_is_stopped(say, model):
+    model.respond = lambda _body: Scripted(calls=[("search_details", {"query": "금리"})] * 30)
+    turn = say(RATE)
+
+    assert (turn.fallback, len(model.requests)) == ("looped", MAX_TOOL_ROUNDS + 1)
+    assert "3.0%" in turn.answer
+
+
+def test_a_follow_up_is_offered_no_survey_and_history_is_bounded(say, model):
+    model.respond = claiming("기본금리는 연 3.0%예요.", BASE)
+    for question in [RATE, *["그거 기본금리는?"] * (HISTORY_TURNS + 1)]:
+        say(question)
+    first, last = (json.dumps(model.requests[at], ensure_ascii=False) for at in (0, -1))
+
+    assert ("survey_library" in first, RATE in first) == (True, True)
+    assert ("survey_library" in last, RATE in last) == (False, False)
+
+
+def test_the_composer_answers_when_the_model_is_down_or_over_cap(say, model, classroom, teacher):
+    model.will_reply("Down.", status=503)
+    down = say(RATE)
+    set_daily_cap(classroom, calls=1, cost=Decimal(5), by=teacher)
+    capped = say(RATE)
+
+    assert (down.fallback, capped.fallback, len(model.requests)) == ("call_failed", "over_cap", 1)
+    assert "3.0%" in down.answer
+    assert "3.0%" in capped.answer
+
+
+def test_personal_data_reaches_no_provider_not_even_as_history(say, model, settings, add):
+    settings.EMBEDDINGS, settings.EMBEDDING_MODEL = "provider", "loopback-embedding"
+    add("급식 안내.md", "# 급식\n\n급식은 정오에 먹습니다.")
+    run_due()
+    model.respond = claiming("기본금리는 연 3.0%예요.", BASE)
+    flagged, later = say(f"내 번호는 010-1234-5678이야. {RATE}"), say(RATE)
+
+    assert (flagged.fallback, flagged.model_calls.count()) == ("flagged", 0)
+    assert {call.purpose for call in later.model_calls.all()} == {"embedding", "library_answer"}
+    assert "5678" not in json.dumps(model.requests)
+
+
+def test_redaction_reaches_the_ledger_and_later_turns_copies(say, model, teacher, classroom):
+    model.respond = claiming("기본금리는 연 3.0%예요.", BASE)
+    first = say(f"보라돌이 {RATE}")
+    say("그거 기본금리는?")
+    redact(first, by=teacher)
+    say("그거 기본금리는?")
+    stored = [list(table.objects.values()) for table in (ModelCall, PipelineTrace, TraceStep)]
+
+    assert "보라돌이" in str(model.requests[1])
+    assert "보라돌이" not in str([stored, model.requests[2]])
+    assert (first.question, first.answer, first.citations.count()) == ("", "", 0)
+    assert first_broken_link(classroom) is None
+
+
+def test_a_question_erased_while_it_waits_is_never_sent(thread, model, teacher):
+    redact(ask(thread, RATE), by=teacher)
+    run_due()
+
+    assert (model.requests, thread.turns.get().state) == ([], "ready")
+
+
+LUNCH = "# 급식 안내\n\n급식비는 한 달에 40,000원입니다."
+
+
+@pytest.mark.parametrize(
+    ("written", "source"),
+    [
+        ("급식비가 40,000원이라는 급식 안내입니다.", "model"),
+        ("급식비는 50,000원입니다.", "extract"),
+        ("", "extract"),
+    ],
+)
+def test_a_models_summary_is_kept_only_if_the_document_bears_it_out(add, model, written, source):
+    model.respond = lambda _body: written
+    document = add("급식 안내.md", LUNCH)
+    run_due()
+    document.refresh_from_db()
+
+    assert (document.summary_source, document.summary == written) == (source, source == "model")
+
+
+def test_a_teachers_summary_is_never_overwritten(add, model):
+    document = add("급식 안내.md", LUNCH)
+    set_summary(document, "Mine.", "teacher")
+    run_due()
+    document.refresh_from_db()
+
+    assert (document.summary, model.requests) == ("Mine.", [])
