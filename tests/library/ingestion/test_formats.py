@@ -90,7 +90,8 @@ def test_word_shows_insertions_and_fractions_but_not_deleted_or_hidden_text():
 
 
 def test_markdown_loses_its_marks_and_keeps_its_outline():
-    text = "---\ntitle: x\n---\n# 소풍\n## 비용\n**꼭** [확인](a.html) <보기>\n\n|항목|값|\n|-|-|\n|버스|5,000원|\n"
+    text = "---\ntitle: x\n---\n# 소풍\n## 비용\n"
+    text += "**꼭** [확인](a.html) <보기>\n\n|항목|값|\n|-|-|\n|버스|5,000원|\n"
     text += "# 기타\n1. 끝"
     first, second = split(read("a.md", text.encode()).blocks)
     assert (first.heading, first.paragraph) == ("소풍 > 비용", 1)
