@@ -68,7 +68,7 @@ def run_agent(desk: Desk, question: str, focus: Focus, memory: Memory, history: 
     if focus.subject and not focus.surveyed:
         evidence.subjects.append(focus.subject)
     request = {
-        "language": dict(settings.LANGUAGES)[translation.get_language()[:2]],
+        "language": dict(settings.LANGUAGES)[str(translation.get_language())[:2]],
         "earlier": [
             {"question": each.question, "answer": each.answer[:LONGEST_RECALLED_ANSWER]} for each in history
         ],
@@ -96,7 +96,7 @@ def think(state: State) -> State:
     if Turn.objects.filter(pk__in=task.turns).exclude(redacted_at=None).exists():
         raise Rejected(Fallback.FLAGGED)  # Erased meanwhile, so not to be sent again.
     desk.report(Turn.Activity.THINKING)
-    tools = [each.tool() for each in [*actions_for(task.focus).values(), FinalAnswer]]
+    tools = [*(action.tool() for action in actions_for(task.focus).values()), FinalAnswer.tool()]
     try:
         with desk.step("think"):
             call = call_model(

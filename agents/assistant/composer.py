@@ -12,7 +12,7 @@ from agents.assistant.focus import Focus, is_account, subject_of
 from agents.assistant.glossary import in_korean_words
 from agents.assistant.memory import Memory, Subject
 from agents.assistant.passages import MOST_ROWS, lines_of, quoting, source_of, with_its_rows
-from agents.assistant.terms import bonus_conditions, eligibility
+from agents.assistant.terms import bonus_conditions, eligibility, read_terms
 from core.errors import Refusal
 from knowledge.calculators.arithmetic import evaluate
 from knowledge.calculators.sentences import arithmetic_in
@@ -27,6 +27,7 @@ WORTH_SHOWING = 0.5
 _ASKS_CONDITIONS = re.compile(
     r"조건|어떻게|방법|종류|뭐뭐|\b(?:conditions?|requirements?|how (?:do|can|to))\b", re.I
 )
+_NO_WISH = re.compile(rf"(?:{SORT.pattern}|suit|맞는|어울리|좋은|추천)\w*")
 _FILLER = re.compile(
     r"그럼|그러면|요|좀|어때요?|뭐\w*|무엇\w*|알려\w*|[줘돼되]\w*|주세요|어떻게|있\w+|해야\w*|하나요|해요?"
     r"|and|so|then|what|how|about|with|for|the|are|is|of|do|can|i|we|to|s"
@@ -96,17 +97,20 @@ def _arithmetic(expression: str, memory: Memory) -> Answer:
 
 
 def _choices(focus: Focus, memory: Memory) -> Answer:
-    claims: list[Claim] = []
-    listed: list[Subject] = []
-    # Where a passage meets none of the pupil's wishes, who the product is for says more.
     asked = fold(f"{in_korean_words(focus.question)} {focus.question}")
-    ideas = [idea for idea in ideas_in(SORT.sub(" ", asked)) if "가입" not in idea.terms]
+    ideas = [idea for idea in ideas_in(_NO_WISH.sub(" ", asked)) if "가입" not in idea.terms]
     wishes = [term for idea in ideas for term in idea.terms]
     subjects = list(map(subject_of, focus.findings.candidates))
-    accounts = list(filter(is_account, subjects)) if sort_of(asked) else []
-    for subject in accounts or subjects:
+    if sort_of(asked):
+        subjects = list(filter(is_account, subjects)) or subjects
+    if not wishes:  # All fit alike, so those that can be worked out come first.
+        subjects.sort(key=lambda subject: not read_terms(lines_of(subject.documents)).rates)
+    claims: list[Claim] = []
+    listed: list[Subject] = []
+    for subject in subjects:
         hits = (hit for hit in focus.findings.hits if hit.document_id in subject.documents)
         source = next(filter(None, map(source_of, hits)), None)
+        # Where a passage meets none of the pupil's wishes, who the product is for says more.
         if source is None or not any(term in spell(source.quote) for term in wishes):
             source = eligibility(lines_of(subject.documents)) or source
         if source:

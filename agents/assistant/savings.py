@@ -99,7 +99,12 @@ class _Sheet:
     calculations: list[Calculation] = field(default_factory=list)
 
     def fill_in(self) -> None:
-        amount, kind, months = self._amount(), self._kind(), self._months()
+        amount, kind = self._amount(), self._kind()
+        if not (self.terms.rates or self.terms.months or self.said.keys() & {"rate", "term"}):
+            if self.subject:
+                self._say(_("I could not find this account's rate or term in the documents."))
+            raise Refusal(_("Tell me the yearly interest rate, and for how long you will save."))
+        months = self._months()
         rates, method = self._rates(months), self._method()
         for title, rate in rates:
             savings = calculate_savings(kind, amount, rate, months, method, self.said.get("tax"))
@@ -118,9 +123,10 @@ class _Sheet:
         if "amount" not in self.said:
             raise Refusal(_("How much will you put in? For example: 10,000 won a month."))
         amount = accept_amount(self.said["amount"])
-        if (line := self.terms.amount_source) and amount > (_ceiling(line.quote) or amount):
+        limits = [(ceiling, line) for line in self.terms.amount_lines if (ceiling := _ceiling(line.quote))]
+        if limits and all(amount > ceiling for ceiling, _line in limits):
             self._say(_("Careful: that is more than this account's limit."))
-            self.claims.append(quoting(line))
+            self.claims.append(quoting(limits[0][1]))
         return amount
 
     def _kind(self) -> str:
@@ -178,7 +184,7 @@ class _Sheet:
         if len(bests) == 1 and bests[0].percent > base.percent:
             best = _percent(bests[0].percent)
             self._say(
-                _("If you meet every bonus condition, the rate is %(rate)s a year.") % {"rate": best},
+                _("With the bonus conditions met, the stated rate is %(rate)s a year.") % {"rate": best},
                 bests[0].sources,
             )
         elif len(bonuses) == 1 and not bests:

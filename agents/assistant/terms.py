@@ -26,7 +26,9 @@ _BONUS = re.compile(r"우대|보너스|bonus|preferential", re.I)
 _BASE = re.compile(
     rf"(?:기본|약정|적용){_RATE_WORD}|^\W*(?:연\s*)?{_RATE_WORD}|(?:base|basic|interest|^)\s*rate", re.I
 )
-_TERM_LABEL = re.compile(r"^\W*(?:(?:계약|가입|저축)\s*기간|기간|(?:the )?terms?\b)", re.I)
+_TERM_LABEL = re.compile(
+    r"^\W*(?:(?:계약|가입|저축)\s*기간|기간|(?:the )?terms?\b)(?!\s*(?:[이의중내]|동안))", re.I
+)
 _METHOD_LABEL = re.compile(r"이자\s*(?:지급|계산|는)|interest", re.I)
 _AMOUNT_LABEL = re.compile(
     r"^\W*(?:월\s*)?(?:저축|가입|납입|적립|입금)\s*(?:금액|한도)|^\W*(?:monthly )?(?:amount|limit)", re.I
@@ -75,7 +77,7 @@ class Terms:
     months_source: Source | None = None
     method: str = ""
     method_source: Source | None = None
-    amount_source: Source | None = None
+    amount_lines: list[Source] = field(default_factory=list)
 
     def rates_for(self, role: Role, months: int) -> list[Rate]:
         """One for each different figure that the documents give. More than one is an ambiguity."""
@@ -151,8 +153,8 @@ def read_terms(lines: Sequence[Source]) -> Terms:
             )
             if method:
                 terms.method, terms.method_source = "monthly-compound" if method[1] else "simple", row.line
-        if not terms.amount_source and _AMOUNT_LABEL.match(label) and re.search(r"\d", text):
-            terms.amount_source = row.line
+        if _AMOUNT_LABEL.match(label) and re.search(r"\d", text):
+            terms.amount_lines.append(row.line)
     return terms
 
 
@@ -162,7 +164,8 @@ def bonus_conditions(lines: Sequence[Source]) -> list[Source]:
     for row in rows_of(lines):
         is_bonus = _BONUS.search(f"{row.under} {row.cells[0][:_LONGEST_LABEL]}")
         is_rate_table = any(map(_is_term, row.cells)) or _BEST.search(row.cells[0][:_LONGEST_LABEL])
-        if is_bonus and not is_rate_table and _PERCENT.search(_ASIDE.sub("", row.line.quote)):
+        is_forfeit = re.search(r"중도|만기\s*전에|\bearly\b", row.cells[0][:_LONGEST_LABEL])
+        if is_bonus and not (is_rate_table or is_forfeit) and _PERCENT.search(_ASIDE.sub("", row.line.quote)):
             pages[row.line.document_id, row.line.page].append(row.line)
     return max(pages.values(), key=len, default=[])
 

@@ -150,7 +150,9 @@ class FinalAnswer(Arguments):
 def actions_for(focus: Focus) -> dict[str, type[Action]]:
     """A follow-up keeps its subject, so it is offered no survey."""
     actions: list[type[Action]] = [Search, Savings, Arithmetic]
-    return {action.name: action for action in ([Survey, *actions] if focus.surveyed else actions)}
+    if focus.surveyed:
+        actions.insert(0, Survey)
+    return {action.name: action for action in actions}
 
 
 def _given(evidence: Evidence) -> set[Figure]:

@@ -1,8 +1,10 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 
-def fill_in_classrooms(apps, schema_editor):
+def fill_in_classrooms(apps: Any, schema_editor: object) -> None:
     teams = apps.get_model("classroom", "Team").objects.filter(pk=models.OuterRef("team"))
     apps.get_model("classroom", "Alert").objects.update(classroom=models.Subquery(teams.values("classroom")))
 
