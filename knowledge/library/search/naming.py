@@ -59,12 +59,12 @@ class Names:
 
     def _read_one(self, folded: str) -> Naming:
         issuers, text = _take_issuers(folded) if self._has_issuers else (set(), folded)
-        first, *later = list(SORT.finditer(text)) or [None]
-        naming = self._read_before(first, text, issuers)
+        sorts = SORT.finditer(text)
+        naming = self._read_before(next(sorts, None), text, issuers)
         if naming.named or not issuers:
             return naming
         # "청약통장 있으면 국민 새싹 적금은…" comes to its name late.
-        others = (self._read_before(sort, text, issuers) for sort in later)
+        others = (self._read_before(sort, text, issuers) for sort in sorts)
         return next((other for other in others if other.named), naming)
 
     def _read_before(self, sort: re.Match[str] | None, text: str, issuers: set[str]) -> Naming:

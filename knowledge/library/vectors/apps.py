@@ -1,4 +1,16 @@
+from typing import Any
+
 from django.apps import AppConfig
+from django.conf import settings
+from django.core import checks
+
+
+def check_settings(**_: Any) -> list[checks.Error]:
+    if settings.EMBEDDINGS not in ("", "local", "provider"):
+        return [checks.Error("EMBEDDINGS must be local or provider, or be left empty.")]
+    if settings.EMBEDDINGS and not settings.EMBEDDING_MODEL:
+        return [checks.Error("EMBEDDINGS needs a model's name in EMBEDDING_MODEL.")]
+    return []
 
 
 class VectorsConfig(AppConfig):
@@ -8,4 +20,5 @@ class VectorsConfig(AppConfig):
         from knowledge.library.signals import document_ready
         from knowledge.library.vectors.actions import queue_local_vectors
 
+        checks.register(check_settings)
         document_ready.connect(queue_local_vectors)

@@ -1,6 +1,8 @@
 import sys
 
 import pytest
+from django.core.management import call_command
+from django.core.management.base import SystemCheckError
 
 from core.jobs import finishing_jobs
 from knowledge.library import actions, finding
@@ -79,3 +81,12 @@ def test_search_goes_on_by_words_when_the_local_model_fails(library, local_model
     monkeypatch.setattr(embedder, "command", [sys.executable, "-c", "pass"])
     assert finding.search(library, "tickets")[0].file == "concert.pdf"
     assert "tutorgate[embeddings]" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("embeddings", "cause"), [("yes", "local or provider"), ("local", "EMBEDDING_MODEL")]
+)
+def test_half_configured_embeddings_are_refused_at_the_start(settings, embeddings, cause):
+    settings.EMBEDDINGS = embeddings
+    with pytest.raises(SystemCheckError, match=cause):
+        call_command("check")
