@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, reverse
@@ -46,7 +46,7 @@ class LibraryAdmin(OwnedAdmin):
         return (
             libraries_of(user_of(request))
             .select_related("owner")
-            .prefetch_related("classrooms")
+            .prefetch_related(Prefetch("classrooms", classrooms_of(user_of(request)), "own_classrooms"))
             .annotate(
                 searched=Count("documents", filter=Q(documents__status=Status.READY), distinct=True),
                 unusable=Count("documents", filter=Q(documents__status__in=UNUSABLE), distinct=True),
@@ -84,8 +84,8 @@ class LibraryAdmin(OwnedAdmin):
         return format_html('<a class="link" href="{}">{}</a>', url, library.name)
 
     @admin.display(description=_("open to"))
-    def open_to(self, library: Library) -> str:
-        return ", ".join(classroom.name for classroom in library.classrooms.all()) or "-"
+    def open_to(self, library: Any) -> str:
+        return ", ".join(classroom.name for classroom in library.own_classrooms) or "-"
 
     @admin.display(description=_("documents searched"), ordering="searched")
     def searched(self, library: Any) -> int:
