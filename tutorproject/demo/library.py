@@ -19,7 +19,7 @@ def stock_library(classrooms: Iterable[Classroom], owner: User) -> Library:
     library.classrooms.set(classrooms)
     for path in sorted(DOCUMENTS.iterdir()):
         add_document(library, path.name, path.read_bytes(), owner)
-    # Read now, so that the first visitor does not find it empty.
+    # Read now, so that the first visitor does not find it empty. A model, if any, summarises later.
     for job in Job.objects.filter(name="library.read"):
         run_here(job)
     reader.close()
