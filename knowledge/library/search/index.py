@@ -40,7 +40,8 @@ class TextIndex:
         return found
 
     def positions_of_any(self, terms: Sequence[str]) -> np.ndarray:
-        return np.unique(np.concatenate([self.positions(term) for term in terms]))
+        found = np.sort(np.concatenate([self.positions(term) for term in terms]))
+        return found[np.diff(found, prepend=-1) > 0]
 
     def texts_at(self, positions: np.ndarray) -> np.ndarray:
         return self._starts.searchsorted(positions, "right") - 1
