@@ -1,0 +1,54 @@
+"""Each file in `releases/` is the simulated school's database as that commit stored it."""
+
+import lzma
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.server import run_command
+
+RELEASES = sorted((Path(__file__).parent / "releases").glob("*.sqlite3.xz"))
+UPGRADE_AND_CHECK = """
+from django.core.management import call_command
+from classroom.events import first_broken_link
+call_command("migrate", verbosity=0)
+assert not any(map(first_broken_link, Classroom.objects.all()))
+assert [alert.classroom.name for alert in Alert.objects.all()] == ["5-1"]
+"""
+
+
+def columns_by_table(database):
+    tables = database.execute(
+        "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+    )
+    return {
+        table: [column for (column,) in database.execute("SELECT name FROM pragma_table_info(?)", [table])]
+        for (table,) in tables.fetchall()
+    }
+
+
+def rows_of(database, table, columns):
+    listed = ", ".join(f"[{column}]" for column in columns)
+    return set(database.execute(f"SELECT {listed} FROM [{table}]"))
+
+
+def triggers_of(database):
+    return set(database.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'"))
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name.partition(".")[0])
+def test_a_released_database_upgrades_with_every_value_and_trigger(release, tmp_path):
+    paths = [tmp_path / "released.sqlite3", tmp_path / "tutorgate.sqlite3"]
+    for path in paths:
+        path.write_bytes(lzma.decompress(release.read_bytes()))
+
+    result = run_command(tmp_path, "shell", "--command", UPGRADE_AND_CHECK)
+    assert result.returncode == 0, result.stderr
+
+    with closing(sqlite3.connect(paths[0])) as before, closing(sqlite3.connect(paths[1])) as after:
+        for table, columns in columns_by_table(before).items():
+            assert rows_of(before, table, columns) <= rows_of(after, table, columns), table
+        assert triggers_of(before) <= triggers_of(after)
+        assert after.execute("PRAGMA foreign_key_check").fetchall() == []
