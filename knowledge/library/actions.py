@@ -21,6 +21,7 @@ from knowledge.library.chunking import Passage
 from knowledge.library.models import Chunk, Document, Library, Status, SummarySource
 from knowledge.library.reading import Problem, Reading, refusal_unread
 from knowledge.library.reading.base import tidy
+from knowledge.library.selectors import find_library
 from knowledge.library.signals import document_ready
 
 MAX_DOCUMENTS = 5000
@@ -32,7 +33,7 @@ PASSAGE_FIELDS = list(Passage.__dataclass_fields__)
 def library_named(name: str) -> Library:
     """Made if it is missing, with no owner: an administrator then hands it to a teacher."""
     name = accept_text(tidy(name), limit=200, if_empty=_("Give the library a name."))
-    return Library.objects.get_or_create(name=name)[0]
+    return find_library(name) or Library.objects.create(name=name)
 
 
 @transaction.atomic

@@ -9,7 +9,7 @@ from knowledge.library.reading import Problem
 
 
 class Library(models.Model):
-    name = models.CharField(_("name"), max_length=200, unique=True)
+    name = models.CharField(_("name"), max_length=200)
     owner = models.ForeignKey(
         "classroom.User", models.PROTECT, "libraries", verbose_name=_("owner"), null=True, blank=True
     )
@@ -23,6 +23,12 @@ class Library(models.Model):
         verbose_name = _("library")
         verbose_name_plural = _("libraries")
         ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(fields=["owner", "name"], name="library_name_for_owner"),
+            models.UniqueConstraint(
+                fields=["name"], condition=models.Q(owner=None), name="library_name_without_owner"
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -35,7 +35,7 @@ def test_a_team_chooses_an_account_works_out_its_payout_and_checks_the_source(ch
         expect(tablet.locator("#question")).to_have_value("")
 
         tablet.context.set_offline(True)
-        ask(tablet, "새싹 적금 우대금리 조건은 뭐야?")
+        ask(tablet, "그 적금 우대금리 조건은 뭐야?")
         expect(tablet.locator("#error-asking")).not_to_be_empty()
         tablet.context.set_offline(False)
         expect(reply(tablet, 2)).to_contain_text("용돈 기입장")

@@ -48,7 +48,9 @@ def test_a_released_database_upgrades_with_every_value_and_trigger(release, tmp_
     assert result.returncode == 0, result.stderr
 
     with closing(sqlite3.connect(paths[0])) as before, closing(sqlite3.connect(paths[1])) as after:
-        for table, columns in columns_by_table(before).items():
+        tables = columns_by_table(before)
+        del tables["graph_copy_graphchange"]  # Not data but a flag, which every migration raises anew.
+        for table, columns in tables.items():
             assert rows_of(before, table, columns) <= rows_of(after, table, columns), table
         assert triggers_of(before) <= triggers_of(after)
         assert after.execute("PRAGMA foreign_key_check").fetchall() == []

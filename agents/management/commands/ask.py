@@ -17,7 +17,7 @@ from classroom.management.commands.label_texts import read_lines
 from core.commands import ProductCommand
 from core.errors import Refusal
 from knowledge.library.models import Library
-from knowledge.library.reading.base import tidy
+from knowledge.library.selectors import existing_library
 
 
 class Command(ProductCommand):
@@ -32,11 +32,7 @@ class Command(ProductCommand):
     def handle(self, *args: Any, question: str | None, questions: Path | None, **options: Any) -> None:
         if (question is None) == (questions is None):
             raise CommandError("Give either a question or --questions FILE.")
-        library = Library.objects.filter(name=tidy(options["library"]).strip()).first()
-        if library is None:
-            raise CommandError(
-                f"There is no library named “{options['library']}”: import_documents makes one."
-            )
+        library = existing_library(options["library"])
         results = self.answer_file(library, questions) if questions else [answer(library, question or "")]
         for result in results:
             if options["json"]:

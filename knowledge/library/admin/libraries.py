@@ -14,7 +14,7 @@ from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from classroom.access import classrooms_of, user_of
 from classroom.admin.base import ClassroomFilter
-from classroom.models import Classroom
+from classroom.models import Classroom, User
 from core.http import done
 from knowledge.library import actions
 from knowledge.library.access import libraries_of
@@ -27,6 +27,16 @@ from knowledge.library.reading.base import tidy
 
 
 class LibraryForm(forms.ModelForm[Library]):
+    user: User
+
+    def clean(self) -> None:
+        owner = self.cleaned_data.get("owner", self.instance.owner) or (
+            None if self.instance.pk else self.user
+        )
+        others = Library.objects.filter(owner=owner).exclude(pk=self.instance.pk)
+        if others.filter(name=self.cleaned_data.get("name")).exists():
+            self.add_error("name", gettext("This teacher already has a library of that name."))
+
     def clean_name(self) -> str:
         if not (name := tidy(self.cleaned_data["name"])):
             raise forms.ValidationError(gettext("Give the library a name."))
@@ -52,6 +62,11 @@ class LibraryAdmin(OwnedAdmin):
                 unusable=Count("documents", filter=Q(documents__status__in=UNUSABLE), distinct=True),
             )
         )
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, change, **kwargs)
+        form.user = user_of(request)
+        return form
 
     def get_fields(self, request: HttpRequest, obj: Library | None = None) -> list[Any]:
         if not self.has_change_permission(request, obj):

@@ -2,75 +2,155 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import knowledge.library.models
 from django.conf import settings
 from django.db import migrations, models
 
+import knowledge.library.models
+
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('classroom', '0001_initial'),
+        ("classroom", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Document',
+            name="Document",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=255, verbose_name='file name')),
-                ('file', models.FileField(upload_to=knowledge.library.models.stored_name, verbose_name='file')),
-                ('sha256', models.CharField(editable=False, max_length=64)),
-                ('status', models.CharField(choices=[('waiting', 'Waiting'), ('ready', 'Ready'), ('scan', 'A scan with no text'), ('garbled', 'Garbled text'), ('protected', 'Protected'), ('duplicate', 'Duplicate'), ('unreadable', 'Cannot be read'), ('replaced', 'Replaced')], default='waiting', max_length=12, verbose_name='status')),
-                ('page_count', models.PositiveIntegerField(blank=True, null=True, verbose_name='pages')),
-                ('summary', models.TextField(blank=True, verbose_name='summary')),
-                ('summary_source', models.CharField(choices=[('extract', 'Taken from the text'), ('model', 'Written by the model'), ('teacher', 'Corrected by the teacher')], default='extract', max_length=10, verbose_name='source of the summary')),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name='added')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=255, verbose_name="file name")),
+                (
+                    "file",
+                    models.FileField(upload_to=knowledge.library.models.stored_name, verbose_name="file"),
+                ),
+                ("sha256", models.CharField(editable=False, max_length=64)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("ready", "Ready"),
+                            ("scan", "A scan with no text"),
+                            ("garbled", "Garbled text"),
+                            ("protected", "Protected"),
+                            ("duplicate", "Duplicate"),
+                            ("unreadable", "Cannot be read"),
+                            ("replaced", "Replaced"),
+                        ],
+                        default="waiting",
+                        max_length=12,
+                        verbose_name="status",
+                    ),
+                ),
+                ("page_count", models.PositiveIntegerField(blank=True, null=True, verbose_name="pages")),
+                ("summary", models.TextField(blank=True, verbose_name="summary")),
+                (
+                    "summary_source",
+                    models.CharField(
+                        choices=[
+                            ("extract", "Taken from the text"),
+                            ("model", "Written by the model"),
+                            ("teacher", "Corrected by the teacher"),
+                        ],
+                        default="extract",
+                        max_length=10,
+                        verbose_name="source of the summary",
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="added"
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'document',
-                'verbose_name_plural': 'documents',
-                'ordering': ['name', 'pk'],
+                "verbose_name": "document",
+                "verbose_name_plural": "documents",
+                "ordering": ["name", "pk"],
             },
         ),
         migrations.CreateModel(
-            name='Chunk',
+            name="Chunk",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('position', models.PositiveIntegerField(verbose_name='position')),
-                ('page', models.PositiveIntegerField(blank=True, null=True, verbose_name='page')),
-                ('heading', models.CharField(blank=True, max_length=300, verbose_name='heading')),
-                ('paragraph', models.PositiveIntegerField(blank=True, null=True, verbose_name='paragraph')),
-                ('text', models.TextField(verbose_name='text')),
-                ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='chunks', to='library.document', verbose_name='document')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveIntegerField(verbose_name="position")),
+                ("page", models.PositiveIntegerField(blank=True, null=True, verbose_name="page")),
+                ("heading", models.CharField(blank=True, max_length=300, verbose_name="heading")),
+                ("paragraph", models.PositiveIntegerField(blank=True, null=True, verbose_name="paragraph")),
+                ("text", models.TextField(verbose_name="text")),
+                (
+                    "document",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chunks",
+                        to="library.document",
+                        verbose_name="document",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'chunk',
-                'verbose_name_plural': 'chunks',
-                'ordering': ['document_id', 'position'],
+                "verbose_name": "chunk",
+                "verbose_name_plural": "chunks",
+                "ordering": ["document_id", "position"],
             },
         ),
         migrations.CreateModel(
-            name='Library',
+            name="Library",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=200, unique=True, verbose_name='name')),
-                ('revision', models.PositiveIntegerField(default=0, editable=False)),
-                ('classrooms', models.ManyToManyField(blank=True, related_name='libraries', to='classroom.classroom', verbose_name='open to')),
-                ('owner', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='libraries', to=settings.AUTH_USER_MODEL, verbose_name='owner')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200, unique=True, verbose_name="name")),
+                ("revision", models.PositiveIntegerField(default=0, editable=False)),
+                (
+                    "classrooms",
+                    models.ManyToManyField(
+                        blank=True, related_name="libraries", to="classroom.classroom", verbose_name="open to"
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="libraries",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="owner",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'library',
-                'verbose_name_plural': 'libraries',
-                'ordering': ['name'],
+                "verbose_name": "library",
+                "verbose_name_plural": "libraries",
+                "ordering": ["name"],
             },
         ),
         migrations.AddField(
-            model_name='document',
-            name='library',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='documents', to='library.library', verbose_name='library'),
+            model_name="document",
+            name="library",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="documents",
+                to="library.library",
+                verbose_name="library",
+            ),
         ),
     ]

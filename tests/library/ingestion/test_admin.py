@@ -2,8 +2,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from classroom.actions.people import create_classroom
+from core.errors import Refusal
 from core.jobs import run_due
 from knowledge.library.models import Document, Library, SummarySource
+from knowledge.library.selectors import find_library
 from tests.library.ingestion.files import PICTURE, PROSE, pdf
 
 LIBRARIES, DOCUMENTS = "/admin/library/library", "/admin/library/document"
@@ -87,3 +89,13 @@ def test_a_stored_file_needs_a_teachers_sign_in(client_for, team, add):
     client = client_for(team)
     assert "/login/" in client.get(f"{DOCUMENTS}/{document.pk}/download/").url
     assert client.get(document.file.url).status_code == 404
+
+
+def test_two_teachers_may_share_a_name_which_commands_then_ask_them_to_qualify(client_for, teacher, outsider):
+    for user in [teacher, outsider]:
+        assert client_for(user).post(f"{LIBRARIES}/add/", {"name": "Notices"}).status_code == 302
+    assert "already has a library" in client_for(teacher).post(f"{LIBRARIES}/add/", {"name": "Notices"}).text
+
+    assert find_library("outsider/Notices").owner == outsider
+    with pytest.raises(Refusal, match="teacher/Notices"):
+        find_library("Notices")

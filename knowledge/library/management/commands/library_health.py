@@ -2,10 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from core.commands import ProductCommand
-from core.errors import Refusal
 from knowledge.library.health import Health, health_of
 from knowledge.library.models import Library
-from knowledge.library.reading.base import tidy
+from knowledge.library.selectors import existing_library
 
 
 class Command(ProductCommand):
@@ -16,9 +15,7 @@ class Command(ProductCommand):
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        libraries = Library.objects.all()
-        if options["library"] and not (libraries := libraries.filter(name=tidy(options["library"]))):
-            raise Refusal(f"There is no library named “{options['library']}”.")
+        libraries = [existing_library(options["library"])] if options["library"] else Library.objects.all()
         reports = [health_of(library) for library in libraries]
         if options["json"]:
             self.print_json({"libraries": [_as_json(health) for health in reports]})
