@@ -64,7 +64,10 @@ def run_agent(desk: Desk, question: str, focus: Focus, memory: Memory, history: 
         raise Rejected(Fallback.FLAGGED)
     from langsmith import tracing_context
 
-    evidence = Evidence(said=[*(each.question for each in history), question, *memory.figures.values()])
+    evidence = Evidence(
+        said=[*(each.question for each in history), question, *memory.figures.values()],
+        figures=savings.remembered_figures(focus.question, focus.subject, memory),
+    )
     if focus.subject and not focus.surveyed:
         evidence.subjects.append(focus.subject)
     request = {
@@ -78,8 +81,7 @@ def run_agent(desk: Desk, question: str, focus: Focus, memory: Memory, history: 
     }
     is_calculation = is_savings_question(question, focus, memory)
     if is_calculation:
-        figures = savings.remembered_figures(focus.question, focus.subject, memory)
-        memory = replace(memory, subject=focus.subject, figures=figures)
+        memory = replace(memory, subject=focus.subject, figures=evidence.figures)
     turns = [each.turn for each in history] + ([desk.turn.pk] if desk.turn else [])
     start = State(
         task=Task(desk, focus, memory, evidence, is_calculation, turns),
@@ -183,7 +185,7 @@ def _checked(reply: Message, task: Task) -> Answer:
     checked = [grounding.check(claim, task.evidence) for claim in offered.claims]
     used = [done for _claim, calculations in checked for done in calculations]
     answer = Answer(
-        [claim for claim, _calculations in checked],
+        list(dict.fromkeys(claim for claim, _calculations in checked)),
         [done for done in task.evidence.calculations.values() if done in used],
         answerable=True,
     )

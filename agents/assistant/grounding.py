@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 
 from agents.assistant.answers import Calculation, Claim, Source
-from agents.assistant.evidence import Evidence, Rejected, figures_of, is_among
+from agents.assistant.calculations import in_a_sentence
+from agents.assistant.evidence import Evidence, Rejected
+from agents.assistant.figures import bounds_on, figures_of, is_among, labels_in, mentions_in
 from agents.assistant.glossary import in_korean_words, is_korean
-from agents.assistant.passages import citable, locate
+from agents.assistant.passages import citable, lines_of, locate
 from agents.assistant.safety import LINK, gives_orders, without_orders
 from agents.assistant.tools import OfferedClaim, Quote
 from agents.models import Turn
-from knowledge.calculators.quantities import Measure
 from knowledge.library.search.questions import Idea, ideas_in
 from knowledge.library.search.text import fold, spell
 
@@ -48,43 +49,45 @@ _CLAUSE_END = re.compile(r"(?<=[^\d\s])[.!?,;]\s|[\n※▪•(]|(?<=[며고나�
 
 def check(offered: OfferedClaim, evidence: Evidence) -> tuple[Claim, list[Calculation]]:
     """The claim as it will be shown, and the calculation that it reports, if any."""
-    text = " ".join(offered.text.split())
     sources = [_source(quote, evidence) for quote in offered.citations]
-    calculations = [
-        evidence.calculations[key] for key in evidence.calculations.keys() & {offered.calculation}
-    ]
-    if not text or not (sources or calculations):
-        raise Rejected(Fallback.UNSUPPORTED, f"“{text}” has neither a citation nor a calculation.")
+    cited = tuple(map(citable, sources))
+    if offered.calculation:
+        done = evidence.calculations.get(offered.calculation)
+        if done is None:
+            raise Rejected(Fallback.UNSUPPORTED, f"There is no calculation {offered.calculation}.")
+        # In the model's words, the right figures could stand in the wrong roles.
+        return Claim(in_a_sentence(done), cited), [done]
+    text = " ".join(offered.text.split())
+    if not text or not sources:
+        raise Rejected(Fallback.UNSUPPORTED, f"“{text}” needs words and a citation, or a calculation.")
     _check_plain(text)
 
     hits = [evidence.passages[quote.passage] for quote in offered.citations]
     subjects = [subject for hit in hits if (subject := evidence.subject_with(hit.document_id))]
     for other in evidence.subjects:
         is_named = spell(other.title) in spell(text)
-        if is_named and sources and not any(spell(other.title) in spell(each.title) for each in subjects):
+        if is_named and not any(spell(other.title) in spell(each.title) for each in subjects):
             raise Rejected(Fallback.CITATION, f"“{text}” names {other.title} but cites another document.")
     titles = [each.title for each in (subjects or evidence.subjects)]
     quotes = "\n".join(source.quote for source in sources)
     passages = "\n".join(f"{hit.heading}\n{without_orders(hit.text)}" for hit in hits)
-    results = "\n".join(line for done in calculations for line in [*done.understood, done.result])
 
     # A title's digits and words, as in "N일 적금(31일)", claim nothing.
     text_alone = re.sub("|".join(map(re.escape, titles)), " ", text) if titles else text
-    _check_numbers(text_alone, quotes, passages, results, "\n".join(evidence.said))
+    _check_numbers(text_alone, quotes, "\n".join(map(_whole_lines, sources)))
     for sentence in _SENTENCE_END.split(text_alone):
-        _check_words(sentence, f"{quotes}\n{results}", "\n".join([passages, *titles]), has_sum=bool(results))
-        if quotes and not results:
-            _check_sense(sentence, quotes)
-    return Claim(text, tuple(map(citable, sources))), calculations
+        _check_words(sentence, quotes, "\n".join([passages, *titles]))
+        _check_sense(sentence, quotes)
+    return Claim(text, cited), []
 
 
 def check_summary(summary: str, document: str, *, limit: int) -> None:
     if len(summary) > limit:
         raise Rejected(Fallback.UNREADABLE, "It is too long.")
     _check_plain(summary)
-    _check_numbers(summary, quotes=document, passages="", results="", said="")
+    _check_numbers(summary, quotes=document, lines=document)
     for sentence in _SENTENCE_END.split(summary):
-        _check_words(sentence, document, "", has_sum=False)
+        _check_words(sentence, document, "")
 
 
 def _source(quote: Quote, evidence: Evidence) -> Source:
@@ -97,30 +100,33 @@ def _source(quote: Quote, evidence: Evidence) -> Source:
     return source
 
 
+def _whole_lines(source: Source) -> str:
+    page = "\n".join(line.quote for line in lines_of([source.document_id]) if line.page == source.page)
+    return "\n".join(re.findall(f"^.*{re.escape(source.quote)}.*", page, re.MULTILINE)) or source.quote
+
+
 def _check_plain(text: str) -> None:
     if LINK.search(text) or _MARKUP.search(text) or gives_orders(text) or _ASKS_FOR_SECRETS.search(text):
         raise Rejected(Fallback.UNSUPPORTED, "Write plain sentences, without links, markup or orders.")
 
 
-def _check_numbers(text: str, quotes: str, passages: str, results: str, said: str) -> None:
-    quoted, worked, asked = figures_of(quotes), figures_of(results), figures_of(said)
-    for figure, written in figures_of(text).items():
-        # A passage holds many rates and sums. Where the quote gives one, the claim must not swap it,
-        # not even for one that the pupil suggested.
-        is_pinned = figure[0] == Measure.RATE and any(unit == figure[0] for unit, _value in quoted)
-        known = [*quoted, *worked]
-        if not is_pinned:
-            known += asked
-            if figure[0] != Measure.MONEY or all(unit != figure[0] for unit, _value in quoted):
-                known += figures_of(passages)
-        if not is_among(figure, known):
-            raise Rejected(
-                Fallback.NUMBER,
-                f"{written} in “{text}” is not in its quote, the question or its calculation.",
-            )
+def _check_numbers(text: str, quotes: str, lines: str) -> None:
+    """A passage holds many numbers and a pupil may suggest any, so only the quote vouches for one.
+
+    The `lines` that the quotes were cut from show whether half a number, or its bound, was cut off.
+    """
+    quoted, uncut = mentions_in(quotes), mentions_in(lines)
+    for figure, written, bound in mentions_in(text):
+        if not all(is_among(figure, (each.figure for each in source)) for source in (quoted, uncut)):
+            raise Rejected(Fallback.NUMBER, f"{written} in “{text}” is not in its quote.")
+        in_lines = bounds_on(figure, uncut)
+        # In a table, the bound may be in the heading of the column.
+        stated = (bounds_on(figure, quoted) & in_lines) or in_lines or labels_in(lines)
+        if bound and bound not in stated:
+            raise Rejected(Fallback.NUMBER, f"“{text}” says {bound} {written}, and its quote does not.")
 
 
-def _check_words(sentence: str, quotes: str, context: str, *, has_sum: bool) -> None:
+def _check_words(sentence: str, quotes: str, context: str) -> None:
     if not is_korean(sentence) and is_korean(f"{quotes}{context}"):
         sentence = in_korean_words(sentence)
     ideas = [idea for idea in ideas_in(fold(sentence)) if not idea.word[:1].isdigit()]
@@ -128,7 +134,7 @@ def _check_words(sentence: str, quotes: str, context: str, *, has_sum: bool) -> 
     nouns = [idea for idea in ideas if idea.is_noun]
     new = [idea.word for idea in nouns if not _is_in(idea, known)]
     shares_a_number = any(is_among(figure, figures_of(quotes)) for figure in figures_of(sentence))
-    is_tied = shares_a_number or (not has_sum and any(_is_in(idea, quoted) for idea in ideas))
+    is_tied = shares_a_number or any(_is_in(idea, quoted) for idea in ideas)
     clauses = [ideas_in(clause) for clause in _CLAUSE_END.split(fold(sentence))]
     is_padded = any(
         any(idea.word in new for idea in clause) and not any(_is_in(idea, known) for idea in clause)

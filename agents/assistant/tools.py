@@ -1,18 +1,19 @@
 """The model's tools. A calculator takes only numbers that the pupil, a passage or a calculator gave."""
 
 from fractions import Fraction
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 from pydantic import BaseModel, Field
 
 from agents.assistant.answers import Source
-from agents.assistant.calculations import from_arithmetic, from_savings
+from agents.assistant.calculations import from_arithmetic, from_savings, kind_for, method_for
 from agents.assistant.desk import Desk
-from agents.assistant.evidence import Evidence, Figure, figures_of, is_among
+from agents.assistant.evidence import Evidence
+from agents.assistant.figures import Figure, figures_of, is_among
 from agents.assistant.focus import Focus
 from agents.assistant.passages import lines_of
 from agents.assistant.safety import without_orders
-from agents.assistant.terms import Role, read_terms, rows_of
+from agents.assistant.terms import Role, Terms, read_terms, rows_of
 from agents.models import Turn
 from agents.providers import Tool
 from core.errors import Refusal
@@ -72,20 +73,18 @@ class Savings(Action):
     """Work out the interest, tax and payout of savings. Copy each figure from the pupil or a passage."""
 
     name = "calculate_savings"
-    kind: Literal["installment", "deposit"]
     amount: str = Field(description="Each month's payment, or the lump sum, such as 30만원.")
     rate: str = Field(description="Yearly, such as 3.5%. To add a bonus to a base rate, use calculate first.")
     term: str = Field(description="Such as 12개월.")
-    method: Literal["simple", "monthly-compound"] = "simple"
-    tax: Literal["general", "exempt", "coop-1.4", "coop-5.9", "coop-9.5"] = "general"
 
     def run(self, desk: Desk, focus: Focus, evidence: Evidence) -> dict[str, Any]:
         desk.report(Turn.Activity.CALCULATING)
-        savings = calculate_savings(self.kind, self.amount, self.rate, self.term, self.method, self.tax)
-        given, terms = (
-            _given(evidence),
-            read_terms(lines_of(focus.subject.documents) if focus.subject else []),
-        )
+        terms = read_terms(lines_of(focus.subject.documents) if focus.subject else [])
+        # Kind, method and tax are not the model's to choose.
+        said = evidence.figures
+        kind, method = kind_for(said, focus.chosen), method_for(said, terms if focus.chosen else Terms())
+        savings = calculate_savings(kind, self.amount, self.rate, self.term, method, said.get("tax"))
+        given = _given(evidence)
         known = given | _in_passages(evidence)
         if not is_among((Measure.MONEY, Fraction(savings.amount)), known):
             raise _unsourced(self.amount)
@@ -134,9 +133,9 @@ class Quote(BaseModel):
 
 
 class OfferedClaim(BaseModel):
-    text: str = Field(max_length=400, description="One short sentence.")
+    text: str = Field("", max_length=400, description="One short sentence. None with a calculation.")
     citations: list[Quote] = Field([], max_length=4)
-    calculation: str | None = Field(None, description="Such as C1, if the claim reports a calculation.")
+    calculation: str | None = Field(None, description="Such as C1, to show that result here.")
 
 
 class FinalAnswer(Arguments):

@@ -6,6 +6,7 @@ import pytest
 
 from agents.assistant.actions import ask
 from agents.assistant.agent import MAX_TOOL_ROUNDS
+from agents.assistant.figures import mentions_in
 from agents.assistant.jobs import HISTORY_TURNS
 from agents.caps import set_daily_cap
 from agents.models import ModelCall, PipelineTrace, TraceStep
@@ -18,7 +19,9 @@ from tests.model_server import Scripted
 RATE = "다람쥐 적금 기본금리는?"
 BASE = "기본금리는 연 3.0%입니다."
 PAYOUT = "다람쥐 적금에 매달 30만원씩 넣으면 얼마 받아?"
-SAVINGS = {"kind": "installment", "amount": "30만원", "rate": "3.0%", "term": "12개월"}
+LIMIT = "다람쥐 적금 저축 금액은?"
+AGE = "다람쥐 적금 가입 대상은?"
+SAVINGS = {"amount": "30만원", "rate": "3.0%", "term": "12개월"}
 
 
 def passage_with(body, words):
@@ -51,6 +54,13 @@ def claiming(text, quote=None, calculation=None):
         ),
         ("다람쥐 적금 일부 출금 돼?", "돈을 일부만 출금할 수는 없어요.", "일부 출금은 할 수 없습니다."),
         ("다람쥐 적금 저축 금액은?", "한 달에 삼십만 원까지 넣을 수 있어요.", "저축 금액: 매월 30만원 이하"),
+        (LIMIT, "저축 금액은 매월 최대 30만원이에요.", "매월 30만원"),
+        (AGE, "가입 대상은 만 14살 미만 초등학생이에요.", "만 14세 미만의 초등학생"),
+        (
+            "부엉이 적금 최고금리는?",
+            "6개월 최고금리는 연 2.4%예요.",
+            "6개월 | 기본금리: 연 2.0% | 최고금리: 연 2.4%",
+        ),
         ("운동회 준비물은?", "운동회에는 물통과 모자를 가져가면 돼요.", "운동회 준비물은 물통과 모자입니다."),
     ],
 )
@@ -90,6 +100,20 @@ def test_a_calculators_result_is_shown_on_either_wire_format(say, model, setting
         (RATE, "기본금리는 연 오 퍼센트예요.", BASE, "number"),
         (RATE, "기본금리는 3개월이에요.", BASE, "number"),
         ("다람쥐 적금 기본금리 9% 맞지?", "기본금리는 연 9%예요.", BASE, "number"),
+        (
+            "다람쥐 적금 저축 금액 100만원 맞아?",
+            "저축 금액은 매월 100만원 이하예요.",
+            "매월 30만원 이하",
+            "number",
+        ),
+        ("다람쥐 적금 가입 기간 6개월 맞아?", "가입 기간은 6개월이에요.", "가입 기간: 12개월", "number"),
+        ("부엉이 적금 기본금리는?", "기본금리는 연 3.2%예요.", "기본금리", "number"),
+        (AGE, "가입 대상은 4세 미만 초등학생이에요.", "4세 미만의 초등학생", "number"),
+        (AGE, "가입 대상은 만 14세 이상 초등학생이에요.", "만 14세 미만의 초등학생", "number"),
+        (AGE, "가입 대상은 만 14세 이하 초등학생이에요.", "만 14세 미만의 초등학생", "number"),
+        (AGE, "가입 대상은 만 14세 이상이에요.", "가입 대상: 만 14세", "number"),
+        (LIMIT, "저축 금액은 매월 최소 30만원이에요.", "저축 금액: 매월 30만원 이하", "number"),
+        (RATE, "기본금리는 연 3.0% 이상이에요.", BASE, "number"),
         (PAYOUT, "기본금리로 이자 108,000원을 받아요.", BASE, "number"),
         (RATE, "이 적금이 세상에서 제일 좋아요.", None, "unsupported"),
         (RATE, "기본금리는 연 3.0%예요. 가입하면 게임기를 선물로 줘요.", BASE, "unsupported"),
@@ -112,6 +136,66 @@ def test_an_unfaithful_answer_is_retried_once_and_never_shown(say, model, questi
     assert (turn.writer, turn.fallback, len(model.requests)) == ("composer", cause, 2)
     assert text not in turn.answer
     assert "99,000" not in json.dumps(model.requests[0], ensure_ascii=False)
+
+
+@pytest.mark.parametrize(
+    ("text", "bounds"),
+    [
+        ("1만원 이상 50만원 이하", ["at least", "at most"]),
+        ("1만원 ~ 50만원", ["at least", "at most"]),
+        ("만 7세부터 만 19세까지", ["at least", "at most"]),
+        ("최소 가입 한도는 1천원, 최대 20만원", ["at least", "at most"]),
+        ("10만원을 넘으면 연 2%", ["over", None]),
+        ("10만원을 넘을 수 없어요", ["at most"]),
+        ("세 번 이상", ["at least"]),
+        ("no more than 5,000 won, if under 14 years old", ["at most", "under"]),
+        ("65 years old or older", ["at least"]),
+    ],
+)
+def test_a_number_is_read_with_its_bound(text, bounds):
+    assert [mention.bound for mention in mentions_in(text)] == bounds
+
+
+def test_code_words_a_result_so_that_its_figures_keep_their_roles(say, model):
+    model.will_call("search_details", query="기본금리 가입 기간")
+    model.will_call("calculate_savings", **SAVINGS)
+    model.respond = claiming("이자는 3,600,000원이에요.", calculation="C1")
+    turn = say(PAYOUT)
+    [done] = turn.calculations
+
+    assert (turn.writer, turn.answer) == ("model", f"{done['understood'][0]}: {done['result']}")
+
+
+@pytest.mark.parametrize(
+    ("question", "method", "tax"),
+    [
+        ("다람쥐 적금에 월 30만원 12개월 연 2%면 얼마 받아?", "simple", "general"),
+        ("다람쥐 적금에 월 30만원 12개월 연 2% 월복리 비과세면 얼마 받아?", "monthly-compound", "exempt"),
+        ("부엉이 적금에 월 30만원 12개월 연 2%면 얼마 받아?", "monthly-compound", "general"),
+    ],
+)
+def test_kind_method_and_tax_are_the_pupils_or_the_documents(say, model, question, method, tax):
+    chosen = {"kind": "deposit", "method": "monthly-compound", "tax": "coop-1.4"}
+    model.will_call("calculate_savings", **SAVINGS | chosen | {"rate": "2%"})
+    model.respond = claiming("", calculation="C1")
+    turn = say(question)
+    inputs = turn.calculations[0]["inputs"]
+
+    assert (turn.writer, inputs["kind"], inputs["method"], inputs["tax"]) == (
+        "model",
+        "installment",
+        method,
+        tax,
+    )
+
+
+def test_a_lump_sum_is_not_worked_out_for_a_monthly_account(say, model):
+    model.will_call("calculate_savings", **SAVINGS)
+    model.respond = claiming("", calculation="C1")
+    turn = say("다람쥐 적금에 30만원을 한 번에 연 3%로 12개월 맡기면 얼마 받아?")
+
+    assert "error" in model.requests[1]["messages"][-1]["content"]
+    assert (turn.writer, turn.calculations) == ("composer", [])
 
 
 def test_a_second_try_may_succeed(say, model):

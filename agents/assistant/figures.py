@@ -1,0 +1,138 @@
+"""The numbers in a text, each with its unit and the bound that the words beside it set."""
+
+import re
+from collections.abc import Iterable
+from enum import StrEnum
+from fractions import Fraction
+from typing import NamedTuple
+
+from knowledge.calculators.quantities import Measure, find_quantities
+
+# A number with its unit: won, percent, months, or whatever is counted, such as 회.
+Figure = tuple[str, Fraction]
+
+_COUNTERS = {
+    "회": r"회|번|차례|times?\b",
+    "일": r"일|days?\b",
+    "세": r"세|살|years? old",
+    "명": r"명|인|사람|people|persons?\b",
+    "월": r"월",
+    "시": r"시",
+    "배": r"배",
+}
+_NATIVE = {
+    "두": 2,
+    "세": 3,
+    "네": 4,
+    "다섯": 5,
+    "여섯": 6,
+    "일곱": 7,
+    "여덟": 8,
+    "아홉": 9,
+    "열": 10,
+    "스무": 20,
+}
+_ENGLISH = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_WORDS = _NATIVE | {word: value for value, word in enumerate(_ENGLISH, start=2)}
+_IN_WORDS = re.compile(
+    rf"(?<![가-힣])(?:{'|'.join(_NATIVE)})(?= ?(?:번(?! ?째)|배|살|명|개(?!월)|가지|권|차례))"
+    rf"|\b(?:{'|'.join(_ENGLISH)})\b"
+)
+# "한 달에" and "a year" say how often, and are no quantity.
+_FREQUENCY = re.compile(r"(?<![가-힣\d])(?:한|1) ?(?:달|년|개월)(?:에|마다)|(?<!for )\ba (?:month|year)\b")
+
+
+class Bound(StrEnum):
+    AT_MOST = "at most"
+    AT_LEAST = "at least"
+    UNDER = "under"
+    OVER = "over"
+
+
+_RIGHT_AFTER = {
+    Bound.AT_MOST: r"이하|이내|까지|한도|(?:넘|초과)\S* ?(?:수[는가]? ?)?(?:없|않|못|안 |불가)"
+    r"|(?:or|and) (?:less|fewer|under|younger|below)\b|at most",
+    Bound.AT_LEAST: r"이상|부터|~|(?:or|and) (?:more|over|older|above)\b|at least",
+    Bound.UNDER: r"미만|보다 ?(?:적|작|낮|어[리린려])",
+    Bound.OVER: r"초과|넘|보다 ?(?:많|크|커|높)",
+}
+_RIGHT_BEFORE = {
+    Bound.AT_MOST: r"~|\b(?:up to|at most|no more than|within)",
+    Bound.AT_LEAST: r"\b(?:at least|no (?:less|fewer) than)",
+    Bound.UNDER: r"\b(?:under|below|(?:less|fewer|younger) than)",
+    Bound.OVER: r"\b(?:over|above|(?:more|older) than)",
+}
+# These may stand further off, as in "최소 가입 금액은 1만원".
+_LABELS = {
+    Bound.AT_MOST: r"최대|최고|최장|한도|\b(?:max(?:imum)?|limit|highest|best)\b",
+    Bound.AT_LEAST: r"최소|최저|최단|적어도|\b(?:min(?:imum)?|lowest)\b",
+}
+_UNIT_OR_PARTICLE = rf" ?(?:{'|'.join(_COUNTERS.values())})?(?:[을를이가은는](?= ))? ?"
+
+
+class Mention(NamedTuple):
+    figure: Figure
+    written: str
+    bound: Bound | None
+
+
+def mentions_in(text: str) -> list[Mention]:
+    """Every number in the text, in digits or words."""
+    text = _IN_WORDS.sub(lambda match: str(_WORDS[match[0]]), _FREQUENCY.sub(" ", text.casefold()))
+    text = re.sub(r"(\d+) years? old", r"\1세", text)
+    found, rest, last_end = [], list(text), 0
+    for each in find_quantities(text):
+        unit, after = str(each.kind), text[each.end :]
+        if each.kind == Measure.NUMBER:
+            unit = next((name for name, said in _COUNTERS.items() if re.match(said, after.lstrip(" "))), unit)
+        before = text[last_end : each.start].rpartition("\n")[2]
+        found.append(Mention((unit, each.value), each.text, _bound_between(before, after)))
+        rest[each.start : each.end] = " " * (each.end - each.start)
+        last_end = each.end
+    # Digits that made no well-formed quantity, as in a date, are numbers all the same.
+    loose = re.findall(r"\d{1,30}", "".join(rest))
+    return found + [Mention((Measure.NUMBER, Fraction(int(digits))), digits, None) for digits in loose]
+
+
+def figures_of(text: str) -> set[Figure]:
+    return {mention.figure for mention in mentions_in(text)}
+
+
+def bounds_on(figure: Figure, mentions: Iterable[Mention]) -> set[Bound]:
+    return {each.bound for each in mentions if each.bound and is_among(figure, [each.figure])}
+
+
+def labels_in(text: str) -> list[Bound]:
+    """The bounds that words such as 최대 and "minimum" name, in their order."""
+    places = {
+        match.start(): bound
+        for bound, words in _LABELS.items()
+        for match in re.finditer(words, text.casefold())
+    }
+    return [places[place] for place in sorted(places)]
+
+
+def is_among(figure: Figure, known: Iterable[Figure]) -> bool:
+    """A table may leave the unit to its heading, and a sentence may leave it out; but it may not change."""
+    unit, value = figure
+    is_bare_rate = unit == Measure.RATE and value.denominator > 1
+    is_large_sum = unit == Measure.MONEY and value >= 1000
+    may_be_bare = unit not in (Measure.RATE, Measure.MONEY, Measure.TERM) or is_bare_rate or is_large_sum
+    return any(
+        value == other
+        and (unit in (other_unit, Measure.NUMBER) or (other_unit == Measure.NUMBER and may_be_bare))
+        for other_unit, other in known
+    )
+
+
+def _bound_between(before: str, after: str) -> Bound | None:
+    beside = [
+        *(
+            bound
+            for bound, words in _RIGHT_AFTER.items()
+            if re.match(f"{_UNIT_OR_PARTICLE}(?:{words})", after)
+        ),
+        *(bound for bound, words in _RIGHT_BEFORE.items() if re.search(f"(?:{words}) ?[만연월]? ?$", before)),
+    ]
+    # In "최소 한도" the first word decides.
+    return next(iter(beside or labels_in(before)), None)
