@@ -1,37 +1,13 @@
-"""What decides a calculation's kind and method, and its result as an answer shows it."""
+"""The calculators' results, as an answer shows them."""
 
 from django.utils.translation import gettext as _
 
 from agents.assistant.answers import Calculation
-from agents.assistant.memory import Subject
-from agents.assistant.terms import Terms
-from core.errors import Refusal
 from knowledge.calculators import arithmetic, figures
-from knowledge.calculators.models import Kind, Method
 from knowledge.calculators.savings import Savings
-from knowledge.calculators.sentences import savings_request_in
 
 
-def kind_for(said: dict[str, str], subject: Subject | None) -> str:
-    """The pupil's or the account's. Where neither says, or they differ, the refusal asks the pupil."""
-    own = savings_request_in(subject.title).kind if subject else None
-    kind = said.get("kind") or own
-    if kind is None:
-        raise Refusal(_("Will you put that in every month, or all at once?"))
-    if subject and own and kind != own:
-        if own == Kind.DEPOSIT:
-            text = _("%(title)s takes one lump sum. How much would you put in all at once?")
-        else:
-            text = _("%(title)s is paid into bit by bit. How much would you put in every month?")
-        raise Refusal(text % {"title": subject.title})
-    return kind
-
-
-def method_for(said: dict[str, str], terms: Terms) -> str:
-    return said.get("method") or terms.method or Method.SIMPLE
-
-
-def from_savings(savings: Savings, title: str = "") -> Calculation:
+def from_savings(savings: Savings, title: str) -> Calculation:
     sums = {
         "principal": figures.won(savings.principal),
         "interest": figures.won(savings.interest),
@@ -55,9 +31,7 @@ def from_savings(savings: Savings, title: str = "") -> Calculation:
         "method": savings.method.value,
         "tax": savings.rule.tax,
     }
-    return Calculation(
-        "savings", title or _("Savings"), [savings.understood], savings.working, result % sums, inputs
-    )
+    return Calculation("savings", title, [savings.understood], savings.working, result % sums, inputs)
 
 
 def from_arithmetic(done: arithmetic.Calculation) -> Calculation:

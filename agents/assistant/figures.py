@@ -64,9 +64,11 @@ _RIGHT_BEFORE = {
 }
 # These may stand further off, as in "최소 가입 금액은 1만원".
 _LABELS = {
-    Bound.AT_MOST: r"최대|최고|최장|한도|\b(?:max(?:imum)?|limit|highest|best)\b",
+    Bound.AT_MOST: r"최대|최고|최장|\b(?:max(?:imum)?|highest|best)\b",
     Bound.AT_LEAST: r"최소|최저|최단|적어도|\b(?:min(?:imum)?|lowest)\b",
 }
+# A limit is an upper one unless it is said to be the lower.
+_LIMIT = re.compile(r"한도|\blimit\b", re.IGNORECASE)
 _UNIT_OR_PARTICLE = rf" ?(?:{'|'.join(_COUNTERS.values())})?(?:[을를이가은는](?= ))? ?"
 
 
@@ -109,7 +111,7 @@ def labels_in(text: str) -> list[Bound]:
         for bound, words in _LABELS.items()
         for match in re.finditer(words, text.casefold())
     }
-    return [places[place] for place in sorted(places)]
+    return [places[place] for place in sorted(places)] or ([Bound.AT_MOST] if _LIMIT.search(text) else [])
 
 
 def is_among(figure: Figure, known: Iterable[Figure]) -> bool:
@@ -134,5 +136,4 @@ def _bound_between(before: str, after: str) -> Bound | None:
         ),
         *(bound for bound, words in _RIGHT_BEFORE.items() if re.search(f"(?:{words}) ?[만연월]? ?$", before)),
     ]
-    # In "최소 한도" the first word decides.
-    return next(iter(beside or labels_in(before)), None)
+    return next(iter(beside or labels_in(before)[-1:]), None)

@@ -43,6 +43,7 @@ _PERMISSION = re.compile(r"수 ?있|(?<!불)가능|(?<!안 )(?:돼요|됩니다)
 _BOUND = re.compile(
     r"이하|이내|까지|미만|이상|초과|최대|최고|한[하해함]|만 |\b(?:only|up to|at least|at most|must)\b"
 )
+_RATE_NAME = re.compile(r"(?:기본|우대|최고)(?= ?(?:금리|이율|이자율))|중도해지")
 _SENTENCE_END = re.compile(r"(?<=[^\d\s][.!?])\s+|\n")
 _CLAUSE_END = re.compile(r"(?<=[^\d\s])[.!?,;]\s|[\n※▪•(]|(?<=[며고나만])\s|\b(?:but|and)\b")
 
@@ -74,7 +75,9 @@ def check(offered: OfferedClaim, evidence: Evidence) -> tuple[Claim, list[Calcul
 
     # A title's digits and words, as in "N일 적금(31일)", claim nothing.
     text_alone = re.sub("|".join(map(re.escape, titles)), " ", text) if titles else text
-    _check_numbers(text_alone, quotes, "\n".join(map(_whole_lines, sources)))
+    lines = "\n".join(map(_whole_lines, sources))
+    _check_numbers(text_alone, quotes, lines)
+    _check_rate_names(text_alone, lines)
     for sentence in _SENTENCE_END.split(text_alone):
         _check_words(sentence, quotes, "\n".join([passages, *titles]))
         _check_sense(sentence, quotes)
@@ -124,6 +127,13 @@ def _check_numbers(text: str, quotes: str, lines: str) -> None:
         stated = (bounds_on(figure, quoted) & in_lines) or in_lines or labels_in(lines)
         if bound and bound not in stated:
             raise Rejected(Fallback.NUMBER, f"“{text}” says {bound} {written}, and its quote does not.")
+
+
+def _check_rate_names(text: str, lines: str) -> None:
+    """The base rate's figure must not be passed off as the bonus."""
+    claimed, stated = set(_RATE_NAME.findall(in_korean_words(text))), set(_RATE_NAME.findall(lines))
+    if figures_of(text) and claimed and stated and claimed.isdisjoint(stated):
+        raise Rejected(Fallback.NUMBER, f"“{text}” is about another rate than its quote.")
 
 
 def _check_words(sentence: str, quotes: str, context: str) -> None:

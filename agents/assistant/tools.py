@@ -1,26 +1,30 @@
 """The model's tools. A calculator takes only numbers that the pupil, a passage or a calculator gave."""
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any, ClassVar
 
+from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
-from agents.assistant.answers import Source
-from agents.assistant.calculations import from_arithmetic, from_savings, kind_for, method_for
+from agents.assistant.answers import Calculation, Source
+from agents.assistant.calculations import from_arithmetic
 from agents.assistant.desk import Desk
 from agents.assistant.evidence import Evidence
 from agents.assistant.figures import Figure, figures_of, is_among
 from agents.assistant.focus import Focus
+from agents.assistant.memory import Memory
 from agents.assistant.passages import lines_of
 from agents.assistant.safety import without_orders
-from agents.assistant.terms import Role, Terms, read_terms, rows_of
+from agents.assistant.savings import work_out
+from agents.assistant.terms import Role, read_terms, rows_of
 from agents.models import Turn
 from agents.providers import Tool
 from core.errors import Refusal
 from knowledge.calculators.arithmetic import evaluate
 from knowledge.calculators.expressions import Number, tokens_of
 from knowledge.calculators.quantities import Measure
-from knowledge.calculators.savings import calculate_savings
+from knowledge.calculators.savings import accept_amount, accept_rate, accept_term
 
 # Percent, months and days in a year, and a half: a sum may need a couple of these from no source.
 CONSTANTS = {1, 2, 12, 100, 365}
@@ -80,30 +84,31 @@ class Savings(Action):
     def run(self, desk: Desk, focus: Focus, evidence: Evidence) -> dict[str, Any]:
         desk.report(Turn.Activity.CALCULATING)
         terms = read_terms(lines_of(focus.subject.documents) if focus.subject else [])
-        # Kind, method and tax are not the model's to choose.
-        said = evidence.figures
-        kind, method = kind_for(said, focus.chosen), method_for(said, terms if focus.chosen else Terms())
-        savings = calculate_savings(kind, self.amount, self.rate, self.term, method, said.get("tax"))
+        months, rate = accept_term(self.term), (Measure.RATE, accept_rate(self.rate))
         given = _given(evidence)
         known = given | _in_passages(evidence)
-        if not is_among((Measure.MONEY, Fraction(savings.amount)), known):
+        if not is_among((Measure.MONEY, Fraction(accept_amount(self.amount))), known):
             raise _unsourced(self.amount)
-        if (
-            not is_among((Measure.TERM, Fraction(savings.months)), known)
-            and savings.months not in terms.months
-        ):
+        if not is_among((Measure.TERM, Fraction(months)), known) and months not in terms.months:
             raise _unsourced(self.term)
-        rate = (Measure.RATE, savings.plan.rate)
         if not is_among(rate, given | _ordinary_rates(evidence)):
             raise _unsourced(self.rate)
-        stated = [each for role in (Role.BASE, Role.BEST) for each in terms.rates_for(role, savings.months)]
-        if (
-            stated
-            and not is_among(rate, given)
-            and rate[1] not in {Fraction(each.percent) for each in stated}
-        ):
+        stated = {
+            Fraction(each.percent)
+            for role in (Role.BASE, Role.BEST)
+            for each in terms.rates_for(role, months)
+        }
+        if stated and not is_among(rate, given) and rate[1] not in stated:
             raise Refusal(f"{self.rate} is not this product's base or best rate for that term.")
-        return evidence.add(from_savings(savings))
+        return evidence.add(self._worked_out(focus, evidence))
+
+    def _worked_out(self, focus: Focus, evidence: Evidence) -> Calculation:
+        """By the composer's rules, since kind, method and tax are not the model's to choose."""
+        said = {name: words for name, words in evidence.figures.items() if name in ("kind", "method", "tax")}
+        answer = work_out("", focus.chosen, Memory(subject=focus.chosen, figures=said | self.model_dump()))
+        if not answer.calculations:
+            raise Refusal(f"Only the pupil can settle this, so set answerable to false: {answer.text}")
+        return replace(answer.calculations[0], title=_("Savings"))
 
 
 class Arithmetic(Action):

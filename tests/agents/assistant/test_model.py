@@ -113,6 +113,7 @@ def test_a_calculators_result_is_shown_on_either_wire_format(say, model, setting
         (AGE, "가입 대상은 만 14세 이하 초등학생이에요.", "만 14세 미만의 초등학생", "number"),
         (AGE, "가입 대상은 만 14세 이상이에요.", "가입 대상: 만 14세", "number"),
         (LIMIT, "저축 금액은 매월 최소 30만원이에요.", "저축 금액: 매월 30만원 이하", "number"),
+        (RATE, "우대금리는 연 3.0%예요.", "연 3.0%", "number"),
         (RATE, "기본금리는 연 3.0% 이상이에요.", BASE, "number"),
         (PAYOUT, "기본금리로 이자 108,000원을 받아요.", BASE, "number"),
         (RATE, "이 적금이 세상에서 제일 좋아요.", None, "unsupported"),
@@ -147,6 +148,8 @@ def test_an_unfaithful_answer_is_retried_once_and_never_shown(say, model, questi
         ("최소 가입 한도는 1천원, 최대 20만원", ["at least", "at most"]),
         ("10만원을 넘으면 연 2%", ["over", None]),
         ("10만원을 넘을 수 없어요", ["at most"]),
+        ("납입한도는 월 최소 30만원", ["at least"]),
+        ("납입한도는 월 30만원", ["at most"]),
         ("세 번 이상", ["at least"]),
         ("no more than 5,000 won, if under 14 years old", ["at most", "under"]),
         ("65 years old or older", ["at least"]),
@@ -171,12 +174,14 @@ def test_code_words_a_result_so_that_its_figures_keep_their_roles(say, model):
     [
         ("다람쥐 적금에 월 30만원 12개월 연 2%면 얼마 받아?", "simple", "general"),
         ("다람쥐 적금에 월 30만원 12개월 연 2% 월복리 비과세면 얼마 받아?", "monthly-compound", "exempt"),
-        ("부엉이 적금에 월 30만원 12개월 연 2%면 얼마 받아?", "monthly-compound", "general"),
+        ("부엉이 적금에 월 30만원 6개월 연 2%면 얼마 받아?", "monthly-compound", "general"),
     ],
 )
 def test_kind_method_and_tax_are_the_pupils_or_the_documents(say, model, question, method, tax):
     chosen = {"kind": "deposit", "method": "monthly-compound", "tax": "coop-1.4"}
-    model.will_call("calculate_savings", **SAVINGS | chosen | {"rate": "2%"})
+    model.will_call(
+        "calculate_savings", **SAVINGS | chosen | {"rate": "2%", "term": re.search(r"\d+개월", question)[0]}
+    )
     model.respond = claiming("", calculation="C1")
     turn = say(question)
     inputs = turn.calculations[0]["inputs"]
