@@ -1,10 +1,12 @@
 """What a question is about. Code decides this, so it is the same with any model or none."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from agents.assistant.desk import Desk
+from agents.assistant.intent import asks_to_compare
 from agents.assistant.memory import Memory, Subject
+from agents.assistant.passages import lines_of
 from knowledge.library.finding import Candidate, Findings
 from knowledge.library.search.products import issuer_patterns, sort_of
 from knowledge.library.search.text import fold
@@ -37,6 +39,13 @@ _INSTEAD = re.compile(
 _PRODUCTS = re.compile(
     r"적금|예금|통장|상품|추천|\b(?:accounts?|products?|savings|deposits|recommend)", re.IGNORECASE
 )
+_BETWEEN = re.compile(
+    r"(?:이?랑|[과와]|하고|보다)(?= )|,| (?:and|or|with|than|to|vs\.?|versus) ", re.IGNORECASE
+)
+# What follows the last name in a comparison would read as a request for a list.
+_TAIL = re.compile(r"(?<=\w) ?중(?:에서?|에는)? .*|^(?:which|what)\b.*", re.IGNORECASE)
+# After a bank's name: it is only where the money comes from or goes.
+_AS_A_MEANS = re.compile(r"(?:은행|뱅크)? ?(?:계좌|카드|앱|으?로|account|card|app)")
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,10 @@ class Focus:
     is_chosen: bool = True
     # "It" after a list was taken for the list's first, which the answer should say.
     is_assumed: bool = False
+    # Accounts that the question weighs against each other.
+    compared: list[Subject] = field(default_factory=list)
+    # The products of a bank that was named, when the question does not say which.
+    meant: list[Subject] = field(default_factory=list)
 
     @property
     def chosen(self) -> Subject | None:
@@ -62,6 +75,8 @@ def subject_of(candidate: Candidate) -> Subject:
 
 def focus_on(desk: Desk, question: str, memory: Memory, *, is_calculation: bool = False) -> Focus:
     """A first question surveys, a follow-up keeps its subject, and a change of subject surveys again."""
+    if asks_to_compare(question) and len(compared := _compared(desk, question, memory)) > 1:
+        return replace(_survey(desk, _POINTER.sub(" ", question)), subject=None, compared=compared)
     if picked := _picked(question, memory.listed):
         return _follow(desk, _ORDINAL.sub(" ", question, count=1), picked)
     subject = memory.subject or next(iter(memory.listed), None)
@@ -71,6 +86,8 @@ def focus_on(desk: Desk, question: str, memory: Memory, *, is_calculation: bool 
     points_back = bool(_POINTER.search(question)) and not _INSTEAD.search(question)
     rest = _POINTER.sub(" ", question)
     named = [subject_of(each) for each in desk.named_in(rest)]
+    if points_back and _names_another_bank(question, subject):
+        return replace(_survey(desk, rest), subject=None, meant=named) if named[1:] else _survey(desk, rest)
     if points_back:  # Then only a whole title names something else.
         named = [each for each in named if _joined(each.title) in _joined(question)]
     if any(_is_same(each, subject) for each in named) and not _INSTEAD.search(question):
@@ -93,6 +110,38 @@ def focus_on(desk: Desk, question: str, memory: Memory, *, is_calculation: bool 
     # One account's terms must not answer a question about another's.
     is_new_topic = fresh.subject and not (is_account(fresh.subject) and is_account(subject))
     return fresh if is_new_topic and not follow_up.findings.answerable else follow_up
+
+
+def _compared(desk: Desk, question: str, memory: Memory) -> list[Subject]:
+    """Each side is a name, a place in the list, or the current subject."""
+    sides: list[Subject] = []
+    parts = _BETWEEN.split(question)
+    for part in parts if len(parts) > 1 else []:
+        named = [subject_of(each) for each in desk.named_in(_POINTER.sub(" ", _TAIL.sub("", part)))]
+        side = _picked(part, memory.listed) or (named[0] if len(named) == 1 else None)
+        if side is None and _POINTER.search(part):
+            side = memory.subject or next(iter(memory.listed), None)
+        if side and is_account(side) and not any(_is_same(side, each) for each in sides):
+            sides.append(desk.current(side))
+    # “굴비적금이랑 비교해 줘” leaves the current subject unsaid.
+    is_half_said = len(sides) == 1 and len(parts) == 2 and not _PRODUCTS.search(parts[1])
+    if is_half_said and re.search("비교|보다|compare|than", question) and (current := memory.subject):
+        return sides if _is_same(current, sides[0]) or not is_account(current) else [current, *sides]
+    return sides
+
+
+def _names_another_bank(question: str, subject: Subject) -> bool:
+    asked, banks = fold(question), issuer_patterns()
+    named = {
+        bank
+        for bank, pattern in banks.items()
+        if (match := pattern.search(asked)) and not _AS_A_MEANS.match(asked, match.end())
+    }
+    if not named:
+        return False
+    text = fold(" ".join([subject.title, *(line.quote for line in lines_of(subject.documents))]))
+    mentions = {bank: len(pattern.findall(text)) for bank, pattern in banks.items()}
+    return all(mentions[bank] < max(1, *mentions.values()) for bank in named)
 
 
 def _picked(question: str, listed: list[Subject]) -> Subject | None:

@@ -17,7 +17,7 @@ class Memory:
     subject: Subject | None = None
     # The latest list shown, in its order, for "the second one".
     listed: list[Subject] = field(default_factory=list)
-    # What the pupil has said towards a savings calculation: amount, rate, term, kind, method, tax.
+    # What the pupil has said towards a savings calculation: amount or goal, rate, term, kind, method, tax.
     figures: dict[str, str] = field(default_factory=dict)
     # Whether the last turn gave such a calculation, or asked for something that it needs.
     is_calculating: bool = False

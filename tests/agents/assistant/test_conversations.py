@@ -94,6 +94,115 @@ def test_an_amount_over_the_limit_is_pointed_out(say):
     assert "30만원 이하" in say("다람쥐 적금에 매달 50만원씩 넣으면 얼마 받아?").answer
 
 
+def inputs(turn):
+    return tuple(turn.calculations[0]["inputs"][name] for name in ("amount", "rate", "term"))
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("5만원 더 넣으면?", ("250000", "3%", "12개월")),
+        ("매달 3만원씩 덜 넣으면?", ("170000", "3%", "12개월")),
+        ("25만원으로 올리면?", ("250000", "3%", "12개월")),
+        ("20만원 말고 7만원이면?", ("70000", "3%", "12개월")),
+        ("절반만 넣으면?", ("100000", "3%", "12개월")),
+        ("금리가 1% 오르면?", ("200000", "4%", "12개월")),
+        ("이율이 0.5%p 떨어지면?", ("200000", "2.5%", "12개월")),
+        ("1년 더 하면?", ("200000", "3%", "24개월")),
+        ("what if the rate goes up by 1%?", ("200000", "4%", "12 months")),
+        ("what if I save for two more years?", ("200000", "3%", "36 months")),
+    ],
+)
+def test_a_follow_up_changes_the_last_figure(say, question, expected):
+    say("월 20만원씩 연 3%로 1년 넣으면 얼마 받아?")
+
+    assert inputs(say(question)) == expected
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "치킨은 2만원이야",
+        "빵은 3천원이야",
+        "my bike costs 90,000 won",
+        "10% 더 넣으면?",
+        "마지막 달에 5만원 더 넣으면?",
+        "30만원 덜 넣으면?",
+        "1년 더 하면?",
+    ],
+)
+def test_an_unrelated_figure_or_an_unworkable_change_leaves_the_plan_alone(say, aside):
+    say("다람쥐 적금에 월 20만원씩 넣으면 얼마 받아?")
+
+    assert say(aside).calculations == []
+    assert inputs(say("금리가 1% 오르면?")) == ("200000", "4%", "12개월")
+
+
+def test_a_remark_about_a_price_is_not_searched_for(say):
+    before, remark = say("다람쥐 적금에 월 20만원씩 넣으면 얼마 받아?"), say("피자는 30만원이야")
+
+    assert (remark.citations.count(), remark.memory) == (0, before.memory)
+
+
+def test_a_goal_gives_the_payment_that_reaches_it(say):
+    plain, with_interest = say("1년에 100만원 모으려면 매달 얼마?"), say("연 3%면?")
+
+    assert inputs(plain) == ("83400", "0%", "12개월")
+    assert inputs(with_interest) == ("82300", "3%", "12개월")
+    assert inputs(say("1만원 더 넣으면?"))[0] == "92300"
+
+
+def test_a_bare_sum_goes_into_a_deposit_at_once(say, add):
+    add("거북이 예금.md", "# 거북이 예금\n\n가입 기간: 12개월\n\n기본금리는 연 2.0%입니다.")
+    say("다람쥐 적금에 월 20만원씩 넣으면 얼마 받아?")
+    say("거북이 예금 기본금리는?")
+
+    assert "1,016,920" in say("100만원 넣으면?").answer
+
+
+def test_compounding_in_a_name_is_cited_from_the_documents(say, add):
+    method = "이자는 만기에 월복리로 지급합니다."
+    add("토끼월복리적금.md", f"# 토끼월복리적금\n\n기본금리는 연 2.0%입니다.\n\n{method}")
+    turn = say("토끼월복리적금 월 10만원 1년이면 얼마 받아?")
+
+    assert turn.calculations[0]["inputs"]["method"] == "monthly-compound"
+    assert method in [each.quote for each in turn.citations.all()]
+
+
+def test_a_named_bank_outweighs_a_pronoun(say, add):
+    for title in ("토스뱅크 여우적금", "카카오뱅크 곰적금", "카카오뱅크 사슴적금"):
+        add(f"{title}.md", f"# {title}\n\n{title}의 기본금리는 연 2.0%입니다.")
+    say("토스뱅크 여우적금 기본금리는?")
+    same, other = say("토스뱅크는 그거 기본금리가 얼마야?"), say("카카오뱅크는 그거 얼마야?")
+
+    assert subject(same) == "토스뱅크 여우적금"
+    assert {each["title"] for each in other.memory["listed"]} == {"카카오뱅크 곰적금", "카카오뱅크 사슴적금"}
+    assert not other.citations.exists()
+
+
+@pytest.mark.parametrize(
+    ("question", "quoted"),
+    [
+        ("그 적금이랑 부엉이 적금 중에 뭐가 더 좋아?", ["3.0%", "2.8%"]),
+        ("부엉이 적금보다 나아?", ["3.0%", "2.8%"]),
+        ("그거랑 부엉이 적금 중도해지 비교해 줘", ["0.1%"]),
+    ],
+)
+def test_two_accounts_are_set_side_by_side(say, question, quoted):
+    say("다람쥐 적금 기본금리는?")
+    turn = say(question)
+
+    assert all(each in turn.answer for each in quoted)
+    assert subject(say("두 번째 거 가입 기간은?")) == "부엉이 적금"
+
+
+@pytest.mark.parametrize("thanks", ["고마워", "네, 감사합니다!", "ok thanks"])
+def test_thanks_get_no_passages_and_keep_the_subject(say, thanks):
+    before, turn = say("다람쥐 적금 기본금리는?"), say(thanks)
+
+    assert (turn.citations.count(), turn.memory) == (0, before.memory)
+
+
 def test_a_sum_goes_to_the_calculator(say):
     assert "1.25" in say("3/4 + 1/2").answer
 
