@@ -5,17 +5,18 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from agents.assistant import savings
+from agents.assistant import intent, savings
 from agents.assistant.answers import Answer, Claim
 from agents.assistant.calculations import from_arithmetic
 from agents.assistant.focus import Focus, is_account, subject_of
 from agents.assistant.glossary import in_korean_words
 from agents.assistant.memory import Memory, Subject
-from agents.assistant.passages import MOST_ROWS, lines_of, quoting, source_of, with_its_rows
+from agents.assistant.passages import MOST_ROWS, lines_of, made_readable, quoting, source_of, with_its_rows
 from agents.assistant.terms import bonus_conditions, eligibility, read_terms
 from core.errors import Refusal
 from knowledge.calculators.arithmetic import evaluate
 from knowledge.calculators.sentences import arithmetic_in
+from knowledge.library.search.audience import audience_in
 from knowledge.library.search.products import SORT, sort_of
 from knowledge.library.search.questions import ideas_in
 from knowledge.library.search.text import fold, spell
@@ -25,7 +26,7 @@ PASSAGES_SHOWN = 3
 WORTH_SHOWING = 0.5
 
 _ASKS_CONDITIONS = re.compile(
-    r"조건|어떻게|방법|종류|뭐뭐|\b(?:conditions?|requirements?|how (?:do|can|to))\b", re.I
+    r"조건|어떻게 ?(?:해야|하면|받)|방법|종류|뭐뭐|\b(?:conditions?|requirements?|how (?:do|can|to))\b", re.I
 )
 _NO_WISH = re.compile(rf"(?:{SORT.pattern}|suit|맞는|어울리|좋은|추천)\w*")
 _FILLER = re.compile(
@@ -59,8 +60,8 @@ def compose(question: str, focus: Focus, memory: Memory) -> Answer:
 def is_savings_question(question: str, focus: Focus, memory: Memory) -> bool:
     if memory.is_calculating and focus.chosen and not _apart_from_names(focus):
         return True  # "And the second one?"
-    is_open_choice = focus.findings.asks_which and "rate" not in savings.figures_in(question)
-    return savings.asks_for_savings(question, memory) and not is_open_choice
+    is_open_choice = focus.findings.asks_which and "rate" not in intent.figures_in(question)
+    return intent.asks_for_savings(question, memory) and not is_open_choice
 
 
 def decline(focus: Focus, memory: Memory) -> Answer:
@@ -99,11 +100,10 @@ def _arithmetic(expression: str, memory: Memory) -> Answer:
 def _choices(focus: Focus, memory: Memory) -> Answer:
     asked = fold(f"{in_korean_words(focus.question)} {focus.question}")
     ideas = [idea for idea in ideas_in(_NO_WISH.sub(" ", asked)) if "가입" not in idea.terms]
-    wishes = [term for idea in ideas for term in idea.terms]
-    subjects = list(map(subject_of, focus.findings.candidates))
-    if sort_of(asked):
-        subjects = list(filter(is_account, subjects)) or subjects
-    if not wishes:  # All fit alike, so those that can be worked out come first.
+    audience = audience_in(asked)
+    wishes = [term for idea in ideas if not (audience and idea in audience.ideas) for term in idea.terms]
+    subjects = _of_the_sort(sort_of(asked), list(map(subject_of, focus.findings.candidates)))
+    if not ideas:  # All fit alike, so those that can be worked out come first.
         subjects.sort(key=lambda subject: not read_terms(lines_of(subject.documents)).rates)
     claims: list[Claim] = []
     listed: list[Subject] = []
@@ -127,6 +127,15 @@ def _choices(focus: Focus, memory: Memory) -> Answer:
     )
 
 
+def _of_the_sort(sorts: set[str], subjects: list[Subject]) -> list[Subject]:
+    """Children say 적금 of any account, so the other sort stays where it fits best of all."""
+    if not sorts:
+        return subjects
+    accounts = list(filter(is_account, subjects))
+    alike = [each for each in accounts[1:] if sorts & (sort_of(fold(each.title)) or sorts)]
+    return [*accounts[:1], *alike] or subjects
+
+
 def _passages(focus: Focus, memory: Memory) -> Answer:
     subject, hits = focus.subject, focus.findings.hits
     claims: list[Claim] = []
@@ -139,7 +148,9 @@ def _passages(focus: Focus, memory: Memory) -> Answer:
         if source is None or any("".join(source.quote.split()) in earlier for earlier in seen):
             continue
         is_wanted_whole = not claims and _ASKS_CONDITIONS.search(focus.question)
-        sources = with_its_rows(source, lines_of([hit.document_id])) if is_wanted_whole else [source]
+        sources = (with_its_rows if is_wanted_whole else made_readable)(source, lines_of([hit.document_id]))
+        if claims and len(claims) + len(sources) > MOST_ROWS:
+            continue
         claims += map(quoting, sources)
         seen.append("".join("".join(each.quote for each in sources).split()))
         if len(seen) == PASSAGES_SHOWN or len(claims) > PASSAGES_SHOWN:

@@ -9,10 +9,16 @@ from itertools import takewhile
 from agents.assistant.answers import Claim, Source
 from agents.assistant.safety import LINK, without_links, without_orders
 from knowledge.library.models import Chunk, Status
+from knowledge.library.search.labels import label_of
 from knowledge.library.search.records import Hit
 
 LONGEST_QUOTE = 400
 MOST_ROWS = 8
+
+_ROW = re.compile(r"\t| \| ")
+_ITEM = re.compile(r"\s*([-•▪※①-⑳]|\d{1,2}[.)](?= ))")
+_LEADS_IN = re.compile(r"다음|아래|\b(?:following|below)\b")
+_RATE = re.compile(r"\t\W*연?\s*\d+(?:\.\d|\s*%)")
 
 
 def lines_of(documents: Collection[int]) -> list[Source]:
@@ -46,27 +52,23 @@ def source_of(hit: Hit) -> Source | None:
 
 def with_its_rows(source: Source, lines: list[Source]) -> list[Source]:
     """The whole of the quoted lines, and the table or list that they introduce or begin."""
-    quoted = [_squeezed(part) for part in source.quote.split("\n") if part.strip()]
-    on_page = [line for line in lines if line.page == source.page]
-    for start in range(len(on_page)):
-        own = on_page[start : start + len(quoted)]
-        if len(own) == len(quoted) and all(
-            part in _squeezed(line.quote) for part, line in zip(quoted, own, strict=True)
-        ):
-            break
-    else:
+    above, own, below = _surroundings(source, lines)
+    if not own:
         return [source]
-    # A row of a table of terms owns the lines indented under it; a sentence owns the table that follows.
-    is_row = (
-        "\t" in own[0].quote
-        and not own[0].quote.startswith("\t")
-        and any(line.quote.startswith("\t") for line in on_page)
-    )
-    belongs = re.compile(
-        r"\t" if is_row or own[0].quote.startswith("\t") else r".*(?:\t| \| )|\s*(?:[-•▪※①-⑳]|\d[.)] .{20})"
-    )
-    following = takewhile(lambda line: belongs.match(line.quote), on_page[start + len(own) :])
-    return [*own, *following][:MOST_ROWS]
+    following = takewhile(lambda line: _belongs(line.quote, own[0].quote), below)
+    return [*_column_headings(own[0], above), *own, *following][:MOST_ROWS]
+
+
+def made_readable(source: Source, lines: list[Source]) -> list[Source]:
+    """With what it means nothing without: a figure's column headings, a label's table, a title's text."""
+    above, own, below = _surroundings(source, lines)
+    if not own:
+        return [source]
+    if below and _is_title(own[-1]):
+        return [*own, below[0]]
+    if below and label_of(own[0].quote) and _is_nested_row(below[0].quote):
+        return with_its_rows(source, lines)
+    return [*_column_headings(own[0], above), source]
 
 
 def citable(source: Source) -> Source:
@@ -81,6 +83,53 @@ def quoting(source: Source, *, title: str = "") -> Claim:
     if len(text) > LONGEST_QUOTE:
         text = f"{text[:LONGEST_QUOTE].rsplit(' ', 1)[0]} …"
     return Claim(f"{title}: {text}" if title else text, (citable(source),), is_quote=True)
+
+
+def _surroundings(source: Source, lines: list[Source]) -> tuple[list[Source], list[Source], list[Source]]:
+    """The lines that the quote stands in, between the others of its page or, lacking pages, its section."""
+    quoted = [_squeezed(part) for part in source.quote.split("\n") if part.strip()]
+    near = [
+        line for line in lines if line.page == source.page and (line.page or line.heading == source.heading)
+    ]
+    for start in range(len(near) - len(quoted) + 1):
+        end = start + len(quoted)
+        if all(part in _squeezed(line.quote) for part, line in zip(quoted, near[start:end], strict=True)):
+            return near[:start], near[start:end], near[end:]
+    return [], [], []
+
+
+def _belongs(line: str, lead: str) -> bool:
+    """A row owns the rows indented under it, an item its sub-items, and a sentence what it introduces."""
+    if lead.startswith("\t") or ("\t" in lead and label_of(lead)):
+        return _is_nested_row(line) or (line.startswith("\t") and bool(_marker(line)))
+    if _ROW.search(line):
+        return not (_marker(lead) and lead.rstrip().endswith(".")) or bool(_LEADS_IN.search(lead))
+    return _marker(line) not in ("", _marker(lead)) and not (_marker(lead) and _marker(line) == "1.")
+
+
+def _marker(line: str) -> str:
+    """The same for all the items of one list."""
+    match = _ITEM.match(line)
+    return re.sub("[①-⑳]", "①", re.sub(r"\d+", "1", match[1])) if match else ""
+
+
+def _is_nested_row(line: str) -> bool:
+    """An indented line of one cell is a note, or a scrap of a diagram."""
+    return line.startswith("\t") and "\t" in line.strip()
+
+
+def _is_title(line: Source) -> bool:
+    is_article = line.quote.startswith("제") and label_of(line.quote) and not line.quote.endswith(".")
+    return bool(is_article) or line.quote == line.heading.rpartition(" > ")[2]
+
+
+def _column_headings(row: Source, above: list[Source]) -> list[Source]:
+    """Rates side by side are told apart only by the nearest row over them that has none."""
+    if len(_RATE.findall(row.quote)) < 2:
+        return []
+    width = row.quote.count("\t")
+    table = takewhile(lambda line: line.quote.count("\t") == width, reversed(above))
+    return [line for line in table if not _RATE.search(line.quote)][:1]
 
 
 def _lines(chunk: Chunk) -> list[Source]:

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from knowledge.library.search import declining
+from knowledge.library.search.audience import Audience, Fit, audience_in, who_may_join
 from knowledge.library.search.index import TextIndex
+from knowledge.library.search.labels import labels_in
 from knowledge.library.search.naming import Names, Naming
 from knowledge.library.search.products import SORT, group, sort_of
 from knowledge.library.search.questions import Idea, ideas_in, request_for_choice
@@ -27,6 +29,11 @@ OTHER_SORT_WEIGHT = 0.4
 UNNAMED_WEIGHT = 0.85
 # A product's papers state what matters first, and qualify it later.
 OPENING_BONUS = 0.6
+# A short question is answered by the row that bears its words as a label; other rows only mention them.
+LABEL_WEIGHT = 1.0
+LABEL_IDEAS = 2
+# More than words can score, so that they only order products which admit the person alike.
+FIT_WEIGHT = 2
 MEANING_SHARE = 0.2
 
 
@@ -41,6 +48,7 @@ class _Aim:
     has_subject: bool = False
     # Whether a name shut other documents out, which a survey should still list after it.
     is_narrowed: bool = False
+    audience: Audience | None = None
 
 
 class Engine:
@@ -63,6 +71,8 @@ class Engine:
             self._product_of_source[list(product.members)] = place
         self._product_of = self._product_of_source[self._source_of]
         self._texts = TextIndex([spell(f"{passage.heading}\n{passage.text}") for passage in self.passages])
+        self._labels = TextIndex([labels_in(passage.text) for passage in self.passages])
+        self._who_may_join = [who_may_join(source.passages) for source in sources]
         titles = [self.products[place].title for place in self._product_of_source]
         self._summaries = TextIndex(
             [spell(f"{title}\n{source.summary}") for title, source in zip(titles, sources, strict=True)]
@@ -115,7 +125,8 @@ class Engine:
 
         if _asks_which(folded, naming):
             weights = self._weights_for_choice(sort_of(folded), naming.issuers)
-            return _Aim(folded, naming, True, Query.of(naming.unnamed), weights)
+            audience = audience_in(naming.unnamed)
+            return _Aim(folded, naming, True, Query.of(naming.unnamed), weights, audience=audience)
 
         subjects = _subjects(naming)
         weights = np.full(len(self.products), UNNAMED_WEIGHT)
@@ -142,6 +153,8 @@ class Engine:
     def _scores(self, aim: _Aim, similarities: np.ndarray | None) -> np.ndarray:
         scope = aim.weights > 0
         scores = score(self._texts, aim.query, scope)
+        if aim.has_subject and len(aim.query.ideas) <= LABEL_IDEAS:
+            scores += LABEL_WEIGHT * score(self._labels, Query(aim.query.ideas, ()), scope)
         if similarities is not None:
             scores = fuse(scores, similarities, scope, MEANING_SHARE)
         if (
@@ -162,6 +175,8 @@ class Engine:
 
     def _survey(self, aim: _Aim, scores: np.ndarray) -> list[Candidate]:
         ranked = self._rank_sources(aim, scores)
+        if aim.audience:
+            ranked = self._for_audience(aim.audience, ranked, self._best_by_source(aim.weights))
         if not aim.asks_which and scores.any():
             # The subject leads: what the question names, and of those the one that holds the answer.
             ranked[self._source_of[scores.argmax()]] += 1
@@ -179,6 +194,15 @@ class Engine:
         weights = self._best_by_source(aim.weights)
         summaries = score(self._summaries, aim.query, weights > 0) * weights
         return _scaled(self._best_by_source(scores)) + SUMMARY_WEIGHT * _scaled(summaries)
+
+    def _for_audience(self, audience: Audience, ranked: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Who may join counts for more than a mention elsewhere, as in "minors cannot close it by phone"."""
+        lines = ("\n".join(self._who_may_join[at] for at in product.members) for product in self.products)
+        fits = np.array(
+            [audience.fit(product.title, line) for product, line in zip(self.products, lines, strict=True)]
+        )[self._product_of_source]
+        lifted = (ranked + FIT_WEIGHT * fits * weights) * (ranked > 0) * (fits != Fit.SHUT_OUT)
+        return lifted if lifted.any() else ranked
 
     def _answers(self, aim: _Aim, scores: np.ndarray) -> bool:
         naming, scope = aim.naming, np.flatnonzero(aim.weights)

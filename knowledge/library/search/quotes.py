@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from knowledge.library.search.labels import label_of, share_asked
 from knowledge.library.search.scoring import Query
 from knowledge.library.search.text import spell
 
@@ -12,6 +13,7 @@ LONGEST = 260
 SHORTEST = 40
 MOST_SENTENCES = 4
 GRAM_WEIGHT = 0.3
+LABEL_WEIGHT = 0.5
 _DIGIT = re.compile(r"\d")
 _SENTENCE = re.compile(
     rf"\S.{{0,{LONGEST - 2}}}?(?:(?<=[^\d\s])[.?!](?=\s)|$)|\S.{{0,{LONGEST - 2}}}(?=\s)|\S{{1,{LONGEST}}}",
@@ -42,14 +44,20 @@ def best_quote(text: str, query: Query) -> str:
     firsts, lasts = np.array(runs).T
     so_far = holds.cumsum(axis=0)
     found = (so_far[lasts] - so_far[firsts] + holds[firsts] > 0) @ weights
+    labels = [_label_at(text, start) for start, _ in spans]
+    found += LABEL_WEIGHT * np.array([share_asked(label, query.ideas) for label in labels])[firsts]
     first, last = runs[np.argmax(found * [_appeal(text[spans[a][0] : spans[b][1]]) for a, b in runs])]
     start, end = spans[first][0], spans[last][1]
-    for _, further in spans[last + 1 :]:
+    for (_, further), label in zip(spans[last + 1 :], labels[last + 1 :], strict=True):
         is_whole = end - start >= SHORTEST or re.search(r"[.?!]$|\S: .*\S$", text[start:end])
-        if is_whole or further - start > LONGEST:
+        if is_whole or (label and labels[first]) or further - start > LONGEST:
             break
         end = further
     return text[start:end].strip()
+
+
+def _label_at(text: str, start: int) -> str:
+    return label_of(text[start:].partition("\n")[0]) if text[start - 1 : start] in "\n" else ""
 
 
 def _appeal(quote: str) -> float:

@@ -174,3 +174,34 @@ odd_text = st.lists(
 def test_any_text_can_be_searched_and_quotes_are_verbatim(name, text, question):
     found = engine_of({name: text, **TRIP}).look_up(f"{question} 장소")
     assert all(hit.quote in hit.text for hit in found.hits)
+
+
+def test_a_row_labelled_with_the_question_beats_rows_that_only_mention_it():
+    pages = [
+        "별빛적금\n가입대상\t개인",
+        "만기후금리\t1개월 이내\t기본금리 X 50%\n\t3개월 이내\t기본금리 X 20%",
+        "계약기간\t12개월\n기본금리\t연 2.5%\n세제혜택\t비과세종합저축으로 가입 가능",
+    ]
+    found = engine_of({"별빛적금 상품설명서.pdf": "\n\n".join(pages)}).look_up("별빛적금 기본금리")
+    assert found.hits[0].quote == "기본금리\t연 2.5%"
+
+
+WHO_MAY_JOIN = {
+    "구름적금.pdf": "가입대상\t만 19세 이상 개인\n해지\t미성년자 예금은 전화로 해지 불가",
+    "바람 직장인적금.pdf": "가입대상\t실명의 개인\n해지\t미성년자 예금은 전화로 해지 불가",
+    "햇살적금.pdf": "제2조 (가입대상)\n이 적금은 실명의 개인이 가입합니다.",
+    "이슬적금.pdf": "가입대상\t만 13세 미만 어린이",
+    "노을적금.pdf": "가입대상\t만 65세 이상 개인",
+}
+
+
+@pytest.mark.parametrize(
+    ("question", "titles"),
+    [
+        ("초등학생한테 좋은 적금 추천해 줘", ["이슬적금", "햇살적금", "바람 직장인적금"]),
+        ("열두 살이 들 수 있는 적금 있어?", ["이슬적금", "햇살적금", "바람 직장인적금"]),
+        ("할머니께 맞는 적금은 뭐가 있어?", ["노을적금", "구름적금", "햇살적금", "바람 직장인적금"]),
+    ],
+)
+def test_products_for_someone_are_ranked_by_who_may_join(question, titles):
+    assert [each.title for each in engine_of(WHO_MAY_JOIN).survey(question)] == titles
