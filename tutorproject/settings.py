@@ -55,6 +55,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 
 INSTALLED_APPS = [
     "tutorproject",
+    "research",
     "agents",
     "tracing",
     "knowledge",

@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("classroom.urls")),
     path("", include("tracing.practice.urls")),
     path("", include("agents.assistant.urls")),
+    path("", include("research.urls")),
     path("learner/", include("agents.urls")),
     path("calculators/", include("knowledge.calculators.urls")),
     path("traces/", include("agents.observability.urls")),

@@ -41,7 +41,7 @@ class UserAdmin(AdministratorsOnly, DjangoUserAdmin[User], ModelAdmin):
     ]
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        obj.is_staff = True
+        obj.is_staff = obj.is_staff or obj.is_superuser or not change  # A coder stays outside the admin.
         super().save_model(request, obj, form, change)
 
     @admin.display(description=_("password"))

@@ -37,6 +37,9 @@ class User(AbstractUser):
 class Study(models.Model):
     name = models.CharField(_("name"), max_length=200, unique=True)
     description = models.TextField(_("description"), blank=True)
+    researchers = models.ManyToManyField(User, "studies", verbose_name=_("researchers"), blank=True)
+    # Accounts without staff status: the admin would tell a coder which arm a text came from.
+    coders = models.ManyToManyField(User, "coded_studies", verbose_name=_("coders"), blank=True)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
 
     class Meta:

@@ -1,0 +1,1 @@
+"""Each subject keeps its own admin pages; Django finds them here."""

@@ -1,0 +1,1 @@
+"""Each subject keeps its own job handlers; the worker finds them here."""

@@ -1,0 +1,1 @@
+"""Each subject keeps its own tables; Django finds them here."""
