@@ -8,12 +8,14 @@ from agents.models.feedback import (
     Release,
     Wording,
 )
+from agents.models.guard import AnswerGuard
 from agents.models.ledger import ModelCall, Outcome, PromptChoice, Purpose, SystemPrompt
 from agents.models.profiles import ModelPin, ModelProfile, Provider
 from agents.models.threads import Citation, Thread, Turn
 from agents.models.traces import Delivery, LangfuseContact, PipelineTrace, TraceRating, TraceStep
 
 __all__ = [
+    "AnswerGuard",
     "Citation",
     "ConceptFeedback",
     "DailyCap",

@@ -10,7 +10,10 @@ from classroom.models import Answer, Classroom, User
 
 
 class Purpose(models.TextChoices):
-    """Why the model is called. All but embeddings have a prompt in `agents/prompts/<purpose>.txt`."""
+    """Why the model is called. Prompts are in `agents/prompts/<purpose>.txt`.
+
+    Embeddings have none, and a model check sends the lesson answers' own.
+    """
 
     LESSON_ANSWER = "lesson_answer", _("Lesson answer")
     DIAGNOSIS = "diagnosis", _("Diagnosis")
@@ -19,6 +22,7 @@ class Purpose(models.TextChoices):
     LIBRARY_ANSWER = "library_answer", _("Library answer")
     SUMMARY = "summary", _("Document summary")
     EMBEDDING = "embedding", _("Embedding")
+    MODEL_CHECK = "model_check", _("Model check")
 
     @property
     def registry_name(self) -> str:
@@ -107,6 +111,8 @@ class ModelCall(models.Model):
     system_prompt_hash = models.CharField(_("system prompt hash"), max_length=64)
     registry_version = models.PositiveIntegerField(_("prompt version in Langfuse"), null=True, blank=True)
     format_instruction = models.TextField(_("format instruction"), blank=True)
+    # Empty on a first try. The hash above covers neither instruction.
+    retry_instruction = models.TextField(_("retry instruction"), blank=True)
     response_schema = models.JSONField(_("response schema"), null=True, blank=True)
     messages = models.JSONField(_("messages as sent"))
     tools = models.JSONField(_("tools offered"), default=list, blank=True)
