@@ -1,0 +1,132 @@
+"""Whose work may be used. Exports and coding samples ask here, and leave rehearsals out themselves."""
+
+from collections import defaultdict
+from datetime import date, datetime, time
+from typing import NamedTuple
+
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.utils.translation import gettext as _
+
+from classroom.events import Kind
+from classroom.models import Event, Learner, Membership, Study, Team
+from research.consent.models import Consent, ConsentPolicy, TeamRule
+
+
+def learners_with_consent(study: Study) -> QuerySet[Learner]:
+    """The study's learners, each with `consent` (a status, or None for no record) and `consent_date`."""
+    newest = Consent.objects.filter(study=study, learner=OuterRef("pk")).order_by("-pk")
+    return Learner.objects.filter(classroom__study=study).annotate(
+        consent=Subquery(newest.values("status")[:1]), consent_date=Subquery(newest.values("decided_on")[:1])
+    )
+
+
+def statuses(study: Study) -> dict[int, str]:
+    """The standing decision by learner id, for those who have one."""
+    return dict(study.consents.order_by("pk").values_list("learner", "status"))
+
+
+def exportable_learners(study: Study) -> QuerySet[Learner]:
+    """Those whose newest record says "given". No record is no consent."""
+    newest = study.consents.filter(learner=OuterRef("learner")).order_by("-pk").values("pk")[:1]
+    given = study.consents.filter(pk=Subquery(newest), status=Consent.Status.GIVEN)
+    return Learner.objects.filter(classroom__study=study, pk__in=given.values("learner"))
+
+
+def team_rule(study: Study) -> TeamRule:
+    policy = ConsentPolicy.objects.filter(study=study).first()
+    return TeamRule(policy.team_rule) if policy else TeamRule.WITHHOLD_TEXT
+
+
+def rule_in_words(rule: TeamRule) -> str:
+    """The rule as the data-handling sheet and the methods appendix state it."""
+    statement = {
+        TeamRule.WITHHOLD_TEXT: _(
+            "A team's text is withheld when anyone who was a member at the time of writing has not consented."
+            " Its counts and the teacher's decisions remain."
+            " A withdrawal erases what the team wrote while that learner was a member."
+        ),
+        TeamRule.LEAVE_OUT: _(
+            "A team's text, counts and decisions are all left out when anyone who was a member at the time of"
+            " writing has not consented. A withdrawal erases what the team wrote while that learner was a"
+            " member."
+        ),
+        TeamRule.KEEP: _(
+            "A team's text is the work of a group and is credited to no member. It is used when at least one"
+            " member at the time of writing has consented; otherwise only its counts and decisions remain."
+            " A withdrawal erases it only if no consenting member is left."
+        ),
+    }[rule]
+    unrecorded = _(
+        "If a team had no recorded members at the time, its text is used only when every learner in the"
+        " classroom has consented. A learner with no record has not consented."
+    )
+    return f"{statement} {unrecorded}"
+
+
+class Stay(NamedTuple):
+    learner: int
+    start: datetime
+    end: datetime | None
+
+
+class SharedWork:
+    """The study's rule, applied to what a team did at a given time. Build one and ask it about many rows."""
+
+    def __init__(self, study: Study, rule: TeamRule | None = None) -> None:
+        self.rule = rule or team_rule(study)
+        self._consenting = set(exportable_learners(study).values_list("pk", flat=True))
+        teams = Team.objects.filter(classroom__study=study).select_related("classroom")
+        self._classrooms = {team.pk: team.classroom for team in teams}
+        self._stays = _stays_by_team(study)
+        self._rolls: dict[int, set[int]] = defaultdict(set)
+        for classroom, learner in Learner.objects.filter(classroom__study=study).values_list(
+            "classroom", "pk"
+        ):
+            self._rolls[classroom].add(learner)
+
+    def members(self, team: Team | int, when: datetime | date) -> set[int]:
+        """The ids of the recorded members. A bare date means anyone who was a member that day."""
+        if not isinstance(when, datetime):
+            when = datetime.combine(when, time.min, self._classrooms[_id(team)].zone)
+        stays = self._stays[_id(team)]
+        return {stay.learner for stay in stays if stay.start <= when and (not stay.end or when < stay.end)}
+
+    def possible_writers(self, team: Team | int, when: datetime | date) -> set[int]:
+        """With no members on record, anyone in the classroom may have sat at the team's tablet."""
+        return self.members(team, when) or self._rolls[self._classrooms[_id(team)].pk]
+
+    def may_use_text(self, team: Team | int, when: datetime | date) -> bool:
+        if self.rule == TeamRule.KEEP and (members := self.members(team, when)):
+            return bool(members & self._consenting)
+        writers = self.possible_writers(team, when)
+        return bool(writers) and writers <= self._consenting
+
+    def may_use_counts(self, team: Team | int, when: datetime | date) -> bool:
+        """Whether the row may appear at all, with its text blank if need be."""
+        return self.rule != TeamRule.LEAVE_OUT or self.may_use_text(team, when)
+
+
+def _id(team: Team | int) -> int:
+    return team if isinstance(team, int) else team.pk
+
+
+def _stays_by_team(study: Study) -> dict[int, list[Stay]]:
+    """A membership ends on a date, and the event log says when on that day: a morning's work still counts."""
+    left_at: dict[tuple[int, int | None, date], datetime] = {}
+    team_of: dict[int, int | None] = {}
+    moves = Event.objects.filter(classroom__study=study, kind=Kind.LEARNER_MOVED).select_related("classroom")
+    for move in moves.order_by("serial"):
+        learner, day = move.data["learner"], move.created_at.astimezone(move.classroom.zone).date()
+        left_at[learner, team_of.get(learner), day] = move.created_at
+        team_of[learner] = move.data["team"]
+
+    stays = defaultdict(list)
+    for row in Membership.objects.filter(team__classroom__study=study).select_related("team__classroom"):
+        midnight = time(tzinfo=row.team.classroom.zone)
+        end = None
+        if row.ends_on:
+            end = left_at.get(
+                (row.learner_id, row.team_id, row.ends_on), datetime.combine(row.ends_on, midnight)
+            )
+        stays[row.team_id].append(Stay(row.learner_id, datetime.combine(row.starts_on, midnight), end))
+    return stays
