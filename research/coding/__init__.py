@@ -1,0 +1,1 @@
+"""Blind coding of prompts, reasons and test answers by two coders."""

@@ -1,0 +1,1 @@
+"""Individual pre- and post-tests, in two counterbalanced forms."""
