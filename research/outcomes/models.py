@@ -4,7 +4,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from classroom.models import Classroom, Learner, Screened, Study, User
+from classroom.models import Classroom, Learner, Study, User
+from classroom.models.redactable import Screened
 
 
 class Form(models.TextChoices):
