@@ -1,33 +1,69 @@
-"""The ledger holds copies of questions and answers. They go when the originals do."""
+"""The ledger, traces and jobs hold copies of questions and answers. They go when the originals do."""
 
 from typing import Any
 
+from django.db.models import QuerySet
 from django.dispatch import receiver
 
-from agents.models import ModelCall, Turn
-from classroom.models import Answer
+from agents.models import Delivery, Feedback, ModelCall, PipelineTrace, Turn
+from classroom.models import Answer, Demonstration, PromptVersion
 from classroom.signals import redacted
 from core.live import notify
+from core.models import Job
 
 
 @receiver(redacted, sender=Answer)
 def erase_from_ledger(row: Answer, **_signal: Any) -> None:
-    question_is_gone = not row.question
-    for call in row.model_calls.all():
-        call.reply = call.error = ""
-        if question_is_gone:
-            call.messages = [m if m["role"] == "system" else {**m, "content": ""} for m in call.messages]
-        call.save(update_fields=["reply", "error", "messages"])
+    # A retry may have sent the first reply back.
+    _erase_calls(row.model_calls.all(), keeping={"system", "user"} if row.question else {"system"})
+    _erase_job_errors(answer=row.pk)
+
+
+@receiver(redacted, sender=PromptVersion)
+@receiver(redacted, sender=Demonstration)
+def erase_question_from_ledger(row: PromptVersion | Demonstration, **_signal: Any) -> None:
+    """An answer that was erased earlier left its question in the ledger, and is not erased twice."""
+    if hasattr(row, "answer"):
+        _erase_calls(row.answer.model_calls.all())
 
 
 @receiver(redacted, sender=Turn)
 def erase_turn_from_ledger(row: Turn, **_signal: Any) -> None:
     """Later turns sent the question again, as history."""
     row.citations.all().delete()
-    for call in ModelCall.objects.filter(turn__thread=row.thread, turn__number__gte=row.number):
+    _erase_calls(ModelCall.objects.filter(turn__thread=row.thread, turn__number__gte=row.number))
+    _erase_job_errors(turn=row.pk)
+    notify(row.thread.owner.topic)
+
+
+@receiver(redacted, sender=Feedback)
+def erase_feedback_texts(row: Feedback, **_signal: Any) -> None:
+    row.concepts.all().delete()
+    _erase_job_errors(feedback=row.pk)
+    notify(row.learner.topic)
+
+
+@receiver(redacted, sender=PipelineTrace)
+def erase_steps(row: PipelineTrace, **_signal: Any) -> None:
+    row.steps.update(input=None, output=None)
+    row.ratings.update(comment="")
+    row.ratings.filter(delivery=Delivery.WAITING).update(delivery=Delivery.LOCAL)
+    _erase_calls(ModelCall.objects.filter(step__trace=row))
+
+
+def _erase_calls(calls: QuerySet[ModelCall], keeping: set[str] | None = None) -> None:
+    """Empty the replies, and the messages of every role but the system's or those named."""
+    for call in calls:
         call.reply, call.error, call.tool_calls = "", "", []
         call.messages = [
-            m if m["role"] == "system" else {"role": m["role"], "content": ""} for m in call.messages
+            message
+            if message["role"] in (keeping or {"system"})
+            else {"role": message["role"], "content": ""}
+            for message in call.messages
         ]
         call.save(update_fields=["reply", "error", "tool_calls", "messages"])
-    notify(row.thread.owner.topic)
+
+
+def _erase_job_errors(**payload: int) -> None:
+    """A provider's error may quote what it was sent."""
+    Job.objects.filter(payload=payload).exclude(error="").update(error="")

@@ -1,10 +1,12 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from classroom.models import Classroom, Learner
+from classroom.models import Classroom, Learner, Redactable
 from knowledge.models import Concept
 from tracing.models import Level, ModelVersion
 
@@ -61,13 +63,16 @@ class Release(models.TextChoices):
     WITHHELD = "withheld", pgettext_lazy("feedback", "Withheld")
 
 
-class Feedback(models.Model):
+class Feedback(Redactable):
     """One run of the pipeline for one learner."""
 
     class Status(models.TextChoices):
         PENDING = "pending", pgettext_lazy("feedback", "Being written")
         READY = "ready", pgettext_lazy("feedback", "Ready")
         FAILED = "failed", pgettext_lazy("feedback", "Failed")
+        ERASED = "erased", pgettext_lazy("feedback", "Erased")
+
+    classroom_path = "learner__classroom"
 
     learner = models.ForeignKey(Learner, models.PROTECT, "feedback", verbose_name=_("learner"))
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PENDING)
@@ -94,6 +99,14 @@ class Feedback(models.Model):
 
     def __str__(self) -> str:
         return f"{self.learner} #{self.pk}"
+
+    @property
+    def written(self) -> str:
+        return "\n".join(concept.text for concept in self.concepts.all())
+
+    def erased_fields(self) -> dict[str, Any]:
+        """Its words are in its concepts' rows, which `agents.redaction` removes."""
+        return {"status": self.Status.ERASED}
 
     @property
     def uses_model(self) -> bool:

@@ -1,5 +1,6 @@
 import uuid
 from decimal import Decimal
+from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
@@ -7,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from classroom.models import Classroom, User
+from classroom.models import Classroom, Redactable, User
 
 
 class Delivery(models.TextChoices):
@@ -33,8 +34,11 @@ class Span(models.Model):
         abstract = True
 
 
-class PipelineTrace(Span):
+class PipelineTrace(Span, Redactable):
     """One run of a pipeline."""
+
+    text_field = "output"
+    classroom_path = "classroom"
 
     uuid = models.UUIDField(_("trace id"), default=uuid.uuid4, unique=True, editable=False)
     classroom = models.ForeignKey(Classroom, models.PROTECT, "pipeline_traces", verbose_name=_("classroom"))
@@ -47,6 +51,17 @@ class PipelineTrace(Span):
 
     def __str__(self) -> str:
         return f"{self.name} #{self.pk}"
+
+    @property
+    def written(self) -> str:
+        return "" if self.output is None else str(self.output)
+
+    def erased_fields(self) -> dict[str, Any]:
+        """The input holds only ids, which say whose run it was. What has not left yet never will."""
+        return {
+            "output": None,
+            "delivery": self.delivery if self.delivery == Delivery.SENT else Delivery.LOCAL,
+        }
 
 
 class TraceStep(Span):

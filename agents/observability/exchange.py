@@ -69,7 +69,8 @@ def _send_traces(langfuse: "Langfuse") -> None:
     newest = waiting.only("pk").last()  # Later ones are for the next exchange.
     while newest and (batch := list(whole.filter(pk__lte=newest.pk)[:TRACES_PER_REQUEST])):
         if langfuse.send_traces(batch):
-            waiting.filter(pk__in=[trace.pk for trace in batch]).update(delivery=Delivery.SENT)
+            # Also those erased on the way, so that nobody is told that they never left.
+            PipelineTrace.objects.filter(pk__in=[trace.pk for trace in batch]).update(delivery=Delivery.SENT)
             continue
         for trace in batch:  # To find the one that is refused.
             waiting.filter(pk=trace.pk).update(delivery=_delivery(langfuse.send_traces([trace])))

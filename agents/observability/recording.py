@@ -13,6 +13,7 @@ from django.utils import timezone
 from agents.models import PipelineTrace, TraceStep
 from agents.observability import outbox
 from classroom.models import Classroom
+from classroom.signals import redacted
 
 
 @dataclass
@@ -82,6 +83,8 @@ def _store(run: Run) -> None:
         if row.pk:
             row.save()
     TraceStep.objects.bulk_create(row for row in run.steps if row.pk is None)
-    run.record.output = run.output
-    run.record.delivery = outbox.post()
+    if PipelineTrace.objects.select_for_update().get(pk=run.record.pk).redacted_at:  # Erased while it ran.
+        redacted.send(PipelineTrace, row=run.record)
+    else:
+        run.record.output, run.record.delivery = run.output, outbox.post()
     run.record.save(update_fields=["output", "error", "started_at", "latency_ms", "delivery"])

@@ -10,7 +10,15 @@ import anthropic
 from django.conf import settings
 
 from agents.models import Outcome
-from agents.providers.base import Message, Reply, Request, ToolCall, reply_for_status
+from agents.providers.base import (
+    DEFAULT_URLS,
+    RETENTION_FLAGS,
+    Message,
+    Reply,
+    Request,
+    ToolCall,
+    reply_for_status,
+)
 
 _OUTCOMES: dict[str | None, Outcome] = {
     "end_turn": Outcome.OK,
@@ -39,7 +47,7 @@ def complete(request: Request) -> Reply:
             messages=list(_on_the_wire(request.messages)),
             max_tokens=settings.MODEL_MAX_TOKENS,
             timeout=settings.MODEL_TIMEOUT_SECONDS,
-            **options,
+            **options | RETENTION_FLAGS["anthropic"],
         )
     except anthropic.APITimeoutError as error:
         return Reply(Outcome.TIMED_OUT, error=str(error))
@@ -88,5 +96,5 @@ def _blocks(message: Message) -> Iterator[dict[str, Any]]:
 def _client(api_key: str, base_url: str) -> anthropic.Anthropic:
     # An explicit key stops the SDK from looking for other credentials on the machine.
     return anthropic.Anthropic(
-        api_key=api_key or "none", base_url=base_url or "https://api.anthropic.com", max_retries=0
+        api_key=api_key or "none", base_url=base_url or DEFAULT_URLS["anthropic"], max_retries=0
     )

@@ -5,6 +5,10 @@ from typing import Any, Literal
 
 from agents.models import Outcome
 
+DEFAULT_URLS = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
+# Sent with every request for text, and printed on the data-handling sheet.
+RETENTION_FLAGS: dict[str, dict[str, bool]] = {"openai": {"store": False}, "anthropic": {}}
+
 
 @dataclass(frozen=True)
 class Tool:

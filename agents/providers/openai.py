@@ -9,7 +9,15 @@ import openai
 from django.conf import settings
 
 from agents.models import Outcome
-from agents.providers.base import Message, Reply, Request, ToolCall, reply_for_status
+from agents.providers.base import (
+    DEFAULT_URLS,
+    RETENTION_FLAGS,
+    Message,
+    Reply,
+    Request,
+    ToolCall,
+    reply_for_status,
+)
 
 _OUTCOMES = {
     "stop": Outcome.OK,
@@ -35,9 +43,8 @@ def complete(request: Request) -> Reply:
             model=request.model,
             messages=[{"role": "system", "content": request.system}, *map(_on_the_wire, request.messages)],
             max_completion_tokens=settings.MODEL_MAX_TOKENS,
-            store=False,
             timeout=settings.MODEL_TIMEOUT_SECONDS,
-            **options,
+            **options | RETENTION_FLAGS["openai"],
         )
     except (openai.APIConnectionError, openai.APIStatusError) as error:
         return _failure(error)
@@ -105,5 +112,5 @@ def _failure(error: openai.APIConnectionError | openai.APIStatusError) -> Reply:
 def _client(api_key: str, base_url: str) -> openai.OpenAI:
     # A local server needs no key, but the SDK insists on one. Retrying is the job's business.
     return openai.OpenAI(
-        api_key=api_key or "none", base_url=base_url or "https://api.openai.com/v1", max_retries=0
+        api_key=api_key or "none", base_url=base_url or DEFAULT_URLS["openai"], max_retries=0
     )

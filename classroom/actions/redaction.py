@@ -15,7 +15,7 @@ from classroom.signals import redacted
 
 
 @transaction.atomic
-def redact(row: Redactable, *, by: User) -> None:
+def redact(row: Redactable, *, by: User | None) -> None:
     """Erase a row's text and salt, for good. The row and its events stay, and the chain still verifies."""
     classroom = events.lock(attrgetter(row.classroom_path.replace("__", "."))(row))
     row.refresh_from_db()

@@ -99,7 +99,7 @@ def apply_review(review: Review) -> None:
 
 
 @transaction.atomic
-def take_back_review(review: Review, *, by: User) -> None:
+def take_back_review(review: Review, *, by: User | None) -> None:
     classroom = events.lock(review.prompt.team.classroom)
     review = Review.objects.select_related("prompt").get(pk=review.pk)
     if review.taken_back_at:

@@ -1,9 +1,11 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from classroom.models import Classroom, Learner
+from classroom.models import Classroom, Learner, Screened
 from knowledge.models import Concept, Item
 from tracing.models.attempts import Attempt
 
@@ -71,8 +73,11 @@ class PaperMark(models.Model):
         return str(self.attempt)
 
 
-class Exercise(models.Model):
+class Exercise(Screened):
     """One item put in front of one learner. Only a first try at an item never seen before is evidence."""
+
+    text_field = "first_answer"
+    classroom_path = "learner__classroom"
 
     learner = models.ForeignKey(Learner, models.PROTECT, "exercises")
     item = models.ForeignKey(Item, models.PROTECT, "exercises")
@@ -80,6 +85,8 @@ class Exercise(models.Model):
     tries = models.PositiveSmallIntegerField(default=0)
     # Kept as typed, so that it can be graded again. Empty after "I don't know yet".
     first_answer = models.CharField(max_length=MAX_TYPED_LENGTH, blank=True)
+    # What raised an alert, which may be a second try or no answer at all.
+    call_for_help = models.CharField(max_length=MAX_TYPED_LENGTH, blank=True)
     was_right_first = models.BooleanField(default=False)
     is_solved = models.BooleanField(default=False)
     # No tries are left, and the worked solution is showing.
@@ -98,6 +105,13 @@ class Exercise(models.Model):
 
     def __str__(self) -> str:
         return f"{self.learner} · {self.item}"
+
+    @property
+    def written(self) -> str:
+        return self.call_for_help or self.first_answer
+
+    def erased_fields(self) -> dict[str, Any]:
+        return {"first_answer": "", "call_for_help": ""}
 
     @property
     def first_answer_in_words(self) -> str:

@@ -9,9 +9,12 @@ from django.db.models import Max, Q
 from django.utils.translation import gettext as _
 
 from classroom import events
+from classroom.actions.alerts import alert_teacher
 from classroom.actions.screens import lock_for_pupils
 from classroom.events import Actor
+from classroom.labelling import screen
 from classroom.models import Classroom, Learner
+from classroom.models.redactable import new_salt
 from core.errors import Conflict, Refusal
 from core.live import notify
 from core.text import accept_text
@@ -36,7 +39,9 @@ def current_exercise(learner: Learner, *, focus: int | None = None) -> Exercise 
         events.lock(learner.classroom)
         if exercise := _still_current(learner, focus):
             return exercise
-        learner.exercises.filter(is_current=True, tries=0).delete()
+        untried = learner.exercises.filter(is_current=True, tries=0)
+        untried.filter(shows_distress=False).delete()
+        untried.update(quiz_question=None)  # Kept for its alert; its quiz may ask the question again.
         learner.exercises.filter(is_current=True).update(is_current=False)
         if question := quiz_questions_due(learner).first():
             assert question.item is not None  # Only paper questions lack one, and they are never due.
@@ -45,9 +50,34 @@ def current_exercise(learner: Learner, *, focus: int | None = None) -> Exercise 
         return learner.exercises.create(item=_item_for(learner, concept)) if concept else None
 
 
-@transaction.atomic
 def answer_exercise(exercise: Exercise, typed: str | None, *, try_number: int) -> None:
     """Grade a try; None gives up. A repeated request, whose `try_number` is spent, changes nothing."""
+    if typed is not None:
+        typed = accept_text(typed, limit=MAX_TYPED_LENGTH, if_empty=_("Write your answer first."))
+        # Apart from grading, which refuses whatever is not an answer and would roll the alert back.
+        if screen(typed).distress:
+            _pass_on_call_for_help(exercise, typed)
+    _grade_try(exercise, typed, try_number)
+
+
+@transaction.atomic
+def _pass_on_call_for_help(exercise: Exercise, typed: str) -> None:
+    events.lock(exercise.learner.classroom)
+    if row := Exercise.objects.filter(pk=exercise.pk).exclude(call_for_help=typed).first():
+        row.call_for_help, row.shows_distress = typed, True
+        _save_new_text(row)
+        alert_teacher(row.learner, row)
+
+
+def _save_new_text(exercise: Exercise) -> None:
+    """An exercise can be erased while it is on screen. What is typed afterwards must be erasable too."""
+    if exercise.written:
+        exercise.salt, exercise.redacted_at = exercise.salt or new_salt(), None
+    exercise.save()
+
+
+@transaction.atomic
+def _grade_try(exercise: Exercise, typed: str | None, try_number: int) -> None:
     learner, item = exercise.learner, exercise.item
     lock_for_pupils(learner.classroom)
     exercise = Exercise.objects.filter(pk=exercise.pk).first() or exercise
@@ -55,19 +85,18 @@ def answer_exercise(exercise: Exercise, typed: str | None, *, try_number: int) -
         return
     if not Exercise.objects.filter(pk=exercise.pk, is_current=True).exists():
         raise Conflict(_("This page is out of date. Please reload it and try again."))
-    if typed is not None:
-        typed = accept_text(typed, limit=MAX_TYPED_LENGTH, if_empty=_("Write your answer first."))
     is_right = typed is not None and grade(item, typed)
 
     if try_number == 1:
         exercise.first_answer, exercise.was_right_first = typed or "", is_right
+        exercise.personal_data = list(screen(exercise.first_answer).personal)
         if not learner.exercises.filter(item=item, tries__gt=0).exists():
             exercise.attempt = record_attempt(
                 learner, item.concept, is_right, item_label=_label(item), by=learner
             )
     exercise.tries, exercise.is_solved = try_number, is_right
     exercise.is_over = is_right or typed is None or try_number >= _tries_allowed(exercise)
-    exercise.save()
+    _save_new_text(exercise)
     if not (try_number == 1 and exercise.attempt):  # A new attempt has logged and announced itself.
         events.record(
             learner.classroom, Kind.EXERCISE_REPEATED, learner, exercise=exercise.pk, right=is_right
