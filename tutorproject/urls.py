@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("tracing.practice.urls")),
     path("", include("agents.assistant.urls")),
     path("", include("research.urls")),
+    path("api/v1/", include("tutorproject.api")),
     path("learner/", include("agents.urls")),
     path("calculators/", include("knowledge.calculators.urls")),
     path("traces/", include("agents.observability.urls")),
