@@ -10,6 +10,7 @@ from agents.models.feedback import (
 )
 from agents.models.guard import AnswerGuard
 from agents.models.ledger import ModelCall, Outcome, PromptChoice, Purpose, SystemPrompt
+from agents.models.pins import PromptPin
 from agents.models.profiles import ModelPin, ModelProfile, Provider
 from agents.models.threads import Citation, Thread, Turn
 from agents.models.traces import Delivery, LangfuseContact, PipelineTrace, TraceRating, TraceStep
@@ -30,6 +31,7 @@ __all__ = [
     "Outcome",
     "PipelineTrace",
     "PromptChoice",
+    "PromptPin",
     "Provider",
     "Purpose",
     "Query",

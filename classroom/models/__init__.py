@@ -7,8 +7,10 @@ from classroom.models.gate import PromptVersion, Review, Starter, Submission
 from classroom.models.lessons import Course, Lesson, LessonRun, Mode, Phrase
 from classroom.models.people import Classroom, Condition, Learner, Membership, School, Study, Team, User
 from classroom.models.redactable import Redactable
+from classroom.models.slots import Activity, StudySlot
 
 __all__ = [
+    "Activity",
     "Alert",
     "Answer",
     "Card",
@@ -33,6 +35,7 @@ __all__ = [
     "SelfTagging",
     "Starter",
     "Study",
+    "StudySlot",
     "Submission",
     "Team",
     "User",

@@ -81,6 +81,8 @@ class Classroom(models.Model):
     is_rehearsal = models.BooleanField(
         _("rehearsal"), default=False, help_text=_("Marks this classroom's records as a trial run.")
     )
+    # Set by a recorded allocation, after which only another one can change the arm.
+    allocated_at = models.DateTimeField(null=True, blank=True, editable=False)
     language = models.CharField(
         _("language"),
         max_length=2,

@@ -1,0 +1,20 @@
+from typing import Any
+
+from django import template
+
+from classroom import study_rules
+from classroom.models import Activity, Classroom
+
+register = template.Library()
+
+
+@register.filter
+def allows(classroom: Classroom, activity: str) -> bool:
+    return study_rules.allows(classroom, Activity(activity))
+
+
+@register.inclusion_tag("classroom/switched_off.html")
+def switched_off(classroom: Classroom) -> dict[str, Any]:
+    """Tells the teacher why her pupils lack something."""
+    allowed = study_rules.allowed_activities(classroom)
+    return {"activities": [activity.label for activity in Activity if activity not in allowed]}
