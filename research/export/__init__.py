@@ -1,0 +1,1 @@
+"""A study's data as one archive, and the check that its event log is whole."""
