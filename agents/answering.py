@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.utils import translation
 
-from agents import options
+from agents import guard, options
+from agents.guard import Draft
 from agents.ledger import CallFailed, ModelNotReady, OverCap, call_model
 from agents.models import ModelCall, Outcome, Provider, Purpose
 from classroom.actions.answers import ANSWER_JOB, fail_answer, record_answer
@@ -46,7 +48,7 @@ def answer_prompt(lease: Lease) -> None:
     answer = _answer_of(lease)
     with translation.override(answer.run.classroom.language):
         try:
-            call, texts, shape = _ask(answer)
+            first = _ask(answer)
         except _Erased:
             record_answer(answer, [], lease=lease)
             return
@@ -54,32 +56,58 @@ def answer_prompt(lease: Lease) -> None:
             if failure.may_pass:
                 raise TryLater(str(failure), failure.retry_after) from failure
             raise
-    record_answer(answer, texts, lease=lease, shape=shape, is_placeholder=call.provider == Provider.NULL)
+    if first.call.provider == Provider.NULL:
+        record_answer(answer, first.texts, lease=lease, shape=first.shape, is_placeholder=True)
+        return
+    verdict = guard.check(first, lambda: _ask_again(answer, first.call))
+    with transaction.atomic():
+        record_answer(answer, verdict.shown.texts, lease=lease, shape=verdict.shown.shape)
+        guard.record_verdict(answer, verdict)
 
 
-def _ask(answer: Answer) -> tuple[ModelCall, list[str], Answer.Shape]:
-    def ask(**format_options: Any) -> ModelCall:
-        if Answer.objects.filter(pk=answer.pk).exclude(redacted_at=None).exists():
-            raise _Erased
-        classroom = answer.run.classroom
-        return call_model(
-            Purpose.LESSON_ANSWER, answer.question, classroom=classroom, answer=answer, **format_options
-        )
-
+def _ask(answer: Answer) -> Draft:
     count = answer.run.lesson.answer_count
     if count == 1:
-        call = ask()
-        return call, [call.reply], Answer.Shape.WHOLE
+        return _read(_call(answer), count)
 
     try:
-        call = ask(format_instruction=options.structured_instruction(count), schema=options.schema_for(count))
-        if texts := options.read_structured(call.reply, count):
-            return call, texts, Answer.Shape.STRUCTURED
+        instruction, schema = options.structured_instruction(count), options.schema_for(count)
+        draft = _read(_call(answer, format_instruction=instruction, schema=schema), count)
+        if draft.texts:
+            return draft
     except CallFailed as failure:
         if failure.outcome != Outcome.REJECTED:  # Some compatible servers reject every schema.
             raise
+    return _read(_call(answer, format_instruction=options.numbered_instruction(count)), count)
 
-    call = ask(format_instruction=options.numbered_instruction(count))
-    if texts := options.read_numbered(call.reply):
-        return call, texts, Answer.Shape.NUMBERED
-    return call, [call.reply], Answer.Shape.WHOLE
+
+def _ask_again(answer: Answer, first: ModelCall) -> Draft | None:
+    """One more call, in the format that worked. Whatever stops it, the pupils get the first answer."""
+    try:
+        call = _call(
+            answer,
+            format_instruction=first.format_instruction,
+            schema=first.response_schema,
+            retry_instruction=guard.retry_instruction(),
+        )
+    except (Refusal, _Erased):
+        return None
+    return _read(call, answer.run.lesson.answer_count)
+
+
+def _call(answer: Answer, **instructions: Any) -> ModelCall:
+    if Answer.objects.filter(pk=answer.pk).exclude(redacted_at=None).exists():
+        raise _Erased
+    classroom = answer.run.classroom
+    return call_model(
+        Purpose.LESSON_ANSWER, answer.question, classroom=classroom, answer=answer, **instructions
+    )
+
+
+def _read(call: ModelCall, count: int) -> Draft:
+    """A reply that does not fit its schema has no texts."""
+    if call.response_schema:
+        return Draft(call, options.read_structured(call.reply, count) or [], Answer.Shape.STRUCTURED)
+    if count > 1 and (texts := options.read_numbered(call.reply)):
+        return Draft(call, texts, Answer.Shape.NUMBERED)
+    return Draft(call, [call.reply], Answer.Shape.WHOLE)

@@ -9,13 +9,13 @@ from typing import Any
 from django.db import transaction
 
 from agents.caps import usage_today
-from agents.models import ModelCall, ModelProfile, Outcome, Provider, Purpose, Turn
+from agents.models import ModelCall, ModelProfile, Outcome, Provider, Purpose, SystemPrompt, Turn
 from agents.observability import current_step
-from agents.profiles import profile_for, set_up_problem
+from agents.profiles import profile_for, set_up_problem, study_id_of
 from agents.providers import Message, Reply, Request, Tool, completer
-from agents.system_prompts import in_use
+from agents.system_prompts import InUse, in_use
 from classroom import events
-from classroom.models import Answer, Classroom
+from classroom.models import Answer, Classroom, Study
 from core.errors import Refusal
 
 PASSING_FAULTS = {Outcome.RATE_LIMITED, Outcome.TIMED_OUT, Outcome.UNAVAILABLE, Outcome.MALFORMED}
@@ -34,6 +34,7 @@ class CallFailed(Refusal):
         super().__init__(
             f"{call.get_outcome_display()}: {call.error}" if call.error else call.get_outcome_display()
         )
+        self.call = call
         self.outcome = Outcome(call.outcome)
         self.retry_after = retry_after
         self.may_pass = self.outcome in PASSING_FAULTS
@@ -50,18 +51,26 @@ def call_model(
     earlier: Sequence[Message] = (),
     tools: Sequence[Tool] = (),
     turn: Turn | None = None,
+    study: Study | None = None,
+    retry_instruction: str = "",
+    profile: ModelProfile | None = None,
+    system_prompt: SystemPrompt | None = None,
 ) -> ModelCall:
     """Send the purpose's system prompt, any `earlier` messages and `prompt`, once, outside any transaction.
 
+    `profile` and `system_prompt` stand in for the classroom's model and the purpose's wording.
+    `study` gives a call that has no classroom that study's model and system prompt.
     Returns the ledger row of a complete reply, or raises `ModelNotReady` (such as `OverCap`) or `CallFailed`.
     """
-    profile = profile_for(classroom)
-    if problem := set_up_problem(profile, classroom):
+    profile = profile or profile_for(classroom, study=study)
+    if problem := set_up_problem(profile, classroom, study=study):
         raise ModelNotReady(problem)
-    system_prompt, registry_version = in_use(purpose)
+    system_prompt, registry_version = (
+        InUse(system_prompt) if system_prompt else in_use(purpose, study_id=study_id_of(classroom, study))
+    )
     request = Request(
         model=profile.model_id,
-        system=f"{system_prompt.text}\n\n{format_instruction}".strip(),
+        system="\n\n".join(filter(None, [system_prompt.text, retry_instruction, format_instruction])),
         prompt=prompt,
         temperature=profile.temperature if profile.provider == Provider.OPENAI else None,
         schema=schema,
@@ -81,6 +90,7 @@ def call_model(
         system_prompt_hash=system_prompt.sha256,
         registry_version=registry_version,
         format_instruction=format_instruction,
+        retry_instruction=retry_instruction,
         response_schema=schema,
         messages=[{"role": "system", "content": request.system}, *map(_as_json, request.messages)],
         tools=[asdict(tool) for tool in tools],

@@ -1,1 +1,1 @@
-from agents.admin import caps, feedback, ledger, profiles, system_prompts, threads, traces  # noqa: F401
+from agents.admin import caps, feedback, guard, ledger, profiles, system_prompts, threads, traces  # noqa: F401

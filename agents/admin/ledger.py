@@ -9,12 +9,25 @@ from classroom.admin.base import ClassroomFilter, RecordAdmin
 
 @admin.register(ModelCall)
 class ModelCallAdmin(RecordAdmin):
-    list_display = ["created_at", "classroom", "purpose", "returned_model", "outcome", "latency_ms", "cost"]
+    list_display = [
+        "created_at",
+        "classroom",
+        "purpose",
+        "is_retry",
+        "returned_model",
+        "outcome",
+        "latency_ms",
+        "cost",
+    ]
     list_filter = [("classroom", ClassroomFilter), "purpose", "outcome", "provider", "created_at"]
     list_select_related = ["classroom"]
     search_fields = ["requested_model", "returned_model", "system_prompt_hash", "reply", "error"]
     exclude = ["messages", "step"]
     readonly_fields = ["messages_as_sent", "in_trace"]
+
+    @admin.display(description=_("retry"))
+    def is_retry(self, call: ModelCall) -> str:
+        return "↻" if call.retry_instruction else ""
 
     @admin.display(description=_("messages as sent"))
     def messages_as_sent(self, call: ModelCall) -> str:

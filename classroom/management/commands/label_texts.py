@@ -6,12 +6,14 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from classroom.labelling import classify_reason, screen
+from classroom.labelling import classify_reason, inspect_answer, screen
 from core.commands import ProductCommand
 from core.decoding import decode
 from core.tables import limits, read_file
 
-CLASSIFIERS: dict[str, Callable[[str], str]] = {
+CLASSIFIERS: dict[str, Callable[[str], str | bool]] = {
+    "asked-back": lambda text: inspect_answer(text).asked_back,
+    "advice": lambda text: inspect_answer(text).gave_advice,
     "reason": classify_reason,
     "screening": lambda text: screen(text).label,
 }
