@@ -1,6 +1,7 @@
 from django.urls import URLResolver, include, path
 
 study_patterns: list[URLResolver] = [
+    path("fidelity/", include("research.fidelity.urls")),
 ]
 
 urlpatterns = [

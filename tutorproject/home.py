@@ -15,6 +15,7 @@ import agents.attention
 import classroom.attention
 import knowledge.attention
 import knowledge.library.attention
+import research.fidelity.attention
 import tracing.attention
 from classroom.access import classrooms_of, user_of
 from classroom.addresses import address_warning
@@ -40,6 +41,7 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
         *tracing.attention.notices(user),
         *knowledge.attention.notices(),
         *knowledge.library.attention.notices(user),
+        *research.fidelity.attention.notices(user),
         *_failed_jobs(user),
         *(Notice(text, reverse("desk:cards", args=[room.pk])) for text, room in warnings.items() if text),
     ]

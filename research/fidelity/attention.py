@@ -1,0 +1,29 @@
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from classroom.models import Event, User
+from core.attention import Notice
+from research.access import studies_of
+from research.fidelity.selectors import misses_since
+
+# A miss cannot be undone, so its notice has to lapse. The dashboard keeps it.
+NOTICE_DAYS = 14
+
+
+def notices(user: User) -> Iterator[Notice]:
+    since = timezone.now() - timedelta(days=NOTICE_DAYS)
+    active = Exists(Event.objects.filter(classroom__study=OuterRef("pk"), created_at__gte=since))
+    for study in studies_of(user).filter(active):
+        if missed := misses_since(study, timezone.localdate(since)):
+            text = _("%(study)s missed its fidelity targets in the last %(days)d days: %(measures)s.") % {
+                "study": study,
+                "days": NOTICE_DAYS,
+                "measures": "; ".join(str(check.label) for check in missed),
+            }
+            url = f"{reverse('fidelity:home', args=[study.pk])}?since={timezone.localdate(since)}"
+            yield Notice(text, url, urgent=any(check.is_serious for check in missed))
