@@ -10,7 +10,7 @@ from tests.server import Server
 
 pytestmark = pytest.mark.browser
 
-ACCOUNT = "새싹 어린이 적금"
+ACCOUNT = "책벌레 적금"
 
 
 def ask(tablet, question):
@@ -31,31 +31,31 @@ def test_a_team_chooses_an_account_works_out_its_payout_and_checks_the_source(ch
         loads = count_loads(tablet)
 
         ask(tablet, "초등학생에게 맞는 적금은 뭐가 있어?")
-        expect(tablet.locator(".choice", has_text=ACCOUNT)).to_have_text(ACCOUNT)
+        expect(tablet.locator(".choice").first).to_have_text(ACCOUNT)
         expect(tablet.locator("#question")).to_have_value("")
 
         tablet.context.set_offline(True)
         ask(tablet, "그 적금 우대금리 조건은 뭐야?")
         expect(tablet.locator("#error-asking")).not_to_be_empty()
         tablet.context.set_offline(False)
-        expect(reply(tablet, 2)).to_contain_text("용돈 기입장")
+        expect(reply(tablet, 2)).to_contain_text("독서 기록")
 
         ask(tablet, "그럼 한 달에 30만원씩 넣으면 얼마 받아?")
-        # 300,000 won for 12 months at 3.0% earns 58,500 won, less 8,190 and 810 of tax.
-        expect(reply(tablet, 3).locator(".result").first).to_contain_text("3,649,500원")
+        # 300,000 won for 12 months at 2.8%, compounded, earns 55,069 won, less 7,700 and 770 of tax.
+        expect(reply(tablet, 3).locator(".result").first).to_contain_text("3,646,599원")
         expect(tablet.locator(".turn")).to_have_count(3)
         assert loads == []
         assert_accessible(tablet)
 
         tablet.locator("#question").fill("중간에 해지하")
-        reply(tablet, 2).get_by_role("link", name="2쪽").first.click()
+        reply(tablet, 1).get_by_role("link", name="1쪽").first.click()
         expect(tablet.locator(".highlight").first).to_be_in_viewport()
-        expect(tablet.locator("mark").first).to_contain_text("우대")
+        expect(tablet.locator("mark").first).to_contain_text("만 14세 미만")
         assert_accessible(tablet)
         tablet.get_by_role("link", name="대화로 돌아가기").click()
         expect(tablet.locator("#question")).to_have_value("중간에 해지하")
 
         tablet.get_by_role("link", name="계산기에서 숫자 바꿔 보기").first.click()
-        expect(tablet.locator("main")).to_contain_text("3,649,500원")
+        expect(tablet.locator("main")).to_contain_text("3,646,599원")
     assert devices.script_errors == []
     assert "Traceback" not in server.log.read_text()
