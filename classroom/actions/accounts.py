@@ -29,7 +29,7 @@ def create_teachers(usernames: Iterable[str], school_name: str, *, by: User) -> 
     """Make all of the accounts or none. The school is made too, if it is new."""
     _require_administrator(by)
     names = [User.normalize_username(name) for name in usernames]
-    _check_usernames(names)
+    check_usernames(names)
     sign_ins = [SignIn(name, _new_password()) for name in names]
     hashes = [_hash(sign_in.password) for sign_in in sign_ins]  # Slow, so not under the write lock.
     with transaction.atomic():
@@ -47,11 +47,17 @@ def create_teachers(usernames: Iterable[str], school_name: str, *, by: User) -> 
 def reset_password(teacher: User, *, by: User) -> SignIn:
     """Replace the password, which signs the teacher out everywhere, and let her try again at once."""
     _require_administrator(by)
-    password = _new_password()
-    teacher.password = _hash(password)
+    sign_in = issue_password(teacher)
     teacher.save(update_fields=["password"])
     lift_lock_out(teacher)
-    return SignIn(teacher.username, password)
+    return sign_in
+
+
+def issue_password(user: User) -> SignIn:
+    """Give the account a generated password. The caller saves it."""
+    password = _new_password()
+    user.password = _hash(password)
+    return SignIn(user.username, password)
 
 
 def lift_lock_out(teacher: User) -> None:
@@ -67,7 +73,7 @@ def _require_administrator(user: User) -> None:
         raise Forbidden(_("Only an administrator can do this."))
 
 
-def _check_usernames(names: list[str]) -> None:
+def check_usernames(names: list[str]) -> None:
     if not 1 <= len(names) <= MAX_NEW_TEACHERS:
         raise Refusal(_("Add between 1 and %(limit)d teachers at a time.") % {"limit": MAX_NEW_TEACHERS})
     folded = [name.casefold() for name in names]

@@ -1,0 +1,1 @@
+"""Every write to coders, codebooks, samples and ratings."""

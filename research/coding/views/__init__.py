@@ -1,0 +1,1 @@
+"""Pages for researchers, inside the admin, and for coders, outside it."""

@@ -1,0 +1,1 @@
+"""Every write to a test, its sittings and its answers."""

@@ -1,0 +1,11 @@
+from enum import auto
+
+from classroom.events import EventKind
+
+
+class Kind(EventKind):
+    TEST_OPENED = auto()
+    TEST_CLOSED = auto()
+    TEST_FORMS_ASSIGNED = auto()
+    TEST_FORM_CORRECTED = auto()
+    TEST_ANSWERED = auto()
