@@ -5,8 +5,9 @@ from decimal import Decimal
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from agents.aliases import model_id_problem
 from agents.models import ModelProfile, Provider
-from classroom.models import Classroom
+from classroom.models import Classroom, Study
 
 
 def default_profile() -> ModelProfile:
@@ -28,21 +29,33 @@ def default_profile() -> ModelProfile:
     return profile
 
 
-def profile_for(classroom: Classroom | None) -> ModelProfile:
-    if classroom and classroom.study_id:
-        return ModelProfile.objects.filter(pins__study=classroom.study_id).first() or default_profile()
+def study_id_of(classroom: Classroom | None, study: Study | None = None) -> int | None:
+    """The study that governs a call: the one named, for a call that has no classroom, or the classroom's."""
+    if study:
+        return study.pk
+    return classroom.study_id if classroom else None
+
+
+def profile_for(classroom: Classroom | None, *, study: Study | None = None) -> ModelProfile:
+    if study_id := study_id_of(classroom, study):
+        return ModelProfile.objects.filter(pins__study=study_id).first() or default_profile()
     return default_profile()
 
 
-def set_up_problem(profile: ModelProfile, classroom: Classroom | None) -> str | None:
+def set_up_problem(
+    profile: ModelProfile, classroom: Classroom | None, *, study: Study | None = None
+) -> str | None:
     """Why this profile cannot answer this classroom, if it cannot."""
+    is_in_study = study_id_of(classroom, study) is not None
     if profile.is_placeholder:
-        if classroom and classroom.study_id:
+        if is_in_study:
             return _("A classroom in a study needs a real model, not placeholders: set GENERATOR.")
         return None
     prefix, config = profile.provider.upper(), settings.PROVIDERS[profile.provider]
     if not profile.model_id:
         return _("No model id is set: set %(variable)s.") % {"variable": f"{prefix}_MODEL"}
+    if is_in_study and (problem := model_id_problem(profile.model_id)):
+        return problem
     if not (config["api_key"] or config["base_url"]):
         return _("No key is set: set %(variable)s.") % {"variable": f"{prefix}_API_KEY"}
     return None

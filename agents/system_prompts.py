@@ -1,4 +1,4 @@
-"""Which wording a call gets: Langfuse's, else the administrator's choice, else the shipped one."""
+"""Which wording a call gets: its study's, Langfuse's, the administrator's choice, or the shipped one."""
 
 import hashlib
 from pathlib import Path
@@ -7,14 +7,14 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from agents.models import PromptChoice, Purpose, SystemPrompt
+from agents.models import PromptChoice, PromptPin, Purpose, SystemPrompt
 from agents.observability import outbox
-from classroom.models import User
+from classroom.models import Study, User
 from core.errors import Forbidden, Refusal
 from core.text import accept_text
 
 PROMPT_DIR = Path(__file__).parent / "prompts"
-# The lesson-answer prompt is a study's instrument, so it stays as shipped.
+# The lesson-answer prompt is a study's instrument, so only a study's protocol rewords it.
 EDITABLE = [Purpose.DIAGNOSIS, Purpose.FEEDBACK]
 TEXT_LIMIT = 20_000
 
@@ -24,8 +24,10 @@ class InUse(NamedTuple):
     registry_version: int | None = None
 
 
-def in_use(purpose: Purpose) -> InUse:
+def in_use(purpose: Purpose, *, study_id: int | None = None) -> InUse:
     """Reads the stored copy of Langfuse's wording, and never Langfuse itself."""
+    if study_id and (pinned := SystemPrompt.objects.filter(purpose=purpose, pins__study=study_id).first()):
+        return InUse(pinned)
     choice = _choice_for(purpose)
     if choice and choice.registered and outbox.is_configured():
         return InUse(choice.registered, choice.registry_version)
@@ -65,6 +67,12 @@ def choose_version(prompt: SystemPrompt, *, by: User) -> None:
         raise Refusal(_("Only the diagnosis and feedback prompts can be changed."))
     chosen = None if prompt == shipped_prompt(purpose) else prompt
     PromptChoice.objects.update_or_create(purpose=purpose, defaults={"chosen": chosen})
+
+
+def pin_for_study(study: Study, purpose: Purpose, text: str, *, by: User | None) -> None:
+    shipped_prompt(purpose)
+    prompt = _stored(purpose, text, SystemPrompt.Source.ADMIN, author=by)
+    PromptPin.objects.update_or_create(study=study, purpose=purpose, defaults={"prompt": prompt})
 
 
 def follow_registry(purpose: Purpose, text: str, version: int) -> None:

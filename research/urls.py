@@ -1,9 +1,13 @@
 from django.urls import URLResolver, include, path
 
+from research.protocol.views import studies
+
 study_patterns: list[URLResolver] = [
+    path("protocol/", include("research.protocol.urls")),
     path("fidelity/", include("research.fidelity.urls")),
 ]
 
 urlpatterns = [
+    path("admin/research/studies/", studies, name="studies"),
     path("admin/research/<int:study_id>/", include(study_patterns)),
 ]

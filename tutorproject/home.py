@@ -16,12 +16,14 @@ import classroom.attention
 import knowledge.attention
 import knowledge.library.attention
 import research.fidelity.attention
+import research.protocol.steps
 import tracing.attention
 from classroom.access import classrooms_of, user_of
 from classroom.addresses import address_warning
 from classroom.models import LessonRun, User
 from core.attention import Notice
 from core.models import Job
+from research.access import studies_of
 from tutorproject.checklist.steps import checklist_for
 
 
@@ -42,6 +44,7 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
         *knowledge.attention.notices(),
         *knowledge.library.attention.notices(user),
         *research.fidelity.attention.notices(user),
+        *research.protocol.steps.notices(user),
         *_failed_jobs(user),
         *(Notice(text, reverse("desk:cards", args=[room.pk])) for text, room in warnings.items() if text),
     ]
@@ -51,6 +54,7 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
         "title": _("Home"),
         "notices": notices,
         "classrooms": classrooms,
+        "studies": studies_of(user),
         "checklist": checklist_for(user),
     }
 

@@ -9,6 +9,9 @@ from django.urls import reverse
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
+from classroom.models import User
+from research.access import studies_of
+
 SECTIONS = [
     (
         _("Teaching"),
@@ -81,6 +84,8 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     checklist = {"title": _("Getting started"), "icon": "task_alt", "link": reverse("setup:home")}
     calculators = {"title": _("Calculators"), "icon": "calculate", "link": reverse("calculators:savings")}
     groups: list[dict[str, Any]] = [{"items": [home, checklist, calculators]}]
+    if isinstance(request.user, User) and studies_of(request.user).exists():
+        groups[0]["items"].append({"title": _("My studies"), "icon": "biotech", "link": reverse("studies")})
     for title, pages in SECTIONS:
         items = [item for label, icon in pages.items() if (item := _item(request, label, icon))]
         if items:

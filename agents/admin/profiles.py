@@ -10,6 +10,7 @@ import classroom.admin  # noqa: F401 (registers the page that the inline joins)
 from agents.models import ModelPin, ModelProfile, Provider
 from classroom.admin.base import AdministratorsOnly, add_inline
 from classroom.models import Study
+from classroom.study_rules import is_frozen
 
 
 class ModelProfileForm(forms.ModelForm[ModelProfile]):
@@ -33,6 +34,10 @@ class ModelProfileAdmin(AdministratorsOnly, ModelAdmin):
 
 class ModelPinInline(AdministratorsOnly, StackedInline):
     model = ModelPin
+
+    def has_change_permission(self, request: HttpRequest, obj: Study | None = None) -> bool:
+        """Once the protocol is frozen, only an amendment moves the pin."""
+        return self.has_view_permission(request) and not (obj and is_frozen(obj.pk))
 
     def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         kwargs["queryset"] = ModelProfile.objects.exclude(provider=Provider.NULL)

@@ -4,7 +4,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from agents.models import Thread
-from classroom.models import Classroom, Learner, Team
+from classroom.models import Activity, Classroom, Learner, Team
+from classroom.study_rules import allows
 from core.errors import Forbidden
 from knowledge.library.access import libraries_open_to
 from knowledge.library.models import Library
@@ -12,7 +13,7 @@ from knowledge.library.models import Library
 
 def usable_libraries(classroom: Classroom) -> QuerySet[Library]:
     """The libraries that this classroom's pupils may use now. Every page and action asks here."""
-    return libraries_open_to(classroom)
+    return libraries_open_to(classroom) if allows(classroom, Activity.LIBRARY) else Library.objects.none()
 
 
 def require_usable(library: Library, classroom: Classroom) -> None:

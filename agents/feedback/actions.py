@@ -14,7 +14,8 @@ from agents.models import ConceptFeedback, Feedback, FeedbackPolicy, Release
 from agents.profiles import profile_for
 from classroom import events
 from classroom.events import Actor, EventKind
-from classroom.models import Classroom, Learner, User
+from classroom.models import Activity, Classroom, Learner, User
+from classroom.study_rules import require_allowed
 from core.errors import Refusal, Throttled
 from core.jobs import Lane, Lease, enqueue
 from core.live import notify
@@ -37,6 +38,7 @@ class Kind(EventKind):
 
 def ask_for_feedback(learner: Learner) -> Feedback:
     """A learner's own request."""
+    require_allowed(learner.classroom, Activity.FEEDBACK)
     if not _has_answers(learner):
         raise Refusal(_("Answer some questions first, and then ask for feedback."))
     if current_feedback(learner):
@@ -56,6 +58,7 @@ def request_feedback_for(learners: Iterable[Learner], *, by: User) -> list[Feedb
 def request_feedback(learner: Learner, *, by: Actor) -> Feedback:
     """Queue the pipeline. Asking again while it waits changes nothing."""
     classroom = events.lock(learner.classroom)
+    require_allowed(classroom, Activity.FEEDBACK)
     feedback, created = Feedback.objects.get_or_create(
         learner=learner, status=Feedback.Status.PENDING, defaults={"language": classroom.language}
     )
@@ -67,6 +70,7 @@ def request_feedback(learner: Learner, *, by: Actor) -> Feedback:
 
 def write_feedback(learner: Learner) -> Feedback:
     """Run the pipeline here and now, for a caller that waits, unless the last result is still current."""
+    require_allowed(learner.classroom, Activity.FEEDBACK)
     if current := current_feedback(learner):
         return current
     feedback = Feedback(learner=learner, language=learner.classroom.language)

@@ -9,7 +9,8 @@ from agents.feedback.pipeline import estimates_of
 from agents.feedback.recommendation import Recommender
 from agents.models import ConceptFeedback, Feedback, FeedbackPolicy, Release
 from agents.profiles import profile_for
-from classroom.models import Classroom, Learner
+from classroom.models import Activity, Classroom, Learner
+from classroom.study_rules import allows
 from knowledge import graph
 from knowledge.selectors import curriculum_of
 from tracing.models import Mastery
@@ -32,6 +33,8 @@ def latest_feedback(learner: Learner) -> Feedback | None:
 
 def visible_feedback(learner: Learner) -> Feedback | None:
     """The newest that the pupil may see. Withholding one hides the older ones too."""
+    if not allows(learner.classroom, Activity.FEEDBACK):
+        return None
     newest = _newest(learner, Release.SHOWN, Release.APPROVED, Release.WITHHELD)
     return newest if newest and newest.release != Release.WITHHELD else None
 

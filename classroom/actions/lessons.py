@@ -1,4 +1,4 @@
-"""Copying courses and editing lessons. A version that a classroom has run is never changed."""
+"""Copying courses and editing lessons. A version that a classroom has run, or a study froze, never changes."""
 
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -60,7 +60,7 @@ def copy_course(course: Course, *, by: User) -> Course:
 
 @transaction.atomic
 def save_lesson(lesson: Lesson, *, by: User) -> Saved:
-    """Store a new or an edited lesson. If its version has been run, `lesson` becomes the next version."""
+    """Store a new or an edited lesson. If its version is run or frozen, `lesson` becomes the next version."""
     _require_editor(Course.objects.select_for_update().get(pk=lesson.course_id), by)
     for field, problem in problems_of(lesson):
         raise Refusal(problem) if field else Conflict(problem)
@@ -70,7 +70,7 @@ def save_lesson(lesson: Lesson, *, by: User) -> Saved:
     stored = Lesson.objects.select_for_update().get(pk=lesson.pk)
     if _content(stored) == _content(lesson):
         return Saved.UNCHANGED
-    if not stored.runs.exists():
+    if not (stored.runs.exists() or stored.slots.exists()):
         lesson.save(update_fields=list(_content(lesson)))
         return Saved.IN_PLACE
     lesson.pk, lesson.version, lesson.created_at = None, stored.version + 1, timezone.now()

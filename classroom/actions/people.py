@@ -10,6 +10,7 @@ from classroom.events import Actor, Kind
 from classroom.live import notify_everyone
 from classroom.models import Card, Classroom, Learner, Membership, School, Team, User
 from classroom.models.cards import CODE_ALPHABET
+from classroom.study_rules import is_frozen
 from core.errors import Conflict, Refusal
 
 DEFAULT_TEAM_COUNT = 6
@@ -58,12 +59,27 @@ def check_classroom_name(name: str, school: School | None, *, renaming: int | No
         raise Conflict(_("This school already has a classroom with that name."))
 
 
+def fixed_by_study(classroom: Classroom) -> set[str]:
+    """The fields that only the study's own actions, which record a reason, may now change."""
+    if classroom.study_id and (
+        classroom.allocated_at or is_frozen(classroom.study_id) or classroom.runs.exists()
+    ):
+        return {"study", "condition", "is_rehearsal"}
+    return set()
+
+
 @transaction.atomic
 def change_classroom(classroom: Classroom, changed: Collection[str], *, by: Actor) -> None:
     """Save the named fields of a classroom."""
-    events.lock(classroom)
+    stored = events.lock(classroom)
     if FIXED_AFTER_FIRST_LESSON & set(changed) and classroom.runs.exists():
         raise Conflict(_("A classroom's condition and study cannot change once a lesson has been opened."))
+    if fixed_by_study(stored) & set(changed):
+        raise Conflict(
+            _(
+                "This classroom's place in its study is on record. A researcher can change it on the study's page."
+            )
+        )
     classroom.save(update_fields=[field.name for field in classroom._meta.fields if field.name in changed])
     events.record(
         classroom,

@@ -9,9 +9,10 @@ from classroom import events
 from classroom.actions.reviews import apply_review
 from classroom.actions.screens import lock_for_pupils
 from classroom.events import Actor, Kind
-from classroom.live import notify_everyone, notify_queue
+from classroom.live import notify_all_screens, notify_everyone, notify_queue
 from classroom.models import Classroom, Lesson, LessonRun, PromptVersion, Submission, Team
 from classroom.selectors.runs import current_run
+from classroom.study_rules import is_frozen, require_in_protocol
 from core.errors import Conflict
 
 
@@ -19,6 +20,7 @@ from core.errors import Conflict
 def open_lesson(classroom: Classroom, lesson: Lesson, *, by: Actor) -> LessonRun:
     """Close whatever is open and open this lesson. Work from an earlier opening is still there."""
     classroom = events.lock(classroom)
+    require_in_protocol(classroom, lesson)
     if already_open := classroom.runs.filter(lesson=lesson, closed_at=None).first():
         return already_open
     close_lesson(classroom, by=by)
@@ -27,6 +29,7 @@ def open_lesson(classroom: Classroom, lesson: Lesson, *, by: Actor) -> LessonRun
     )
     events.record(classroom, Kind.LESSON_OPENED, by, run=run.pk, lesson=lesson.pk, mode=run.mode)
     notify_everyone(classroom)
+    _refresh_activities(classroom)
     return run
 
 
@@ -44,12 +47,14 @@ def close_lesson(classroom: Classroom, *, by: Actor) -> None:
     run.save(update_fields=["closed_at"])
     events.record(classroom, Kind.LESSON_CLOSED, by, run=run.pk)
     notify_everyone(classroom)
+    _refresh_activities(classroom)
 
 
 @transaction.atomic
 def reopen_for_team(run: LessonRun, team: Team, *, by: Actor) -> None:
     """Show one team a closed lesson, instead of whatever the class is doing."""
     events.lock(team.classroom)
+    require_in_protocol(team.classroom, run.lesson)
     if current_run(team) == run:
         return
     if not team.classroom.runs.filter(pk=run.pk).exclude(closed_at=None).exists():
@@ -59,6 +64,7 @@ def reopen_for_team(run: LessonRun, team: Team, *, by: Actor) -> None:
     Submission.objects.update_or_create(run=run, team=team, defaults={"is_reopened": True})
     events.record(team.classroom, Kind.LESSON_REOPENED_FOR_TEAM, by, run=run.pk, team=team.pk)
     notify_queue(team)
+    _refresh_activities(team.classroom)
 
 
 @transaction.atomic
@@ -73,6 +79,7 @@ def close_for_team(team: Team, *, by: Actor) -> None:
     submission.save(update_fields=["is_reopened"])
     events.record(team.classroom, Kind.LESSON_CLOSED_FOR_TEAM, by, run=submission.run_id, team=team.pk)
     notify_queue(team)
+    _refresh_activities(team.classroom)
 
 
 def begin_work(team: Team, run: LessonRun) -> Submission:
@@ -81,6 +88,12 @@ def begin_work(team: Team, run: LessonRun) -> Submission:
     if current_run(team) != run:
         raise Conflict(_("This lesson is closed."))
     return Submission.objects.get_or_create(run=run, team=team)[0]
+
+
+def _refresh_activities(classroom: Classroom) -> None:
+    """Under a protocol, the open lesson decides what learners' pages offer."""
+    if is_frozen(classroom.study_id):
+        notify_all_screens(classroom)
 
 
 def _settle(prompts: QuerySet[PromptVersion], by: Actor) -> None:

@@ -7,9 +7,10 @@ from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
 from django.contrib.auth.models import Group
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
@@ -79,6 +80,22 @@ class SchoolAdmin(AdministratorsOnly, ModelAdmin):
 
 @admin.register(Study)
 class StudyAdmin(AdministratorsOnly, ModelAdmin):
-    list_display = ["name", "created_at"]
+    list_display = ["name", "created_at", "shortcut"]
     list_filter = ["created_at"]
     search_fields = ["name", "description"]
+    filter_horizontal = ["researchers", "coders"]
+
+    @admin.display(description=_("Open"))
+    def shortcut(self, study: Study) -> str:
+        return format_html('<a class="link" href="{}">{}</a>', self.view_on_site(study), _("Protocol"))
+
+    def view_on_site(self, study: Study) -> str:  # type: ignore[override]
+        return reverse("protocol:home", args=[study.pk])
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        # A coder with staff status could look up which arm a text came from.
+        kwargs["queryset"] = User.objects.filter(is_staff=db_field.name == "researchers")
+        return super().formfield_for_manytomany(db_field, request, **kwargs)
+
+    def response_post_save_add(self, request: HttpRequest, obj: Study) -> HttpResponse:
+        return redirect(self.view_on_site(obj))

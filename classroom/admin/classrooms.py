@@ -85,7 +85,7 @@ class ClassroomAdmin(ScopedAdmin):
             fixed |= people.FIXED_AFTER_FIRST_LESSON
         elif obj and obj.study_id and not user_of(request).is_superuser:
             fixed.add("condition")
-        return sorted(fixed)
+        return sorted(fixed | people.fixed_by_study(obj) if obj else fixed)
 
     def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         user = user_of(request)

@@ -27,6 +27,10 @@ _SAVED = {
         "To teach the new one, open it from the live desk."
     ),
 }
+_FROZEN = _(
+    "Saved as version %(version)d. A study has frozen the earlier version, "
+    "and its classrooms keep that one until the protocol is amended."
+)
 
 
 @admin.register(Course)
@@ -162,7 +166,11 @@ class LessonAdmin(OpenToTeachers, ModelAdmin):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Lesson, form: Any, change: bool) -> None:
-        if message := _SAVED.get(save_lesson(obj, by=user_of(request))):
+        was_frozen = change and obj.slots.exists()
+        saved = save_lesson(obj, by=user_of(request))
+        if was_frozen and saved == Saved.AS_NEW_VERSION:
+            messages.warning(request, _FROZEN % {"version": obj.version})
+        elif message := _SAVED.get(saved):
             messages.success(request, message % {"version": obj.version})
 
     def response_change(self, request: HttpRequest, obj: Lesson) -> HttpResponse:

@@ -1,7 +1,8 @@
 from django.db.models import Exists, OuterRef, QuerySet
 
 from classroom.access import courses_of
-from classroom.models import Lesson, User
+from classroom.models import Classroom, Lesson, User
+from classroom.study_rules import is_frozen
 
 
 def current_lessons(user: User) -> QuerySet[Lesson]:
@@ -10,3 +11,10 @@ def current_lessons(user: User) -> QuerySet[Lesson]:
         course=OuterRef("course"), number=OuterRef("number"), version__gt=OuterRef("version")
     )
     return Lesson.objects.filter(~Exists(newer), course__in=courses_of(user)).select_related("course")
+
+
+def lessons_to_open(classroom: Classroom, user: User) -> QuerySet[Lesson]:
+    """In a frozen study, exactly the protocol's versions, whoever owns their course."""
+    if is_frozen(classroom.study_id):
+        return Lesson.objects.filter(slots__study=classroom.study_id).select_related("course")
+    return current_lessons(user)

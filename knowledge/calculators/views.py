@@ -8,6 +8,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from classroom.access import card_of
+from classroom.models import Activity
+from classroom.study_rules import require_allowed
 from knowledge.calculators.forms import ArithmeticForm, SavingsForm
 from knowledge.calculators.growth import comparison, growth_chart
 
@@ -39,5 +41,7 @@ def _page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpR
     card = card_of(request)
     if card is None and not request.user.is_staff:
         return redirect("sign-in")
+    if card and not request.user.is_staff:
+        require_allowed(card.holder.classroom, Activity.CALCULATORS)
     home = "admin:index" if card is None else "team:home" if card.team_id else "learner:home"
     return render(request, template, {**context, "holder": card and card.holder, "home": home})

@@ -8,7 +8,6 @@ from typing import Any
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from agents.models import Purpose
 from classroom.models import Activity, Condition, Lesson, Mode, Phrase
 from research.protocol.models import Protocol
 
@@ -60,8 +59,8 @@ def _described(protocol: Protocol) -> dict[object, tuple[str, str]]:
         "model_id": (capfirst(_("model id")), protocol.model_id),
         "temperature": (capfirst(_("temperature")), "" if temperature is None else str(temperature)),
     }
-    for purpose, text in {Purpose.LESSON_ANSWER: protocol.system_prompt, **protocol.other_prompts}.items():
-        terms[purpose] = (f"{capfirst(_('system prompt'))} · {Purpose(purpose).label}", text)
+    for purpose, text in protocol.prompts.items():
+        terms[purpose] = (f"{capfirst(_('system prompt'))} · {purpose.label}", text)
     terms["between"] = (_("Between lessons"), "\n".join(_activity_lines(protocol.between)))
     for lesson in protocol.lessons:
         lines = [*_field_lines(lesson), *_activity_lines(lesson["activities"])]

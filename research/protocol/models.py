@@ -7,8 +7,8 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from agents.models import Provider
-from classroom.models import Classroom, Study, User
+from agents.models import Provider, Purpose
+from classroom.models import Classroom, Condition, Study, User
 
 
 class Protocol(models.Model):
@@ -50,6 +50,11 @@ class Protocol(models.Model):
         return {name: getattr(self, name) for name in self.TERMS}
 
     @property
+    def prompts(self) -> dict[Purpose, str]:
+        others = {Purpose(purpose): text for purpose, text in sorted(self.other_prompts.items())}
+        return {Purpose.LESSON_ANSWER: self.system_prompt, **others}
+
+    @property
     def digest(self) -> str:
         """What each classroom's event chain records of this version."""
         return hashlib.sha256(json.dumps(self.terms, sort_keys=True).encode()).hexdigest()
@@ -82,6 +87,10 @@ class Allocation(models.Model):
 
     def __str__(self) -> str:
         return f"{self.study}: {self.get_method_display()}"
+
+    @property
+    def names_by_arm(self) -> dict[Condition, list[str]]:
+        return {arm: [each["name"] for each in self.assignments if each["arm"] == arm] for arm in Condition}
 
 
 class RehearsalMark(models.Model):

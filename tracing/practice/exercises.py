@@ -13,8 +13,9 @@ from classroom.actions.alerts import alert_teacher
 from classroom.actions.screens import lock_for_pupils
 from classroom.events import Actor
 from classroom.labelling import screen
-from classroom.models import Classroom, Learner
+from classroom.models import Activity, Classroom, Learner
 from classroom.models.redactable import new_salt
+from classroom.study_rules import require_allowed
 from core.errors import Conflict, Refusal
 from core.live import notify
 from core.text import accept_text
@@ -33,6 +34,7 @@ DRAWS_FOR_A_NEW_QUESTION = 12
 
 def current_exercise(learner: Learner, *, focus: int | None = None) -> Exercise | None:
     """What is on the learner's screen, served now if nothing is. Reloading never skips a question."""
+    require_allowed(learner.classroom, Activity.PRACTICE)
     if exercise := _still_current(learner, focus):
         return exercise
     with transaction.atomic():
@@ -80,6 +82,7 @@ def _save_new_text(exercise: Exercise) -> None:
 def _grade_try(exercise: Exercise, typed: str | None, try_number: int) -> None:
     learner, item = exercise.learner, exercise.item
     lock_for_pupils(learner.classroom)
+    require_allowed(learner.classroom, Activity.PRACTICE)
     exercise = Exercise.objects.filter(pk=exercise.pk).first() or exercise
     if exercise.is_over or try_number != exercise.tries + 1:
         return

@@ -13,7 +13,8 @@ from django.shortcuts import redirect
 
 from classroom import events
 from classroom.access import card_of
-from classroom.models import Learner, Team
+from classroom.models import Activity, Learner, Team
+from classroom.study_rules import require_allowed
 from tracing.events import Kind
 
 TURN_SESSION_KEY = "turn"
@@ -26,6 +27,7 @@ def members_of(team: Team) -> QuerySet[Learner]:
 
 
 def start_turn(request: HttpRequest, team: Team, learner: Learner) -> None:
+    require_allowed(team.classroom, Activity.PRACTICE)
     request.session[TURN_SESSION_KEY] = learner.pk
     learner.exercises.filter(is_current=True, is_over=True).update(is_current=False)  # Read last turn.
     events.record(team.classroom, Kind.TURN_STARTED, team, learner=learner.pk)

@@ -8,7 +8,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from classroom.access import card_of, team_action, team_required
-from classroom.models import Learner, Team
+from classroom.models import Activity, Learner, Team
+from classroom.study_rules import allows
 from core.http import done, posted_numbers
 from core.live import render_live
 from tracing.models import Level
@@ -24,6 +25,8 @@ QUESTIONS_PER_TURN = 5
 def home(request: HttpRequest, learner: Learner) -> HttpResponse:
     focus = request.GET.get("concept", "")
     card = card_of(request)
+    if not allows(learner.classroom, Activity.PRACTICE):
+        return redirect("team:home" if card and card.team else "learner:home")
 
     def context() -> dict[str, Any]:
         learner.classroom.refresh_from_db(fields=["is_paused"])  # It was loaded before the revision was read.
@@ -74,6 +77,8 @@ def next_exercise(request: HttpRequest, learner: Learner, exercise_id: int) -> H
 @require_safe
 @team_required
 def choose_turn(request: HttpRequest, team: Team) -> HttpResponse:
+    if not allows(team.classroom, Activity.PRACTICE):
+        return redirect("team:home")
     return render(request, "practice/turns.html", {"team": team, "members": turns.members_of(team)})
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
@@ -15,7 +15,8 @@ from agents.assistant.views.exchanges import exchanges_in, with_first_question
 from agents.assistant.views.suggestions import suggestions_for
 from agents.models import Thread, Turn
 from classroom.access import holder_action, holder_required, is_preview
-from classroom.models import Learner, Team
+from classroom.models import Activity, Learner, Team
+from classroom.study_rules import allows
 from classroom.views.hints import prompt_hint
 from classroom.views.team import SUPPORT_SHOWN_FOR
 from core.http import done
@@ -33,6 +34,8 @@ def conversation(
     request: HttpRequest, owner: Owner, library_id: int, thread_id: int | None = None
 ) -> HttpResponse:
     """Without a thread's id the page follows the newest one, so that a team's tablets stay together."""
+    if not allows(owner.classroom, Activity.LIBRARY):
+        return redirect("team:home" if isinstance(owner, Team) else "learner:home")
     library = _library(owner, library_id)
 
     def context() -> dict[str, Any]:
@@ -45,6 +48,7 @@ def conversation(
             "owner": owner,
             "classroom": owner.classroom,
             "library": library,
+            "lacks_calculators": not allows(owner.classroom, Activity.CALCULATORS),
             "thread": thread,
             "exchanges": exchanges,
             "latest": latest,

@@ -8,7 +8,8 @@ from agents.feedback.cards import OPEN_CARDS, by_stage, cards_of, progress_of
 from agents.feedback.selectors import change_since, latest_feedback, visible_feedback
 from agents.models import Feedback, Release
 from classroom.access import learner_required
-from classroom.models import Learner
+from classroom.models import Activity, Learner
+from classroom.study_rules import allowed_activities
 from core.http import done
 from core.live import render_live
 from tracing.practice.selectors import practisable_concepts
@@ -36,12 +37,15 @@ def ask(request: HttpRequest, learner: Learner) -> HttpResponse:
 
 def _context(learner: Learner) -> dict[str, Any]:
     feedback, latest = visible_feedback(learner), latest_feedback(learner)
-    practisable = {concept.code: concept for concept in practisable_concepts(learner.classroom)}
+    allowed = allowed_activities(learner.classroom)
+    concepts = practisable_concepts(learner.classroom) if Activity.PRACTICE in allowed else []
+    practisable = {concept.code: concept for concept in concepts}
     cards = cards_of(feedback, practisable) if feedback else []
     newest = learner.feedback.order_by("pk").last()
     progress, change = progress_of(learner, practisable), latest and change_since(latest)
     return {
         "learner": learner,
+        "allowed": allowed,
         "progress": progress,
         "feedback": feedback,
         "first_cards": cards[:OPEN_CARDS],

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect
 from classroom.access import teacher_action, user_of
 from classroom.actions import cards, demonstrations, peers, runs, screens
 from classroom.models import Classroom, Demonstration, Lesson, PromptVersion, Team
-from classroom.selectors.lessons import current_lessons
+from classroom.selectors.lessons import lessons_to_open
 from core.http import done, posted_numbers
 
 
@@ -18,7 +18,7 @@ def _team(classroom: Classroom, number: int) -> Team:
 def open_lesson(request: HttpRequest, classroom: Classroom, lesson_id: int) -> HttpResponse:
     # An older version can be opened again where it was taught.
     taught = Lesson.objects.filter(pk=lesson_id, runs__classroom=classroom).first()
-    lesson = taught or get_object_or_404(current_lessons(user_of(request)), pk=lesson_id)
+    lesson = taught or get_object_or_404(lessons_to_open(classroom, user_of(request)), pk=lesson_id)
     runs.open_lesson(classroom, lesson, by=user_of(request))
     return done(request, "desk:home", classroom.pk)
 

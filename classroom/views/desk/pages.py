@@ -9,7 +9,7 @@ from classroom.access import teacher_required, user_of
 from classroom.addresses import address_warning
 from classroom.models import Classroom, Mode
 from classroom.selectors import desk
-from classroom.selectors.lessons import current_lessons
+from classroom.selectors.lessons import lessons_to_open
 from classroom.selectors.runs import open_run, published_demonstration, runs_of
 from classroom.selectors.work import work_in
 from core.live import presence, render_live
@@ -30,7 +30,7 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
             "is_dealt": any(card.work.dealt for card in cards if card.work and card.work.run == run),
             "projected": desk.projected_prompts(classroom, run),
             "demonstrations": list(desk.demonstrations_in(classroom).filter(run=run)) if is_judging else [],
-            "lessons": current_lessons(user_of(request)),
+            "lessons": lessons_to_open(classroom, user_of(request)),
             "taught": classroom.runs.values_list("lesson", flat=True),
         }
 
@@ -43,7 +43,7 @@ def lessons(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     def context() -> dict[str, Any]:
         runs = list(runs_of(classroom))
         return {
-            "lessons": current_lessons(user_of(request)),
+            "lessons": lessons_to_open(classroom, user_of(request)),
             "taught": [run.lesson_id for run in runs],
             "run": next((run for run in runs if run.closed_at is None), None),
             "closed_runs": [run for run in reversed(runs) if run.closed_at],

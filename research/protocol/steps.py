@@ -1,0 +1,73 @@
+"""A study's what-to-do-next list, worked out from its records."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from agents.profiles import profile_for, set_up_problem
+from classroom.models import Learner, LessonRun, Study, User
+from core.attention import Notice
+from research.access import studies_of
+from research.protocol.selectors import counted_classrooms, current
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    url: str
+    is_done: bool
+
+
+def steps_for(study: Study, user: User) -> list[Step]:
+    def page(name: str) -> str:
+        return reverse(name, args=[study.pk])
+
+    classrooms, protocol = counted_classrooms(study), current(study)
+    has_classrooms = classrooms.exists()
+    learners = Learner.objects.filter(classroom__in=classrooms)
+    finished = LessonRun.objects.filter(classroom__in=classrooms).exclude(closed_at=None)
+    return [
+        Step(_("Draft the protocol"), page("protocol:model"), study.protocols.exclude(lessons=[]).exists()),
+        Step(_("Freeze the protocol"), page("protocol:review"), protocol is not None),
+        Step(
+            _("Add classrooms to the study (an administrator does this)"),
+            reverse("admin:classroom_classroom_changelist") if user.is_superuser else "",
+            has_classrooms,
+        ),
+        Step(
+            _("Allocate the classrooms to arms"),
+            page("protocol:allocation"),
+            has_classrooms and not classrooms.filter(allocated_at=None).exists(),
+        ),
+        Step(
+            _("Record every learner's consent"),
+            page("consent:home"),
+            learners.exists() and not learners.exclude(consents__study=study).exists(),
+        ),
+        Step(
+            _("Teach the lessons, and watch fidelity"),
+            page("fidelity:home"),
+            has_classrooms
+            and protocol is not None
+            and finished.filter(lesson__slots__study=study).count()
+            >= len(protocol.lessons) * classrooms.count(),
+        ),
+    ]
+
+
+def model_problem(study: Study) -> str | None:
+    """Why the study's calls are stopped, if they are."""
+    return set_up_problem(profile_for(None, study=study), None, study=study)
+
+
+def notices(user: User) -> Iterator[Notice]:
+    for study in studies_of(user):
+        page = reverse("protocol:home", args=[study.pk])
+        if current(study):
+            if problem := model_problem(study):
+                yield Notice(f"{study}: {problem}", page, urgent=True)
+        elif LessonRun.objects.filter(classroom__in=counted_classrooms(study)).exists():
+            text = _("Lessons have begun, but the protocol is not frozen.")
+            yield Notice(f"{study}: {text}", page)
