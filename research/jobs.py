@@ -1,1 +1,3 @@
 """Each subject keeps its own job handlers; the worker finds them here."""
+
+from research.export import jobs as export  # noqa: F401

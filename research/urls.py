@@ -5,6 +5,7 @@ from research.protocol.views import studies
 study_patterns: list[URLResolver] = [
     path("protocol/", include("research.protocol.urls")),
     path("fidelity/", include("research.fidelity.urls")),
+    path("export/", include("research.export.urls")),
 ]
 
 urlpatterns = [

@@ -1,0 +1,107 @@
+"""Whether a text may be exported. What answers or quotes a withheld text is withheld with it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from django.db import models
+from django.utils.translation import pgettext_lazy
+
+from agents.models import Turn
+from classroom.labelling import screen
+from classroom.models import Answer, Demonstration, PromptVersion
+from classroom.models.redactable import Screened
+from research.export.columns import DERIVED, Column, Record
+from research.export.origins import PATHS, Origin
+
+if TYPE_CHECKING:
+    from research.export.scope import Scope
+
+
+class TextStatus(models.TextChoices):
+    PRESENT = "present", pgettext_lazy("exported text", "Included")
+    BLANK = "blank", pgettext_lazy("exported text", "Nothing was written")
+    NO_CONSENT = "withheld_consent", pgettext_lazy("exported text", "Withheld under the consent rule")
+    FLAGGED = "withheld_flagged", pgettext_lazy("exported text", "Withheld: personal data or distress")
+    DEPENDENT = "withheld_source", pgettext_lazy("exported text", "Withheld: may quote an erased text")
+    REDACTED = "redacted", pgettext_lazy("exported text", "Redacted")
+    ELSEWHERE = "not_exported", pgettext_lazy("exported text", "Not exported for this kind of call")
+
+
+TEXT_STATUS = Column(
+    "text_status", TextStatus, "Why the text is empty, if it is", "글이 비어 있는 까닭", DERIVED
+)
+FLAGS = ("redacted_at", "personal_data", "shows_distress")
+
+
+class Texts:
+    """The status of each text that others depend on, by id. A row that is left out altogether has none."""
+
+    def __init__(self, scope: "Scope") -> None:
+        self._scope = scope
+
+    @cached_property
+    def prompts(self) -> dict[int, TextStatus]:
+        return {row["pk"]: self.status(origin, row) for origin, row in self._admitted(PromptVersion)}
+
+    @cached_property
+    def demonstrations(self) -> dict[int, TextStatus]:
+        return {row["pk"]: self.status(origin, row) for origin, row in self._admitted(Demonstration)}
+
+    @cached_property
+    def answers(self) -> dict[int, TextStatus]:
+        statuses = {}
+        rows = self._scope.values(
+            Answer.objects.all(), PATHS[Answer], "prompt", "demonstration", "redacted_at"
+        )
+        for origin, row in rows:
+            question = self.prompts.get(row["prompt"]) or self.demonstrations.get(row["demonstration"])
+            if question and self._scope.admits(origin):
+                statuses[row["pk"]] = self.status(origin, row, source=question)
+        return statuses
+
+    @cached_property
+    def turns(self) -> dict[int, TextStatus]:
+        """The model sees a conversation's earlier turns, so one without consent withholds the rest."""
+        statuses, closed = {}, set()
+        for origin, row in self._scope.values(Turn.objects.all(), PATHS[Turn], "thread", *FLAGS):
+            if not self._has_consent(origin):
+                closed.add(row["thread"])
+            if self._scope.admits(origin):
+                earlier = TextStatus.NO_CONSENT if row["thread"] in closed else TextStatus.PRESENT
+                statuses[row["pk"]] = self.status(origin, row, source=earlier)
+        return statuses
+
+    def status(self, origin: Origin, row: Record, *, source: TextStatus = TextStatus.PRESENT) -> TextStatus:
+        if row["redacted_at"]:
+            return TextStatus.REDACTED
+        if not self._has_consent(origin):
+            return TextStatus.NO_CONSENT
+        if row.get("personal_data") or row.get("shows_distress"):
+            return TextStatus.FLAGGED
+        return TextStatus.DEPENDENT if source == TextStatus.REDACTED else source
+
+    def screened(self, record: Record, column: str, *, source: TextStatus = TextStatus.PRESENT) -> Record:
+        """For people's words that were bound for no model, and so were not screened when written."""
+        status = self.status(record["origin"], record, source=source)
+        if status == TextStatus.PRESENT and screen(record[column]).label != "clear":
+            status = TextStatus.FLAGGED
+        return with_status(record, status, column)
+
+    def _has_consent(self, origin: Origin) -> bool:
+        if origin.team and origin.time and not origin.learner:
+            return self._scope.shared_work.may_use_text(origin.team, origin.time)
+        return self._scope.admits(origin)
+
+    def _admitted(self, model: type[Screened]) -> Iterator[tuple[Origin, Record]]:
+        rows = self._scope.values(model._default_manager.all(), PATHS[model], *FLAGS)
+        return ((origin, row) for origin, row in rows if self._scope.admits(origin))
+
+
+def with_status(record: Record, status: TextStatus, *text_columns: str) -> Record:
+    """The record with its `text_status`, and without its texts unless that allows them."""
+    if status != TextStatus.PRESENT:
+        record = record | dict.fromkeys(text_columns)
+    elif not any(record[name] for name in text_columns):
+        status = TextStatus.BLANK
+    return record | {"text_status": status.value}

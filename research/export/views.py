@@ -1,0 +1,46 @@
+from django.contrib import admin
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from classroom.access import user_of
+from classroom.models import Learner, Study
+from research.access import researcher_action, researcher_required
+from research.consent.selectors import exportable_learners, rule_in_words, team_rule
+from research.export.actions import discard_outdated_archives, open_for_download, request_export
+from research.export.models import Archive
+from research.export.selectors import archives_of
+from research.protocol.selectors import counted_classrooms
+
+
+@researcher_required
+def home(request: HttpRequest, study: Study) -> HttpResponse:
+    discard_outdated_archives(study)
+    archives, classrooms = archives_of(study), counted_classrooms(study)
+    context = {
+        **admin.site.each_context(request),
+        "study": study,
+        "title": _("Export"),
+        "archives": archives,
+        "is_building": any(archive.status == Archive.Status.BUILDING for archive in archives),
+        "classrooms": classrooms.count(),
+        "enrolled": Learner.objects.filter(classroom__in=classrooms).count(),
+        "consenting": exportable_learners(study).filter(classroom__in=classrooms).count(),
+        "rule": rule_in_words(team_rule(study)),
+    }
+    return render(request, "research/export/home.html", context)
+
+
+@researcher_action
+def start(request: HttpRequest, study: Study) -> HttpResponse:
+    request_export(study, by=user_of(request))
+    return redirect("export:home", study.pk)
+
+
+@researcher_action
+def download(request: HttpRequest, study: Study, archive_id: int) -> HttpResponseBase:
+    """A POST, because each one is logged as a copy handed out."""
+    archive = get_object_or_404(study.archives, pk=archive_id)
+    file = open_for_download(archive, by=user_of(request))
+    return FileResponse(file, as_attachment=True, filename=archive.file_name)

@@ -1,0 +1,32 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from core.commands import ProductCommand
+from research.access import study_named
+from research.export.actions import export_to_file
+
+
+class Command(ProductCommand):
+    help = "Write a study's tables (CSV, XLSX, SPSS), dictionary, checksums and methods appendix to a ZIP."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, help="the ZIP file to write")
+        parser.add_argument("--study", required=True, metavar="NAME")
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        path = Path(options["file"])
+        built = export_to_file(study_named(options["study"]), path)
+        if not built.learners:
+            self.warn("No consent is on record, so the export holds no learner and no team's text.")
+        if options["json"]:
+            self.print_json(
+                {"file": str(path), "bytes": built.size, "sha256": built.sha256, "tables": built.rows}
+            )
+        else:
+            rows = sum(built.rows.values())
+            self.stdout.write(
+                f"Wrote {path}: {len(built.rows)} tables, {rows:,} rows, SHA-256 {built.sha256}"
+            )
