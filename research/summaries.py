@@ -1,7 +1,7 @@
 """Summaries by arm. Classrooms were allocated, not pupils, so each classroom gives one number."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import groupby
 from statistics import fmean, stdev
@@ -12,7 +12,9 @@ from django.db.models.functions import Length
 from django.utils.translation import gettext as _
 
 from classroom.models import Classroom, Condition, Mode, PromptVersion, Study
+from research.coding.selectors.scores import final_test_scores
 from research.consent.selectors import SharedWork
+from research.outcomes.models import Phase
 from research.protocol.selectors import counted_classrooms
 from research.statistics.arms import DRAWS, Comparison, compare
 
@@ -22,12 +24,13 @@ class Observed(NamedTuple):
 
     key: str
     label: str
-    values: list[tuple[int, float]]
+    values: Sequence[tuple[int, float]]
 
 
 def summaries_by_arm(study: Study) -> dict[str, Any]:
     """Plain data. A measure that no classroom has a value for is left out."""
     classrooms = list(counted_classrooms(study))
+    observed = [*_outcomes(study), *_process(study, classrooms)]
     return {
         "unit": "classroom",
         "method": _(
@@ -36,7 +39,7 @@ def summaries_by_arm(study: Study) -> dict[str, Any]:
             " way of allocating these classrooms. Rehearsals are left out, the consent rule applies, and"
             " nothing is adjusted for the number of measures."
         ),
-        "measures": [_summary(each, classrooms) for each in _process(study, classrooms) if each.values],
+        "measures": [_summary(each, classrooms) for each in observed if each.values],
     }
 
 
@@ -84,6 +87,20 @@ def _caution(comparison: Comparison) -> str:
             "count": DRAWS
         }
     return ""
+
+
+def _outcomes(study: Study) -> Iterator[Observed]:
+    """Only learners with both tests coded, so that the gain is the difference of the other two."""
+    scores = {(score.learner_id, score.phase): score for score in final_test_scores(study)}
+    pairs = [
+        (before.classroom_id, before.points, after.points)
+        for (learner, phase), before in scores.items()
+        if phase == Phase.PRE and (after := scores.get((learner, Phase.POST)))
+    ]
+    gains = [(classroom, after - before) for classroom, before, after in pairs]
+    yield Observed("test_gain", _("Gain in the coded test score"), gains)
+    yield Observed("pre_test", _("Coded pre-test score"), [(room, before) for room, before, _after in pairs])
+    yield Observed("post_test", _("Coded post-test score"), [(room, after) for room, _before, after in pairs])
 
 
 def _process(study: Study, classrooms: list[Classroom]) -> Iterator[Observed]:

@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from tests.server import run_command
 
-SEED_DEMO = "from tutorproject import demo; demo.seed_once()"
+SEED_DEMO = "from tutorproject.demo import seed_once, study; seed_once(); study.seed_study_once()"
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,7 @@ from core.commands import ProductCommand
 from core.jobs.child import ChildWorker
 from core.jobs.worker import Worker
 from tutorproject import demo
+from tutorproject.demo.study import seed_study_once, study_sign_ins
 from tutorproject.environment import PACKAGE_DIR
 from tutorproject.first_run import first_sign_in
 from tutorproject.snapshots import snapshot_database
@@ -39,7 +40,8 @@ class Command(ProductCommand):
         call_command("migrate", interactive=False, verbosity=0)
         if options["demo"]:
             demo.seed_once()
-        sign_ins = demo.sign_ins() if options["demo"] else first_sign_in()
+            seed_study_once()
+        sign_ins = demo.sign_ins() + study_sign_ins() if options["demo"] else first_sign_in()
         # Slow imports, made now rather than while the first class waits.
         completer(default_profile().provider)
         import_module("langgraph.graph")
