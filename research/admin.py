@@ -1,1 +1,3 @@
 """Each subject keeps its own admin pages; Django finds them here."""
+
+from research.consent import admin as consent  # noqa: F401

@@ -4,11 +4,13 @@ from research.protocol.views import studies
 
 study_patterns: list[URLResolver] = [
     path("protocol/", include("research.protocol.urls")),
+    path("consent/", include("research.consent.urls")),
     path("fidelity/", include("research.fidelity.urls")),
     path("export/", include("research.export.urls")),
 ]
 
 urlpatterns = [
+    path("admin/consent/<int:classroom_id>/", include("research.consent.classroom_urls")),
     path("admin/research/studies/", studies, name="studies"),
     path("admin/research/<int:study_id>/", include(study_patterns)),
 ]

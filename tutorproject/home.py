@@ -15,6 +15,7 @@ import agents.attention
 import classroom.attention
 import knowledge.attention
 import knowledge.library.attention
+import research.consent.attention
 import research.fidelity.attention
 import research.protocol.steps
 import tracing.attention
@@ -40,6 +41,7 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
     notices = [
         *classroom.attention.notices(user),
         *agents.attention.notices(user),
+        *research.consent.attention.notices(user),
         *tracing.attention.notices(user),
         *knowledge.attention.notices(),
         *knowledge.library.attention.notices(user),

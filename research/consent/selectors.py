@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from datetime import date, datetime, time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
@@ -12,7 +12,7 @@ from classroom.models import Event, Learner, Membership, Study, Team
 from research.consent.models import Consent, ConsentPolicy, TeamRule
 
 
-def learners_with_consent(study: Study) -> QuerySet[Learner]:
+def learners_with_consent(study: Study) -> QuerySet[Any]:
     """The study's learners, each with `consent` (a status, or None for no record) and `consent_date`."""
     newest = Consent.objects.filter(study=study, learner=OuterRef("pk")).order_by("-pk")
     return Learner.objects.filter(classroom__study=study).annotate(
@@ -72,9 +72,12 @@ class Stay(NamedTuple):
 class SharedWork:
     """The study's rule, applied to what a team did at a given time. Build one and ask it about many rows."""
 
-    def __init__(self, study: Study, rule: TeamRule | None = None) -> None:
+    def __init__(self, study: Study, rule: TeamRule | None = None, *, without: Learner | None = None) -> None:
+        """`without` is taken to have withdrawn, for a preview."""
         self.rule = rule or team_rule(study)
         self._consenting = set(exportable_learners(study).values_list("pk", flat=True))
+        if without:
+            self._consenting.discard(without.pk)
         teams = Team.objects.filter(classroom__study=study).select_related("classroom")
         self._classrooms = {team.pk: team.classroom for team in teams}
         self._stays = _stays_by_team(study)

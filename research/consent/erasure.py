@@ -1,0 +1,124 @@
+"""Withdrawal and end-of-study erasure. Both are a job that hands each row to the one logged path."""
+
+import time
+from contextlib import suppress
+from typing import Any
+
+from django.db import OperationalError, connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from classroom import events
+from classroom.actions.redaction import redact
+from classroom.models import Answer, Classroom, Learner, Study, User
+from classroom.signals import redacted
+from core.errors import Refusal
+from core.jobs import Lane, Lease, enqueue, handler
+from core.tables import clean, fold
+from research.consent import receipts
+from research.consent.actions import record_consent
+from research.consent.events import Kind
+from research.consent.models import Consent, Erasure, TeamRule
+from research.consent.scope import Scope, learner_scope, study_scope
+from research.consent.selectors import team_rule
+from research.export.actions import discard_outdated_archives
+
+ERASE_JOB = "research.erase"
+ROWS_A_TRANSACTION = 25
+# SQLite queues nobody: a waiting writer looks for the lock again within this time.
+PAUSE_SECONDS = 0.1
+
+
+def scope_of(study: Study, learner: Learner | None = None, rule: str = "") -> Scope:
+    if learner is None:
+        return study_scope(study)
+    return learner_scope(learner, study, TeamRule(rule) if rule else team_rule(study))
+
+
+def confirmation_for(study: Study, learner: Learner | None = None) -> str:
+    return learner.code if learner else study.name
+
+
+def require_confirmation(typed: str, study: Study, learner: Learner | None = None) -> None:
+    expected = confirmation_for(study, learner)
+    if fold(clean(typed)) != fold(clean(expected)):
+        raise Refusal(_("Nothing was erased. To confirm, type “%(words)s”.") % {"words": expected})
+
+
+@transaction.atomic
+def withdraw_learner(learner: Learner, *, by: User | None) -> Erasure:
+    """She is out of exports at once, and her text goes as the job runs. Her card still works."""
+    record_consent(learner, Consent.Status.WITHDRAWN, by=by)
+    assert learner.classroom.study is not None  # Or there was no consent to record.
+    return _request(learner.classroom.study, learner, by)
+
+
+@transaction.atomic
+def erase_study(study: Study, *, by: User | None) -> Erasure:
+    """All free text of the study's classrooms, rehearsals included. Counts, decisions and events stay."""
+    return _request(study, None, by)
+
+
+def _request(study: Study, learner: Learner | None, by: User | None) -> Erasure:
+    """Asking again takes up an erasure that was cut short."""
+    erasure, created = Erasure.objects.get_or_create(
+        study=study,
+        learner=learner,
+        finished_at=None,
+        defaults={"requested_by": by, "team_rule": team_rule(study)},
+    )
+    if created:
+        _log(erasure, Kind.ERASURE_REQUESTED)
+    enqueue(ERASE_JOB, Lane.HEAVY, {"erasure": erasure.pk}, once=True)
+    return erasure
+
+
+@handler(ERASE_JOB)
+def run_erasure(lease: Lease) -> None:
+    """Each step looks for what is left, so running it again after a crash finishes the work."""
+    erasure = Erasure.objects.get(pk=lease.payload["erasure"])
+    if erasure.finished_at:
+        return
+    scope = scope_of(erasure.study, erasure.learner, erasure.team_rule)
+    for rows in scope.remaining().values():
+        _redact_all(rows, erasure.requested_by)
+    # Earlier versions left copies behind of some answers that teachers erased.
+    for answer in scope.rows[Answer].filter(redacted_at__lt=erasure.requested_at):
+        with transaction.atomic():
+            redacted.send(Answer, row=answer)
+    discard_outdated_archives(erasure.study)
+    receipt = receipts.write(erasure, scope, is_file_clean=_rewrite_database_file())
+    with transaction.atomic():
+        lease.finish()
+        erasure.receipt, erasure.finished_at = receipt, timezone.now()
+        erasure.save(update_fields=["receipt", "finished_at"])
+        _log(erasure, Kind.ERASURE_FINISHED)
+
+
+def _redact_all(rows: QuerySet[Any], by: User | None) -> None:
+    # In the order of their classrooms, so that two erasures take their locks in the same order.
+    while batch := list(rows.order_by(f"{rows.model.classroom_path}__pk", "pk")[:ROWS_A_TRANSACTION]):
+        with transaction.atomic():
+            for row in batch:
+                redact(row, by=by)
+        if len(batch) == ROWS_A_TRANSACTION:
+            time.sleep(PAUSE_SECONDS)
+
+
+def _rewrite_database_file() -> bool:
+    """Old text lingers in SQLite's write-ahead log and in the slack of its pages. Say whether it is gone."""
+    if connection.vendor != "sqlite":
+        return False
+    # A full disk, or a reader that will not let go, must not undo the receipt. It will say so.
+    with suppress(OperationalError), connection.cursor() as cursor:
+        cursor.execute("VACUUM")
+        is_busy, *_pages = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        return not is_busy
+    return False
+
+
+def _log(erasure: Erasure, kind: Kind) -> None:
+    classrooms = Classroom.objects.filter(study=erasure.study).order_by("pk")
+    for classroom in [erasure.learner.classroom] if erasure.learner else classrooms:
+        events.record(classroom, kind, erasure.requested_by, erasure=erasure.pk, learner=erasure.learner_id)

@@ -1,0 +1,105 @@
+"""What leaves the server, read from the same settings and constants as the code that sends it."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from agents.assistant.vectors import uses_provider
+from agents.models import Provider, Purpose
+from agents.observability import outbox
+from agents.profiles import profile_for
+from agents.providers.base import DEFAULT_URLS, RETENTION_FLAGS
+from classroom.models import Study
+from classroom.models.slots import Activity
+from research.protocol.selectors import current
+
+# The activity that a protocol must allow before a purpose is ever called for.
+_ACTIVITIES = {
+    Purpose.DIAGNOSIS: Activity.FEEDBACK,
+    Purpose.FEEDBACK: Activity.FEEDBACK,
+    Purpose.LIBRARY_ANSWER: Activity.LIBRARY,
+}
+# These belong to no classroom, so they use the server's model and not a study's.
+_OUTSIDE_STUDIES = {Purpose.SUMMARY, Purpose.CONNECTION_TEST}
+
+
+@dataclass
+class Flow:
+    """With no host, nothing is sent."""
+
+    purpose: str
+    label: str
+    content: str
+    recipient: str = ""
+    host: str = ""
+    is_encrypted: bool = False
+    retention_flags: list[str] = field(default_factory=list)
+
+    def to(self, recipient: str, url: str) -> "Flow":
+        # Only the host and port: a URL may carry a password, or a key in its path.
+        address = urlsplit(url if "//" in url else f"//{url}")
+        self.recipient, self.host = recipient, address.netloc.rpartition("@")[2]
+        self.is_encrypted = address.scheme == "https" or address.scheme.endswith(("+s", "+ssc"))
+        return self
+
+
+def flows_of(study: Study | None) -> Iterator[Flow]:
+    allowed = _allowed_activities(study)
+    for purpose, content in _contents().items():
+        flow = Flow(purpose.value, str(purpose.label), content)
+        if purpose == Purpose.EMBEDDING:
+            yield flow.to(settings.EMBEDDING_MODEL, _url_of("openai")) if uses_provider() else flow
+            continue
+        profile = profile_for(None, study=None if purpose in _OUTSIDE_STUDIES else study)
+        is_off = purpose in _ACTIVITIES and _ACTIVITIES[purpose] not in allowed
+        if not (profile.is_placeholder or is_off):
+            flow.to(f"{Provider(profile.provider).label} · {profile.model_id}", _url_of(profile.provider))
+            flags = RETENTION_FLAGS[profile.provider]
+            flow.retention_flags = [f"{name}={json.dumps(value)}" for name, value in flags.items()]
+        yield flow
+
+    content = _(
+        "Traces of feedback (estimates and wording, with learner codes masked), the steps of library answers"
+        " without the question, teachers' ratings and comments, and system prompts"
+    )
+    langfuse = Flow("langfuse", "Langfuse", content)
+    yield langfuse.to("Langfuse", settings.LANGFUSE["base_url"]) if outbox.is_configured() else langfuse
+    neo4j = Flow("neo4j", "Neo4j", _("Concepts and their prerequisites. Nothing about a learner."))
+    yield neo4j.to("Neo4j", settings.NEO4J_URI) if settings.NEO4J_URI else neo4j
+
+
+def _contents() -> dict[Purpose, str]:
+    evidence = _("Concept names, and one learner's counts and estimates. No code and no typed answer.")
+    return {
+        Purpose.LESSON_ANSWER: _(
+            "A team's or the teacher's prompt, word for word, and the system prompt. No code or team number."
+        ),
+        Purpose.DIAGNOSIS: evidence,
+        Purpose.FEEDBACK: evidence,
+        Purpose.LIBRARY_ANSWER: _(
+            "A pupil's question, the last few exchanges and passages of the documents. A question that screening"
+            " flags is not sent."
+        ),
+        Purpose.SUMMARY: _("The name and the opening of each library document"),
+        Purpose.EMBEDDING: _(
+            "The text of library documents, and pupils' questions that screening does not flag"
+        ),
+        Purpose.MODEL_CHECK: _("Test prompts. Nothing that a pupil wrote."),
+        Purpose.CONNECTION_TEST: _("Test prompts. Nothing that a pupil wrote."),
+    }
+
+
+def _url_of(provider: str) -> str:
+    return settings.PROVIDERS[provider]["base_url"] or DEFAULT_URLS[provider]
+
+
+def _allowed_activities(study: Study | None) -> set[str]:
+    """What any arm may use at any time. Without a frozen protocol, that is everything."""
+    if not (study and (protocol := current(study))):
+        return set(_ACTIVITIES.values())
+    periods = [protocol.between, *(lesson["activities"] for lesson in protocol.lessons)]
+    return {activity for by_arm in periods for activities in by_arm.values() for activity in activities}

@@ -1,0 +1,95 @@
+"""The data-handling sheet, as plain data in the active language."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.conf import settings
+from django.db import connection
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from classroom.models import Study
+from research.consent.flows import Flow, flows_of
+from research.consent.inventory import HOLDINGS
+from research.consent.models import TeamRule
+from research.consent.selectors import rule_in_words, team_rule
+
+
+@dataclass
+class Sheet:
+    study: str | None
+    generated_at: str
+    flows: list[Flow]
+    stored: list[dict[str, Any]]
+    statements: dict[str, list[str]]
+
+
+def sheet_for(study: Study | None) -> Sheet:
+    return Sheet(
+        study=study.name if study else None,
+        generated_at=f"{timezone.localtime():%Y-%m-%d %H:%M %Z}",
+        flows=list(flows_of(study)),
+        stored=[
+            {"content": str(content), "on_erasure": str(on_erasure), "tables": tables.split()}
+            for content, on_erasure, tables in HOLDINGS
+        ],
+        statements={
+            _("Where it is stored"): _places(),
+            _("Consent"): _consent(study),
+            _("What this sheet cannot know"): _unknowns(),
+        },
+    )
+
+
+def _places() -> list[str]:
+    database = connection.settings_dict
+    place = database["NAME"] if connection.vendor == "sqlite" else database["HOST"] or "localhost"
+    places = [
+        _("Database: %(kind)s, at %(place)s. TutorGate does not encrypt it.")
+        % {"kind": connection.display_name, "place": place},
+        _("Library documents and export archives: %(place)s") % {"place": settings.MEDIA_ROOT},
+        _("Backups: %(place)s. Erasure does not reach them; its receipt names them.")
+        % {"place": settings.TUTORGATE_HOME / "backups"},
+        _(
+            "Unsent drafts stay in the tablet's browser. It drops those over 14 days old when a page next opens."
+        ),
+    ]
+    if not settings.PUBLIC_URL.startswith("https://"):
+        places.append(_("No HTTPS address is set, so tablets may reach this server unencrypted."))
+    if settings.EMBEDDINGS == "local":
+        places.append(
+            _("Embeddings are computed on this server. Their model may be downloaded when first used.")
+        )
+    return places
+
+
+def _consent(study: Study | None) -> list[str]:
+    return [
+        _("No pupil's name is asked for. A learner is a code on a card, and a team is a number."),
+        _(
+            "Every learner takes part in lessons and sees no difference. Only those who have consented appear"
+            " in exports and coding samples."
+        ),
+        _("Consent governs research use only. Every pupil's work is stored and sent as described above."),
+        rule_in_words(team_rule(study) if study else TeamRule.WITHHOLD_TEXT),
+        _(
+            "Text is kept until it is erased: on a withdrawal, at the end of the study, or by the teacher."
+            " Each erasure is logged."
+        ),
+    ]
+
+
+def _unknowns() -> list[str]:
+    return [
+        _(
+            "What a provider does with what it receives: how long it keeps logs, in which country, and whether it"
+            " trains on them. A retention flag is a request, not a proof. Attach the provider's terms."
+        ),
+        _("Who runs each host named here, and whether it passes requests on."),
+        _("Whether a pupil has typed a name. Screening flags many, but not all."),
+        _(
+            "Who holds the list that links codes to pupils, and what becomes of downloads, printouts and copied backups."
+        ),
+        _("Whether the disk is encrypted, and who can sign in to the server."),
+        _("Any later change of settings or protocol. Generate the sheet again after one."),
+    ]

@@ -1,0 +1,12 @@
+from django.urls import path
+
+from research.consent import views
+
+app_name = "consent"
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("rule/", views.choose_rule, name="rule"),
+    path("sheet/", views.sheet, name="sheet"),
+    path("erase/", views.erase, name="erase"),
+    path("erasures/<int:pk>/", views.study_receipt, name="receipt"),
+]

@@ -1,0 +1,185 @@
+from collections import Counter
+from http import HTTPStatus
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from classroom.access import user_of
+from classroom.admin.base import refusal_as_message
+from classroom.models import Classroom, Learner, Study
+from core.errors import Refusal
+from core.jobs.queue import open_jobs
+from research.access import researcher_action, researcher_required, studies_of
+from research.consent import actions, erasure, files, receipts, selectors
+from research.consent.access import keeper_required
+from research.consent.forms import FileForm, GridForm
+from research.consent.models import Consent, Erasure, TeamRule
+from research.consent.sheet import sheet_for
+
+
+def _page(request: HttpRequest, name: str, study: Study, title: str, **context: Any) -> HttpResponse:
+    """A teacher gets the page without the study's tabs, which are not hers to open."""
+    is_researcher = studies_of(user_of(request)).filter(pk=study.pk).exists()
+    frame = "research/base.html" if is_researcher else "research/consent/teacher_frame.html"
+    context |= admin.site.each_context(request) | {"study": study, "title": title, "frame": frame}
+    refusal = context.get("refusal")
+    status = refusal.status if refusal else HTTPStatus.OK
+    return render(request, f"research/consent/{name}.html", context, status=status)
+
+
+@researcher_required
+def home(request: HttpRequest, study: Study) -> HttpResponse:
+    counts = Counter(selectors.learners_with_consent(study).values_list("classroom", "consent"))
+    tallies = [
+        (classroom, [counts[classroom.pk, status] for status in [*Consent.Status.values, None]])
+        for classroom in study.classrooms.all()
+    ]
+    return _page(
+        request,
+        "home",
+        study,
+        _("Consent"),
+        tallies=tallies,
+        statuses=Consent.Status.labels,
+        chosen=selectors.team_rule(study),
+        rules=[(rule, selectors.rule_in_words(rule)) for rule in TeamRule],
+        erasures=study.erasures.select_related("learner__classroom"),
+    )
+
+
+@researcher_action
+def choose_rule(request: HttpRequest, study: Study) -> HttpResponse:
+    with refusal_as_message(request):
+        actions.choose_team_rule(study, request.POST.get("rule", ""), by=user_of(request))
+        messages.success(request, _("The rule for teams' work is saved."))
+    return redirect("consent:home", study.pk)
+
+
+@researcher_required
+def sheet(request: HttpRequest, study: Study) -> HttpResponse:
+    asked = request.GET.get("language")
+    with translation.override(asked if asked in dict(settings.LANGUAGES) else translation.get_language()):
+        return render(request, "research/consent/sheet.html", {"sheet": sheet_for(study), "study": study})
+
+
+@keeper_required
+def grid(request: HttpRequest, classroom: Classroom, study: Study) -> HttpResponse:
+    form = GridForm(classroom, study, request.POST or None)
+    try:
+        if form.is_valid():
+            return _record(request, classroom, form.decisions(rest_given="rest_given" in request.POST))
+    except Refusal as refusal:
+        return _grid_page(request, classroom, study, form, refusal)
+    return _grid_page(request, classroom, study, form)
+
+
+@require_POST
+@keeper_required
+def upload(request: HttpRequest, classroom: Classroom, study: Study) -> HttpResponse:
+    form = FileForm(request.POST, request.FILES)
+    try:
+        if not form.is_valid():
+            raise Refusal(form.errors["file"][0])
+        file = form.cleaned_data["file"]
+        return _record(request, classroom, files.read_decisions(classroom, file.data, file.name))
+    except Refusal as refusal:
+        return _grid_page(request, classroom, study, GridForm(classroom, study), refusal)
+
+
+@keeper_required
+def template(_request: HttpRequest, classroom: Classroom, study: Study) -> HttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="consent-{classroom.pk}.csv"'}
+    return HttpResponse(files.template_for(classroom, study), "text/csv; charset=utf-8", headers=headers)
+
+
+def _record(request: HttpRequest, classroom: Classroom, decisions: list[actions.Decision]) -> HttpResponse:
+    count = actions.record_decisions(decisions, by=user_of(request))
+    messages.success(request, _("Decisions recorded: %(count)d.") % {"count": count})
+    return redirect("class-consent:grid", classroom.pk)
+
+
+def _grid_page(
+    request: HttpRequest, classroom: Classroom, study: Study, form: GridForm, refusal: Refusal | None = None
+) -> HttpResponse:
+    history = study.consents.filter(learner__classroom=classroom).select_related("learner", "recorded_by")
+    erasures = study.erasures.filter(learner__classroom=classroom).select_related("learner__classroom")
+    return _page(
+        request,
+        "grid",
+        study,
+        _("Consent in %(classroom)s") % {"classroom": classroom},
+        classroom=classroom,
+        form=form,
+        refusal=refusal,
+        history=history.reverse(),
+        erasures=erasures,
+        erased={each.learner_id for each in erasures},
+        without_team=classroom.learners.filter(memberships=None).count(),
+    )
+
+
+@keeper_required
+def withdraw(request: HttpRequest, classroom: Classroom, study: Study, learner_id: int) -> HttpResponse:
+    return _confirm(request, study, get_object_or_404(classroom.learners, pk=learner_id))
+
+
+@researcher_required
+def erase(request: HttpRequest, study: Study) -> HttpResponse:
+    return _confirm(request, study, None)
+
+
+def _confirm(request: HttpRequest, study: Study, learner: Learner | None) -> HttpResponse:
+    refusal, by = None, user_of(request)
+    if request.method == "POST":
+        try:
+            erasure.require_confirmation(request.POST.get("confirmation", ""), study, learner)
+            if learner:
+                order = erasure.withdraw_learner(learner, by=by)
+                return redirect("class-consent:receipt", learner.classroom_id, order.pk)
+            return redirect("consent:receipt", study.pk, erasure.erase_study(study, by=by).pk)
+        except Refusal as error:
+            refusal = error
+    title = (
+        _("Withdraw %(code)s and erase the text") % {"code": learner}
+        if learner
+        else _("Erase the study's text")
+    )
+    return _page(
+        request,
+        "erase",
+        study,
+        title,
+        learner=learner,
+        refusal=refusal,
+        rule=selectors.rule_in_words(selectors.team_rule(study)),
+        words=erasure.confirmation_for(study, learner),
+        sections=receipts.preview_in_words(receipts.preview(erasure.scope_of(study, learner))),
+    )
+
+
+@keeper_required
+def learner_receipt(request: HttpRequest, classroom: Classroom, study: Study, pk: int) -> HttpResponse:
+    return _receipt(request, get_object_or_404(study.erasures, learner__classroom=classroom, pk=pk))
+
+
+@researcher_required
+def study_receipt(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
+    return _receipt(request, get_object_or_404(study.erasures, pk=pk))
+
+
+def _receipt(request: HttpRequest, order: Erasure) -> HttpResponse:
+    return _page(
+        request,
+        "receipt",
+        order.study,
+        _("Erasure receipt"),
+        erasure=order,
+        is_running=open_jobs().filter(name=erasure.ERASE_JOB, payload={"erasure": order.pk}).exists(),
+        sections=receipts.receipt_in_words(order.receipt) if order.finished_at else [],
+    )

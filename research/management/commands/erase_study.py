@@ -1,0 +1,11 @@
+from typing import Any
+
+from research.access import study_named
+from research.consent.commands import ErasingCommand
+
+
+class Command(ErasingCommand):
+    help = "Erase all free text of a study's classrooms, for good. Confirm with the study's name."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.erase(study_named(options["study"]), None, options)

@@ -1,0 +1,288 @@
+import json
+from io import StringIO
+from pathlib import Path
+
+import pytest
+from django.apps import apps
+from django.core.management import CommandError, call_command
+from django.db import connection
+
+from agents.assistant.actions import ask, start_thread
+from agents.feedback.actions import request_feedback
+from agents.models import Delivery, ModelCall, PipelineTrace
+from agents.observability.ratings import rate
+from classroom.actions.activities import judge_option, write_reflection
+from classroom.actions.demonstrations import ask_demonstration
+from classroom.actions.peers import deal_prompts, return_to_peer
+from classroom.actions.people import move_learner
+from classroom.actions.prompts import submit_prompt
+from classroom.actions.redaction import redact
+from classroom.actions.reviews import review_prompt
+from classroom.actions.runs import close_lesson, open_lesson
+from classroom.events import first_broken_link
+from classroom.models import Alert, Lesson, PeerReturn, Redactable
+from core.errors import Refusal
+from core.jobs import run_due
+from core.models import Job
+from knowledge.actions import assign_curriculum, get_or_create_curriculum
+from knowledge.library.models import Library
+from research.consent import erasure
+from research.consent.actions import choose_team_rule
+from research.consent.scope import LABELS
+from research.export.actions import request_export
+from research.outcomes.actions.answers import answer_question
+from research.outcomes.actions.questions import create_test
+from research.outcomes.actions.sittings import assign_forms, close_sitting, open_sitting
+from tests.agents.assistant.conftest import DOCUMENTS, shelve
+from tests.model_server import Scripted
+from tracing.practice.exercises import answer_exercise, current_exercise
+
+MARKERS = ["zqleaving", "zqstaying"]
+
+
+def tables_holding(marker):
+    with connection.cursor() as cursor:
+        found = set()
+        for table in connection.introspection.table_names():
+            cursor.execute(f"SELECT * FROM {connection.ops.quote_name(table)}")
+            if marker in repr(cursor.fetchall()):
+                found.add(table)
+    return found
+
+
+def files_holding(marker):
+    if connection.vendor != "sqlite":
+        return []
+    database = Path(connection.settings_dict["NAME"])
+    return [
+        path.name
+        for path in database.parent.glob(f"{database.name}*")
+        if marker.encode() in path.read_bytes()
+    ]
+
+
+def command(*arguments):
+    out = StringIO()
+    call_command(*arguments, "--json", stdout=out, stderr=StringIO())
+    return json.loads(out.getvalue())
+
+
+@pytest.fixture
+def practice(classroom):
+    curriculum = get_or_create_curriculum("words")
+    assign_curriculum(classroom, curriculum)
+    concept = curriculum.concepts.create(code="c", name="Shapes")
+    return concept.items.create(kind="text", question="Three sides?", answer="triangle")
+
+
+@pytest.fixture
+def planted(committing_db, study, classroom, teams, consenting, teacher, model, practice, settings, tmp_path):
+    """LA with team 1, and LC with team 2, leave a marker wherever a pupil can. The model repeats it."""
+    settings.TUTORGATE_HOME = settings.MEDIA_ROOT = tmp_path
+    writers = list(zip(MARKERS, teams, [consenting[0], consenting[2]], strict=False))
+    lessons = Lesson.objects.filter(course__slug="leftovers")
+
+    def teach(**like):
+        close_lesson(classroom, by=teacher)
+        return open_lesson(classroom, lessons.filter(**like).first(), by=teacher)
+
+    def answering(reply):
+        model.respond = lambda _body: reply
+        run_due()
+
+    run = teach(treatment_mode="loop")
+    ask_demonstration(run, "zqteacher", by=teacher)
+    run_due()
+    for marker, team, _learner in writers:
+        review_prompt(
+            submit_prompt(team, run, marker),
+            "return",
+            by=teacher,
+            tags=[run.lesson.tags[0]["key"]],
+            reason=marker,
+        )
+        run_due()
+        review_prompt(submit_prompt(team, run, f"{marker} again"), "pass", by=teacher)
+        answering(f"{marker}. Please tell me how many pupils are in your class.")  # The guard tries again.
+        review_prompt(submit_prompt(team, run, f"{marker} once more"), "pass", by=teacher)
+        answering(Scripted(f"Cannot read {marker}", status=400))
+
+    run = teach(treatment_mode="judge")
+    for marker, team, _learner in writers:
+        prompt = submit_prompt(team, run, marker)
+        answering(f"1. {marker}\n2. {marker}\n3. {marker}")
+        prompt.refresh_from_db()
+        judge_option(team, prompt.answer, 0, verdict=run.lesson.verdicts[0]["key"], reason=marker)
+
+    run = teach(treatment_mode="peer")
+    for marker, team, _learner in writers:
+        submit_prompt(team, run, marker)
+    deal_prompts(run, by=teacher)
+    for marker, team, _learner in writers:
+        dealt = PeerReturn.objects.get(submission__team=team)
+        return_to_peer(team, dealt, tags=[run.lesson.tags[0]["key"]], reason=marker)
+
+    run = teach(treatment_mode="retrace")
+    for marker, team, _learner in writers:
+        write_reflection(team, run, marker)
+    close_lesson(classroom, by=teacher)
+
+    library = Library.objects.create(name="Money")
+    library.classrooms.add(classroom)
+    shelve(library, *next(iter(DOCUMENTS.items())))
+    Job.objects.filter(status="queued").delete()
+    for marker, team, learner in writers:
+        for thread in (start_thread(library, team=team), start_thread(library, learner=learner)):
+            turn = ask(thread, f"다람쥐 적금 기본금리는? {marker}")
+            answering(marker)
+        turn.refresh_from_db()
+        answer_exercise(current_exercise(learner), marker, try_number=1)
+        feedback = request_feedback(learner, by=teacher)
+        answering(marker)
+        feedback.refresh_from_db()
+        for trace in (turn.trace, feedback.trace):
+            rate(trace, helpful=False, comment=marker, by=teacher)
+
+    test = create_test(study)
+    sitting = open_sitting(classroom, "pre", by=teacher)
+    for marker, _team, learner in writers:
+        question = test.questions.filter(form=assign_forms(sitting)[learner.pk]).first()
+        answer_question(sitting, learner, question, marker)
+    close_sitting(classroom, by=teacher)
+
+
+def test_no_marker_survives_and_the_chain_and_other_pupils_text_do(
+    planted, study, classroom, consenting, researcher, tmp_path
+):
+    leaving, staying = MARKERS
+    copies = {"agents_modelcall", "core_job", "agents_tracerating", "agents_turn", "tracing_exercise"}
+    assert tables_holding(leaving) == tables_holding(staying) >= copies | {"research_testanswer"}
+    assert all(rows.exists() for rows in erasure.scope_of(study).rows.values())
+    archive = request_export(study, by=researcher)
+    run_due()
+    assert archive.path.exists()
+    (tmp_path / "backups").mkdir()
+    (tmp_path / "backups" / "start.sqlite3").touch()
+    sent = consenting[0].feedback.get().trace
+    PipelineTrace.objects.update(delivery=Delivery.WAITING)
+    PipelineTrace.objects.filter(pk=sent.pk).update(delivery=Delivery.SENT)
+    chain = list(classroom.events.order_by("serial").values_list("hash", flat=True))
+    kept = tables_holding(staying)
+    who = ["withdraw_learner", "--study", study.name, "--learner", "LA"]
+
+    preview = command(*who)
+    assert tables_holding(leaving) == kept
+    receipt = command(*who, "--confirm", "LA")
+
+    assert (tables_holding(leaving), files_holding(leaving)) == (set(), [])
+    assert tables_holding(staying) == kept
+    assert receipt["texts"] == preview["texts"]
+    assert (receipt["backups"], receipt["langfuse_traces"]) == (["start.sqlite3"], [sent.uuid.hex])
+    assert [each["file"] for each in receipt["exports"]] == [archive.file_name]
+    assert not archive.path.exists()
+    assert {each["purpose"] for each in receipt["provider_calls"]} >= {
+        "lesson_answer",
+        "library_answer",
+        "feedback",
+    }
+    assert not PipelineTrace.objects.exclude(redacted_at=None).filter(delivery=Delivery.WAITING).exists()
+    assert not consenting[0].feedback.get().concepts.exists()
+
+    command("erase_study", "--study", study.name, "--confirm", study.name)
+
+    for marker in (staying, "zqteacher"):
+        assert (tables_holding(marker), files_holding(marker)) == (set(), [])
+    assert first_broken_link(classroom) is None
+    assert list(classroom.events.order_by("serial").values_list("hash", flat=True))[: len(chain)] == chain
+
+
+def test_every_redactable_table_is_within_reach():
+    assert {model for model in apps.get_models() if issubclass(model, Redactable)} == set(LABELS)
+
+
+@pytest.fixture
+def write(run, teacher, model):
+    def pass_prompt(team, text):
+        prompt = submit_prompt(team, run, text)
+        review_prompt(prompt, "pass", by=teacher)
+        run_due()
+        return prompt
+
+    return pass_prompt
+
+
+def texts(classroom):
+    return sorted(filter(None, classroom.teams.values_list("prompts__text", flat=True)))
+
+
+def test_a_withdrawal_follows_dated_memberships(classroom, teams, consenting, write):
+    write(teams[0], "with her")
+    write(teams[5], "nobody recorded")
+    move_learner(consenting[0], None, by=None)
+    write(teams[0], "after she left")
+    order = erasure.withdraw_learner(consenting[0], by=None)
+    run_due()
+    order.refresh_from_db()
+    assert texts(classroom) == ["after she left", "nobody recorded"]
+    assert order.receipt["unattributed"] == 1
+
+
+def test_group_work_stays_until_its_last_consenting_member_leaves(study, classroom, teams, consenting, write):
+    choose_team_rule(study, "keep", by=None)
+    write(teams[0], "ours")
+    for learner, left in [(consenting[0], ["ours"]), (consenting[1], [])]:
+        erasure.withdraw_learner(learner, by=None)
+        run_due()
+        assert texts(classroom) == left
+
+
+def test_erasing_an_answer_first_does_not_strand_its_question_in_the_ledger(teams, teacher, write):
+    prompt = write(teams[0], "zqquestion")
+    prompt.refresh_from_db()
+    redact(prompt.answer, by=teacher)
+    redact(prompt, by=teacher)
+    assert "zqquestion" not in str(ModelCall.objects.get().messages)
+
+
+def test_an_erasure_that_was_cut_short_is_taken_up_again(
+    study, classroom, teams, consenting, write, researcher, client_for, monkeypatch
+):
+    write(teams[0], "first")
+    write(teams[1], "second")
+
+    def fail_on_the_second(row, by):
+        if row.written == "second":
+            raise Refusal("The disk is full.")
+        redact(row, by=by)
+
+    client, url = client_for(researcher), f"/admin/research/{study.pk}/consent/erase/"
+    assert client.post(url, {"confirmation": "yes"}).status_code == 400
+    with monkeypatch.context() as patch:
+        patch.setattr(erasure, "ROWS_A_TRANSACTION", 1)
+        patch.setattr(erasure, "redact", fail_on_the_second)
+        receipt_url = client.post(url, {"confirmation": study.name}).url
+        run_due()
+    assert texts(classroom) == ["second"]
+    assert "cut short" in client.get(receipt_url).text
+
+    assert client.post(url, {"confirmation": study.name}).url == receipt_url
+    run_due()
+    assert "prompts: 2" in client.get(receipt_url).text
+
+
+def test_a_wrong_confirmation_records_nothing(study, learners):
+    with pytest.raises(CommandError, match="type “LA”"):
+        command("withdraw_learner", "--study", study.name, "--learner", "LA", "--confirm", "LB")
+    assert not study.consents.exists()
+
+
+def test_a_call_for_help_in_the_answer_box_reaches_the_teacher_and_can_be_erased(learners, practice, teacher):
+    practice.kind, practice.answer = "fraction", "1/2"
+    practice.save()
+    exercise = current_exercise(learners[0])
+    for _repeat in range(2):
+        with pytest.raises(Refusal):
+            answer_exercise(exercise, "죽고 싶어요", try_number=1)
+    assert Alert.objects.get().source.written == "죽고 싶어요"
+    redact(exercise, by=teacher)
+    assert not tables_holding("죽고")
