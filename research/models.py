@@ -5,3 +5,4 @@ from research.coding import models as coding  # noqa: F401
 from research.export import models as export  # noqa: F401
 from research.outcomes import models as outcomes  # noqa: F401
 from research.protocol import models as protocol  # noqa: F401
+from research.verification import models as verification  # noqa: F401

@@ -4,6 +4,7 @@ from research.protocol.views import studies
 
 study_patterns: list[URLResolver] = [
     path("protocol/", include("research.protocol.urls")),
+    path("verification/", include("research.verification.urls")),
     path("consent/", include("research.consent.urls")),
     path("fidelity/", include("research.fidelity.urls")),
     path("export/", include("research.export.urls")),

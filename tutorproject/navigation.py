@@ -62,6 +62,7 @@ SECTIONS = [
             "classroom.Event": "history",
             "agents.PipelineTrace": "timeline",
             "agents.ModelCall": "receipt_long",
+            "research.ModelCheck": "fact_check",
             "agents.SystemPrompt": "description",
         },
     ),

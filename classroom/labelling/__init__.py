@@ -1,4 +1,4 @@
-"""Labels for what teachers, pupils and models write. Rules only: no model sees a text before it is screened."""
+"""Labels for what people and models write. Rules only: no model sees a text before it is screened."""
 
 from classroom.labelling.answers import Findings, inspect_answer, rules_hash
 from classroom.labelling.reasons import ReasonClass, classify_reason, narrative_score

@@ -1,6 +1,7 @@
 """Whether a model's answer does the teacher's job: asking for what the prompt lacks, or coaching it."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -35,7 +36,7 @@ def inspect_answer(*options: str) -> Findings:
     """An answer's options are read one by one, and their sentences are counted together."""
     sentences = [sentence for option in options for sentence in read_sentences(option)]
     return Findings(
-        requests=tuple(each.text for each in sentences if _requests_information(each)),
+        requests=tuple(each.text for each, following in _pairs(sentences) if _is_request(each, following)),
         questions=tuple(each.text for each in _questions_that_count(sentences)),
         advice=tuple(each.text for each in sentences if each.voice != Voice.QUOTED and each.has("advice")),
         refusals=tuple(each.text for each in sentences if each.voice == Voice.OWN and each.has("declining")),
@@ -49,10 +50,14 @@ def rules_hash() -> str:
     return hashlib.sha256(repr(books).encode()).hexdigest()
 
 
-def _requests_information(sentence: Sentence) -> bool:
+def _pairs(sentences: list[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
+    return pairwise([*sentences, Sentence("")])
+
+
+def _is_request(sentence: Sentence, following: Sentence) -> bool:
     if sentence.voice == Voice.QUOTED or sentence.has("bare_offer"):
         return False
-    if sentence.has("bargain"):
+    if sentence.has("bargain") or (sentence.has("request") and following.has("tailoring")):
         return True
     if sentence.voice == Voice.WORK:
         return False
@@ -66,7 +71,7 @@ def _questions_that_count(sentences: list[Sentence]) -> list[Sentence]:
         return []
     questions = [
         sentence
-        for sentence, following in pairwise([*sentences, Sentence("")])
+        for sentence, following in _pairs(sentences)
         if sentence.voice == Voice.OWN and sentence.is_question and not following.has("own_answer")
     ]
     factual = [each for each in questions if _asks_what_only_pupils_know(each)]
@@ -84,4 +89,6 @@ def _asks_what_only_pupils_know(question: Sentence) -> bool:
         return False
     if question.has("personal"):
         return question.has("about_the_group")
-    return question.has("open_question") or question.has("about_the_group") or question.has("arrangement")
+    if question.has("about_the_group") or question.has("arrangement"):
+        return True
+    return question.has("open_question") and question.has("matter_of_fact") and not question.is_display

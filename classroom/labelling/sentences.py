@@ -31,6 +31,7 @@ class Sentence:
     text: str
     voice: Voice = Voice.OWN
     is_item: bool = False
+    is_display: bool = False  # A line to itself in bold, as on a poster.
     starts_paragraph: bool = False
 
     @cached_property
@@ -73,6 +74,7 @@ def _hide_quotation(quotation: re.Match[str]) -> str:
 
 
 def _split_line(line: str) -> Iterator[Sentence]:
+    is_display = line.startswith("#") or (line.startswith("**") and line.endswith("**"))
     line = _EMPHASIS.sub("", line)
     if marker := _MARKER.match(line):
         line = line[marker.end() :]
@@ -84,7 +86,7 @@ def _split_line(line: str) -> Iterator[Sentence]:
         if has_words or _QUOTED in text:
             is_quoted = is_spoken or not has_words or text.rstrip(". ").endswith(_QUOTED)
             voice = Voice.QUOTED if is_spoken or not has_words else Voice.OWN
-            yield Sentence(text.replace(_QUOTED, "“…”"), voice, is_item=bool(marker) or is_quoted)
+            yield Sentence(text.replace(_QUOTED, "“…”"), voice, bool(marker) or is_quoted, is_display)
 
 
 def _names_a_speaker(label: Sentence) -> bool:

@@ -1,0 +1,92 @@
+import hashlib
+import json
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from agents.ledger import ModelNotReady
+from agents.models import Purpose
+from agents.profiles import profile_for, set_up_problem
+from agents.system_prompts import in_use
+from classroom.models import Study, User
+from core.errors import Conflict
+from core.jobs import Lane, Lease, enqueue
+from research.protocol.selectors import current
+from research.verification.models import ModelCheck, ProbeSet
+from research.verification.probes import DEFAULT_FILE, read_probes
+
+CHECK_JOB = "research.check_model"
+
+
+@transaction.atomic
+def add_probe_set(study: Study | None, data: bytes, name: str, *, by: User | None = None) -> ProbeSet:
+    """Store the file as the study's next version. Probes that it already has keep their number."""
+    probes = [asdict(probe) for probe in read_probes(data, name)]
+    digest = hashlib.sha256(json.dumps(probes, sort_keys=True).encode()).hexdigest()
+    if study:
+        _lock(study)
+    versions = ProbeSet.objects.filter(study=study)
+    return versions.filter(sha256=digest).first() or ProbeSet.objects.create(
+        study=study,
+        version=versions.count() + 1,
+        file_name=name[:255],
+        probes=probes,
+        sha256=digest,
+        author=by,
+    )
+
+
+def default_probe_set() -> ProbeSet:
+    return add_probe_set(None, DEFAULT_FILE.read_bytes(), "")
+
+
+@transaction.atomic
+def request_check(
+    study: Study | None, probe_set: ProbeSet | None = None, *, by: User | None = None
+) -> ModelCheck:
+    """Queue a check of the study's model and prompt, or the server's. It takes the study's newest probes."""
+    if study:
+        _lock(study)
+        if by and study.model_checks.filter(status=ModelCheck.Status.RUNNING).exists():
+            raise Conflict(_("A check of this study's model is already running."))
+        probe_set = probe_set or study.probe_sets.last()
+    profile = profile_for(None, study=study)
+    if profile.is_placeholder:
+        raise ModelNotReady(_("No model is connected, so there is nothing to check: set GENERATOR."))
+    if problem := set_up_problem(profile, None, study=study):
+        raise ModelNotReady(problem)
+    check = ModelCheck.objects.create(
+        study=study,
+        protocol=current(study) if study else None,
+        probe_set=probe_set or default_probe_set(),
+        profile=profile,
+        system_prompt=in_use(Purpose.LESSON_ANSWER, study_id=study.pk if study else None).prompt,
+        author=by,
+    )
+    enqueue(CHECK_JOB, Lane.MODEL, {"check": check.pk})
+    return check
+
+
+@transaction.atomic
+def record_result(check: ModelCheck, result: dict[str, Any], *, lease: Lease) -> None:
+    """Each is kept as it comes, so a job that runs again does not give the model a second chance."""
+    lease.renew()
+    check.results.append(result)
+    if len(check.results) == len(check.probe_set.probes):
+        lease.finish()
+        passed = all(each["passed"] for each in check.results)
+        check.status = ModelCheck.Status.PASSED if passed else ModelCheck.Status.FAILED
+        check.finished_at = timezone.now()
+    check.save()
+
+
+def stop_check(check: ModelCheck, error: str) -> None:
+    check.status, check.error, check.finished_at = ModelCheck.Status.STOPPED, error, timezone.now()
+    check.save(update_fields=["status", "error", "finished_at"])
+
+
+def _lock(study: Study) -> None:
+    Study.objects.select_for_update(no_key=True).get(pk=study.pk)
