@@ -1,4 +1,4 @@
-"""Copying courses and editing lessons. A version that a classroom has run, or a study froze, never changes."""
+"""Copying courses and editing lessons. A version that has been run, or frozen, never changes."""
 
 from collections.abc import Iterator
 from enum import Enum, auto

@@ -75,11 +75,7 @@ def change_classroom(classroom: Classroom, changed: Collection[str], *, by: Acto
     if FIXED_AFTER_FIRST_LESSON & set(changed) and classroom.runs.exists():
         raise Conflict(_("A classroom's condition and study cannot change once a lesson has been opened."))
     if fixed_by_study(stored) & set(changed):
-        raise Conflict(
-            _(
-                "This classroom's place in its study is on record. A researcher can change it on the study's page."
-            )
-        )
+        raise Conflict(_("This classroom's place in its study is on record. Ask a researcher to change it."))
     classroom.save(update_fields=[field.name for field in classroom._meta.fields if field.name in changed])
     events.record(
         classroom,

@@ -10,7 +10,10 @@ from agents.profiles import profile_for, set_up_problem
 from classroom.models import Learner, LessonRun, Study, User
 from core.attention import Notice
 from research.access import studies_of
+from research.export.models import Archive
+from research.outcomes.models import Phase
 from research.protocol.selectors import counted_classrooms, current
+from research.verification.models import ModelCheck
 
 
 @dataclass(frozen=True)
@@ -24,13 +27,20 @@ def steps_for(study: Study, user: User) -> list[Step]:
     def page(name: str) -> str:
         return reverse(name, args=[study.pk])
 
+    def all_sat(phase: Phase) -> bool:
+        return has_classrooms and not classrooms.exclude(sittings__phase=phase).exists()
+
     classrooms, protocol = counted_classrooms(study), current(study)
     has_classrooms = classrooms.exists()
     learners = Learner.objects.filter(classroom__in=classrooms)
     finished = LessonRun.objects.filter(classroom__in=classrooms).exclude(closed_at=None)
+    passed_checks = study.model_checks.filter(
+        status=ModelCheck.Status.PASSED, profile__pins__study=study, system_prompt__pins__study=study
+    )
     return [
         Step(_("Draft the protocol"), page("protocol:model"), study.protocols.exclude(lessons=[]).exists()),
         Step(_("Freeze the protocol"), page("protocol:review"), protocol is not None),
+        Step(_("Pass the model check"), page("verification:home"), passed_checks.exists()),
         Step(
             _("Add classrooms to the study (an administrator does this)"),
             reverse("admin:classroom_classroom_changelist") if user.is_superuser else "",
@@ -46,6 +56,7 @@ def steps_for(study: Study, user: User) -> list[Step]:
             page("consent:home"),
             learners.exists() and not learners.exclude(consents__study=study).exists(),
         ),
+        Step(_("Give the pre-test"), page("outcomes:home"), all_sat(Phase.PRE)),
         Step(
             _("Teach the lessons, and watch fidelity"),
             page("fidelity:home"),
@@ -53,6 +64,17 @@ def steps_for(study: Study, user: User) -> list[Step]:
             and protocol is not None
             and finished.filter(lesson__slots__study=study).count()
             >= len(protocol.lessons) * classrooms.count(),
+        ),
+        Step(_("Give the post-test"), page("outcomes:home"), all_sat(Phase.POST)),
+        Step(
+            _("Draw a sample for the coders"),
+            page("coding:home"),
+            study.codebooks.exclude(samples=None).exists(),
+        ),
+        Step(
+            _("Export the data"),
+            page("export:home"),
+            study.archives.filter(status__in=[Archive.Status.READY, Archive.Status.SAVED]).exists(),
         ),
     ]
 
