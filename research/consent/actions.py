@@ -35,7 +35,7 @@ def record_consent(
     decided_on = decided_on or classroom.today()
     if decided_on > classroom.today():
         raise Refusal(_("The date for %(code)s is in the future.") % {"code": learner.code})
-    # Otherwise last spring's file, uploaded again, would quietly undo a refusal.
+    # Otherwise last spring's form, typed in late, would quietly undo a refusal.
     if standing and status == Consent.Status.GIVEN != standing.status and decided_on < standing.decided_on:
         raise Refusal(
             _("%(code)s said no on %(date)s. A consent dated before that cannot replace it.")

@@ -23,7 +23,8 @@ COLUMNS = [
 ]
 _SPELLINGS = {
     Status.GIVEN: "given yes y o ○ ⭕ 1 1.0 true agree agreed 동의 동의함 예 네",
-    Status.DECLINED: "declined no n x × ✕ ❌ 0 0.0 false refused 거부 비동의 미동의 부동의 동의안함 동의하지않음 아니요 아니오",
+    Status.DECLINED: "declined no n x × ✕ ❌ 0 0.0 false refused 거부"
+    " 비동의 미동의 부동의 동의안함 동의하지않음 아니요 아니오",
     Status.WITHDRAWN: "withdrawn withdrew 철회 동의철회",
 }
 _STATUSES = {fold(word): status for status, words in _SPELLINGS.items() for word in words.split()}
@@ -59,6 +60,7 @@ def read_decisions(classroom: Classroom, data: bytes, name: str = "") -> list[De
             moment = parse_time(row["date"])
             day: date | None = moment.astimezone(classroom.zone).date() if moment else None
             decision = Decision(_learner(learners, row["learner"]), _status(row["consent"]), day)
+            _require_newer_than_a_refusal(decision)
             if decisions.setdefault(decision.learner.pk, decision) != decision:
                 raise CellError(_("%(code)s has another row that differs.") % {"code": decision.learner.code})
         except CellError as error:
@@ -66,6 +68,15 @@ def read_decisions(classroom: Classroom, data: bytes, name: str = "") -> list[De
     if not decisions:
         raise TableError(_("The file records no decision. Fill in the consent column."))
     return list(decisions.values())
+
+
+def _require_newer_than_a_refusal(decision: Decision) -> None:
+    """An old file with no dates, uploaded again, must not undo a withdrawal."""
+    learner, status, day = decision
+    standing = learner.consents.filter(study=learner.classroom.study).last()
+    if standing and status == Status.GIVEN != standing.status and not (day and day > standing.decided_on):
+        message = _("%(code)s said no on %(date)s. Give the new form's later date, or change it on the grid.")
+        raise CellError(message % {"code": learner.code, "date": standing.decided_on.isoformat()})
 
 
 def _learner(learners: list[Learner], code: str) -> Learner:

@@ -17,7 +17,8 @@ class Holding(NamedTuple):
 HOLDINGS = [
     Holding(
         _(
-            "What teams write in lessons (prompts, judgments, reflections, reasons for other teams), teachers'"
+            "What teams write in lessons (prompts, judgments, reflections, reasons for other"
+            " teams), teachers'"
             " reasons and prompts, and the model's answers"
         ),
         _ERASED,
@@ -37,7 +38,8 @@ HOLDINGS = [
     Holding(_("Feedback written for each learner"), _ERASED, "agents.Feedback agents.ConceptFeedback"),
     Holding(
         _(
-            "The ledger of everything sent to and received from a model, traces of each run, and errors of jobs"
+            "The ledger of everything sent to and received from a model, traces of each run,"
+            " and errors of jobs"
         ),
         _ERASED,
         "agents.ModelCall agents.PipelineTrace agents.TraceStep agents.TraceRating core.Job",
@@ -49,7 +51,8 @@ HOLDINGS = [
     ),
     Holding(
         _(
-            "Learner codes, teams, sign-in cards, consent, right and wrong marks, tags and estimates of mastery."
+            "Learner codes, teams, sign-in cards, consent, right and wrong marks, tags and"
+            " estimates of mastery."
             " Imported answer and consent files are not kept."
         ),
         _NO_WORDS,
@@ -64,11 +67,13 @@ HOLDINGS = [
     ),
     Holding(
         _(
-            "The study's protocol, tests, model checks, codebook and ratings. Samples point at texts and copy none."
+            "The study's protocol, tests, model checks, codebook and ratings. Samples point at"
+            " texts and copy none."
         ),
         _NO_WORDS,
         """classroom.Study research.Protocol research.Allocation research.RehearsalMark research.TestQuestion
-        research.Dimension research.Sample research.CodingTask""",
+        research.Dimension research.Sample research.CodingTask
+        research.ModelCheck research.ProbeSet agents.PromptPin classroom.StudySlot""",
     ),
     Holding(
         _("Teaching material: lessons, concepts, questions, library documents and system prompts"),
@@ -79,11 +84,13 @@ HOLDINGS = [
     ),
     Holding(
         _(
-            "Schools and classrooms; adults' accounts (name, email, hashed password), their sign-ins with network"
+            "Schools and classrooms; adults' accounts (name, email, hashed password), their"
+            " sign-ins with network"
             " addresses and their changes in the admin; sessions and the server's own settings"
         ),
         _NO_WORDS,
-        """classroom.School classroom.Classroom classroom.User admin.LogEntry axes.AccessAttempt axes.AccessLog
+        """classroom.School classroom.Classroom classroom.User admin.LogEntry axes.AccessAttempt
+        axes.AccessLog
         axes.AccessFailureLog sessions.Session auth.Group auth.Permission contenttypes.ContentType core.Topic
         agents.ModelProfile agents.LangfuseContact""",
     ),

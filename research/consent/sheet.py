@@ -51,7 +51,8 @@ def _places() -> list[str]:
         _("Backups: %(place)s. Erasure does not reach them; its receipt names them.")
         % {"place": settings.TUTORGATE_HOME / "backups"},
         _(
-            "Unsent drafts stay in the tablet's browser. It drops those over 14 days old when a page next opens."
+            "Unsent drafts stay in the tablet's browser. It drops those over 14 days old when"
+            " a page next opens."
         ),
     ]
     if not settings.PUBLIC_URL.startswith("https://"):
@@ -82,13 +83,15 @@ def _consent(study: Study | None) -> list[str]:
 def _unknowns() -> list[str]:
     return [
         _(
-            "What a provider does with what it receives: how long it keeps logs, in which country, and whether it"
+            "What a provider does with what it receives: how long it keeps logs, in which"
+            " country, and whether it"
             " trains on them. A retention flag is a request, not a proof. Attach the provider's terms."
         ),
         _("Who runs each host named here, and whether it passes requests on."),
         _("Whether a pupil has typed a name. Screening flags many, but not all."),
         _(
-            "Who holds the list that links codes to pupils, and what becomes of downloads, printouts and copied backups."
+            "Who holds the list that links codes to pupils, and what becomes of downloads,"
+            " printouts and copied backups."
         ),
         _("Whether the disk is encrypted, and who can sign in to the server."),
         _("Any later change of settings or protocol. Generate the sheet again after one."),

@@ -64,11 +64,17 @@ class TestSharedWork:
 
 class TestFiles:
     def test_a_korean_excel_file_is_read_and_its_names_are_not(self, classroom, learners):
-        text = "이름,학습자 코드,동의 여부,날짜\r\n김민준, la ,O,2025. 4. 2.\r\n이서연,LB,동의 안 함,\r\n박지우,LC,,\r\n"
+        text = "이름,학습자 코드,동의 여부,날짜\r\n김민준, la ,O,2025. 4. 2.\r\n"
+        text += "이서연,LB,동의 안 함,\r\n박지우,LC,,\r\n"
         assert read_decisions(classroom, text.encode("cp949")) == [
             (learners[0], "given", date(2025, 4, 2)),
             (learners[1], "declined", None),
         ]
+
+    def test_an_undated_file_cannot_undo_a_withdrawal(self, classroom, learners):
+        record_consent(learners[0], "withdrawn", by=None)
+        with pytest.raises(Refusal, match="LA said no"):
+            read_decisions(classroom, b"learner,consent\nLA,O\n")
 
     @pytest.mark.parametrize("language", ["ko", "en"])
     def test_the_template_reads_back(self, study, classroom, learners, language):

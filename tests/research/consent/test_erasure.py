@@ -91,14 +91,12 @@ def planted(committing_db, study, classroom, teams, consenting, teacher, model, 
         run_due()
 
     run = teach(treatment_mode="loop")
-    ask_demonstration(run, "zqteacher", by=teacher)
-    run_due()
     for marker, team, _learner in writers:
         review_prompt(
             submit_prompt(team, run, marker),
             "return",
             by=teacher,
-            tags=[run.lesson.tags[0]["key"]],
+            tags=[run.lesson.tags[0][0]],
             reason=marker,
         )
         run_due()
@@ -108,11 +106,13 @@ def planted(committing_db, study, classroom, teams, consenting, teacher, model, 
         answering(Scripted(f"Cannot read {marker}", status=400))
 
     run = teach(treatment_mode="judge")
+    ask_demonstration(run, "zqteacher", by=teacher)
+    answering("zqteacher")
     for marker, team, _learner in writers:
         prompt = submit_prompt(team, run, marker)
         answering(f"1. {marker}\n2. {marker}\n3. {marker}")
         prompt.refresh_from_db()
-        judge_option(team, prompt.answer, 0, verdict=run.lesson.verdicts[0]["key"], reason=marker)
+        judge_option(team, prompt.answer, 1, verdict=run.lesson.verdict_phrases[0].ko, reason=marker)
 
     run = teach(treatment_mode="peer")
     for marker, team, _learner in writers:
@@ -120,7 +120,7 @@ def planted(committing_db, study, classroom, teams, consenting, teacher, model, 
     deal_prompts(run, by=teacher)
     for marker, team, _learner in writers:
         dealt = PeerReturn.objects.get(submission__team=team)
-        return_to_peer(team, dealt, tags=[run.lesson.tags[0]["key"]], reason=marker)
+        return_to_peer(team, dealt, tags=[run.lesson.tags[0][0]], reason=marker)
 
     run = teach(treatment_mode="retrace")
     for marker, team, _learner in writers:
