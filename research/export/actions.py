@@ -1,5 +1,6 @@
 """Requesting, building, handing out and discarding a study's archives."""
 
+import shutil
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -35,7 +36,8 @@ def build_requested(archive: Archive, lease: Lease) -> None:
     def report(progress: float) -> None:
         Archive.objects.filter(pk=archive.pk).update(progress=progress)
 
-    archive.path.parent.mkdir(parents=True, exist_ok=True)
+    _delete_files(archive)
+    archive.folder.mkdir(parents=True)
     while True:
         built = build_archive(archive.study, archive.path, report)
         with transaction.atomic():
@@ -51,7 +53,7 @@ def build_requested(archive: Archive, lease: Lease) -> None:
 def fail_export(archive: Archive, problem: str) -> None:
     archive.status, archive.problem = Archive.Status.FAILED, problem
     archive.save(update_fields=["status", "problem"])
-    archive.path.unlink(missing_ok=True)
+    _delete_files(archive)
 
 
 def export_to_file(study: Study, path: Path) -> Built:
@@ -80,7 +82,12 @@ def discard_outdated_archives(study: Study) -> None:
     for archive in study.archives.filter(status=Archive.Status.READY):
         if is_outdated(archive):
             Archive.objects.filter(pk=archive.pk).update(status=Archive.Status.DISCARDED)
-            transaction.on_commit(partial(archive.path.unlink, missing_ok=True))
+            transaction.on_commit(partial(_delete_files, archive))
+
+
+def _delete_files(archive: Archive) -> None:
+    if archive.folder.exists():
+        shutil.rmtree(archive.folder)
 
 
 def _describe(archive: Archive, built: Built) -> None:

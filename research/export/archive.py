@@ -7,7 +7,7 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.utils import translation
@@ -23,6 +23,7 @@ from research.export.methods import methods, software_version
 from research.export.scope import Scope
 from research.export.snapshot import snapshot
 from research.export.tables import TABLES
+from research.verification.selectors import report as check_report
 
 README = Path(__file__).with_name("README.txt")
 # Roughly how the time divides, for the progress bar.
@@ -36,6 +37,7 @@ class Contents(NamedTuple):
     taken_at: datetime
     data: list[tuple[Table, list[Row]]]
     methods: str
+    model_checks: list[dict[str, Any]]
     learners: list[int]
     chain_heads: list[Head]
 
@@ -71,12 +73,13 @@ def _read(study: Study) -> Contents:
         scope = Scope(study)
         data = [(table, table.rows(scope)) for table in TABLES]
         heads = [head_of(classroom) for classroom in scope.classrooms.values()]
-        appendix = methods(scope, data, heads)
-    return Contents(study.name, scope.taken_at, data, appendix, sorted(scope.learners), heads)
+        checks = [check_report(check) for check in study.model_checks.order_by("pk")]
+        appendix = methods(scope, data, checks, heads)
+    return Contents(study.name, scope.taken_at, data, appendix, checks, sorted(scope.learners), heads)
 
 
 def _write(contents: Contents, folder: Path, report: Report) -> None:
-    for name in ("csv", "spss", "dictionary"):
+    for name in ("csv", "spss", "dictionary", "model_checks"):
         (folder / name).mkdir(parents=True)
     workbook = xlsx.Workbook(folder / "study.xlsx")
     for name, (header, rows) in dictionary(contents.data).items():
@@ -85,7 +88,7 @@ def _write(contents: Contents, folder: Path, report: Report) -> None:
 
     listed, written, total = {}, 0, sum(len(rows) for _table, rows in contents.data)
     for table, rows in contents.data:
-        report(READING + WRITING * written / total)
+        report(READING + WRITING * written / max(total, 1))
         csv.write_table(folder / "csv" / f"{table.name}.csv", table.header, rows)
         listed[table.name] = {
             "rows": len(rows),
@@ -102,10 +105,16 @@ def _write(contents: Contents, folder: Path, report: Report) -> None:
         "tables": listed,
         "chain_heads": [head._asdict() for head in contents.chain_heads],
     }
+    _write_json(folder / MANIFEST, manifest)
+    for check in contents.model_checks:
+        _write_json(folder / "model_checks" / f"{check['id']}.json", check)
     # As bytes, so that no platform changes the line endings inside a quoted prompt.
-    (folder / MANIFEST).write_bytes(json.dumps(manifest, ensure_ascii=False, indent=2).encode())
     (folder / "methods.md").write_bytes(contents.methods.encode())
     shutil.copy(README, folder)
+
+
+def _write_json(path: Path, value: object) -> None:
+    path.write_text(json.dumps(value, ensure_ascii=False, indent=2), encoding="utf-8")
 
 
 def _pack(folder: Path, path: Path) -> None:

@@ -101,7 +101,7 @@ def head_of(classroom: Classroom) -> Head:
 
 
 def first_fault(classroom: Classroom, earlier: Head | None = None) -> Fault | None:
-    """`earlier` is a head kept elsewhere. Only that can show a log cut short, or rewritten with new hashes."""
+    """`earlier` is a head kept elsewhere. Only that can show a log cut short, or hashed anew."""
     faults = [*_broken_link(classroom), *_changed_texts(classroom), *_departure(classroom, earlier)]
     return min(faults, key=lambda fault: fault.serial, default=None)
 

@@ -33,14 +33,14 @@ def software_version() -> str:
         return "unknown (not installed as a package)"
 
 
-def methods(scope: Scope, data: Data, heads: Sequence[Head]) -> str:
+def methods(scope: Scope, data: Data, checks: Sequence[Record], heads: Sequence[Head]) -> str:
     sections = {
         "Protocol": _protocol(scope),
         "Allocation": _allocation(scope),
         "Consent": _consent(scope),
         "Models": _models(scope),
         "System prompts and instructions": _prompts(scope),
-        "Model checks": _model_checks(scope),
+        "Model checks": _model_checks(checks),
         "Fidelity": _fidelity(scope),
         "Coding": _coding(scope, data),
         "Summaries by arm": _summaries(scope, data),
@@ -140,7 +140,7 @@ def _consent(scope: Scope) -> Iterator[str]:
             for arm in ("treatment", "control")
         ],
     )
-    yield f"Only learners whose consent is given appear in the tables. {rule_in_words(scope.shared_work.rule)}"
+    yield f"Only consenting learners appear in the tables. {rule_in_words(scope.shared_work.rule)}"
     yield (
         "Answers, reasons and ledger copies are withheld with the text that they respond to, and so is any"
         " text flagged for personal data or distress."
@@ -191,8 +191,24 @@ def _prompts(scope: Scope) -> Iterator[str]:
             )
 
 
-def _model_checks(scope: Scope) -> Iterator[str]:
-    yield "None."
+def _model_checks(checks: Sequence[Record]) -> Iterator[str]:
+    yield grid(
+        ["Report", "Started", "Protocol version", "Model", "Returned", "Probes", "Result", "Asked back"],
+        [
+            (
+                f"model_checks/{check['id']}.json",
+                check["started_at"],
+                check["protocol_version"],
+                check["model"],
+                ", ".join(check["returned_models"]),
+                f"{check['probe_set']['file'] or 'default'} v{check['probe_set']['version']}",
+                check["status"],
+                check["asked_back"],
+            )
+            for check in checks
+        ],
+        if_empty="The model was not checked for this study.",
+    )
 
 
 def _fidelity(scope: Scope) -> Iterator[str]:
@@ -209,7 +225,7 @@ def _fidelity(scope: Scope) -> Iterator[str]:
             for across in zip(*map(readings, parts), strict=True)
         ],
     )
-    yield "These count every team's lessons, whatever its consent. A dash means that there was nothing to count."
+    yield "These count every team's lessons, whatever its consent. A dash means nothing to count."
     for key in report["misses"]:
         yield f"**Missed: {CHECKS[key].label}.** {CHECKS[key].meaning}"
 
@@ -229,7 +245,7 @@ def _coding(scope: Scope, data: Data) -> Iterator[str]:
         data, "agreement", "sample_id", "part", "dimension", "statistic", "count", "value", "low", "high"
     )
     for dimension in {each.pk: each for sample in samples for each in sample.dimensions}.values():
-        yield f"### {inline(dimension.name)} ({inline(dimension.key)}), codebook version {dimension.codebook.version}"
+        yield f"### {inline(dimension.name)} ({inline(dimension.key)}). {dimension.codebook}"
         yield f"{dimension.scale.capitalize()}. {inline(dimension.definition)}"
         yield grid(
             ["Value", "Category", "Definition"],

@@ -47,8 +47,13 @@ class Archive(models.Model):
         return f"study-{self.study_id}-export-{self.pk}.zip"
 
     @property
+    def folder(self) -> Path:
+        """Its own, so that whatever an interrupted build left behind goes with it."""
+        return Path(settings.MEDIA_ROOT) / "exports" / str(self.pk)
+
+    @property
     def path(self) -> Path:
-        return Path(settings.MEDIA_ROOT) / "exports" / self.file_name
+        return self.folder / self.file_name
 
 
 class ArchiveDownload(models.Model):

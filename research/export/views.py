@@ -1,6 +1,7 @@
+from typing import Any
+
 from django.contrib import admin
 from django.http import FileResponse, HttpRequest, HttpResponse
-from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
@@ -39,7 +40,7 @@ def start(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 @researcher_action
-def download(request: HttpRequest, study: Study, archive_id: int) -> HttpResponseBase:
+def download(request: HttpRequest, study: Study, archive_id: int) -> Any:
     """A POST, because each one is logged as a copy handed out."""
     archive = get_object_or_404(study.archives, pk=archive_id)
     file = open_for_download(archive, by=user_of(request))

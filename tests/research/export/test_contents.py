@@ -1,0 +1,174 @@
+from datetime import UTC, date, datetime
+
+from agents.assistant.actions import ask, start_thread
+from agents.feedback.actions import write_feedback
+from classroom.actions.activities import judge_option
+from classroom.actions.people import create_classroom, move_learner
+from classroom.actions.redaction import redact
+from classroom.models import Lesson, Membership, PromptVersion, User
+from core.jobs import run_due
+from knowledge.library.models import Library
+from knowledge.selectors import curriculum_of
+from research.coding.actions.codebooks import create_codebook
+from research.coding.actions.samples import close_sample, draw_sample, rate
+from research.coding.models import CodingTask
+from research.consent.actions import choose_team_rule
+from research.outcomes.actions.answers import enter_paper
+from research.outcomes.actions.questions import create_test
+from research.outcomes.actions.sittings import prepare_sitting
+from tracing.actions.attempts import record_attempt
+
+
+def statuses(rows):
+    return [row["text_status"] for row in rows]
+
+
+def concept_of(classroom):
+    return curriculum_of(classroom).concepts.first() or curriculum_of(classroom).concepts.create(
+        code="c", name="분수"
+    )
+
+
+def test_a_row_says_where_and_when_it_came_about(room, read, teacher):
+    prompt = room.submit(
+        room.willing, "급식 포스터를 만들어 줘", "return", tags=[room.tag], reason="어디에 붙일지 몰라요"
+    )
+
+    tables = read()
+
+    [review] = tables["reviews"]
+    assert list(review.values())[:6] == ["Returning prompts", "treatment", room.classroom.pk, "5-1", 1, 1]
+    assert (review["time"], review["date"]) == (prompt.review.created_at, room.classroom.today())
+    assert (review["teacher_id"], review["reason"]) == (teacher.pk, "어디에 붙일지 몰라요")
+    assert {row["tag"]: row["chosen"] for row in tables["tags"]} == {
+        tag: tag == room.tag for tag, _english in room.run.lesson.tags
+    }
+    [returned] = (event for event in tables["events"] if event["kind"] == "PROMPT_RETURNED")
+    assert (returned["team"], returned["lesson"], returned["teacher_id"]) == (1, 1, teacher.pk)
+
+
+def test_a_decliners_team_keeps_its_counts_and_loses_its_text_with_every_copy(room, read, model):
+    room.submit(room.mixed, "SECRET one", "return", tags=[room.tag], reason="You wrote SECRET one")
+    model.will_reply("About SECRET two.")
+    room.submit(room.mixed, "SECRET two")
+
+    tables = read()
+
+    assert "SECRET" not in repr(tables)
+    for name, count in {"prompts": 2, "reviews": 2, "answers": 1, "model_calls": 1}.items():
+        assert statuses(tables[name]) == ["withheld_consent"] * count
+
+
+def test_the_strictest_rule_leaves_the_teams_rows_and_events_out(room, read, study):
+    choose_team_rule(study, "leave_out", by=None)
+    room.submit(room.mixed, "Left out")
+    room.submit(room.willing, "Kept")
+
+    tables = read()
+
+    for name in ["prompts", "reviews", "answers", "model_calls"]:
+        assert [row["team"] for row in tables[name]] == [1]
+    assert {event["team"] for event in tables["events"] if event["lesson"]} == {None, 1}
+
+
+def test_a_learner_without_consent_appears_nowhere(room, read, study, teacher):
+    create_test(study)
+    sitting, concept = prepare_sitting(room.classroom, "pre"), concept_of(room.classroom)
+    library = Library.objects.create(name="Terms")
+    library.classrooms.add(room.classroom)
+    for learner in (room.learner, room.decliner):
+        enter_paper(sitting, learner, {1: f"Answer of {learner.code}"}, by=teacher)
+        for _try in range(3):
+            record_attempt(learner, concept, False, by=learner)
+        ask(start_thread(library, learner=learner), f"Question of {learner.code}")
+        run_due()
+        write_feedback(learner)
+    redact(room.decliner.test_answers.first(), by=teacher)
+
+    tables = read()
+
+    assert "DECLINER" not in repr(tables)
+    for name in ["test_answers", "attempts", "mastery", "feedback", "library_turns", "model_calls"]:
+        assert {row["learner"] for row in tables[name]} == {"007"}, name
+    kinds = [event["kind"] for event in tables["events"]]
+    assert (kinds.count("LIBRARY_ANSWERED"), kinds.count("ATTEMPT_RECORDED")) == (1, 3)
+    assert "TEXT_REDACTED" not in kinds
+    listed = "".join(event["data"] for event in tables["events"] if event["kind"] == "TEST_FORMS_ASSIGNED")
+    assert f"[{room.learner.pk}," in listed
+    assert f"[{room.decliner.pk}," not in listed
+
+
+def test_personal_data_is_withheld_wherever_it_was_typed(room, read):
+    room.submit(room.willing, "Fine", "return", tags=[room.tag], reason="010-1234-5678로 전화해 봐요")
+    room.submit(room.willing, "내 번호는 010-1234-5678이야", "block")
+
+    tables = read()
+
+    assert "1234-5678" not in repr(tables)
+    assert statuses(tables["prompts"]) == ["present", "withheld_flagged"]
+    assert statuses(tables["reviews"]) == ["withheld_flagged"] * 2
+
+
+def test_what_may_quote_a_redacted_text_is_withheld(room, read, teacher):
+    room.submit(room.willing, "ERASED words")
+    Lesson.objects.update(verdicts=[["좋아요", "Good"]])
+    prompt = PromptVersion.objects.get()
+    judge_option(room.willing, prompt.answer, 1, verdict="좋아요", reason="It repeats the ERASED words")
+    redact(prompt, by=teacher)
+
+    tables = read()
+
+    assert "ERASED" not in repr(tables)
+    assert statuses(tables["prompts"] + tables["answers"] + tables["model_calls"]) == ["redacted"] * 3
+    assert statuses(tables["judgments"]) == ["withheld_source"]
+
+
+def test_a_learners_team_is_that_of_the_local_date(room, read, teacher):
+    move_learner(room.learner, room.empty, by=teacher)
+    stays = Membership.objects.filter(learner=room.learner)
+    stays.delete()
+    stays.create(
+        learner=room.learner, team=room.willing, starts_on=date(2020, 3, 2), ends_on=date(2020, 5, 1)
+    )
+    stays.create(learner=room.learner, team=room.empty, starts_on=date(2020, 5, 1))
+    for hour in (14, 15):  # Midnight in Seoul falls between them.
+        record_attempt(
+            room.learner,
+            concept_of(room.classroom),
+            True,
+            answered_at=datetime(2020, 4, 30, hour, 30, tzinfo=UTC),
+        )
+
+    assert [(row["date"].day, row["team"]) for row in read()["attempts"]] == [(30, 1), (1, 3)]
+
+
+def test_rehearsals_and_other_studies_are_left_out(room, read, study):
+    create_classroom("ELSEWHERE rehearsal", study=study, is_rehearsal=True)
+    create_classroom("ELSEWHERE outside")
+
+    assert "ELSEWHERE" not in repr(read())
+
+
+def test_both_coders_ratings_stand_beside_the_adjudicated_code(room, read, study, researcher, export):
+    room.submit(room.willing, "A poster", "return", tags=[room.tag], reason="읽는 사람이 헷갈려요")
+    create_codebook(study)
+    *coders, adjudicator = people = [User.objects.create_user(name) for name in ("one", "two", "three")]
+    study.coders.add(*people)
+    sample = draw_sample(study, "reason", coders=coders, by=researcher, seed=4242)
+    keys = [dimension.key for dimension in sample.dimensions]
+    for value, coder in enumerate(coders):
+        rate(CodingTask.objects.get(coder=coder), dict.fromkeys(keys, value))
+    assert {row["value"] for row in read()["final_codes"]} == {None}
+    close_sample(sample, adjudicator=adjudicator)
+    rate(CodingTask.objects.get(coder=adjudicator), dict.fromkeys(keys, 1))
+
+    exported = export()
+
+    final = exported.rows("csv/final_codes")[0]
+    assert [final[name] for name in ("team", "first_value", "second_value", "value", "adjudicated")] == list(
+        "10111"
+    )
+    assert len(exported.rows("csv/ratings")) == 3 * len(keys)
+    methods = (exported.folder / "methods.md").read_text()
+    assert "| 4242 |" in methods
+    assert "cohens_kappa" in methods
