@@ -10,6 +10,12 @@ from rest_framework.response import Response
 
 from core.errors import NotNow, Refusal
 
+_REFUSAL_CODES = {
+    HTTPStatus.FORBIDDEN: "permission_denied",
+    HTTPStatus.CONFLICT: "conflict",
+    HTTPStatus.TOO_MANY_REQUESTS: "throttled",
+}
+
 
 class ProblemSerializer(serializers.Serializer):
     code = serializers.CharField(help_text="For programs. It is the same in every language.")
@@ -39,9 +45,7 @@ def error_body(code: str, message: object, fields: dict[str, list[str]] | None =
 
 def handle_exception(exception: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(exception, Refusal):
-        code = "not_now" if isinstance(exception, NotNow) else _REFUSAL_CODES.get(exception.status, "refused")
-        exception, status = exceptions.APIException(str(exception), code), exception.status
-        exception.status_code = status
+        exception = _as_api_exception(exception)
     response = views.exception_handler(exception, context)
     if response is None:
         return None
@@ -58,11 +62,11 @@ def handle_exception(exception: Exception, context: dict[str, Any]) -> Response 
     return response
 
 
-_REFUSAL_CODES = {
-    HTTPStatus.FORBIDDEN: "permission_denied",
-    HTTPStatus.CONFLICT: "conflict",
-    HTTPStatus.TOO_MANY_REQUESTS: "throttled",
-}
+def _as_api_exception(refusal: Refusal) -> exceptions.APIException:
+    code = "not_now" if isinstance(refusal, NotNow) else _REFUSAL_CODES.get(refusal.status, "refused")
+    exception = exceptions.APIException(str(refusal), code)
+    exception.status_code = refusal.status
+    return exception
 
 
 def _flattened(detail: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:

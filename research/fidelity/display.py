@@ -66,7 +66,8 @@ def charts(report: dict[str, Any]) -> list[LineChart]:
         return []
     if len(days) == 1:
         x_label, note = _("Lesson"), ""
-        points = [("", row["lesson"], row["title"], row) for row in report["by_lesson"]]
+        only_arm = report["by_arm"][0]["arm"] if len(report["by_arm"]) == 1 else ""
+        points = [(only_arm, row["lesson"], row["title"], row) for row in report["by_lesson"]]
     else:
         first = date.fromisoformat(days[0])
         x_label, note = _("Days since the first lesson"), f"{days[0]} – {days[-1]}"

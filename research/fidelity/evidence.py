@@ -73,8 +73,10 @@ def _exchange(check: Check, answer: Answer) -> Iterator[Line]:
 
 def _why_not(row: Answer | Review, prompt: PromptVersion | None, shared_work: SharedWork) -> str | None:
     """Answers and reasons may quote the prompt, so they share its fate."""
-    if row.redacted_at:
+    if row.redacted_at or (prompt and prompt.redacted_at):
         return _("This text has been erased.")
+    if prompt and prompt.is_flagged:
+        return _("Withheld: screening found personal data or signs of distress.")
     if prompt and not shared_work.may_use_text(prompt.team_id, prompt.created_at):
         return _("Withheld under the study's consent rule.")
     return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields
 from datetime import date, datetime
 from typing import Any, TypeVar
 
-from django.db.models import Min
+from django.db.models import Min, QuerySet
 
 from agents.models import ModelCall, Outcome, Purpose
 from classroom.events import Kind
@@ -162,7 +162,7 @@ class StudyReader:
         ):
             yield Shown(*self._place(pk, run, team, time), (time - asked).total_seconds(), *found)
 
-    def _calls(self) -> Any:
+    def _calls(self) -> QuerySet[ModelCall]:
         calls = ModelCall.objects.filter(purpose=Purpose.LESSON_ANSWER, answer__run__in=self.runs)
         return calls.order_by("created_at", "pk")
 

@@ -1,4 +1,4 @@
-"""A simulated study, played through the real actions against the loopback model. Its texts are model-written."""
+"""A simulated study, played through the real actions against the loopback model."""
 
 import json
 

@@ -9,7 +9,11 @@ from research.summaries import summaries_by_arm
 from tutorproject.demo.study import seed_study_once, study_sign_ins
 
 
-def test_the_demos_study_is_seeded_once_and_calls_no_model(db, model, rf, client_for):
+def test_the_demos_study_is_seeded_once_and_calls_no_model(db, model, rf, client_for, settings):
+    settings.PASSWORD_HASHERS = [
+        *settings.PASSWORD_HASHERS,
+        "django.contrib.auth.hashers.PBKDF2PasswordHasher",
+    ]
     seed_study_once()
     seed_study_once()
     run_due()

@@ -131,6 +131,14 @@ def test_the_drill_down_withholds_a_decliners_team(simulation, run, teacher, mod
     assert prompt.text not in rows
 
 
+def test_the_drill_down_withholds_a_prompt_with_personal_data(simulation, run, model, page):
+    model.will_reply(ASKS_BACK)
+    simulation.let_through(run, text="잔반 줄이는 방법을 010-1234-5678로 보내 줘.")
+    rows = page("rows", "model_asked_back_rate").text
+    assert "screening found personal data" in rows
+    assert "1234-5678" not in rows
+
+
 def test_a_classroom_that_only_met_the_second_model_still_shows_the_swap(study, simulation, run, model):
     simulation.let_through(run)
     later = simulation.open(simulation.enrol("C1", "control"))

@@ -1,7 +1,5 @@
 """A one-question test with simulated ratings, and a sample of reasons left for the visitor to code."""
 
-import random
-
 from django.utils import timezone
 
 from classroom.models import Classroom, Study, User
@@ -24,17 +22,18 @@ ANSWERS = [
     "우리 학교 친구들이 물을 아끼는 방법 알려 줘.",
     "우리 반은 양치할 때 절반이 물을 틀어 놔. 6학년이 돈 없이 지킬 약속을 세 가지만 써 줘.",
 ]
+# Each classroom's two learners, before the made-up effect of the treatment.
+LEVELS = {"pre": [(0, 1), (0, 0), (0, 0), (1, 0)], "post": [(1, 1), (1, 0), (0, 0), (1, 0)]}
 
 
 def give_test(study: Study, classrooms: list[Classroom], phase: str, teacher: User) -> None:
     if phase == "pre":
         set_questions(create_test(study, seed=1), [QUESTION])
-    rng = random.Random(phase)
-    for classroom in classrooms:
+    for classroom, levels in zip(classrooms, LEVELS[phase], strict=True):
         sitting = prepare_sitting(classroom, phase)
-        for learner in classroom.learners.all():
-            level = rng.randint(0, 1) + (phase == "post" and classroom.allows_returns)
-            enter_paper(sitting, learner, {1: ANSWERS[level]}, by=teacher)
+        lift = phase == "post" and classroom.allows_returns
+        for learner, level in zip(classroom.learners.all(), levels, strict=True):
+            enter_paper(sitting, learner, {1: ANSWERS[level + lift]}, by=teacher)
 
 
 def code_texts(study: Study, researcher: User, coders: list[User]) -> None:
