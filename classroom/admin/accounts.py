@@ -89,7 +89,7 @@ class StudyAdmin(AdministratorsOnly, ModelAdmin):
     def shortcut(self, study: Study) -> str:
         return format_html('<a class="link" href="{}">{}</a>', self.view_on_site(study), _("Protocol"))
 
-    def view_on_site(self, study: Study) -> str:  # type: ignore[override]
+    def view_on_site(self, study: Study) -> str:
         return reverse("protocol:home", args=[study.pk])
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:

@@ -90,7 +90,12 @@ class Allocation(models.Model):
 
     @property
     def names_by_arm(self) -> dict[Condition, list[str]]:
-        return {arm: [each["name"] for each in self.assignments if each["arm"] == arm] for arm in Condition}
+        """With their ids, since two schools may each have a 5-1, and repeating a draw needs them."""
+        label = "{stratum} {name} (#{classroom})"
+        return {
+            arm: [label.format_map(each).strip() for each in self.assignments if each["arm"] == arm]
+            for arm in Condition
+        }
 
 
 class RehearsalMark(models.Model):

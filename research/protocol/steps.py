@@ -14,6 +14,7 @@ from research.export.models import Archive
 from research.outcomes.models import Phase
 from research.protocol.selectors import counted_classrooms, current
 from research.verification.models import ModelCheck
+from research.verification.selectors import standing_check
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,15 @@ def steps_for(study: Study, user: User) -> list[Step]:
     has_classrooms = classrooms.exists()
     learners = Learner.objects.filter(classroom__in=classrooms)
     finished = LessonRun.objects.filter(classroom__in=classrooms).exclude(closed_at=None)
-    passed_checks = study.model_checks.filter(
-        status=ModelCheck.Status.PASSED, profile__pins__study=study, system_prompt__pins__study=study
-    )
+    check = standing_check(study)
     return [
         Step(_("Draft the protocol"), page("protocol:model"), study.protocols.exclude(lessons=[]).exists()),
         Step(_("Freeze the protocol"), page("protocol:review"), protocol is not None),
-        Step(_("Pass the model check"), page("verification:home"), passed_checks.exists()),
+        Step(
+            _("Pass the model check"),
+            page("verification:home"),
+            check is not None and check.status == ModelCheck.Status.PASSED,
+        ),
         Step(
             _("Add classrooms to the study (an administrator does this)"),
             reverse("admin:classroom_classroom_changelist") if user.is_superuser else "",
