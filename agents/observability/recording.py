@@ -83,8 +83,11 @@ def _store(run: Run) -> None:
         if row.pk:
             row.save()
     TraceStep.objects.bulk_create(row for row in run.steps if row.pk is None)
-    if PipelineTrace.objects.select_for_update().get(pk=run.record.pk).redacted_at:  # Erased while it ran.
-        redacted.send(PipelineTrace, row=run.record)
-    else:
-        run.record.output, run.record.delivery = run.output, outbox.post()
-    run.record.save(update_fields=["output", "error", "started_at", "latency_ms", "delivery"])
+    record = run.record
+    record.output, record.delivery = run.output, outbox.post()
+    ending = {name: getattr(record, name) for name in ("error", "started_at", "latency_ms")}
+    stored = PipelineTrace.objects.filter(pk=record.pk)
+    if not stored.filter(redacted_at=None).update(output=record.output, delivery=record.delivery, **ending):
+        # It was erased while it ran, and its steps have just been written again.
+        stored.update(**ending)
+        redacted.send(PipelineTrace, row=record)

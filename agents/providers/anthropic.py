@@ -30,7 +30,7 @@ _OUTCOMES: dict[str | None, Outcome] = {
 
 
 def complete(request: Request) -> Reply:
-    options: dict[str, Any] = {}
+    options: dict[str, Any] = {**RETENTION_FLAGS["anthropic"]}
     if request.schema:
         options["output_config"] = {"format": {"type": "json_schema", "schema": request.schema}}
     if request.tools:
@@ -47,7 +47,7 @@ def complete(request: Request) -> Reply:
             messages=list(_on_the_wire(request.messages)),
             max_tokens=settings.MODEL_MAX_TOKENS,
             timeout=settings.MODEL_TIMEOUT_SECONDS,
-            **options | RETENTION_FLAGS["anthropic"],
+            **options,
         )
     except anthropic.APITimeoutError as error:
         return Reply(Outcome.TIMED_OUT, error=str(error))

@@ -28,7 +28,7 @@ _OUTCOMES = {
 
 
 def complete(request: Request) -> Reply:
-    options: dict[str, Any] = {}
+    options: dict[str, Any] = {**RETENTION_FLAGS["openai"]}
     if request.temperature is not None:
         options["temperature"] = request.temperature
     if request.schema:
@@ -44,7 +44,7 @@ def complete(request: Request) -> Reply:
             messages=[{"role": "system", "content": request.system}, *map(_on_the_wire, request.messages)],
             max_completion_tokens=settings.MODEL_MAX_TOKENS,
             timeout=settings.MODEL_TIMEOUT_SECONDS,
-            **options | RETENTION_FLAGS["openai"],
+            **options,
         )
     except (openai.APIConnectionError, openai.APIStatusError) as error:
         return _failure(error)

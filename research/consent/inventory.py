@@ -90,8 +90,7 @@ HOLDINGS = [
         ),
         _NO_WORDS,
         """classroom.School classroom.Classroom classroom.User admin.LogEntry axes.AccessAttempt
-        axes.AccessLog
-        axes.AccessFailureLog sessions.Session auth.Group auth.Permission contenttypes.ContentType core.Topic
-        agents.ModelProfile agents.LangfuseContact""",
+        axes.AccessLog axes.AccessFailureLog sessions.Session auth.Group auth.Permission
+        contenttypes.ContentType core.Topic agents.ModelProfile agents.LangfuseContact""",
     ),
 ]

@@ -29,7 +29,7 @@ from tracing.models import Exercise
 Rows = QuerySet[Any]
 
 # Every table that an erasure visits, in the order of its visits.
-LABELS: dict[type[Redactable], Any] = {
+LABELS: dict[type[Any], Any] = {
     PromptVersion: _("Teams' prompts"),
     Review: _("Teachers' reasons"),
     Demonstration: _("Teachers' own prompts"),
@@ -63,7 +63,7 @@ _TIME_FIELDS = {PeerReturn: "returned_at", Feedback: "requested_at", PipelineTra
 class Scope:
     """`rows` includes what is erased already, so that a resumed erasure still reports all of it."""
 
-    rows: dict[type[Redactable], Rows]
+    rows: dict[type[Any], Rows]
     # Texts that stay because nobody recorded who was in the team.
     unattributed: int = 0
 
@@ -90,7 +90,7 @@ def learner_scope(learner: Learner, study: Study, rule: TeamRule) -> Scope:
     """Her own text, her teams' as the rule says, and the replies to either, which may quote them."""
     texts = {model: _texts(model, pk=learner.classroom_id) for model in LABELS}
     work = SharedWork(study, rule, without=learner)
-    shared: dict[type[Redactable], list[int]] = {model: [] for model in _TEAM_PATHS}
+    shared: dict[type[Any], list[int]] = {model: [] for model in _TEAM_PATHS}
     unattributed = 0
     for model, pk, team, when, is_erased in _team_texts(texts):
         members = work.members(team, when)

@@ -7,12 +7,13 @@ from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from agents import observability
 from agents.assistant.actions import ask, start_thread
 from agents.feedback.actions import request_feedback
 from agents.models import Delivery, ModelCall, PipelineTrace
 from agents.observability.ratings import rate
 from classroom.actions.activities import judge_option, write_reflection
-from classroom.actions.demonstrations import ask_demonstration
+from classroom.actions.demonstrations import ask_demonstration, publish_demonstration
 from classroom.actions.peers import deal_prompts, return_to_peer
 from classroom.actions.people import move_learner
 from classroom.actions.prompts import submit_prompt
@@ -106,13 +107,15 @@ def planted(committing_db, study, classroom, teams, consenting, teacher, model, 
         answering(Scripted(f"Cannot read {marker}", status=400))
 
     run = teach(treatment_mode="judge")
-    ask_demonstration(run, "zqteacher", by=teacher)
+    demonstration = ask_demonstration(run, "zqteacher", by=teacher)
     answering("zqteacher")
+    publish_demonstration(demonstration, by=teacher)
     for marker, team, _learner in writers:
         prompt = submit_prompt(team, run, marker)
         answering(f"1. {marker}\n2. {marker}\n3. {marker}")
         prompt.refresh_from_db()
         judge_option(team, prompt.answer, 1, verdict=run.lesson.verdict_phrases[0].ko, reason=marker)
+        write_reflection(team, run, marker)
 
     run = teach(treatment_mode="peer")
     for marker, team, _learner in writers:
@@ -122,9 +125,6 @@ def planted(committing_db, study, classroom, teams, consenting, teacher, model, 
         dealt = PeerReturn.objects.get(submission__team=team)
         return_to_peer(team, dealt, tags=[run.lesson.tags[0][0]], reason=marker)
 
-    run = teach(treatment_mode="retrace")
-    for marker, team, _learner in writers:
-        write_reflection(team, run, marker)
     close_lesson(classroom, by=teacher)
 
     library = Library.objects.create(name="Money")
@@ -268,6 +268,13 @@ def test_an_erasure_that_was_cut_short_is_taken_up_again(
     assert client.post(url, {"confirmation": study.name}).url == receipt_url
     run_due()
     assert "prompts: 2" in client.get(receipt_url).text
+
+
+def test_a_trace_erased_while_it_runs_stores_nothing_afterwards(classroom):
+    with observability.trace("run", classroom=classroom) as run, observability.step("think") as step:
+        redact(PipelineTrace.objects.get(), by=None)
+        run.output = step.output = "zqlate"
+    assert not tables_holding("zqlate")
 
 
 def test_a_wrong_confirmation_records_nothing(study, learners):
