@@ -15,7 +15,7 @@ from agents.profiles import profile_for, set_up_problem, study_id_of
 from agents.providers import Message, Reply, Request, Tool, completer
 from agents.system_prompts import InUse, in_use
 from classroom import events
-from classroom.models import Answer, Classroom, Study
+from classroom.models import Answer, Classroom
 from core.errors import Refusal
 
 PASSING_FAULTS = {Outcome.RATE_LIMITED, Outcome.TIMED_OUT, Outcome.UNAVAILABLE, Outcome.MALFORMED}
@@ -51,7 +51,6 @@ def call_model(
     earlier: Sequence[Message] = (),
     tools: Sequence[Tool] = (),
     turn: Turn | None = None,
-    study: Study | None = None,
     retry_instruction: str = "",
     profile: ModelProfile | None = None,
     system_prompt: SystemPrompt | None = None,
@@ -59,14 +58,13 @@ def call_model(
     """Send the purpose's system prompt, any `earlier` messages and `prompt`, once, outside any transaction.
 
     `profile` and `system_prompt` stand in for the classroom's model and the purpose's wording.
-    `study` gives a call that has no classroom that study's model and system prompt.
     Returns the ledger row of a complete reply, or raises `ModelNotReady` (such as `OverCap`) or `CallFailed`.
     """
-    profile = profile or profile_for(classroom, study=study)
-    if problem := set_up_problem(profile, classroom, study=study):
+    profile = profile or profile_for(classroom)
+    if problem := set_up_problem(profile, classroom):
         raise ModelNotReady(problem)
     system_prompt, registry_version = (
-        InUse(system_prompt) if system_prompt else in_use(purpose, study_id=study_id_of(classroom, study))
+        InUse(system_prompt) if system_prompt else in_use(purpose, study_id=study_id_of(classroom))
     )
     request = Request(
         model=profile.model_id,
