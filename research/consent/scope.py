@@ -88,7 +88,7 @@ def study_scope(study: Study) -> Scope:
 
 def learner_scope(learner: Learner, study: Study, rule: TeamRule) -> Scope:
     """Her own text, her teams' as the rule says, and the replies to either, which may quote them."""
-    texts = {model: _texts(model, pk=learner.classroom_id) for model in LABELS}
+    texts: dict[type[Any], Rows] = {model: _texts(model, pk=learner.classroom_id) for model in LABELS}
     work = SharedWork(study, rule, without=learner)
     shared: dict[type[Any], list[int]] = {model: [] for model in _TEAM_PATHS}
     unattributed = 0
@@ -100,7 +100,7 @@ def learner_scope(learner: Learner, study: Study, rule: TeamRule) -> Scope:
             unattributed += 1
 
     turns = texts[Turn].filter(Q(pk__in=shared[Turn]) | Q(thread__learner=learner))
-    hers = {model: Q(pk__in=pks) for model, pks in shared.items()} | {
+    hers: dict[type[Any], Q] = {model: Q(pk__in=pks) for model, pks in shared.items()} | {
         Review: Q(prompt__in=shared[PromptVersion]),
         Demonstration: Q(pk__in=[]),
         Answer: Q(prompt__in=shared[PromptVersion]),
