@@ -49,7 +49,7 @@ _BLANK = {
     Exercise: Q(first_answer="", call_for_help="", redacted_at=None),
     Feedback: Q(status=Feedback.Status.PENDING),
 }
-_TEAM_PATHS = {
+_TEAM_PATHS: dict[type[Any], str] = {
     PromptVersion: "team",
     Judgment: "submission__team",
     Reflection: "submission__team",
