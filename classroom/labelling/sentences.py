@@ -23,7 +23,7 @@ _QUOTED = "\ufffc"
 class Voice(Enum):
     OWN = auto()  # The model, to the pupils.
     WORK = auto()  # A survey, a notice or a letter, to its readers.
-    QUOTED = auto()  # Between quotation marks, or a character's line.
+    QUOTED = auto()  # Between quotation marks, a character's line, or an item headed Q.
 
 
 @dataclass
@@ -79,7 +79,8 @@ def _split_line(line: str) -> Iterator[Sentence]:
     if marker := _MARKER.match(line):
         line = line[marker.end() :]
     label = _LABEL.match(line)
-    is_spoken = label is not None and _names_a_speaker(Sentence(label[1]))
+    is_quiz_item = marker is not None and marker[0].startswith("Q")
+    is_spoken = is_quiz_item or (label is not None and _names_a_speaker(Sentence(label[1])))
     for found in _SENTENCE.findall(line):
         text = found.strip()
         has_words = any(map(str.isalpha, text))

@@ -24,7 +24,8 @@ _PARTICULAR = re.compile(
 )
 # A goal, an example or an instruction claims nothing.
 _PROPOSAL = re.compile(
-    r"세요|[봅합시]시다|[보하]자|봐요?\W*$|목표|예를 들|예시|예:|만약|[가-힣](?<!르)면[ ,]|좋[아겠습을]|수 있|어때|어떨"
+    r"세요|[봅합시]시다|[보하]자|봐요?\W*$|목표|예를 들|예시|예:|만약"
+    r"|[가-힣](?<!르)면[ ,]|좋[아겠습을]|수 있|어때|어떨"
     r"|(?:정해|만들어|운영해|붙여|열어)요|(?:정합|만듭|운영합|붙입|엽)니다|기\W*$"
     r"|\b(?:try|could|can|should|might|if|goal|aim|for example|let's)\b",
     re.IGNORECASE,

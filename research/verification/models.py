@@ -1,8 +1,7 @@
 from django.db import models
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from agents.models import ModelProfile, SystemPrompt
 from classroom.models import Study, User
