@@ -97,7 +97,7 @@ def model_calls(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
 @table(
     "events",
     "An event. Serial numbers have gaps where events concern people or work left out",
-    "사건. 제외된 학습자나 활동에 관한 사건은 빠져 일련번호가 건너뜀",
+    "활동 기록. 제외된 학습자나 조에 관한 기록은 빠져 일련번호가 건너뜀",
     [
         RUN,
         *LEARNER,

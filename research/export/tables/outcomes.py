@@ -80,7 +80,7 @@ def ratings(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
     origins = {
         (name, row["pk"]): origin
         for name, model in _SOURCES.items()
-        for origin, row in scope.values(model._default_manager.exclude(sample_items=None), PATHS[model])
+        for origin, row in scope.values(model._default_manager.all(), PATHS[model])
     }
     lookups = {column.name: column.lookup for column in columns if column.source != DERIVED}
     rows = Rating.objects.filter(dimension__codebook__study=scope.study).order_by("task__item", "pk")

@@ -11,6 +11,7 @@ from classroom.actions.reviews import review_prompt
 from classroom.actions.runs import open_lesson
 from core.jobs import run_due
 from research.consent.actions import record_consent
+from research.export import archive
 from research.export.archive import build_archive
 from research.export.scope import Scope
 from research.export.tables import TABLES
@@ -82,3 +83,10 @@ def export(study, tmp_path):
         return SimpleNamespace(path=path, folder=folder, rows=rows)
 
     return unpack
+
+
+@pytest.fixture
+def _few_tables(monkeypatch):
+    """Writing every table three times is slow, and most tests need few."""
+    kept = {"learners", "ratings", "final_codes", "summaries", "agreement"}
+    monkeypatch.setattr(archive, "TABLES", [table for table in TABLES if table.name in kept])

@@ -25,13 +25,6 @@ def page(study):
     return f"/admin/research/{study.pk}/export/"
 
 
-@pytest.fixture
-def _few_tables(monkeypatch):
-    """These tests are about the archive's life, not its contents."""
-    kept = {"learners", "summaries", "agreement"}
-    monkeypatch.setattr(building, "TABLES", [table for table in building.TABLES if table.name in kept])
-
-
 pytestmark = pytest.mark.usefixtures("_few_tables")
 
 

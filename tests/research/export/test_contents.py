@@ -1,11 +1,17 @@
 from datetime import UTC, date, datetime
 
+import pytest
+
 from agents.assistant.actions import ask, start_thread
 from agents.feedback.actions import write_feedback
-from classroom.actions.activities import judge_option
+from classroom.actions.activities import judge_option, write_reflection
+from classroom.actions.demonstrations import ask_demonstration, publish_demonstration
+from classroom.actions.peers import deal_prompts, return_to_peer
 from classroom.actions.people import create_classroom, move_learner
+from classroom.actions.prompts import submit_prompt
 from classroom.actions.redaction import redact
-from classroom.models import Lesson, Membership, PromptVersion, User
+from classroom.actions.runs import close_lesson, open_lesson
+from classroom.models import Course, Lesson, Membership, PeerReturn, PromptVersion, SelfTagging, User
 from core.jobs import run_due
 from knowledge.library.models import Library
 from knowledge.selectors import curriculum_of
@@ -149,6 +155,7 @@ def test_rehearsals_and_other_studies_are_left_out(room, read, study):
     assert "ELSEWHERE" not in repr(read())
 
 
+@pytest.mark.usefixtures("_few_tables")
 def test_both_coders_ratings_stand_beside_the_adjudicated_code(room, read, study, researcher, export):
     room.submit(room.willing, "A poster", "return", tags=[room.tag], reason="읽는 사람이 헷갈려요")
     create_codebook(study)
@@ -172,3 +179,40 @@ def test_both_coders_ratings_stand_beside_the_adjudicated_code(room, read, study
     methods = (exported.folder / "methods.md").read_text()
     assert "| 4242 |" in methods
     assert "cohens_kappa" in methods
+
+
+def test_the_other_lesson_modes_follow_the_consent_rule_too(room, read, teacher):
+    own = room.submit(room.willing, "Our first prompt")
+    course = Course.objects.create(title_ko="모의")
+
+    def begin(number, mode):
+        close_lesson(room.classroom, by=teacher)
+        lesson = course.lessons.create(number=number, treatment_mode=mode, tags=room.run.lesson.tags)
+        return open_lesson(room.classroom, lesson, by=teacher)
+
+    SelfTagging.objects.create(submission=own.submission, prompt=own, tags=[room.tag])
+    judging = begin(2, "judge")
+    demonstration = ask_demonstration(judging, "The teacher's question", by=teacher)
+    run_due()
+    publish_demonstration(demonstration, by=teacher)
+    for team, text in [(room.willing, "Ours was vaguer"), (room.mixed, "SECRET thoughts")]:
+        submit_prompt(team, judging, "A question")
+        run_due()
+        write_reflection(team, judging, text)
+    swapping = begin(3, "peer")
+    submit_prompt(room.willing, swapping, "A poster")
+    submit_prompt(room.mixed, swapping, "SECRET poster")
+    deal_prompts(swapping, by=teacher, absent=[room.empty.pk])
+    for dealt in PeerReturn.objects.all():
+        return_to_peer(dealt.submission.team, dealt, tags=[room.tag], reason="SECRET remark")
+
+    tables = read()
+
+    assert "SECRET" not in repr(tables)
+    assert [row["text"] for row in tables["reflections"]] == ["Ours was vaguer", None]
+    assert statuses(tables["peer_returns"]) == ["withheld_consent"] * 2
+    assert [(row["lesson"], row["text"]) for row in tables["teacher_prompts"]] == [
+        (2, "The teacher's question")
+    ]
+    assert [row["tags"] for row in tables["self_taggings"]] == [room.tag]
+    assert sum(row["chosen"] for row in tables["tags"]) == 3

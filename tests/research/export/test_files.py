@@ -1,10 +1,15 @@
 import codecs
 import hashlib
+import io
+import json
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime
 
 import openpyxl
 import pyreadstat
+import pytest
+from django.core.management import CommandError, call_command
 from python_calamine import CalamineWorkbook
 
 from agents.models import ModelCall
@@ -62,6 +67,7 @@ def test_every_format_holds_the_same_tables_with_their_labels(room, export, mode
     }
 
 
+@pytest.mark.usefixtures("_few_tables")
 def test_the_methods_appendix_has_the_exact_prompt_and_every_change(room, export, study, researcher, model):
     draft_model(study, provider="openai", model_id="loopback")
     draft_lessons(study, [room.run.lesson])
@@ -70,8 +76,14 @@ def test_the_methods_appendix_has_the_exact_prompt_and_every_change(room, export
     freeze(study, by=researcher, reason="Answers varied | too much")
     model.will_reply("몇 학년인지 알려 주세요.")
     room.submit(room.willing, "포스터를 만들어 줘")
+    with suppress(CommandError):  # The loopback model does not pass.
+        call_command("verify_model", study=study.name, stdout=io.StringIO(), stderr=io.StringIO())
 
-    methods = (export().folder / "methods.md").read_text()
+    folder = export().folder
+
+    methods = (folder / "methods.md").read_text()
+    [report] = folder.glob("model_checks/*.json")
+    assert json.loads(report.read_text())["probes"]
 
     retry = ModelCall.objects.exclude(retry_instruction="").get()
     for expected in [
@@ -81,6 +93,7 @@ def test_the_methods_appendix_has_the_exact_prompt_and_every_change(room, export
         r"Answers varied \| too much",
         "| treatment | 2 | 1 | 0 | 0 |",
         "100% (1 / 1)",
+        f"| model_checks/{report.name} |",
         "Too few classrooms to test",
         room.classroom.events.latest("serial").hash,
     ]:

@@ -40,6 +40,7 @@ def first_broken(**options):
     return fault and (fault["problem"], fault["serial"])
 
 
+@pytest.mark.usefixtures("_few_tables")
 def test_a_log_that_has_grown_and_been_redacted_since_its_export_is_whole(
     prompt, room, export, study, teacher
 ):
