@@ -1,6 +1,6 @@
 """Accuracy and speed of a classifier on coded samples, beside always giving the commonest label.
 
-    python benchmarks/label_texts.py reason|screening FILE
+    python benchmarks/label_texts.py asked-back|reason|screening FILE
 
 FILE is UTF-8, with a JSON object that has `text` and `label` on each line.
 """
@@ -13,13 +13,17 @@ from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
 
-from classroom.labelling import classify_reason, screen
+from classroom.labelling import classify_reason, inspect_answer, screen
 
-CLASSIFIERS = {"reason": classify_reason, "screening": lambda text: screen(text).label}
+CLASSIFIERS = {
+    "asked-back": lambda text: inspect_answer(text).asked_back,
+    "reason": classify_reason,
+    "screening": lambda text: screen(text).label,
+}
 LONGEST_PROMPT = 4000
 
 
-def milliseconds(classify: Callable[[str], str], text: str) -> float:
+def milliseconds(classify: Callable[[str], object], text: str) -> float:
     return min(timeit.repeat(lambda: classify(text), number=1, repeat=7)) * 1000
 
 
@@ -35,7 +39,7 @@ def main(classifier: str, file: str) -> None:
     print(f"rules            {right.total()} of {len(samples)}")
     print(f"commonest label  {max(coded.values())} of {len(samples)}")
     for label, count in coded.most_common():
-        print(f"  {label:14} {right[label]} of {count}")
+        print(f"  {label!s:14} {right[label]} of {count}")
 
     texts = [sample["text"] for sample in samples]
     print(f"mean sample      {sum(milliseconds(classify, text) for text in texts) / len(texts):.2f} ms")
