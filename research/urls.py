@@ -1,8 +1,12 @@
 from django.urls import URLResolver, include, path
 
+from research.coding.urls import coder_patterns
+from research.outcomes.urls import classroom_patterns
 from research.protocol.views import studies
 
 study_patterns: list[URLResolver] = [
+    path("tests/", include("research.outcomes.urls")),
+    path("coding/", include("research.coding.urls")),
     path("protocol/", include("research.protocol.urls")),
     path("verification/", include("research.verification.urls")),
     path("consent/", include("research.consent.urls")),
@@ -11,6 +15,8 @@ study_patterns: list[URLResolver] = [
 ]
 
 urlpatterns = [
+    *classroom_patterns,
+    *coder_patterns,
     path("admin/consent/<int:classroom_id>/", include("research.consent.classroom_urls")),
     path("admin/research/studies/", studies, name="studies"),
     path("admin/research/<int:study_id>/", include(study_patterns)),

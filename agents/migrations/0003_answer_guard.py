@@ -5,51 +5,141 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('agents', '0002_library_threads'),
-        ('classroom', '0004_study_roles'),
+        ("agents", "0002_library_threads"),
+        ("classroom", "0004_study_roles"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='modelcall',
-            name='retry_instruction',
-            field=models.TextField(blank=True, verbose_name='retry instruction'),
+            model_name="modelcall",
+            name="retry_instruction",
+            field=models.TextField(blank=True, verbose_name="retry instruction"),
         ),
         migrations.AlterField(
-            model_name='modelcall',
-            name='purpose',
-            field=models.CharField(choices=[('lesson_answer', 'Lesson answer'), ('diagnosis', 'Diagnosis'), ('feedback', 'Feedback'), ('connection_test', 'Connection test'), ('library_answer', 'Library answer'), ('summary', 'Document summary'), ('embedding', 'Embedding'), ('model_check', 'Model check')], max_length=30, verbose_name='purpose'),
+            model_name="modelcall",
+            name="purpose",
+            field=models.CharField(
+                choices=[
+                    ("lesson_answer", "Lesson answer"),
+                    ("diagnosis", "Diagnosis"),
+                    ("feedback", "Feedback"),
+                    ("connection_test", "Connection test"),
+                    ("library_answer", "Library answer"),
+                    ("summary", "Document summary"),
+                    ("embedding", "Embedding"),
+                    ("model_check", "Model check"),
+                ],
+                max_length=30,
+                verbose_name="purpose",
+            ),
         ),
         migrations.AlterField(
-            model_name='promptchoice',
-            name='purpose',
-            field=models.CharField(choices=[('lesson_answer', 'Lesson answer'), ('diagnosis', 'Diagnosis'), ('feedback', 'Feedback'), ('connection_test', 'Connection test'), ('library_answer', 'Library answer'), ('summary', 'Document summary'), ('embedding', 'Embedding'), ('model_check', 'Model check')], max_length=30, unique=True),
+            model_name="promptchoice",
+            name="purpose",
+            field=models.CharField(
+                choices=[
+                    ("lesson_answer", "Lesson answer"),
+                    ("diagnosis", "Diagnosis"),
+                    ("feedback", "Feedback"),
+                    ("connection_test", "Connection test"),
+                    ("library_answer", "Library answer"),
+                    ("summary", "Document summary"),
+                    ("embedding", "Embedding"),
+                    ("model_check", "Model check"),
+                ],
+                max_length=30,
+                unique=True,
+            ),
         ),
         migrations.AlterField(
-            model_name='systemprompt',
-            name='purpose',
-            field=models.CharField(choices=[('lesson_answer', 'Lesson answer'), ('diagnosis', 'Diagnosis'), ('feedback', 'Feedback'), ('connection_test', 'Connection test'), ('library_answer', 'Library answer'), ('summary', 'Document summary'), ('embedding', 'Embedding'), ('model_check', 'Model check')], max_length=30, verbose_name='purpose'),
+            model_name="systemprompt",
+            name="purpose",
+            field=models.CharField(
+                choices=[
+                    ("lesson_answer", "Lesson answer"),
+                    ("diagnosis", "Diagnosis"),
+                    ("feedback", "Feedback"),
+                    ("connection_test", "Connection test"),
+                    ("library_answer", "Library answer"),
+                    ("summary", "Document summary"),
+                    ("embedding", "Embedding"),
+                    ("model_check", "Model check"),
+                ],
+                max_length=30,
+                verbose_name="purpose",
+            ),
         ),
         migrations.CreateModel(
-            name='AnswerGuard',
+            name="AnswerGuard",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('asked_back', models.BooleanField(default=False, verbose_name='asked back (first try)')),
-                ('gave_advice', models.BooleanField(default=False, verbose_name='gave advice (first try)')),
-                ('retry', models.CharField(choices=[('not_needed', 'Not needed'), ('fixed', 'Fixed it'), ('persisted', 'Did not fix it'), ('failed', 'Gave no usable answer')], default='not_needed', max_length=10, verbose_name='retry')),
-                ('retry_fixed', models.BooleanField(default=False, verbose_name='fixed by the retry')),
-                ('shown_asked_back', models.BooleanField(default=False, verbose_name='asked back (as shown)')),
-                ('shown_gave_advice', models.BooleanField(default=False, verbose_name='gave advice (as shown)')),
-                ('rules', models.CharField(blank=True, max_length=64, verbose_name='hash of the rules')),
-                ('answer', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='guard', to='classroom.answer', verbose_name='answer')),
-                ('first_call', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='agents.modelcall', verbose_name='first try')),
-                ('shown_call', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='agents.modelcall', verbose_name='reply shown')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("asked_back", models.BooleanField(default=False, verbose_name="asked back (first try)")),
+                ("gave_advice", models.BooleanField(default=False, verbose_name="gave advice (first try)")),
+                (
+                    "retry",
+                    models.CharField(
+                        choices=[
+                            ("not_needed", "Not needed"),
+                            ("fixed", "Fixed it"),
+                            ("persisted", "Did not fix it"),
+                            ("failed", "Gave no usable answer"),
+                        ],
+                        default="not_needed",
+                        max_length=10,
+                        verbose_name="retry",
+                    ),
+                ),
+                ("retry_fixed", models.BooleanField(default=False, verbose_name="fixed by the retry")),
+                (
+                    "shown_asked_back",
+                    models.BooleanField(default=False, verbose_name="asked back (as shown)"),
+                ),
+                (
+                    "shown_gave_advice",
+                    models.BooleanField(default=False, verbose_name="gave advice (as shown)"),
+                ),
+                ("rules", models.CharField(blank=True, max_length=64, verbose_name="hash of the rules")),
+                (
+                    "answer",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="guard",
+                        to="classroom.answer",
+                        verbose_name="answer",
+                    ),
+                ),
+                (
+                    "first_call",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="agents.modelcall",
+                        verbose_name="first try",
+                    ),
+                ),
+                (
+                    "shown_call",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="agents.modelcall",
+                        verbose_name="reply shown",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'answer check',
-                'verbose_name_plural': 'answer checks',
+                "verbose_name": "answer check",
+                "verbose_name_plural": "answer checks",
             },
         ),
     ]

@@ -5,23 +5,43 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('agents', '0003_answer_guard'),
-        ('classroom', '0005_frozen_protocols'),
+        ("agents", "0003_answer_guard"),
+        ("classroom", "0005_frozen_protocols"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='PromptPin',
+            name="PromptPin",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('purpose', models.CharField(max_length=30)),
-                ('prompt', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='pins', to='agents.systemprompt')),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='prompt_pins', to='classroom.study')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("purpose", models.CharField(max_length=30)),
+                (
+                    "prompt",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="pins",
+                        to="agents.systemprompt",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="prompt_pins",
+                        to="classroom.study",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('study', 'purpose'), name='one_pin_per_purpose')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("study", "purpose"), name="one_pin_per_purpose")
+                ],
             },
         ),
     ]

@@ -5,20 +5,23 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('classroom', '0003_alerts_know_their_classroom'),
+        ("classroom", "0003_alerts_know_their_classroom"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='study',
-            name='coders',
-            field=models.ManyToManyField(blank=True, related_name='coded_studies', to=settings.AUTH_USER_MODEL, verbose_name='coders'),
+            model_name="study",
+            name="coders",
+            field=models.ManyToManyField(
+                blank=True, related_name="coded_studies", to=settings.AUTH_USER_MODEL, verbose_name="coders"
+            ),
         ),
         migrations.AddField(
-            model_name='study',
-            name='researchers',
-            field=models.ManyToManyField(blank=True, related_name='studies', to=settings.AUTH_USER_MODEL, verbose_name='researchers'),
+            model_name="study",
+            name="researchers",
+            field=models.ManyToManyField(
+                blank=True, related_name="studies", to=settings.AUTH_USER_MODEL, verbose_name="researchers"
+            ),
         ),
     ]

@@ -5,27 +5,52 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('classroom', '0004_study_roles'),
+        ("classroom", "0004_study_roles"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='classroom',
-            name='allocated_at',
+            model_name="classroom",
+            name="allocated_at",
             field=models.DateTimeField(blank=True, editable=False, null=True),
         ),
         migrations.CreateModel(
-            name='StudySlot',
+            name="StudySlot",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('activities', models.JSONField(default=dict)),
-                ('lesson', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='slots', to='classroom.lesson')),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='slots', to='classroom.study')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("activities", models.JSONField(default=dict)),
+                (
+                    "lesson",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="slots",
+                        to="classroom.lesson",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="slots",
+                        to="classroom.study",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('study', 'lesson'), name='one_slot_per_lesson'), models.UniqueConstraint(condition=models.Q(('lesson', None)), fields=('study',), name='one_slot_between')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("study", "lesson"), name="one_slot_per_lesson"),
+                    models.UniqueConstraint(
+                        condition=models.Q(("lesson", None)), fields=("study",), name="one_slot_between"
+                    ),
+                ],
             },
         ),
     ]

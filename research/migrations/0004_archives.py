@@ -7,41 +7,102 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('classroom', '0005_frozen_protocols'),
-        ('research', '0003_tests_and_coding'),
+        ("classroom", "0005_frozen_protocols"),
+        ("research", "0003_tests_and_coding"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Archive',
+            name="Archive",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('status', models.CharField(choices=[('building', 'Being built'), ('ready', 'Ready'), ('failed', 'Failed'), ('discarded', 'Deleted after a withdrawal or an erasure'), ('saved', 'Saved by the command')], default='building', max_length=10, verbose_name='status')),
-                ('progress', models.FloatField(default=0, verbose_name='progress')),
-                ('problem', models.TextField(blank=True, verbose_name='problem')),
-                ('size', models.PositiveBigIntegerField(blank=True, null=True)),
-                ('sha256', models.CharField(blank=True, max_length=64)),
-                ('learners', models.JSONField(blank=True, default=list)),
-                ('chain_heads', models.JSONField(blank=True, default=list)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='requested')),
-                ('requested_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='archives', to='classroom.study', verbose_name='study')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("building", "Being built"),
+                            ("ready", "Ready"),
+                            ("failed", "Failed"),
+                            ("discarded", "Deleted after a withdrawal or an erasure"),
+                            ("saved", "Saved by the command"),
+                        ],
+                        default="building",
+                        max_length=10,
+                        verbose_name="status",
+                    ),
+                ),
+                ("progress", models.FloatField(default=0, verbose_name="progress")),
+                ("problem", models.TextField(blank=True, verbose_name="problem")),
+                ("size", models.PositiveBigIntegerField(blank=True, null=True)),
+                ("sha256", models.CharField(blank=True, max_length=64)),
+                ("learners", models.JSONField(blank=True, default=list)),
+                ("chain_heads", models.JSONField(blank=True, default=list)),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="requested"),
+                ),
+                (
+                    "requested_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="archives",
+                        to="classroom.study",
+                        verbose_name="study",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='ArchiveDownload',
+            name="ArchiveDownload",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('archive', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='downloads', to='research.archive')),
-                ('user', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "archive",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="downloads",
+                        to="research.archive",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.AddConstraint(
-            model_name='archive',
-            constraint=models.UniqueConstraint(condition=models.Q(('status', 'building')), fields=('study',), name='one_archive_building_per_study'),
+            model_name="archive",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("status", "building")),
+                fields=("study",),
+                name="one_archive_building_per_study",
+            ),
         ),
     ]

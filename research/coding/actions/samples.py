@@ -13,7 +13,7 @@ from research.coding.access import coders_of
 from research.coding.actions.codebooks import lock_codebook
 from research.coding.models import CodingTask, Sample, SampleItem, TextKind
 from research.coding.selectors.labels import labels_of
-from research.coding.selectors.queues import queue_holding, questions_for
+from research.coding.selectors.queues import questions_for, queue_holding
 from research.coding.selectors.texts import SOURCE_FIELDS, codable_texts
 from research.outcomes.actions.questions import accept_seed
 from research.statistics import sampling
@@ -32,7 +32,7 @@ def draw_sample(
     prioritised: int = 0,
     seed: int | None = None,
 ) -> Sample:
-    """`random` and `prioritised` are the sizes of the two parts. With no size, the random part is every text."""
+    """`random` and `prioritised` are the two parts' sizes. With no size, the random part is every text."""
     if text_kind not in TextKind.values:
         raise Refusal(_("Choose a kind of text."))
     if len(coders) != 2 or coders[0] == coders[1]:
@@ -73,7 +73,7 @@ def draw_sample(
 
 @transaction.atomic
 def rate(task: CodingTask, values: Mapping[str, int]) -> None:
-    """Store a value for each dimension, by its key. A coder may change her mind until the sample is closed."""
+    """Store a value for each dimension, by its key. A coder can revise them until the sample is closed."""
     _lock(task.item.sample)
     if queue_holding(task) is None:
         raise Conflict(_("This text is no longer open for coding."))
@@ -88,7 +88,7 @@ def rate(task: CodingTask, values: Mapping[str, int]) -> None:
 
 @transaction.atomic
 def close_sample(sample: Sample, *, adjudicator: User) -> None:
-    """Fix the coders' ratings and hand over the texts in dispute. A second call hands what is left to another."""
+    """Fix the coders' ratings and hand over the texts in dispute. Calling again reassigns those left."""
     _require_coder(sample.codebook.study, adjudicator)
     sample.closed_at = _lock(sample).closed_at or timezone.now()
     sample.save(update_fields=["closed_at"])

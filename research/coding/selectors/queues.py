@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Queue:
-    """A coder's texts of one kind, in token order. Samples are mingled, as their dates would tell the time."""
+    """A coder's texts of one kind, in token order. Samples are mingled: each has its own date."""
 
     study: Study
     kind: TextKind

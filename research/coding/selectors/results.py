@@ -69,8 +69,8 @@ def results_of(sample: Sample) -> Results:
     is_settled = bool(sample.closed_at) and not awaiting
 
     agreements, narrative_rate = [], None
-    for dimension in sample.dimensions:
-        for part in Part:
+    for part in Part:
+        for dimension in sample.dimensions:
             group = [label for label in labels if label.dimension == dimension and label.item.part == part]
             if group:
                 agreements.append(_agreement(dimension, part, group, is_settled))

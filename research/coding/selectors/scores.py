@@ -42,9 +42,9 @@ def _scores_by(codebook: Codebook) -> list[Score]:
     finals: dict[int | None, dict[int, int]] = defaultdict(dict)
     for sample in codebook.samples.filter(text_kind__in=QUESTION_KINDS).exclude(closed_at=None):
         for label in labels_of(sample):
-            if label.item.part == SampleItem.Part.RANDOM and label.dimension.is_ordinal:
-                if label.final is not None:
-                    finals[label.item.test_answer_id][label.dimension.pk] = label.final
+            counts = label.item.part == SampleItem.Part.RANDOM and label.dimension.is_ordinal
+            if counts and label.final is not None:
+                finals[label.item.test_answer_id][label.dimension.pk] = label.final
 
     points: dict[tuple[int, int, str, str], list[int]] = defaultdict(list)
     answers = TestAnswer.objects.filter(sitting__test__study=codebook.study_id).order_by("learner", "sitting")

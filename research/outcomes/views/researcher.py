@@ -1,0 +1,43 @@
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from classroom.models import Study
+from core.errors import Refusal
+from core.forms import refusal_as_error
+from research.access import researcher_required
+from research.outcomes.actions.questions import QuestionPair, create_test, set_questions
+from research.outcomes.forms import NewTestForm, QuestionFormSet
+from research.outcomes.models import StudyTest
+from research.outcomes.selectors import progress_of, question_pairs
+
+
+@researcher_required
+def home(request: HttpRequest, study: Study) -> HttpResponse:
+    form = NewTestForm(request.POST or None)
+    if form.is_valid():
+        with refusal_as_error(form):
+            create_test(study, **form.cleaned_data)
+            return redirect("outcomes:home", study.pk)
+    context = {**admin.site.each_context(request), "study": study, "title": study.name, "form": form}
+    if test := StudyTest.objects.filter(study=study).first():
+        classrooms = [(classroom, progress_of(test, classroom)) for classroom in study.classrooms.all()]
+        context |= {"test": test, "pairs": question_pairs(test), "classrooms": classrooms}
+    return render(request, "research/outcomes/home.html", context)
+
+
+@researcher_required
+def edit(request: HttpRequest, study: Study) -> HttpResponse:
+    test = get_object_or_404(StudyTest, study=study)
+    initial = [QuestionPair(a.kind, a.text, b.text)._asdict() for a, b in question_pairs(test)]
+    formset = QuestionFormSet(request.POST or None, initial=initial)
+    if formset.is_valid():
+        rows = [QuestionPair(**row) for row in formset.cleaned_data if row.get("text_a") or row.get("text_b")]
+        try:
+            set_questions(test, rows)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+        else:
+            return redirect("outcomes:home", study.pk)
+    context = {**admin.site.each_context(request), "study": study, "title": study.name, "formset": formset}
+    return render(request, "research/outcomes/edit.html", context)

@@ -1,0 +1,158 @@
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from classroom.access import teacher_action, teacher_required, user_of
+from classroom.models import Classroom
+from classroom.selectors.desk import unseen_alerts
+from core.errors import Refusal
+from core.http import done
+from core.live import render_live
+from core.tables import write_csv
+from core.uploads import upload_page
+from research.outcomes.actions import answers, importing, sittings
+from research.outcomes.forms import PaperFileForm
+from research.outcomes.models import Form, Sitting
+from research.outcomes.selectors import (
+    progress_of,
+    question_numbers,
+    sittings_of,
+    standing_answers,
+    study_test_of,
+)
+
+
+@require_safe
+@teacher_required
+def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
+    def context() -> dict[str, Any]:
+        test = study_test_of(classroom)
+        phases = progress_of(test, classroom) if test else []
+        return {"classroom": classroom, "phases": phases, "alerts": unseen_alerts(classroom)}
+
+    return render_live(
+        request,
+        topic=classroom.topic,
+        socket=f"/live/desk/{classroom.pk}/",
+        page="learning/base.html",
+        fragment="research/outcomes/sittings.html",
+        context=context,
+        page_context=lambda: {**admin.site.each_context(request), "title": _("Pre- and post-tests")},
+    )
+
+
+@teacher_action
+def open_sitting(request: HttpRequest, classroom: Classroom, phase: str) -> HttpResponse:
+    sittings.open_sitting(classroom, phase, by=user_of(request))
+    return done(request, "sittings:home", classroom.pk)
+
+
+@teacher_action
+def close_sitting(request: HttpRequest, classroom: Classroom) -> HttpResponse:
+    sittings.close_sitting(classroom, by=user_of(request))
+    return done(request, "sittings:home", classroom.pk)
+
+
+@teacher_action
+def prepare_paper(request: HttpRequest, classroom: Classroom, phase: str) -> HttpResponse:
+    sittings.prepare_sitting(classroom, phase)
+    return done(request, "sittings:home", classroom.pk)
+
+
+@require_safe
+@teacher_required
+def sheets(request: HttpRequest, classroom: Classroom, phase: str) -> HttpResponse:
+    """A sheet for each learner, with her code and her form."""
+    sitting = _sitting(classroom, phase)
+    forms = sittings.assign_forms(sitting)
+    questions = {form: list(sitting.test.questions.filter(form=form)) for form in Form.values}
+    papers = [(each, forms[each.pk], questions[forms[each.pk]]) for each in classroom.learners.all()]
+    return render(request, "research/outcomes/sheets.html", {"classroom": classroom, "papers": papers})
+
+
+@teacher_required
+def paper(request: HttpRequest, classroom: Classroom, phase: str, learner_id: int) -> HttpResponse:
+    """One learner's answers: to read, and to type in from her sheet."""
+    sitting, learner = _sitting(classroom, phase), get_object_or_404(classroom.learners, pk=learner_id)
+    form = sittings.assign_forms(sitting)[learner.pk]
+    stored = {answer.question_id: answer for answer in standing_answers(sitting).filter(learner=learner)}
+    questions = sitting.test.questions.filter(form=form)
+    typed = {question.number: request.POST.get(f"q{question.number}", "") for question in questions}
+    refusal = None
+    if request.method == "POST":
+        try:
+            answers.enter_paper(sitting, learner, typed, by=user_of(request))
+        except Refusal as error:
+            refusal = error
+        else:
+            if following := classroom.learners.filter(code__gt=learner.code).first():
+                return redirect("sittings:paper", classroom.pk, phase, following.pk)
+            return redirect("sittings:home", classroom.pk)
+    context = {
+        **admin.site.each_context(request),
+        "title": str(sitting),
+        "classroom": classroom,
+        "sitting": sitting,
+        "learner": learner,
+        "form": form,
+        "rows": [(question, stored.get(question.pk), typed[question.number]) for question in questions],
+        "alerts": unseen_alerts(classroom),
+        "refusal": refusal,
+    }
+    status = refusal.status if refusal else HTTPStatus.OK
+    return render(request, "research/outcomes/paper.html", context, status=status)
+
+
+@teacher_action
+def erase(request: HttpRequest, classroom: Classroom, phase: str, answer_id: int) -> HttpResponse:
+    answer = get_object_or_404(_sitting(classroom, phase).answers, pk=answer_id)
+    answers.erase_answer(answer, by=user_of(request))
+    return redirect("sittings:paper", classroom.pk, phase, answer.learner_id)
+
+
+@require_safe
+@teacher_required
+def blank_table(request: HttpRequest, classroom: Classroom, phase: str) -> HttpResponse:
+    sitting = _sitting(classroom, phase)
+    forms, blanks = sittings.assign_forms(sitting), [""] * len(question_numbers(sitting.test))
+    response = HttpResponse(content_type="text/csv; charset=utf-8")
+    response["Content-Disposition"] = f'attachment; filename="{sitting.phase}-test.csv"'
+    rows = [[learner.code, forms[learner.pk], *blanks] for learner in classroom.learners.all()]
+    write_csv(response, _headings(sitting), rows, bom=True)
+    return response
+
+
+@teacher_required
+def import_paper(request: HttpRequest, classroom: Classroom, phase: str) -> HttpResponse:
+    sitting = _sitting(classroom, phase)
+
+    def save(cleaned: dict[str, Any]) -> HttpResponse:
+        file = cleaned["file"]
+        imported = importing.import_paper(sitting, file.data, by=user_of(request), name=file.name)
+        messages.success(
+            request, _("Stored %(answers)d answers of %(learners)d learners.") % imported._asdict()
+        )
+        return redirect("sittings:home", classroom.pk)
+
+    example = ["K7PM", "A", *["…"] * len(question_numbers(sitting.test))]
+    return upload_page(
+        admin.site.get_model_admin(Classroom),
+        request,
+        PaperFileForm(request.POST, request.FILES) if request.method == "POST" else PaperFileForm(),
+        title=_("Import answers on paper"),
+        examples={str(sitting): f"{','.join(_headings(sitting))}\n{','.join(example)}"},
+        save=save,
+    )
+
+
+def _sitting(classroom: Classroom, phase: str) -> Sitting:
+    return get_object_or_404(sittings_of(classroom), phase=phase)
+
+
+def _headings(sitting: Sitting) -> list[str]:
+    return ["learner", "form", *(f"q{number}" for number in question_numbers(sitting.test))]
