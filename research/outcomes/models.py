@@ -12,6 +12,10 @@ class Form(models.TextChoices):
     A = "A", "A"
     B = "B", "B"
 
+    @property
+    def other(self) -> str:
+        return Form.B.value if self == Form.A else Form.A.value
+
 
 class Phase(models.TextChoices):
     PRE = "pre", _("Pre-test")
@@ -19,7 +23,7 @@ class Phase(models.TextChoices):
 
 
 class StudyTest(models.Model):
-    """A study's instrument. Its questions can be edited until the first sitting."""
+    """A study's instrument. Its questions can be edited until the first sitting that is no rehearsal."""
 
     study = models.OneToOneField(Study, models.PROTECT, related_name="test", verbose_name=_("study"))
     seed = models.PositiveIntegerField(_("seed"))
@@ -30,7 +34,7 @@ class StudyTest(models.Model):
 
     @property
     def is_used(self) -> bool:
-        return self.sittings.exists()
+        return self.sittings.filter(classroom__is_rehearsal=False).exists()
 
 
 class TestQuestion(models.Model):
@@ -72,9 +76,7 @@ class FormOrder(models.Model):
         return f"{self.learner}: {self.first_form}"
 
     def form_in(self, phase: str) -> str:
-        if phase == Phase.PRE:
-            return self.first_form
-        return Form.B.value if self.first_form == Form.A else Form.A.value
+        return self.first_form if phase == Phase.PRE else Form(self.first_form).other
 
 
 class Sitting(models.Model):

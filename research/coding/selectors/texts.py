@@ -23,25 +23,29 @@ SOURCE_FIELDS = {
 
 
 def codable_texts(study: Study, kind: str) -> dict[int, str]:
-    """By id: the texts that are consented to, not erased, and not from a rehearsal."""
+    """By id: the texts that are consented to, not erased, not from a rehearsal, and fit for an outsider."""
     classrooms = counted_classrooms(study)
+    prompts = PromptVersion.objects.filter(
+        team__classroom__in=classrooms, personal_data=[], shows_distress=False, redacted_at=None
+    )
     if kind == TextKind.PROMPT:
-        prompts = PromptVersion.objects.filter(team__classroom__in=classrooms, redacted_at=None)
         return _consented(study, prompts.values_list("pk", "text", "team", "created_at"))
     if kind == TextKind.REASON:
         returns = Review.objects.filter(
-            prompt__team__classroom__in=classrooms,
+            prompt__in=prompts,
             decision=Review.Decision.RETURN,
             taken_back_at=None,
             redacted_at=None,
         )
-        # A reason often quotes the prompt, so it goes by the team's consent.
+        # A reason often quotes the prompt, so it is withheld whenever the prompt is.
         return _consented(study, returns.values_list("pk", "reason", "prompt__team", "prompt__created_at"))
+    # One with a suspected name stays: pupils make details up, and a missing answer costs the whole score.
     answers = TestAnswer.objects.filter(
         sitting__test__study=study,
         sitting__classroom__in=classrooms,
         learner__in=exportable_learners(study),
         question__kind=QUESTION_KINDS[kind],
+        shows_distress=False,
         replaced_at=None,
         redacted_at=None,
     )

@@ -107,8 +107,9 @@ def sample(request: HttpRequest, study: Study, sample_id: int) -> HttpResponse:
     drawn = get_object_or_404(samples_of(study), pk=sample_id)
     form = forms.AdjudicatorForm(request.POST or None, study)
     if form.is_valid():
-        samples.close_sample(drawn, **form.cleaned_data)
-        return redirect("coding:sample", study.pk, drawn.pk)
+        with refusal_as_error(form):
+            samples.close_sample(drawn, **form.cleaned_data)
+            return redirect("coding:sample", study.pk, drawn.pk)
     return _page(request, study, "sample", sample=drawn, results=results_of(drawn), form=form)
 
 

@@ -92,7 +92,7 @@ def _settle_form(sitting: Sitting, learner: Learner, form: str, *, by: User) -> 
         message = _("%(learner)s has earlier answers, by which this test must be form %(form)s.")
         raise Conflict(message % {"learner": learner, "form": assigned})
     order = learner.form_orders.get(test=sitting.test)
-    order.first_form = Form.B if order.first_form == Form.A else Form.A
+    order.first_form = Form(order.first_form).other
     order.save(update_fields=["first_form"])
     events.record(
         sitting.classroom, Kind.TEST_FORM_CORRECTED, by, learner=learner.pk, first_form=order.first_form

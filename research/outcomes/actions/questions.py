@@ -38,18 +38,24 @@ def create_test(study: Study, *, language: str = "ko", seed: int | None = None) 
 
 @transaction.atomic
 def set_questions(test: StudyTest, pairs: Sequence[QuestionPair]) -> None:
+    """Questions are reworded in place, because a rehearsal's answers may point at them."""
     if lock_test(test).is_used:
         raise Conflict(_("A classroom has used this test, so its questions can no longer change."))
     if not 1 <= len(pairs) <= MAX_QUESTIONS:
         raise Refusal(_("A test has between 1 and %(limit)d questions.") % {"limit": MAX_QUESTIONS})
-    test.questions.all().delete()
+    surplus = test.questions.filter(number__gt=len(pairs))
+    if surplus.filter(answers__isnull=False).exists():
+        raise Conflict(
+            _("A rehearsal has answered these questions. You can reword them, but not have fewer.")
+        )
+    surplus.delete()
     for number, (kind, *texts) in enumerate(pairs, start=1):
         incomplete = _("Question %(number)d needs a kind, and a text in both forms.") % {"number": number}
         if kind not in TestQuestion.Kind.values:
             raise Refusal(incomplete)
         for form, text in zip(Form.values, texts, strict=True):
             text = accept_text(text, limit=MAX_QUESTION_LENGTH, if_empty=incomplete).strip()
-            test.questions.create(form=form, number=number, kind=kind, text=text)
+            test.questions.update_or_create(form=form, number=number, defaults={"kind": kind, "text": text})
 
 
 def lock_test(test: StudyTest) -> StudyTest:

@@ -72,21 +72,26 @@ def sheets(request: HttpRequest, classroom: Classroom, phase: str) -> HttpRespon
     forms = sittings.assign_forms(sitting)
     questions = {form: list(sitting.test.questions.filter(form=form)) for form in Form.values}
     papers = [(each, forms[each.pk], questions[forms[each.pk]]) for each in classroom.learners.all()]
-    return render(request, "research/outcomes/sheets.html", {"classroom": classroom, "papers": papers})
+    context = {"classroom": classroom, "sitting": sitting, "papers": papers}
+    return render(request, "research/outcomes/sheets.html", context)
 
 
 @teacher_required
 def paper(request: HttpRequest, classroom: Classroom, phase: str, learner_id: int) -> HttpResponse:
     """One learner's answers: to read, and to type in from her sheet."""
     sitting, learner = _sitting(classroom, phase), get_object_or_404(classroom.learners, pk=learner_id)
+    # She may have been handed a neighbour's form, which can stand if it is the first that she answered.
+    may_swap = not learner.test_answers.filter(sitting__test=sitting.test).exists()
     form = sittings.assign_forms(sitting)[learner.pk]
+    if request.GET.get("form") in Form.values and (may_swap or request.method == "POST"):
+        form = request.GET["form"]
     stored = {answer.question_id: answer for answer in standing_answers(sitting).filter(learner=learner)}
     questions = sitting.test.questions.filter(form=form)
     typed = {question.number: request.POST.get(f"q{question.number}", "") for question in questions}
     refusal = None
     if request.method == "POST":
         try:
-            answers.enter_paper(sitting, learner, typed, by=user_of(request))
+            answers.enter_paper(sitting, learner, typed, by=user_of(request), form=form)
         except Refusal as error:
             refusal = error
         else:
@@ -100,6 +105,7 @@ def paper(request: HttpRequest, classroom: Classroom, phase: str, learner_id: in
         "sitting": sitting,
         "learner": learner,
         "form": form,
+        "other_form": Form(form).other if may_swap else None,
         "rows": [(question, stored.get(question.pk), typed[question.number]) for question in questions],
         "alerts": unseen_alerts(classroom),
         "refusal": refusal,
