@@ -54,6 +54,8 @@ def _summary(observed: Observed, classrooms: list[Classroom]) -> dict[str, Any]:
         "label": observed.label,
         "arms": arms,
         **asdict(comparison),
+        # A p that could never have been small would be read as "no effect".
+        "p_value": None if comparison.too_few_to_test else comparison.p_value,
         "too_few_to_test": comparison.too_few_to_test,
         "note": _caution(comparison),
     }

@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Count, Max, Min, QuerySet
 
 from agents.models import ModelCall, Purpose, SystemPrompt
+from classroom.models import LessonRun, Mode
 from research.coding.models import Sample
 from research.consent.models import Consent
 from research.consent.selectors import learners_with_consent, rule_in_words
@@ -17,7 +18,7 @@ from research.export.formats.markdown import grid, inline, verbatim
 from research.export.scope import Scope
 from research.fidelity.checks import CHECKS
 from research.fidelity.display import readings
-from research.fidelity.selectors import fidelity
+from research.fidelity.selectors import fidelity, hidden_misses
 from research.protocol.changes import activity_names, lesson_label
 from research.protocol.models import Protocol
 from research.protocol.selectors import history
@@ -61,6 +62,9 @@ def _protocol(scope: Scope) -> Iterator[str]:
         yield "No protocol was frozen, so nothing held the model, the prompt or the lessons fixed."
         return
     yield from _terms(past.original)
+    runs = LessonRun.objects.filter(classroom__in=scope.classrooms)
+    if early := runs.filter(opened_at__lt=past.original.frozen_at).count():
+        yield f"**Lessons opened before the protocol was frozen: {early}.** Their data is included."
     yield "### Amendments"
     if not past.amendments:
         yield "None."
@@ -93,7 +97,7 @@ def _terms(protocol: Protocol) -> Iterator[str]:
                 lesson["version"],
                 ", ".join(" / ".join(filter(None, tag)) for tag in lesson["tags"]),
                 *(
-                    f"{lesson[f'{arm}_mode']}; also: {activity_names(lesson['activities'][arm])}"
+                    f"{Mode(lesson[f'{arm}_mode']).label}; also: {activity_names(lesson['activities'][arm])}"
                     for arm in ("treatment", "control")
                 ),
             )
@@ -119,6 +123,9 @@ def _allocation(scope: Scope) -> Iterator[str]:
         ],
         if_empty="No allocation was recorded: each classroom's arm was set by hand.",
     )
+    unallocated = [str(pk) for pk, classroom in scope.classrooms.items() if not classroom.allocated_at]
+    if past.allocations and unallocated:
+        yield f"**In no allocation, with an arm set by hand: classroom ids {', '.join(unallocated)}.**"
     yield f"Classrooms left out as rehearsals: {scope.study.classrooms.count() - len(scope.classrooms)}."
     if past.rehearsal_marks:
         yield grid(
@@ -228,6 +235,8 @@ def _fidelity(scope: Scope) -> Iterator[str]:
     yield "These count every team's lessons, whatever its consent. A dash means nothing to count."
     for key in report["misses"]:
         yield f"**Missed: {CHECKS[key].label}.** {CHECKS[key].meaning}"
+    for check, names in hidden_misses(report):
+        yield f"**Met overall, but missed in {inline(', '.join(names))}: {check.label}.** {check.meaning}"
 
 
 def _coding(scope: Scope, data: Data) -> Iterator[str]:

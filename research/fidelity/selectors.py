@@ -78,6 +78,16 @@ def fidelity(study: Study, scope: Scope = WHOLE_STUDY) -> dict[str, Any]:
     }
 
 
+def hidden_misses(report: dict[str, Any]) -> list[tuple[Check, list[str]]]:
+    """The checks that the pooled figures meet but some classrooms miss, with those classrooms' names."""
+    return [
+        (check, names)
+        for key, check in CHECKS.items()
+        if key not in report["misses"]
+        and (names := [each["name"] for each in report["by_classroom"] if key in each["misses"]])
+    ]
+
+
 def offenders(study: Study, check: Check, scope: Scope = WHOLE_STUDY) -> list[Record]:
     """The records that count against a check, newest first."""
     records = StudyReader(study).read().by(scope.holds)[True]

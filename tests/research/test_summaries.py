@@ -69,7 +69,7 @@ def test_each_classroom_weighs_the_same_however_many_teams_wrote(study, teacher,
 
     summary = measure_of(study, "last_prompt_length")
     assert [arm["mean"] for arm in summary["arms"]] == [35, 5]
-    assert (summary["difference"], summary["too_few_to_test"]) == (30, True)
+    assert (summary["difference"], summary["too_few_to_test"], summary["p_value"]) == (30, True, None)
     url = reverse("fidelity:arms", args=[study.pk])
     page = client_for(researcher).get(url, headers={"Accept-Language": "en"}).text
     assert "p cannot fall below 0.33" in page

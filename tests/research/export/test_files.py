@@ -17,7 +17,8 @@ from research.export.columns import Column, Table, Type
 from research.export.formats import spss, xlsx
 from research.export.formats.markdown import grid, verbatim
 from research.export.tables import TABLES
-from research.protocol.actions import draft_lessons, draft_model, freeze
+from research.protocol.actions import allocate_by_hand, draft_lessons, draft_model, freeze
+from tests.research.simulation import ACCURACY, Simulation
 
 FORMULA = '=HYPERLINK("x") 급식 포스터'
 
@@ -98,6 +99,25 @@ def test_the_methods_appendix_has_the_exact_prompt_and_every_change(room, export
         room.classroom.events.latest("serial").hash,
     ]:
         assert expected in methods
+
+
+@pytest.mark.usefixtures("_few_tables")
+def test_the_methods_appendix_owns_up_to_what_the_totals_hide(export, study, teacher):
+    simulation = Simulation(study, teacher)
+    faithful = simulation.enrol("T1")
+    allocate_by_hand(study, {faithful: "treatment"}, by=None)
+    early = simulation.open(faithful)
+    simulation.freeze(3)
+    latecomer = simulation.enrol("T2")
+    for _ in range(4):
+        simulation.send_back(early)
+    simulation.send_back(simulation.open(latecomer), reason=ACCURACY)
+
+    methods = (export().folder / "methods.md").read_text()
+
+    assert "Lessons opened before the protocol was frozen: 1." in methods
+    assert f"with an arm set by hand: classroom ids {latecomer.pk}." in methods
+    assert "Met overall, but missed in T2: Narrative reasons." in methods
 
 
 def test_a_study_with_nothing_in_it_still_exports(export):
