@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from agents.models import AnswerGuard, ModelCall
-from classroom.actions.demonstrations import ask_demonstration
+from classroom.actions.demonstrations import ask_demonstration, release_demonstration
 from classroom.actions.redaction import redact
 from classroom.actions.reviews import take_back_review
 from classroom.models import Answer, PromptVersion, Review
@@ -137,6 +137,18 @@ def test_the_drill_down_withholds_a_prompt_with_personal_data(simulation, run, m
     rows = page("rows", "model_asked_back_rate").text
     assert "screening found personal data" in rows
     assert "1234-5678" not in rows
+
+
+def test_the_drill_down_withholds_a_teachers_words_with_personal_data(simulation, run, teacher, model, page):
+    simulation.send_back(run, reason="대상이 빠졌어요. 010-1234-5678")
+    model.respond = lambda body: ASKS_BACK
+    held = ask_demonstration(simulation.open(run.classroom, lesson=1), "010-1234-5678로 보내 줘.", by=teacher)
+    release_demonstration(held, by=teacher)
+    run_due()
+    for key in ["narrative_reason_rate", "model_asked_back_rate"]:
+        rows = page("rows", key).text
+        assert "screening found personal data" in rows
+        assert "1234-5678" not in rows
 
 
 def test_a_classroom_that_only_met_the_second_model_still_shows_the_swap(study, simulation, run, model):
