@@ -34,7 +34,6 @@ def steps_for(study: Study, user: User) -> list[Step]:
     classrooms, protocol = counted_classrooms(study), current(study)
     has_classrooms = classrooms.exists()
     learners = Learner.objects.filter(classroom__in=classrooms)
-    finished = LessonRun.objects.filter(classroom__in=classrooms).exclude(closed_at=None)
     check = standing_check(study)
     return [
         Step(_("Draft the protocol"), page("protocol:model"), study.protocols.exclude(lessons=[]).exists()),
@@ -60,14 +59,7 @@ def steps_for(study: Study, user: User) -> list[Step]:
             learners.exists() and not learners.exclude(consents__study=study).exists(),
         ),
         Step(_("Give the pre-test"), page("outcomes:home"), all_sat(Phase.PRE)),
-        Step(
-            _("Teach the lessons, and watch fidelity"),
-            page("fidelity:home"),
-            has_classrooms
-            and protocol is not None
-            and finished.filter(lesson__slots__study=study).count()
-            >= len(protocol.lessons) * classrooms.count(),
-        ),
+        Step(_("Teach the lessons, and watch fidelity"), page("fidelity:home"), is_taught(study)),
         Step(_("Give the post-test"), page("outcomes:home"), all_sat(Phase.POST)),
         Step(
             _("Draw a sample for the coders"),
@@ -87,12 +79,22 @@ def model_problem(study: Study) -> str | None:
     return set_up_problem(profile_for(None, study=study), None, study=study)
 
 
+def is_taught(study: Study) -> bool:
+    """Whether every classroom has finished every lesson of the protocol, in whichever version."""
+    protocol, classrooms = current(study), counted_classrooms(study).values_list("pk", flat=True)
+    if not (protocol and classrooms):
+        return False
+    due = {(pk, lesson["course"], lesson["number"]) for pk in classrooms for lesson in protocol.lessons}
+    runs = LessonRun.objects.filter(classroom__in=classrooms).exclude(closed_at=None)
+    return due <= set(runs.values_list("classroom", "lesson__course", "lesson__number"))
+
+
 def notices(user: User) -> Iterator[Notice]:
     for study in studies_of(user):
-        page = reverse("protocol:home", args=[study.pk])
-        if current(study):
-            if problem := model_problem(study):
-                yield Notice(f"{study}: {problem}", page, urgent=True)
-        elif LessonRun.objects.filter(classroom__in=counted_classrooms(study)).exists():
+        page, protocol = reverse("protocol:home", args=[study.pk]), current(study)
+        needs_a_model = (protocol or study.classrooms.exists()) and not is_taught(study)
+        if needs_a_model and (problem := model_problem(study)):
+            yield Notice(f"{study}: {problem}", page, urgent=True)
+        if not protocol and LessonRun.objects.filter(classroom__in=counted_classrooms(study)).exists():
             text = _("Lessons have begun, but the protocol is not frozen.")
             yield Notice(f"{study}: {text}", page)

@@ -16,7 +16,7 @@ from classroom.study_rules import allowed_activities
 from core.errors import Conflict, Forbidden, Refusal
 from core.live.topics import revision_of
 from knowledge.library.models import Library
-from research.protocol import actions, drafts, selectors
+from research.protocol import actions, drafts, selectors, steps
 from tracing.practice.exercises import current_exercise
 
 EVERYTHING = {"treatment": Activity.values, "control": Activity.values}
@@ -128,11 +128,21 @@ def test_an_inexact_model_stops_a_studys_calls_and_cannot_be_frozen(
     settings.PROVIDERS["openai"]["model"] = name
     with pytest.raises(ModelNotReady, match=message):
         call_model(Purpose.LESSON_ANSWER, "Hi", classroom=classroom)
+    [notice] = steps.notices(study.researchers.get())
+    assert message in notice.text
     actions.draft_lessons(study, [lesson])
     with pytest.raises(Refusal, match=message):
         actions.freeze(study, by=None)
     assert not model.requests
     assert not ModelCall.objects.exists()
+
+
+def test_a_missing_key_is_a_notice_until_every_lesson_is_taught(frozen, classroom, lesson, researcher):
+    open_lesson(classroom, lesson, by=None)
+    [notice] = steps.notices(researcher)
+    assert "No key is set" in notice.text
+    close_lesson(classroom, by=None)
+    assert not list(steps.notices(researcher))
 
 
 def test_an_alias_still_serves_outside_a_study(model, settings, db):
