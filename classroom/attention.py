@@ -16,7 +16,7 @@ from core.attention import Notice
 
 
 def notices(user: User) -> Iterator[Notice]:
-    if not classrooms_of(user).exists():
+    if not (classrooms_of(user).exists() or user.studies.exists()):
         yield Notice(_("Create your first classroom."), reverse("admin:classroom_classroom_add"))
     yield from _distress(user)
     yield from _open_lessons(user)

@@ -57,7 +57,8 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
         "notices": notices,
         "classrooms": classrooms,
         "studies": studies_of(user),
-        "checklist": checklist_for(user),
+        # A researcher who teaches no classroom has her steps on the study's own page.
+        "checklist": checklist_for(user) if classrooms or not user.studies.exists() else None,
     }
 
 

@@ -124,3 +124,11 @@ def test_a_password_that_the_administrator_types_lifts_the_lock_out_too(browser,
     typed = {"password1": "maple-river-41", "password2": "maple-river-41", "usable_password": "true"}
     browser.post(f"/admin/classroom/user/{teacher.pk}/password/", typed)
     assert sign_in("teacher", "maple-river-41")[1] == 302
+
+
+def test_a_researcher_is_not_asked_to_set_up_a_classroom(client_for, outsider):
+    assert "Create your first classroom" in client_for(outsider).get("/admin/").text
+    outsider.studies.create(name="Returns")
+    page = client_for(outsider).get("/admin/")
+    assert "Create your first classroom" not in page.text
+    assert page.context["checklist"] is None
