@@ -64,12 +64,15 @@ INSTALLED_APPS = [
     "knowledge.library.vectors",
     "knowledge.calculators",
     "classroom",
+    "classroom.integrations",
     "core",
     "unfold",
     "axes",
     "csp",
     "rest_framework",
+    "django_filters",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -180,15 +183,27 @@ CONTENT_SECURITY_POLICY = {
 # The REST API
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "classroom.integrations.callers.KeyAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_THROTTLE_CLASSES": ["classroom.integrations.callers.CallerThrottle"],
+    "DEFAULT_THROTTLE_RATES": {"caller": f"{int(number('API_REQUESTS_PER_MINUTE') or 1200)}/minute"},
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
     "DEFAULT_PERMISSION_CLASSES": ["core.api.permissions.Nobody"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "core.api.pagination.Pages",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "classroom.integrations.schema.ResourceSchema",
     "EXCEPTION_HANDLER": "core.api.errors.handle_exception",
 }
-SPECTACULAR_SETTINGS = {"TITLE": "TutorGate", "VERSION": "1", "SCHEMA_PATH_PREFIX": "/api/v1"}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "TutorGate",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+}
 
 # Language and time
 

@@ -34,11 +34,6 @@ class ErrorSerializer(serializers.Serializer):
     error = ProblemSerializer()
 
 
-def error_responses(*statuses: int) -> dict[int, type[ErrorSerializer]]:
-    """For `extend_schema(responses=...)`. Any route can refuse a caller or the format that she asks for."""
-    return dict.fromkeys(sorted({401, 403, 406, *statuses}), ErrorSerializer)
-
-
 def error_body(code: str, message: object, fields: dict[str, list[str]] | None = None) -> dict[str, Any]:
     return {"error": {"code": code, "message": str(message), "fields": fields or {}}}
 

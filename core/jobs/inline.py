@@ -18,14 +18,10 @@ TICK_SECONDS = 0.5
 @contextmanager
 def finishing_jobs() -> Iterator[None]:
     """At the end, run what was enqueued within, and whatever that enqueues in turn."""
-    jobs: list[Job] = []
-    token = queue.collected.set(jobs)
-    try:
+    with queue.collecting_jobs() as jobs:
         yield
         while jobs:
             run_here(jobs.pop(0))
-    finally:
-        queue.collected.reset(token)
 
 
 def run_here(job: Job, *, on_tick: Callable[[], object] = lambda: None) -> None:

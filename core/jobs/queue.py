@@ -1,4 +1,6 @@
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -14,7 +16,6 @@ LEASE_TIME = timedelta(seconds=15)
 
 # Spares this process's worker the wait until its next look at the table.
 work_arrived = threading.Event()
-# Set by a caller that will run its own jobs; see `finishing_jobs`.
 collected: ContextVar[list[Job] | None] = ContextVar("collected", default=None)
 
 
@@ -66,6 +67,17 @@ def enqueue(
         jobs.append(job)
     transaction.on_commit(work_arrived.set)
     return job
+
+
+@contextmanager
+def collecting_jobs() -> Iterator[list[Job]]:
+    """The list grows by each job that is enqueued within."""
+    jobs: list[Job] = []
+    token = collected.set(jobs)
+    try:
+        yield jobs
+    finally:
+        collected.reset(token)
 
 
 def open_jobs() -> QuerySet[Job]:

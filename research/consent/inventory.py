@@ -45,6 +45,11 @@ HOLDINGS = [
         "agents.ModelCall agents.PipelineTrace agents.TraceStep agents.TraceRating core.Job",
     ),
     Holding(
+        _("Replies to other systems' writes, kept for a day so that a repeated request changes nothing"),
+        _ERASED,
+        "integrations.StoredReply",
+    ),
+    Holding(
         _("Export archives, as files"),
         _("Files that hold erased text are deleted. The list of exports stays."),
         "research.Archive",
@@ -91,6 +96,7 @@ HOLDINGS = [
         _NO_WORDS,
         """classroom.School classroom.Classroom classroom.User admin.LogEntry axes.AccessAttempt
         axes.AccessLog axes.AccessFailureLog sessions.Session auth.Group auth.Permission
-        contenttypes.ContentType core.Topic agents.ModelProfile agents.LangfuseContact""",
+        contenttypes.ContentType core.Topic agents.ModelProfile agents.LangfuseContact
+        integrations.ApiKey integrations.Ticket""",
     ),
 ]

@@ -6,19 +6,16 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classroom.access import user_of
+from classroom.integrations.resources import Resource
+from classroom.integrations.scopes import Area
 from classroom.models import Condition
-from core.api.errors import error_responses
-from core.api.permissions import Staff
+from core.api.fields import LARGEST_ID
 from research.access import studies_of
 from research.fidelity.checks import CHECKS
 from research.fidelity.selectors import Scope, fidelity
-
-LARGEST_ID = 2**63 - 1
 
 
 class ScopeSerializer(serializers.Serializer):
@@ -128,21 +125,21 @@ class FidelitySerializer(MeasuresSerializer):
     by_day = DayFidelitySerializer(many=True)
 
 
-class FidelityList(GenericAPIView):
-    permission_classes = [Staff]
+class Fidelity(Resource):
+    area = Area.RESEARCH
+    filter_backends = []
     serializer_class = FidelitySerializer
 
     @extend_schema(
         summary="Whether each of the caller's studies ran as planned",
         parameters=[FilterSerializer],
-        responses={200: FidelitySerializer(many=True), **error_responses(400, 404)},
     )
-    def get(self, request: Request) -> Response:
+    def list(self, request: Request) -> Response:
         """Lesson answers only; rehearsals are left out. A study or classroom of somebody else's is a 404."""
         filters = FilterSerializer(data=request.query_params)
         filters.is_valid(raise_exception=True)
         given = dict(filters.validated_data)
-        studies = studies_of(user_of(request))
+        studies = studies_of(self.user)
         if study_id := given.pop("study", None):
             studies = studies.filter(pk=study_id)
         scope = Scope(**given)

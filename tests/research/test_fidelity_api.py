@@ -26,9 +26,9 @@ def error_of(response):
 
 
 def test_only_staff_get_in(client, client_for, team):
-    assert error_of(client.get(URL)) == (403, "not_authenticated")
-    assert error_of(client.get("/api/v1/nothing/")) == (403, "not_authenticated")
-    assert error_of(client_for(team).get(URL)) == (403, "not_authenticated")
+    assert error_of(client.get(URL)) == (401, "not_authenticated")
+    assert error_of(client.get("/api/v1/nothing/")) == (401, "not_authenticated")
+    assert error_of(client_for(team).get(URL)) == (401, "not_authenticated")
     assert error_of(client_for(User.objects.create_user("coder")).get(URL)) == (403, "permission_denied")
 
 

@@ -1,0 +1,52 @@
+import hashlib
+import secrets
+from collections.abc import Collection
+from datetime import datetime
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from classroom.integrations.models import ApiKey
+from classroom.integrations.scopes import SCOPES
+from classroom.models import User
+from core.errors import Refusal
+
+
+def issue_key(
+    name: str, user: User, scopes: Collection[str], *, expires_at: datetime | None = None
+) -> tuple[ApiKey, str]:
+    """The key and its secret, which cannot be read again."""
+    if not (user.is_active and user.is_staff):
+        raise Refusal(_("A key must act as a teacher, a researcher or an administrator."))
+    if not scopes or not set(scopes) <= set(SCOPES):
+        raise Refusal(_("Choose at least one scope from: %(scopes)s.") % {"scopes": ", ".join(SCOPES)})
+    secret = f"tg_{secrets.token_urlsafe(32)}"
+    key = ApiKey.objects.create(
+        name=name,
+        user=user,
+        scopes=sorted(set(scopes)),
+        prefix=secret[:9],
+        digest=_digest(secret),
+        expires_at=expires_at,
+    )
+    return key, secret
+
+
+def revoke_key(key: ApiKey) -> None:
+    ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now())
+
+
+def working_keys() -> QuerySet[ApiKey]:
+    return ApiKey.objects.filter(revoked_at=None, user__is_active=True).exclude(
+        expires_at__lte=timezone.now()
+    )
+
+
+def key_for(secret: str) -> ApiKey | None:
+    return working_keys().select_related("user").filter(digest=_digest(secret)).first()
+
+
+def _digest(secret: str) -> str:
+    # 256 random bits need no slow hash.
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,98 @@
+"""The base of every route: scopes, idempotency, and 202 for slow work."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from http import HTTPStatus
+from typing import Any, ClassVar
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import GenericViewSet
+
+from classroom.access import user_of
+from classroom.integrations import idempotency
+from classroom.integrations.models import Ticket
+from classroom.integrations.scopes import Area
+from classroom.models import User
+from core.api.permissions import Staff
+from core.jobs import collecting_jobs
+from core.models import Job
+
+
+class JobSerializer(serializers.ModelSerializer[Ticket]):
+    url = serializers.HyperlinkedIdentityField("api:job-detail")
+    status = serializers.ChoiceField(Job.Status.values, read_only=True)
+    error = serializers.CharField(read_only=True, help_text="Empty unless the job failed.")
+    result = serializers.SerializerMethodField(help_text="Where to fetch the outcome.")
+
+    class Meta:
+        model = Ticket
+        fields = ["id", "url", "status", "error", "result", "created_at"]
+        read_only_fields = fields
+
+    def get_result(self, ticket: Ticket) -> str:
+        return self.context["request"].build_absolute_uri(ticket.result_path)
+
+
+class Resource(GenericViewSet):
+    """A subclass names its `area`, and narrows its rows to those that `self.user` may see.
+
+    A write may run inside a transaction, so it must be short: slow work goes through `accepted`.
+    """
+
+    area: ClassVar[Area | None]  # None is open to any key.
+    # Actions that are posted only because their input is large. They store nothing.
+    stateless_actions: ClassVar[Collection[str]] = ()
+    permission_classes = [Staff]
+    lookup_value_converter = "int"
+
+    @property
+    def user(self) -> User:
+        return user_of(self.request)
+
+    def is_write(self, method: str) -> bool:
+        return method not in SAFE_METHODS and self.action not in self.stateless_actions
+
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        write = self.is_write(request.method)
+        if request.auth and self.area and not request.auth.allows(self.area, write=write):
+            message = _("This key lacks the scope %(scope)s.") % {"scope": self.area.scope(write=write)}
+            raise PermissionDenied(message)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if self.action and self.is_write(request.method) and request.headers.get(idempotency.HEADER):
+            method = request.method.lower()
+            setattr(self, method, partial(self._write_once, getattr(self, method)))
+
+    def validated(self, serializer_class: type[serializers.BaseSerializer]) -> Any:
+        """The request's body, checked."""
+        serializer = serializer_class(data=self.request.data, context=self.get_serializer_context())
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
+    def show(self, row: Any, status: HTTPStatus = HTTPStatus.OK) -> Response:
+        return Response(self.get_serializer(row).data, status)
+
+    def accepted(self, start: Callable[[], str]) -> Response:
+        """`start` calls an action that enqueues jobs, and returns the path at which their outcome will be."""
+        with transaction.atomic(), collecting_jobs() as jobs:
+            ticket = Ticket.objects.create(user=self.user, result_path=start())
+            ticket.jobs.set(jobs)
+        body = JobSerializer(ticket, context=self.get_serializer_context()).data
+        return Response(body, HTTPStatus.ACCEPTED, headers={"Location": body["url"]})
+
+    def _write_once(self, handler: Callable[..., Response], request: Request, **kwargs: Any) -> Response:
+        def write() -> Response:
+            try:
+                return handler(request, **kwargs)
+            except Exception as error:
+                return self.handle_exception(error)
+
+        return idempotency.answer_once(request, write)
