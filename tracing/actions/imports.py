@@ -1,5 +1,6 @@
 """From a file of answers to mastery, at once for a command or as a job for an upload."""
 
+from dataclasses import dataclass
 from itertools import islice
 from zoneinfo import ZoneInfo
 
@@ -21,13 +22,48 @@ from knowledge.models import DEFAULT_CURRICULUM
 from knowledge.selectors import curriculum_of
 from tracing.actions.batches import UNFINISHED, discard_unfinished, fail_batches, write_batch
 from tracing.actions.versions import refresh_mastery
-from tracing.attempt_files import AttemptFile, read_attempts
+from tracing.attempt_files import AttemptFile, AttemptRow, read_attempts
 from tracing.duplicates import Content
 from tracing.events import Kind
 from tracing.models import ImportBatch
 from tracing.names import are_roll_numbers
 
 IMPORT_JOB = "tracing.import_upload"
+PREVIEW_ROWS = 10
+PREVIEW_CHECKED_ROWS = 50_000
+
+
+@dataclass(frozen=True)
+class AttemptsPreview:
+    """If `is_whole_file` is false, the counts are of the file's beginning, and a warning says so."""
+
+    layout: str  # A translated name.
+    rows: list[AttemptRow]  # The first few, with times in UTC.
+    answers: int
+    learners: int
+    concepts: int
+    skipped: int
+    warnings: list[str]
+    is_whole_file: bool
+
+
+def preview_attempts(
+    data: bytes, *, file_name: str = "", classroom: Classroom | None = None
+) -> AttemptsPreview:
+    """How a file would be understood. It writes nothing, and refuses what an import would refuse."""
+    zone = classroom.zone if classroom else ZoneInfo(settings.TIME_ZONE)
+    file = read_attempts(data, name=file_name, zone=zone)
+    students = {row.student for row in file.rows}
+    return AttemptsPreview(
+        layout=_("One answer to a row"),
+        rows=file.rows[:PREVIEW_ROWS],
+        answers=len(file.rows),
+        learners=len(students),
+        concepts=len({row.skill for row in file.rows}),
+        skipped=file.skipped,
+        warnings=ImportBatch(has_roll_numbers=are_roll_numbers(students)).warnings(),
+        is_whole_file=True,
+    )
 
 
 def import_attempts(
