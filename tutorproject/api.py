@@ -1,16 +1,23 @@
 """The REST API's routes, under /api/v1/."""
 
-from django.urls import re_path
+from django.urls import path, re_path
 
+import agents.assistant.api
 import classroom.integrations.api
+import knowledge.calculators.api
+import knowledge.library.api
 import research.api
-from core.api.views import NoSuchRoute
+from core.api.views import NoSuchRoute, Root, Schema
 
 app_name = "api"
 
 urlpatterns = [
+    path("", Root.as_view(), name="root"),
+    path("schema/", Schema.as_view(), name="schema"),
     *classroom.integrations.api.router.urls,
+    *knowledge.library.api.router.urls,
+    *agents.assistant.api.router.urls,
+    *knowledge.calculators.api.router.urls,
     *research.api.router.urls,
-    # Only with the last slash, so that an address without it is still redirected.
-    re_path(r"^(?:.*/)?$", NoSuchRoute.as_view()),
+    re_path(r"^(?!schema$)", NoSuchRoute.as_view()),  # Django adds the public schema's missing slash.
 ]

@@ -3,11 +3,12 @@
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from agents.models import Thread
-from classroom.models import Activity, Classroom, Learner, Team
+from agents.models import Thread, TrialQuestion
+from classroom.access import within_classrooms
+from classroom.models import Activity, Classroom, Learner, Team, User
 from classroom.study_rules import allows
 from core.errors import Forbidden
-from knowledge.library.access import libraries_open_to
+from knowledge.library.access import libraries_of, libraries_open_to
 from knowledge.library.models import Library
 
 
@@ -24,3 +25,12 @@ def require_usable(library: Library, classroom: Classroom) -> None:
 def threads_of(owner: Team | Learner) -> QuerySet[Thread]:
     """A team's conversations are not its members', nor theirs the team's."""
     return owner.threads.filter(library__in=usable_libraries(owner.classroom))
+
+
+def threads_taught_by(user: User) -> QuerySet[Thread]:
+    return within_classrooms(Thread.objects.all(), "classroom", user)
+
+
+def trial_questions_of(user: User) -> QuerySet[TrialQuestion]:
+    """Their answers quote a library, so they close with it."""
+    return user.trial_questions.filter(library__in=libraries_of(user))

@@ -10,8 +10,9 @@ from agents.assistant.agent import Exchange
 from agents.assistant.answers import Answer, Claim
 from agents.assistant.desk import Desk
 from agents.assistant.memory import Memory
-from agents.assistant.respond import respond
-from agents.models import Turn
+from agents.assistant.respond import respond, respond_to_teacher
+from agents.assistant.trials import TRIAL_JOB, fail_trial, record_trial_answer
+from agents.models import TrialQuestion, Turn
 from core.jobs import Lease, handler
 
 HISTORY_TURNS = 4
@@ -52,3 +53,11 @@ def _with_care(answer: Answer, turn: Turn, memory: Memory) -> Answer:
         return Answer([Claim(text)], memory=memory, fallback=answer.fallback)
     text = _("Please keep names, phone numbers and addresses out of your questions.")
     return replace(answer, claims=[*answer.claims, Claim(text)])
+
+
+@handler(TRIAL_JOB, on_failure=lambda lease, _error: fail_trial(lease.payload["trial"]))
+def answer_trial(lease: Lease) -> None:
+    if trial := TrialQuestion.objects.filter(pk=lease.payload["trial"]).first():
+        memory = Memory.from_json(trial.memory)
+        answer = respond_to_teacher(trial.library, trial.question, memory, trial.language)
+        record_trial_answer(trial, answer, lease=lease)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from agents.assistant.agent import Exchange, run_agent
@@ -16,7 +17,9 @@ from agents.assistant.intent import asks_for_savings, changes_in, is_aside, is_c
 from agents.assistant.memory import Memory
 from agents.assistant.savings import remembered_figures
 from agents.profiles import profile_for
+from classroom.labelling import screen
 from knowledge.library.finding import Findings
+from knowledge.library.models import Library
 
 
 def respond(
@@ -52,6 +55,12 @@ def respond(
         text = _("I took you to mean the first on the list, %(title)s.") % {"title": focus.subject.title}
         answer = replace(answer, claims=[Claim(text), *answer.claims])
     return replace(answer, surveyed=focus.surveyed), focus
+
+
+def respond_to_teacher(library: Library, question: str, memory: Memory, language: str) -> Answer:
+    """Outside any classroom, but screened as a pupil's question is."""
+    with translation.override(language):
+        return respond(Desk(library, is_private=screen(question).is_flagged), question, memory)[0]
 
 
 def _small_talk(question: str, memory: Memory) -> str | None:

@@ -14,6 +14,7 @@ from agents.models.pins import PromptPin
 from agents.models.profiles import ModelPin, ModelProfile, Provider
 from agents.models.threads import Citation, Thread, Turn
 from agents.models.traces import Delivery, LangfuseContact, PipelineTrace, TraceRating, TraceStep
+from agents.models.trials import TrialQuestion
 
 __all__ = [
     "AnswerGuard",
@@ -40,6 +41,7 @@ __all__ = [
     "Thread",
     "TraceRating",
     "TraceStep",
+    "TrialQuestion",
     "Turn",
     "Wording",
 ]

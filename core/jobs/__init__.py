@@ -1,7 +1,7 @@
 """Durable jobs. An app's `jobs` module registers handlers; anyone enqueues them by name."""
 
 from core.jobs.inline import finishing_jobs, run_here
-from core.jobs.queue import Lease, StaleLease, collecting_jobs, enqueue
+from core.jobs.queue import Lease, StaleLease, collect_open, collecting_jobs, enqueue
 from core.jobs.runner import TryLater, handler, run_due
 from core.models import Lane
 
@@ -10,6 +10,7 @@ __all__ = [
     "Lease",
     "StaleLease",
     "TryLater",
+    "collect_open",
     "collecting_jobs",
     "enqueue",
     "finishing_jobs",

@@ -80,6 +80,12 @@ def collecting_jobs() -> Iterator[list[Job]]:
         collected.reset(token)
 
 
+def collect_open(name: str, **ids: int) -> None:
+    """For a request whose work an earlier one began: it must wait for that job as for its own."""
+    if (jobs := collected.get()) is not None:
+        jobs.extend(open_jobs().filter(name=name, **{f"payload__{key}": pk for key, pk in ids.items()}))
+
+
 def open_jobs() -> QuerySet[Job]:
     return Job.objects.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING])
 

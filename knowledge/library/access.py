@@ -1,9 +1,11 @@
 """Who may see which library."""
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from classroom.access import classrooms_of
 from classroom.models import Classroom, User
+from core.errors import Forbidden
 from knowledge.library.models import Document, Library
 
 
@@ -18,6 +20,11 @@ def libraries_of(user: User) -> QuerySet[Library]:
 def may_change(user: User, library: Library) -> bool:
     """A colleague who shares a classroom may read the library, and only its owner alters it."""
     return user.is_superuser or library.owner_id == user.pk
+
+
+def require_may_change(user: User, library: Library) -> None:
+    if not may_change(user, library):
+        raise Forbidden(_("Only a library's owner can change it or its documents."))
 
 
 def documents_of(user: User) -> QuerySet[Document]:

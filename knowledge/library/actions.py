@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from django.core.files.base import ContentFile
-from django.db import transaction
-from django.db.models import F
+from django.db import IntegrityError, transaction
+from django.db.models import F, ProtectedError
 from django.utils.translation import gettext as _
 
 from classroom.access import classrooms_of
@@ -24,6 +24,7 @@ from knowledge.library.reading.base import tidy
 from knowledge.library.selectors import find_library
 from knowledge.library.signals import document_ready
 
+READ_JOB = "library.read"
 MAX_DOCUMENTS = 5000
 LONGEST_NAME = 255
 LONGEST_SUMMARY = 4000
@@ -32,19 +33,23 @@ PASSAGE_FIELDS = list(Passage.__dataclass_fields__)
 
 def library_named(name: str) -> Library:
     """Made if it is missing, with no owner: an administrator then hands it to a teacher."""
-    name = accept_text(tidy(name), limit=200, if_empty=_("Give the library a name."))
+    name = _accept_name(name)
     return find_library(name) or Library.objects.create(name=name)
 
 
 @transaction.atomic
 def save_library(library: Library, open_to: Iterable[Classroom], *, by: User) -> None:
     """Classrooms that are not hers to choose stay as they were."""
-    if library.pk:
-        _raise_revision(library.pk)
-        library.save(update_fields=["name", "owner"])
-    else:
-        library.owner = library.owner or by
-        library.save()
+    library.name = _accept_name(library.name)
+    try:
+        if library.pk:
+            _raise_revision(library.pk)
+            library.save(update_fields=["name", "owner"])
+        else:
+            library.owner = library.owner or by
+            library.save()
+    except IntegrityError as error:
+        raise Conflict(_("This teacher already has a library of that name.")) from error
     before = set(library.classrooms.all())
     after = {*library.classrooms.exclude(pk__in=classrooms_of(by)), *open_to}
     library.classrooms.set(after)
@@ -88,6 +93,12 @@ def reindex(document: Document) -> None:
 
 
 @transaction.atomic
+def reindex_library(library: Library) -> None:
+    for document in library.documents.all():
+        reindex(document)
+
+
+@transaction.atomic
 def set_summary(document: Document, text: str, source: str) -> None:
     """Only a teacher overwrites a teacher's summary. By clearing it she asks for a fresh one."""
     _lock(document)
@@ -113,7 +124,11 @@ def delete_document(document: Document) -> None:
 def delete_library(library: Library) -> None:
     for document in library.documents.exclude(file=""):
         transaction.on_commit(partial(document.file.storage.delete, str(document.file)))
-    library.delete()
+    try:
+        library.delete()
+    except ProtectedError as error:
+        message = _("Pupils' conversations cite this library. Close it to its classrooms instead.")
+        raise Conflict(message) from error
 
 
 @transaction.atomic
@@ -162,7 +177,7 @@ def _store(document: Document, name: str, data: bytes) -> Document:
 def _queue(document: Document) -> None:
     document.queued = True
     document.save(update_fields=["queued"])
-    enqueue("library.read", Lane.HEAVY, {"document": document.pk}, once=True)
+    enqueue(READ_JOB, Lane.HEAVY, {"document": document.pk}, once=True)
 
 
 def _retire_earlier_versions(document: Document) -> None:
@@ -200,6 +215,10 @@ def _lock(document: Document) -> None:
 
 def _raise_revision(library_id: int) -> None:
     Library.objects.filter(pk=library_id).update(revision=F("revision") + 1)
+
+
+def _accept_name(name: str) -> str:
+    return accept_text(tidy(name), limit=200, if_empty=_("Give the library a name."))
 
 
 def _file_name(name: str) -> str:

@@ -30,6 +30,7 @@ HOLDINGS = [
         _ERASED,
         "agents.Turn agents.Citation",
     ),
+    Holding(_("Teachers' own questions to a library, with their answers"), _NO_WORDS, "agents.TrialQuestion"),
     Holding(
         _("Each learner's typed practice answers and written test answers"),
         _ERASED,
@@ -48,6 +49,11 @@ HOLDINGS = [
         _("Replies to other systems' writes, kept for a day so that a repeated request changes nothing"),
         _ERASED,
         "integrations.StoredReply",
+    ),
+    Holding(
+        _("Right and wrong marks that another system sent for an estimate, with no learner named"),
+        _("Deleted within minutes in any case."),
+        "tracing.Inference",
     ),
     Holding(
         _("Export archives, as files"),

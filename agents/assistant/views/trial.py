@@ -14,15 +14,13 @@ from django.views.decorators.http import require_http_methods
 
 from agents.assistant.actions import accept_question
 from agents.assistant.answers import Source
-from agents.assistant.desk import Desk
 from agents.assistant.language import language_of
 from agents.assistant.memory import Memory
-from agents.assistant.respond import respond
+from agents.assistant.respond import respond_to_teacher
 from agents.assistant.views.exchanges import Link, Statement, statements_of
 from agents.assistant.views.sources import LONGEST_QUOTE
 from agents.models import Turn
 from classroom.access import user_of
-from classroom.labelling import screen
 from core.errors import Refusal
 from knowledge.library.access import libraries_of
 from knowledge.library.models import Library
@@ -63,8 +61,7 @@ def _answer(library: Library, question: str, earlier: list[Tried]) -> Tried:
     question = accept_question(question)
     language = language_of(question, default=(translation.get_language() or "en")[:2])
     memory = Memory.from_json(earlier[-1]["memory"]) if earlier else Memory()
-    with translation.override(language):
-        answer, _focus = respond(Desk(library, is_private=screen(question).is_flagged), question, memory)
+    answer = respond_to_teacher(library, question, memory, language)
     return {
         **asdict(answer),
         "claims": answer.numbered_claims,

@@ -143,7 +143,6 @@ class LibraryAdmin(OwnedAdmin):
         return done(request, "admin:library_library_health", library.pk)
 
     def reindex(self, request: HttpRequest, library: Library) -> HttpResponse:
-        for document in library.documents.all():
-            actions.reindex(document)
+        actions.reindex_library(library)
         messages.success(request, gettext("Reading again. Corrected summaries are kept."))
         return redirect("admin:library_library_health", library.pk)

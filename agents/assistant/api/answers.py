@@ -1,0 +1,48 @@
+"""An answer's one shape, whoever asked."""
+
+from rest_framework import serializers
+
+from agents.models import Turn
+
+
+class CitationSerializer(serializers.Serializer):
+    number = serializers.IntegerField()
+    document = serializers.IntegerField(
+        source="document_id", allow_null=True, help_text="It may since have been deleted."
+    )
+    file = serializers.CharField()
+    page = serializers.IntegerField(allow_null=True, help_text="Null where the format has no pages.")
+    heading = serializers.CharField()
+    paragraph = serializers.IntegerField(allow_null=True)
+    quote = serializers.CharField()
+
+
+class ClaimSerializer(serializers.Serializer):
+    text = serializers.CharField()
+    citations = serializers.ListField(child=serializers.IntegerField(), help_text="Their numbers.")
+    is_quote = serializers.BooleanField(help_text="Whether these are the document's own words.")
+
+
+class CalculationSerializer(serializers.Serializer):
+    tool = serializers.CharField()
+    title = serializers.CharField()
+    inputs = serializers.DictField(child=serializers.CharField())
+    understood = serializers.ListField(child=serializers.CharField())
+    working = serializers.ListField(child=serializers.CharField())
+    result = serializers.CharField()
+
+
+class AnsweredSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    question = serializers.CharField()
+    language = serializers.CharField()
+    state = serializers.ChoiceField(Turn.State.choices)
+    answer = serializers.CharField(help_text="Plain text, with [1] after what citation 1 supports.")
+    answerable = serializers.BooleanField(help_text="False until answered, and if the documents do not say.")
+    claims = ClaimSerializer(many=True, help_text="The answer in parts.")
+    citations = CitationSerializer(many=True)
+    calculations = CalculationSerializer(many=True)
+    writer = serializers.ChoiceField(Turn.Writer.choices)
+    fallback = serializers.CharField(help_text="Why the model's answer, or its first, was not used.")
+    created_at = serializers.DateTimeField()
+    finished_at = serializers.DateTimeField(allow_null=True)

@@ -1,0 +1,138 @@
+"""Teams' and learners' conversations with a library."""
+
+from typing import Any
+
+from django.db.models import Count, Q, QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django_filters import BooleanFilter, ChoiceFilter, FilterSet
+from drf_spectacular.utils import OpenApiExample, extend_schema, extend_schema_view
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from agents.assistant import actions
+from agents.assistant.access import threads_taught_by
+from agents.assistant.api.answers import AnsweredSerializer
+from agents.models import Thread, Turn
+from classroom.access import within_classrooms
+from classroom.actions.redaction import redact
+from classroom.integrations.resources import JobSerializer, Resource
+from classroom.integrations.scopes import Area
+from classroom.models import Learner, Team
+from core.api.fields import IdFilter, OwnRow
+from knowledge.library.access import libraries_of
+
+
+class ThreadSerializer(serializers.ModelSerializer[Thread]):
+    questions = serializers.IntegerField(read_only=True, help_text="How many. Read them at `/questions/`.")
+
+    class Meta:
+        model = Thread
+        fields = ["id", "library", "classroom", "team", "learner", "questions", "created_at"]
+        read_only_fields = fields
+
+
+class QuestionSerializer(AnsweredSerializer):
+    thread = serializers.IntegerField(source="thread_id")
+    number = serializers.IntegerField(help_text="Its place in the thread, from 1.")
+    is_flagged = serializers.BooleanField(help_text="It holds personal data or distress, so no model saw it.")
+    shows_distress = serializers.BooleanField()
+    erased_at = serializers.DateTimeField(source="redacted_at", allow_null=True)
+
+
+class NewQuestionSerializer(serializers.Serializer):
+    question = serializers.CharField(max_length=actions.MAX_QUESTION_LENGTH)
+    thread = OwnRow(threads_taught_by, required=False, help_text="For a follow-up.")
+    library = OwnRow(libraries_of, required=False, help_text="With a team or a learner, to begin a thread.")
+    team = OwnRow(lambda user: within_classrooms(Team.objects.all(), "classroom", user), required=False)
+    learner = OwnRow(lambda user: within_classrooms(Learner.objects.all(), "classroom", user), required=False)
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if given.keys() - {"question"} not in ({"thread"}, {"library", "team"}, {"library", "learner"}):
+            raise serializers.ValidationError(_("Give a thread, or a library with one team or one learner."))
+        return given
+
+
+class ThreadFilters(FilterSet):
+    library = IdFilter()
+    classroom = IdFilter()
+    team = IdFilter()
+    learner = IdFilter()
+
+
+class QuestionFilters(FilterSet):
+    thread = IdFilter()
+    library = IdFilter("thread__library")
+    classroom = IdFilter("thread__classroom")
+    team = IdFilter("thread__team")
+    learner = IdFilter("thread__learner")
+    state = ChoiceFilter(choices=Turn.State.choices)
+    answerable = BooleanFilter()
+    is_flagged = BooleanFilter(method="flagged")
+
+    def flagged(self, turns: QuerySet[Turn], name: str, value: bool) -> QuerySet[Turn]:
+        flagged = Q(shows_distress=True) | Q(personal_data__0__isnull=False)
+        return turns.filter(flagged if value else ~flagged)
+
+
+@extend_schema_view(
+    list=extend_schema(summary="List conversations"), retrieve=extend_schema(summary="Read a conversation")
+)
+class Threads(ListModelMixin, RetrieveModelMixin, Resource):
+    """Each is one team's or one learner's conversation with one library. Oldest first."""
+
+    area = Area.LIBRARY
+    queryset = Thread.objects.annotate(questions=Count("turns")).order_by("pk")
+    serializer_class = ThreadSerializer
+    filterset_class = ThreadFilters
+
+    def get_queryset(self) -> QuerySet[Thread]:
+        return within_classrooms(super().get_queryset(), "classroom", self.user)
+
+
+@extend_schema_view(
+    list=extend_schema(summary="List pupils' questions"),
+    retrieve=extend_schema(summary="Read a question with its answer and citations"),
+)
+class Questions(ListModelMixin, RetrieveModelMixin, Resource):
+    """What the caller's classrooms have asked, oldest first."""
+
+    area = Area.LIBRARY
+    queryset = Turn.objects.prefetch_related("citations").order_by("pk")
+    serializer_class = QuestionSerializer
+    filterset_class = QuestionFilters
+
+    def get_queryset(self) -> QuerySet[Turn]:
+        return within_classrooms(super().get_queryset(), "thread__classroom", self.user)
+
+    @extend_schema(
+        summary="Ask for a team or a learner",
+        request=NewQuestionSerializer,
+        responses={202: JobSerializer},
+        examples=[
+            OpenApiExample(name, body, request_only=True)
+            for name, body in {
+                "A first question": {"library": 1, "team": 1, "question": "적금은 누가 가입할 수 있어요?"},
+                "A follow-up": {"thread": 1, "question": "금리는요?"},
+            }.items()
+        ],
+    )
+    def create(self, request: Request) -> Response:
+        """It is recorded as their own, under the rules of their page. The job's result is the question."""
+        given = self.validated(NewQuestionSerializer)
+
+        def start() -> str:
+            question = given.pop("question")
+            thread = given.get("thread") or actions.start_thread(**given)
+            return reverse("api:question-detail", args=[actions.ask(thread, question).pk])
+
+        return self.accepted(start)
+
+    @extend_schema(summary="Erase a question and its answer, for good", request=None)
+    @action(["post"], detail=True)
+    def erase(self, request: Request, pk: int) -> Response:
+        redact(self.get_object(), by=self.user)
+        return self.show(self.get_object())
