@@ -1,5 +1,6 @@
 """Settings. Every variable read here is described in `.env.example`."""
 
+import ipaddress
 import os
 import warnings
 from datetime import timedelta
@@ -49,7 +50,20 @@ ALLOWED_HOSTS = [*own_hosts(), *text("ALLOWED_HOSTS").replace(",", " ").split()]
 if _public.hostname:
     ALLOWED_HOSTS.append(_public.hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+if _public.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    # A client that forges this header only spares itself the redirect.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _public.netloc
+    SECURE_REDIRECT_EXEMPT = [r"^health$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+try:
+    TRUSTED_PROXIES = [ipaddress.ip_network(net) for net in text("TRUSTED_PROXIES").replace(",", " ").split()]
+except ValueError as error:
+    raise ImproperlyConfigured(f"TRUSTED_PROXIES must list addresses or networks: {error}.") from None
 
 # Applications
 
@@ -82,6 +96,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "core.proxy.ProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -138,6 +153,10 @@ NEO4J_URI = text("NEO4J_URI")
 NEO4J_USERNAME = text("NEO4J_USERNAME", "neo4j")
 NEO4J_PASSWORD = text("NEO4J_PASSWORD")
 
+# The default of 300 entries would let a flood of sign-in guesses push out the counts that stop it.
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}
+}
 CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
 JOB_THREADS = {"gate": 2, "answers": 32, "model": 4, "mirrors": 2}
 CHILD_JOB_THREADS = {"tracing": 1, "heavy": 1}
@@ -175,6 +194,7 @@ CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
         "base-uri": [NONE],
+        "object-src": [NONE],
         "form-action": [SELF],
         "frame-ancestors": [NONE],
     },
@@ -192,7 +212,7 @@ REST_FRAMEWORK = {
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
     "DEFAULT_PERMISSION_CLASSES": ["core.api.permissions.Nobody"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["core.api.parsers.StorableJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "core.api.pagination.Pages",
     "DEFAULT_SCHEMA_CLASS": "classroom.integrations.schema.ResourceSchema",
@@ -201,6 +221,7 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "TutorGate",
     "VERSION": "1",
+    "DESCRIPTION": "Issue a key in the admin, under API keys, and send it as `Authorization: Bearer KEY`.",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
 }

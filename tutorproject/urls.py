@@ -3,6 +3,9 @@ from django.urls import include, path
 
 from tutorproject import views
 
+handler400 = "core.api.handlers.bad_request"
+handler500 = "core.api.handlers.server_error"
+
 urlpatterns = [
     path("", include("classroom.urls")),
     path("", include("tracing.practice.urls")),

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from django.db import transaction
 from django.utils.translation import gettext as _
 from rest_framework import serializers
-from rest_framework.exceptions import PermissionDenied
+from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -19,7 +19,10 @@ from classroom.integrations import idempotency
 from classroom.integrations.models import Ticket
 from classroom.integrations.scopes import Area
 from classroom.models import User
+from core.api.fields import LARGEST_ID
+from core.api.parsers import check_storable, is_storable
 from core.api.permissions import Staff
+from core.api.views import CredentialsFirst
 from core.jobs import collecting_jobs
 from core.models import Job
 
@@ -39,7 +42,7 @@ class JobSerializer(serializers.ModelSerializer[Ticket]):
         return self.context["request"].build_absolute_uri(ticket.result_path)
 
 
-class Resource(GenericViewSet):
+class Resource(CredentialsFirst, GenericViewSet):
     """A subclass names its `area`, and narrows its rows to those that `self.user` may see.
 
     A write may run inside a transaction, so it must be short: slow work goes through `accepted`.
@@ -67,6 +70,11 @@ class Resource(GenericViewSet):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
+        if not all(map(_could_name_a_row, kwargs.values())):
+            raise NotFound
+        check_storable({name: "".join(values) for name, values in request.query_params.lists()})
+        if "Transfer-Encoding" in request.headers:  # DRF would take a body without a length for an empty one.
+            request.META["CONTENT_LENGTH"] = str(len(request.body))
         if self.action and self.is_write(request.method) and request.headers.get(idempotency.HEADER):
             method = request.method.lower()
             setattr(self, method, partial(self._write_once, getattr(self, method)))
@@ -96,3 +104,7 @@ class Resource(GenericViewSet):
                 return self.handle_exception(error)
 
         return idempotency.answer_once(request, write)
+
+
+def _could_name_a_row(value: int | str) -> bool:
+    return value <= LARGEST_ID if isinstance(value, int) else is_storable(str(value))

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
 
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
 from django.utils.translation import gettext as _
 from rest_framework import exceptions, serializers, views
 from rest_framework.response import Response
@@ -13,6 +15,7 @@ from core.errors import NotNow, Refusal
 _REFUSAL_CODES = {
     HTTPStatus.FORBIDDEN: "permission_denied",
     HTTPStatus.CONFLICT: "conflict",
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE: "too_large",
     HTTPStatus.TOO_MANY_REQUESTS: "throttled",
 }
 
@@ -41,6 +44,8 @@ def error_body(code: str, message: object, fields: dict[str, list[str]] | None =
 def handle_exception(exception: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(exception, Refusal):
         exception = _as_api_exception(exception)
+    elif isinstance(exception, RequestDataTooBig):
+        exception = _too_large()
     response = views.exception_handler(exception, context)
     if response is None:
         return None
@@ -61,6 +66,13 @@ def _as_api_exception(refusal: Refusal) -> exceptions.APIException:
     code = "not_now" if isinstance(refusal, NotNow) else _REFUSAL_CODES.get(refusal.status, "refused")
     exception = exceptions.APIException(str(refusal), code)
     exception.status_code = refusal.status
+    return exception
+
+
+def _too_large() -> exceptions.APIException:
+    message = _("A body may have up to %(count)d bytes.") % {"count": settings.DATA_UPLOAD_MAX_MEMORY_SIZE}
+    exception = exceptions.APIException(message, "too_large")
+    exception.status_code = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
     return exception
 
 
