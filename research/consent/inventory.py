@@ -103,6 +103,6 @@ HOLDINGS = [
         """classroom.School classroom.Classroom classroom.User admin.LogEntry axes.AccessAttempt
         axes.AccessLog axes.AccessFailureLog sessions.Session auth.Group auth.Permission
         contenttypes.ContentType core.Topic agents.ModelProfile agents.LangfuseContact
-        integrations.ApiKey integrations.Ticket""",
+        integrations.ApiKey integrations.Ticket integrations.Webhook integrations.Delivery""",
     ),
 ]
