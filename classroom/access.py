@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any, TypeVar
 
 from django.contrib import admin
+from django.contrib.auth import get_user
 from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -44,7 +45,16 @@ def courses_of(user: User) -> QuerySet[Course]:
 def card_of(request: HttpRequest) -> Card | None:
     cards = Card.objects.filter(revoked_at=None).select_related("team__classroom", "learner__classroom")
     card_id = request.session.get(CARD_SESSION_KEY)
-    return cards.filter(pk=card_id).first() if card_id else None
+    card = cards.filter(pk=card_id).first() if card_id else None
+    if card and is_preview(request) and not _teaches(request, card.holder.classroom):
+        return None
+    return card
+
+
+def _teaches(request: HttpRequest, classroom: Classroom) -> bool:
+    """A preview lasts only as long as the teacher's own sign-in, and her place in the classroom."""
+    user = get_user(request)
+    return isinstance(user, User) and classrooms_of(user).filter(pk=classroom.pk).exists()
 
 
 def teacher_required(view: View) -> View:

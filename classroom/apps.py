@@ -10,6 +10,8 @@ class ClassroomConfig(AppConfig):
     verbose_name = _("Classrooms")
 
     def ready(self) -> None:
+        from classroom import account_changes  # noqa: F401 (connects its receivers)
+
         post_migrate.connect(_finish_migration, sender=self)
 
 

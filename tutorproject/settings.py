@@ -155,10 +155,13 @@ NEO4J_PASSWORD = text("NEO4J_PASSWORD")
 
 # The default of 300 entries would let a flood of sign-in guesses push out the counts that stop it.
 CACHES = {
-    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 20_000},
+    }
 }
 CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
-JOB_THREADS = {"gate": 2, "answers": 32, "model": 4, "mirrors": 2}
+JOB_THREADS = {"gate": 2, "answers": 32, "model": 4, "mirrors": 2, "webhooks": 8}
 CHILD_JOB_THREADS = {"tracing": 1, "heavy": 1}
 
 STATIC_URL = "/static/"

@@ -1,20 +1,19 @@
 import unicodedata
 
-from django.core.cache import cache
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from classroom import events
+from classroom import events, guessing
 from classroom.access import CARD_SESSION_KEY, PREVIEW_SESSION_KEY, card_of, is_preview
 from classroom.events import Actor, Kind
 from classroom.models import Card, Classroom, Learner, Team, User
-from core.errors import Refusal, Throttled
+from core.errors import Refusal
 from core.live import notify
+from core.live.rechecks import recheck_watchers
 
-# Room for a whole class behind one address to mistype. QR codes are never throttled.
-WRONG_CODES_PER_MINUTE = 60
+WRONG_CODES_PER_MINUTE = guessing.PER_DEVICE  # QR codes are never throttled.
 
 
 @transaction.atomic
@@ -52,20 +51,18 @@ def reissue_card(holder: Team | Learner, *, by: Actor) -> Card:
         holder.classroom, Kind.CARD_REISSUED, by, card=card.pk, team=card.team_id, learner=card.learner_id
     )
     notify(holder.topic)
+    _recheck_sockets(holder)
     return card
 
 
 def sign_in_by_code(request: HttpRequest, typed: str) -> Card:
-    failures = f"wrong-codes:{request.META.get('REMOTE_ADDR')}"
-    if cache.get_or_set(failures, 0, timeout=60) >= WRONG_CODES_PER_MINUTE:  # type: ignore[operator]
-        raise Throttled(_("Too many wrong codes. Scan the QR code, or try again in a minute."))
     code = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed))).upper()
-    card = Card.objects.filter(code=code, revoked_at=None).first()
-    if card is None:
-        cache.incr(failures)
-        if not code.isascii():
-            raise Refusal(_("Switch the keyboard to English letters, then type the code again."))
-        raise Refusal(_("That code is not right. Check your card and try again."))
+    if not code.isascii():
+        raise Refusal(_("Switch the keyboard to English letters, then type the code again."))
+    with guessing.counted_guess(request):
+        card = Card.objects.filter(code=code, revoked_at=None).first()
+        if card is None:
+            raise Refusal(_("That code is not right. Check your card and try again."))
     return _sign_in(request, card)
 
 
@@ -88,11 +85,20 @@ def sign_out(request: HttpRequest) -> None:
         events.record(card.holder.classroom, Kind.SIGNED_OUT, card.holder, card=card.pk)
     for key in (CARD_SESSION_KEY, PREVIEW_SESSION_KEY):
         request.session.pop(key, None)
+    if card:
+        request.session.save()  # The sockets read the stored session, and will not wait for the reply.
+        _recheck_sockets(card.holder)
+
+
+def _recheck_sockets(holder: Team | Learner) -> None:
+    """A team's card also opens its members' practice, in turns."""
+    members = Learner.objects.filter(memberships__team=holder) if isinstance(holder, Team) else []
+    recheck_watchers(holder.topic, *(member.topic for member in members))
 
 
 def _sign_in(request: HttpRequest, card: Card) -> Card:
     sign_out(request)
     request.session.cycle_key()
-    request.session[CARD_SESSION_KEY] = card.pk
+    request.session.update({CARD_SESSION_KEY: card.pk, guessing.LAST_CARD_SESSION_KEY: card.pk})
     events.record(card.holder.classroom, Kind.SIGNED_IN, card.holder, card=card.pk)
     return card

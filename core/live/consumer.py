@@ -7,9 +7,11 @@ from urllib.parse import urlsplit
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
+from django.contrib.auth import SESSION_KEY as ACCOUNT_SESSION_KEY
 from django.http import HttpRequest
 
 from core.live import presence
+from core.live.rechecks import account_recheck, topic_recheck
 from core.live.relay import relay
 from core.live.topics import revision_of
 
@@ -26,6 +28,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         super().__init__()
         self.find_topic = find_topic
         self.topic: str | None = None
+        self.account_id: str | None = None
         self.last_heartbeat = 0.0
 
     async def connect(self) -> None:
@@ -35,13 +38,14 @@ class LiveConsumer(AsyncWebsocketConsumer):
             await self.close()
             return
         relay.attach()
-        await self.channel_layer.group_add(self.topic, self.channel_name)
+        await self._join_groups()
         await self.accept()
         self._mark_present(presence.SOCKET_SECONDS)
 
     async def disconnect(self, code: int) -> None:
         if self.topic:
-            await self.channel_layer.group_discard(self.topic, self.channel_name)
+            for group in self._groups:
+                await self.channel_layer.group_discard(group, self.channel_name)
             self._mark_present(0)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
@@ -53,12 +57,27 @@ class LiveConsumer(AsyncWebsocketConsumer):
             await self.close()
             return
         # The layer drops members silently: after a day, and whenever one of their messages expires.
-        await self.channel_layer.group_add(topic, self.channel_name)
+        await self._join_groups()
         await self.send(revision)
         self._mark_present(presence.SOCKET_SECONDS)
 
     async def changed(self, message: dict[str, Any]) -> None:
-        await self.send(message["revision"])
+        if message["topic"] == self.topic:
+            await self.send(message["revision"])
+            return
+        topic, _ = await self._look_up()  # The other groups carry rechecks.
+        if topic != self.topic:
+            await self.close()
+
+    @property
+    def _groups(self) -> list[str]:
+        assert self.topic is not None
+        of_account = [account_recheck(self.account_id)] if self.account_id else []
+        return [self.topic, topic_recheck(self.topic), *of_account]
+
+    async def _join_groups(self) -> None:
+        for group in self._groups:
+            await self.channel_layer.group_add(group, self.channel_name)
 
     @property
     def _session_key(self) -> str:
@@ -70,14 +89,16 @@ class LiveConsumer(AsyncWebsocketConsumer):
 
     def _is_own_origin(self) -> bool:
         headers = {name.decode(): value.decode("latin-1") for name, value in self.scope["headers"]}
-        origin = headers.get("origin", "")
+        scheme, _, host = headers.get("origin", "").partition("://")
+        own_schemes = {"https"} if settings.PUBLIC_URL.startswith("https:") else {"http", "https"}
         own_hosts = {headers.get("host"), urlsplit(settings.PUBLIC_URL).netloc}
-        return bool(origin) and origin.partition("://")[2] in own_hosts - {""}
+        return scheme in own_schemes and host in own_hosts - {""}
 
     @database_sync_to_async
     def _look_up(self) -> tuple[str | None, str]:
         # The session is read afresh each time, because the scope's copy outlives a sign-out.
         request = HttpRequest()
         request.session = import_module(settings.SESSION_ENGINE).SessionStore(self._session_key)
+        self.account_id = self.account_id or request.session.get(ACCOUNT_SESSION_KEY)
         topic = self.find_topic(request, **self.scope["url_route"]["kwargs"])
         return topic, revision_of(topic) if topic else ""

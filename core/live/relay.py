@@ -41,7 +41,8 @@ class Relay:
         for topic, revision in revisions.items():
             if self._sent.get(topic) != revision:
                 self._sent[topic] = revision
-                await get_channel_layer().group_send(topic, {"type": "changed", "revision": revision})
+                message = {"type": "changed", "topic": topic, "revision": revision}
+                await get_channel_layer().group_send(topic, message)
 
     async def _watch_table(self) -> None:
         while True:

@@ -53,9 +53,11 @@ class Command(ProductCommand):
         from daphne.server import Server
 
         from tutorproject.asgi import application
+        from tutorproject.bounded_requests import bound_requests
 
         def on_ready() -> None:
             settings.LISTENING_ON = (host, server.listening_addresses[0][1])
+            bound_requests(server.http_factory)
             worker.start()
             self._print_banner(host, server.listening_addresses[0][1], sign_ins)
 
