@@ -1,6 +1,6 @@
 """The base of every route: scopes, idempotency, and 202 for slow work."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from http import HTTPStatus
 from typing import Any, ClassVar
@@ -51,6 +51,8 @@ class Resource(CredentialsFirst, GenericViewSet):
     area: ClassVar[Area | None]  # None is open to any key.
     # Actions that are posted only because their input is large. They store nothing.
     stateless_actions: ClassVar[Collection[str]] = ()
+    # Actions whose reply holds a secret, and so is never kept for a replay. They must be safe to repeat.
+    secret_actions: ClassVar[Collection[str]] = ()
     permission_classes = [Staff]
     lookup_value_converter = "int"
 
@@ -75,6 +77,8 @@ class Resource(CredentialsFirst, GenericViewSet):
         check_storable({name: "".join(values) for name, values in request.query_params.lists()})
         if "Transfer-Encoding" in request.headers:  # DRF would take a body without a length for an empty one.
             request.META["CONTENT_LENGTH"] = str(len(request.body))
+        if self.action in self.secret_actions:
+            return
         if self.action and self.is_write(request.method) and request.headers.get(idempotency.HEADER):
             method = request.method.lower()
             setattr(self, method, partial(self._write_once, getattr(self, method)))
@@ -91,7 +95,12 @@ class Resource(CredentialsFirst, GenericViewSet):
     def accepted(self, start: Callable[[], str]) -> Response:
         """`start` calls an action that enqueues jobs, and returns the path at which their outcome will be."""
         with transaction.atomic(), collecting_jobs() as jobs:
-            ticket = Ticket.objects.create(user=self.user, result_path=start())
+            return self.pending(jobs, result_path=start())
+
+    def pending(self, jobs: Iterable[Job], result_path: str) -> Response:
+        """202 for jobs that are already enqueued."""
+        with transaction.atomic():
+            ticket = Ticket.objects.create(user=self.user, result_path=result_path)
             ticket.jobs.set(jobs)
         body = JobSerializer(ticket, context=self.get_serializer_context()).data
         return Response(body, HTTPStatus.ACCEPTED, headers={"Location": body["url"]})
