@@ -11,6 +11,7 @@ class Lane(models.TextChoices):
     ANSWERS = "answers", _("Lesson answers")
     MODEL = "model", _("Other model calls")
     MIRRORS = "mirrors", _("Copies to Neo4j and Langfuse")
+    WEBHOOKS = "webhooks", _("Webhooks")
     TRACING = "tracing", _("Mastery updates")
     HEAVY = "heavy", _("Imports and training")
 

@@ -13,6 +13,7 @@ from django.utils.translation import ngettext
 
 import agents.attention
 import classroom.attention
+import classroom.integrations.attention
 import knowledge.attention
 import knowledge.library.attention
 import research.consent.attention
@@ -46,6 +47,7 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
         *knowledge.attention.notices(),
         *knowledge.library.attention.notices(user),
         *research.fidelity.attention.notices(user),
+        *classroom.integrations.attention.notices(user),
         *research.protocol.steps.notices(user),
         *_failed_jobs(user),
         *(Notice(text, reverse("desk:cards", args=[room.pk])) for text, room in warnings.items() if text),

@@ -77,6 +77,14 @@ SECTIONS = [
             "core.Job": "pending_actions",
         },
     ),
+    (
+        _("Integrations"),
+        {
+            "integrations.ApiKey": "key",
+            "integrations.Webhook": "webhook",
+            "integrations.Delivery": "outbox",
+        },
+    ),
 ]
 
 

@@ -227,6 +227,12 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Issue a key in the admin, under API keys, and send it as `Authorization: Bearer KEY`.",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {
+        "AnswerStatusEnum": "classroom.models.Answer.Status",
+        "PromptStatusEnum": "classroom.models.PromptVersion.Status",
+        "LessonModeEnum": "classroom.models.Mode",
+        "ReflectionSubjectEnum": "classroom.models.Reflection.Subject",
+    },
 }
 
 # Language and time

@@ -10,3 +10,4 @@ class IntegrationsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("classroom.integrations.redaction")
+        import_module("classroom.integrations.webhooks.actions")

@@ -8,7 +8,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 from rest_framework.throttling import SimpleRateThrottle
 
-from classroom.integrations.keys import key_for
+from classroom.integrations.keys import key_for, note_use
 from classroom.integrations.models import ApiKey
 from classroom.models import User
 
@@ -19,6 +19,7 @@ class KeyAuthentication(BaseAuthentication):
         if scheme.lower() not in {"bearer", "api-key"}:
             return None
         if key := key_for(secret.strip()):
+            note_use(key)
             return key.user, key
         raise AuthenticationFailed(_("This key is unknown, expired or revoked."))
 

@@ -1,7 +1,7 @@
 import hashlib
 import secrets
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -45,6 +45,13 @@ def working_keys() -> QuerySet[ApiKey]:
 
 def key_for(secret: str) -> ApiKey | None:
     return working_keys().select_related("user").filter(digest=_digest(secret)).first()
+
+
+def note_use(key: ApiKey) -> None:
+    """To the minute, so that reading does not become writing."""
+    now = timezone.now()
+    if not key.last_used_at or now - key.last_used_at > timedelta(minutes=1):
+        ApiKey.objects.filter(pk=key.pk).update(last_used_at=now)
 
 
 def _digest(secret: str) -> str:

@@ -13,7 +13,8 @@ from agents.models import Provider, Purpose
 from agents.observability import outbox
 from agents.profiles import profile_for
 from agents.providers.base import DEFAULT_URLS, RETENTION_FLAGS
-from classroom.models import Study
+from classroom.integrations.webhooks.actions import webhooks_of
+from classroom.models import Classroom, Study
 from classroom.models.slots import Activity
 from research.protocol.selectors import current
 
@@ -70,6 +71,16 @@ def flows_of(study: Study | None) -> Iterator[Flow]:
     yield langfuse.to("Langfuse", settings.LANGFUSE["base_url"]) if outbox.is_configured() else langfuse
     neo4j = Flow("neo4j", "Neo4j", _("Concepts and their prerequisites. Nothing about a learner."))
     yield neo4j.to("Neo4j", settings.NEO4J_URI) if settings.NEO4J_URI else neo4j
+    yield from _webhook_flows(study)
+
+
+def _webhook_flows(study: Study | None) -> Iterator[Flow]:
+    content = _(
+        "Events as they happen: their kind and time, decisions and tags, and the ids of classrooms, teams"
+        " and learners. No code and nothing that a pupil wrote."
+    )
+    for webhook in webhooks_of(Classroom.objects.filter(study=study) if study else Classroom.objects.all()):
+        yield Flow("webhook", _("Webhooks"), content).to(webhook.name, webhook.url)
 
 
 def _contents() -> dict[Purpose, str]:

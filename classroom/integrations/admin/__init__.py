@@ -1,0 +1,3 @@
+from classroom.integrations.admin import keys, webhooks
+
+__all__ = ["keys", "webhooks"]

@@ -1,0 +1,94 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern
+from django.utils.translation import gettext_lazy as _
+from unfold.admin import ModelAdmin
+
+from classroom.admin.base import AdministratorsOnly, ReadOnly, refusal_as_message
+from classroom.events import EventKind
+from classroom.integrations.admin.base import SecretAdmin
+from classroom.integrations.models import Delivery, Webhook
+from classroom.integrations.webhooks import actions
+
+
+def kind_choices() -> list[tuple[str, str]]:
+    names = {kind.value for kinds in EventKind.__subclasses__() for kind in kinds}
+    return [(name, name) for name in sorted(names)]
+
+
+class WebhookForm(forms.ModelForm[Webhook]):
+    kinds = forms.MultipleChoiceField(
+        label=_("Kinds of event"),
+        choices=kind_choices,
+        required=False,
+        widget=forms.CheckboxSelectMultiple({"class": "event-kinds"}),
+    )
+
+    class Media:
+        css = {"all": ["css/integrations.css"]}
+
+    def clean(self) -> None:
+        super().clean()
+        for name in ("classrooms", "kinds"):
+            if bool(self.cleaned_data.get(name)) == self.cleaned_data[f"all_{name}"]:
+                self.add_error(name, _("Either choose some here, or switch on “every” above."))
+
+
+@admin.register(Webhook)
+class WebhookAdmin(AdministratorsOnly, SecretAdmin):
+    form = WebhookForm
+    fields = ["name", "url", "is_active", "all_classrooms", "classrooms", "all_kinds", "kinds"]
+    filter_horizontal = ["classrooms"]
+    list_display = ["name", "url", "is_active"]
+    list_filter = ["is_active"]
+    search_fields = ["name", "url"]
+    change_form_outer_before_template = "admin/integrations/webhook_buttons.html"
+
+    def save_model(self, request: HttpRequest, obj: Webhook, form: Any, change: bool) -> None:
+        actions.save_webhook(obj, form.changed_data)
+
+    def response_add(self, request: HttpRequest, obj: Any, post_url_continue: Any = None) -> HttpResponse:
+        usage = _("The receiver needs it to check the signature of each message.")
+        return self.show_secret(request, obj, obj.secret, usage)
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            self.button("test", self.test),
+            self.button("new-secret", self.new_secret),
+            *super().get_urls(),
+        ]
+
+    def test(self, request: HttpRequest, webhook: Webhook) -> HttpResponse:
+        with refusal_as_message(request):
+            actions.send_test(webhook)
+            messages.success(request, _("A test is on its way. Reload this page to see how it went."))
+        return redirect("admin:integrations_delivery_changelist")
+
+    def new_secret(self, request: HttpRequest, webhook: Webhook) -> HttpResponse:
+        actions.replace_secret(webhook)
+        self.log_change(request, webhook, [{"changed": {"fields": ["secret"]}}])
+        return self.response_add(request, webhook)
+
+
+@admin.register(Delivery)
+class DeliveryAdmin(ReadOnly, AdministratorsOnly, ModelAdmin):
+    list_display = ["created_at", "webhook", "kind", "status", "tries", "http_status", "fault", "due_at"]
+    list_filter = ["status", "webhook", "created_at"]
+    list_select_related = ["webhook", "event"]
+    search_fields = ["message_id", "event__kind"]
+    show_full_result_count = False
+    actions = ["send_again"]
+
+    @admin.display(description=_("kind"))
+    def kind(self, delivery: Delivery) -> str:
+        return delivery.kind
+
+    @admin.action(description=_("Send again now"), permissions=["view"])
+    def send_again(self, request: HttpRequest, deliveries: QuerySet[Delivery]) -> None:
+        count = actions.send_again(deliveries)
+        messages.success(request, _("Messages to be sent again: %(count)d.") % {"count": count})

@@ -1,0 +1,67 @@
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import Q, QuerySet
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from classroom.integrations.models import Delivery, Webhook
+from classroom.integrations.models.webhooks import new_secret
+from classroom.integrations.webhooks.sending import wake
+from classroom.models import Classroom, Event
+from core.errors import Refusal
+
+
+def webhooks_of(classrooms: QuerySet[Classroom] | list[int]) -> QuerySet[Webhook]:
+    """Those that are told of events in any of the classrooms."""
+    covering = Q(all_classrooms=True) | Q(classrooms__in=classrooms)
+    return Webhook.objects.filter(covering, is_active=True).distinct()
+
+
+@receiver(post_save, sender=Event)
+def owe_deliveries(instance: Event, raw: bool, **_signal: Any) -> None:
+    """In the event's own transaction, so that a message is owed exactly when its event is stored."""
+    if raw or not _any_webhook_is_on():
+        return
+    for webhook in webhooks_of([instance.classroom_id]):
+        if webhook.all_kinds or instance.kind in webhook.kinds:
+            webhook.deliveries.create(event=instance)
+            wake(webhook.pk)
+
+
+def _any_webhook_is_on() -> bool:
+    # Every event pays for this, and the ORM would take far longer to write the query than it takes to run.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM integrations_webhook WHERE is_active LIMIT 1")
+        return cursor.fetchone() is not None
+
+
+@transaction.atomic
+def save_webhook(webhook: Webhook, changed: list[str]) -> None:
+    """Only the changed fields are written, because a job may be writing `sender`."""
+    webhook.save(update_fields=set(changed) - {"classrooms"} if webhook.pk else None)
+    if webhook.is_active and "is_active" in changed:
+        wake(webhook.pk)  # For what was waiting when it was switched off.
+
+
+def replace_secret(webhook: Webhook) -> None:
+    webhook.secret = new_secret()
+    webhook.save(update_fields=["secret"])
+
+
+@transaction.atomic
+def send_test(webhook: Webhook) -> Delivery:
+    if not webhook.is_active:
+        raise Refusal(_("Switch the webhook on first."))
+    wake(webhook.pk)
+    return webhook.deliveries.create()
+
+
+@transaction.atomic
+def send_again(deliveries: QuerySet[Delivery]) -> int:
+    """Each keeps its message id. One that is waiting is brought forward."""
+    for webhook_id in set(deliveries.values_list("webhook", flat=True)):
+        wake(webhook_id)
+    return deliveries.update(status=Delivery.Status.WAITING, tries=0, due_at=timezone.now())

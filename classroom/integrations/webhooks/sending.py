@@ -1,0 +1,76 @@
+"""A job makes one try for one webhook, and leaves a new job for the next.
+
+Tries are counted on the delivery, so the job system's own few quick retries are left for crashes.
+"""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from classroom.integrations.models import Delivery, Webhook
+from classroom.integrations.webhooks import wire
+from core.jobs import Lane, Lease, collecting_jobs, enqueue, handler
+from core.jobs.queue import open_jobs
+
+SEND_JOB = "integrations.send_webhook"
+PAUSES = [timedelta(seconds=5), *(timedelta(minutes=n) for n in (1, 5, 30, 120, 300, 600, 1200, 1440))]
+LOG_KEPT_FOR = timedelta(days=30)
+
+
+def wake(webhook_id: int, *, at: datetime | None = None) -> None:
+    """Without `at` this only inserts, so writers in different classrooms never wait on a shared row."""
+    payload = {"webhook": webhook_id, "at": at and at.timestamp()}
+    with collecting_jobs():  # Kept from the caller's list: no command or API job waits for a receiver.
+        enqueue(SEND_JOB, Lane.WEBHOOKS, payload, not_before=at, once=at is not None)
+
+
+def _come_back_later(lease: Lease, error: Exception) -> None:
+    wake(lease.payload["webhook"], at=timezone.now() + timedelta(minutes=5))
+
+
+@handler(SEND_JOB, on_failure=_come_back_later)
+def send_next(lease: Lease) -> None:
+    with transaction.atomic():
+        webhook = _lock(lease)
+        if not webhook.is_active:
+            return
+        if open_jobs().filter(pk=webhook.sender_id).exclude(pk=lease.job_id).exists():
+            return  # That job looks for more when it ends.
+        Webhook.objects.filter(pk=webhook.pk).update(sender=lease.job_id)
+        delivery = _waiting(webhook).filter(due_at__lte=timezone.now()).select_related("event").first()
+
+    outcome = wire.send(delivery) if delivery else None
+
+    with transaction.atomic():
+        _lock(lease)
+        lease.finish()
+        if delivery and outcome:
+            _note_try(delivery, outcome)
+        if following := _waiting(webhook).first():
+            wake(webhook.pk, at=following.due_at)
+        ended = webhook.deliveries.exclude(status=Delivery.Status.WAITING)
+        ended.filter(tried_at__lt=timezone.now() - LOG_KEPT_FOR).delete()
+
+
+def _lock(lease: Lease) -> Webhook:
+    # no_key, so that an event's writer can still add a delivery that points at the row.
+    return Webhook.objects.select_for_update(no_key=True).get(pk=lease.payload["webhook"])
+
+
+def _waiting(webhook: Webhook) -> QuerySet[Delivery]:
+    return webhook.deliveries.filter(status=Delivery.Status.WAITING).order_by("due_at", "pk")
+
+
+def _note_try(delivery: Delivery, outcome: wire.Outcome) -> None:
+    delivery.http_status, delivery.fault = outcome
+    delivery.tried_at, delivery.due_at = timezone.now(), None
+    if not outcome.fault:
+        delivery.status = Delivery.Status.DELIVERED
+    elif delivery.event and delivery.tries < len(PAUSES):  # Whoever sent a test is waiting for the verdict.
+        delivery.due_at = delivery.tried_at + PAUSES[delivery.tries]
+    else:
+        delivery.status = Delivery.Status.FAILED
+    delivery.tries += 1
+    delivery.save()
