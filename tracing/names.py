@@ -21,6 +21,10 @@ _COMMON_SURNAME = "[김이박최정강조윤장임한오서신권황안송류전
 # Hardly any ordinary word has these shapes, so one is enough.
 _SURE_NAME = re.compile(f"[김이박최]{_GIVEN}{{2}}|김{_GIVEN_ALONE}|(?:응우옌|응웬)[가-힣]*")
 _LIKELY_NAME = re.compile(f"{_SURNAME}{_GIVEN}{{2}}|[김박최][가-힣]{{2}}|{_COMMON_SURNAME}{_GIVEN_ALONE}")
+# The syllables of today's commonest given names. Words have this shape too, so it takes most of a column.
+_GIVEN_NAME = re.compile(
+    "[가건규나다도동민서선성세소수승시아연예우유윤은재정주준지진채태하현혜][경린민빈서아안연영우원유윤율은재준진혁현호환후훈희]"
+)
 _SURNAME_APART = re.compile(f"(?<![가-힣0-9])({_SURNAME}) (?=[가-힣]{{2}}|{_GIVEN_ALONE}$)")
 # A short word with a number or a letter joined to it, as in 조원3, is a code.
 _HANGUL_WORD = re.compile("[가-힣]{3,}|[가-힣]{2}(?![0-9A-Za-z])")
@@ -45,6 +49,8 @@ def are_personal_names(codes: Iterable[str]) -> bool:
     words = {word for code in composed for word in _HANGUL_WORD.findall(_SURNAME_APART.sub(r"\1", code))}
     candidates = words - _ORDINARY_WORDS
     if any(map(_SURE_NAME.fullmatch, candidates)) or any(map(_has_latin_name, composed)):
+        return True
+    if 3 * sum(bool(_GIVEN_NAME.fullmatch(word)) for word in candidates) >= max(9, 2 * len(words)):
         return True
     likely = sum(bool(_LIKELY_NAME.fullmatch(word)) for word in candidates)
     return likely > 0 and 2 * likely >= len(words)

@@ -51,6 +51,11 @@ def parse_correct(text: str) -> bool:
     raise CellError(message % {"value": excerpt(text)})
 
 
+def is_score(text: str) -> bool:
+    """Whether a cell is a mark or a number, including those that `parse_correct` refuses."""
+    return _read_mark(text) is not None
+
+
 @lru_cache(maxsize=256)
 def _read_mark(text: str) -> bool | float | None:
     word = text if text in _MARKS else fold(text).rstrip(".\ufe0f")

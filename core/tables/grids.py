@@ -30,6 +30,9 @@ class Grid(Protocol):
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
         """Each row's cells, with the line number that an editor or a spreadsheet shows for it."""
 
+    def spread(self, line: int, cells: list[str]) -> list[str]:
+        """A row's cells, with each one that is merged sideways repeated over its width."""
+
 
 def grids_of(data: bytes) -> list[Grid]:
     if data.startswith((_ZIP, _OLD_OFFICE)):
@@ -64,6 +67,9 @@ class TextGrid:
             message = _("A quotation mark is misplaced or never closed, or a cell is far too long.")
             raise TableError.from_rows([RowError(line, message)]) from None
 
+    def spread(self, line: int, cells: list[str]) -> list[str]:
+        return cells
+
 
 @dataclass(frozen=True)
 class SheetGrid:
@@ -87,6 +93,14 @@ class SheetGrid:
                     row[column] = above[column]
             yield index + 1, row
             above = row
+
+    def spread(self, line: int, cells: list[str]) -> list[str]:
+        spread, left = cells.copy(), self.cells.start[1] if self.cells.start else 0
+        for (top, first), (bottom, last) in self.cells.merged_cell_ranges or ():
+            if top < line <= bottom + 1 and first >= left:
+                for column in range(first - left, min(last - left + 1, len(cells))):
+                    spread[column] = cells[first - left]
+        return spread
 
 
 def _sheets_of(data: bytes) -> Iterator[SheetGrid]:

@@ -1,8 +1,9 @@
 """Finds the header in a file and hands out the rows below it, one at a time."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -28,6 +29,11 @@ class Column:
     aliases: Sequence[str] = ()
     required: bool = True
     max_length: int | None = None
+    may_repeat: bool = False  # The importer chooses among the columns that share this heading.
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        return self.name, *self.aliases
 
 
 @dataclass(slots=True)
@@ -67,8 +73,13 @@ class Table:
 
     def __iter__(self) -> Iterator[Row]:
         positions = [(name, found[0]) for name, found in self.header.positions.items()]
-        lengths = [(column.name, column.max_length) for column in self.columns if column.max_length]
+        lengths = [
+            (column.name, column.max_length)
+            for column in self.columns
+            if column.max_length and self.has(column.name)
+        ]
         width = len(self.header.cells)
+        clean_once = lru_cache(maxsize=2**16)(clean)  # Most cells of a long table repeat an earlier one.
         for line, cells in self._body():
             if len(cells) > width and any(map(clean, cells[width:])):
                 message = _(
@@ -76,14 +87,14 @@ class Table:
                 )
                 self.reject(line, message)
                 continue
-            row = Row(line, {name: clean(cells[position]) for name, position in positions})
+            kept = {name: clean_once(cells[position]) for name, position in positions}
             for name, limit in lengths:
-                if len(row[name]) > limit:
+                if len(kept[name]) > limit:
                     message = _("“%(column)s” is longer than %(limit)d characters.")
                     self.reject(line, message % {"column": name, "limit": limit})
                     break
             else:
-                yield row
+                yield Row(line, kept)
         self.raise_errors()
 
     def values(self, column: str) -> Iterator[str]:
@@ -111,7 +122,8 @@ class Table:
                 if (count := count + 1) > self.max_rows:
                     message = _("The file has more than %(limit)s rows; split it.")
                     raise TableError(message % {"limit": f"{self.max_rows:,}"})
-                cells.extend([""] * (len(header.cells) - len(cells)))
+                if len(cells) < len(header.cells):
+                    cells.extend([""] * (len(header.cells) - len(cells)))
                 yield line, cells
         except TableError as error:
             raise error.in_file(self.name) from None
@@ -133,19 +145,40 @@ def read_table(
 ) -> Table:
     """Open a CSV, TSV or Excel file. `name` is the file's, for messages; the format comes from the bytes."""
     try:
-        limits.check_size(len(data))
-        return Table(_find_header(data, columns), columns, name, max_rows)
+        return Table(_find_header(open_grids(data), columns), columns, name, max_rows)
     except TableError as error:
         raise error.in_file(name) from None
 
 
-def _find_header(data: bytes, columns: Sequence[Column]) -> Header:
+def open_grids(data: bytes) -> list[Grid]:
+    """For an importer that knows several layouts, and tries each with `has_columns` and `find_table`."""
+    limits.check_size(len(data))
+    return grids_of(data)
+
+
+def has_columns(grids: Sequence[Grid], columns: Sequence[Column]) -> bool:
+    required = {column.name for column in columns if column.required}
+    return any(
+        required <= header.positions.keys() for grid in grids for header in candidate_headers(grid, columns)
+    )
+
+
+def find_table(grids: Sequence[Grid], columns: Sequence[Column]) -> Table:
+    return Table(_find_header(grids, columns), columns, "", limits.MAX_ROWS)
+
+
+def several_sheets(names: Iterable[str]) -> TableError:
+    message = _("Several sheets hold such a table (%(sheets)s); keep one in the file.")
+    return TableError(message % {"sheets": ", ".join(names)})
+
+
+def _find_header(grids: Sequence[Grid], columns: Sequence[Column]) -> Header:
     required = [column.name for column in columns if column.required]
 
     def fit(header: Header) -> tuple[bool, int]:
         return all(name in header.positions for name in required), len(header.positions)
 
-    candidates = [header for grid in grids_of(data) for header in _candidates(grid, columns)]
+    candidates = [header for grid in grids for header in candidate_headers(grid, columns)]
     if not candidates:
         raise TableError(_("The file is empty."))
     best = max(candidates, key=fit)
@@ -156,20 +189,19 @@ def _find_header(data: bytes, columns: Sequence[Column]) -> Header:
             message % {"required": ", ".join(required), "found": found, "missing": ", ".join(missing)}
         )
     if len(sheets := dict.fromkeys(header.grid.sheet for header in candidates if fit(header)[0])) > 1:
-        message = _("Several sheets hold such a table (%(sheets)s); keep one in the file.")
-        raise TableError(message % {"sheets": ", ".join(sheets)})
-    for name, positions in best.positions.items():
-        if len(positions) > 1:
-            raise TableError(_("Two columns are headed “%(column)s”; delete one.") % {"column": name})
+        raise several_sheets(sheets)
+    for column in columns:
+        if len(best.positions.get(column.name, ())) > 1 and not column.may_repeat:
+            raise TableError(_("Two columns are headed “%(column)s”; delete one.") % {"column": column.name})
     return best
 
 
-def _candidates(grid: Grid, columns: Sequence[Column]) -> Iterator[Header]:
+def candidate_headers(grid: Grid, columns: Sequence[Column]) -> Iterator[Header]:
     """Any of the first rows may be the header: titles, export notes and a `sep=` line come above it."""
-    headings = {column.name: [_key(text) for text in (column.name, *column.aliases)] for column in columns}
+    headings = {column.name: list(map(heading_key, column.headings)) for column in columns}
     try:
         for line, cells in islice(grid, HEADER_SEARCH_ROWS):
-            keys = [_key(cell) for cell in cells]
+            keys = [heading_key(cell) for cell in cells]
             positions = {
                 name: [position for position, key in enumerate(keys) if key == heading]
                 for name, spellings in headings.items()
@@ -181,6 +213,6 @@ def _candidates(grid: Grid, columns: Sequence[Column]) -> Iterator[Header]:
         return  # Quotes make no sense under a wrong separator; under the right one, the rows will say so.
 
 
-def _key(heading: str) -> str:
+def heading_key(heading: str) -> str:
     """`Student ID`, `student_id` and `Student ID (required)` are one heading."""
     return re.sub(r"(?<=.)\(.*\)|[\W_]", "", fold(clean(heading)))

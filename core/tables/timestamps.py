@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from decimal import Decimal
+from functools import cached_property
 
 from dateutil import parser as dateutil
 from django.utils.translation import gettext as _
@@ -21,6 +22,7 @@ _KOREAN_WEEKDAY = re.compile(r"\([월화수목금토일]\)|[월화수목금토�
 _KOREAN_CLOCK = re.compile(r"(\d\d?)\s*시(?:\s*(\d\d?)\s*분)?(?:\s*(\d\d?)\s*초)?")
 _KOREAN_HALF_DAY = re.compile(r"(오전|오후)\s*([\d:.]+)")
 _NUMERIC_DATE = re.compile(r"(?<![\d:])(\d{4}|\d\d?) ?([./-]) ?(\d\d?) ?\2 ?(\d{4}|\d\d?)(?![\d:])\.?")
+_DATE_AND_CLOCK = re.compile(r"(\d{4}-\d\d-\d\d) +(?:(\d\d?):(\d\d)(?::(\d\d))?(?: ([AP]M))?)?")
 _ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "KST": 9}
 
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
@@ -31,20 +33,26 @@ _EPOCH_SECONDS = (3 * 10**8, 4 * 10**9)  # 1979 to 2096
 class TimestampParser:
     """Reads the cells of one column. Times without an offset are in `zone`.
 
-    The whole column comes first because 03/04/2025 can be read only once another row, such as
+    The whole column is needed because 03/04/2025 can be read only once another row, such as
     25/04/2025, has shown which number is the day.
     """
 
     def __init__(self, column: Iterable[str], zone: tzinfo) -> None:
         self.zone = zone
-        self.orders = {"ymd", "dmy", "mdy"}
-        for text in column:
+        self._column = column
+
+    @cached_property
+    def orders(self) -> set[str]:
+        """It can take a pass over the file, so it waits for a date that does not begin with its year."""
+        orders = {"ymd", "dmy", "mdy"}
+        for text in self._column:
             if text[:4].isdigit() or not (match := _NUMERIC_DATE.search(_westernise(text))):
                 continue
-            if len(match[1]) < 4 and (fitting := self._readings(match)):
-                self.orders = set(fitting)
-            if len(self.orders) == 1:
+            if len(match[1]) < 4 and (fitting := _readings(match, orders)):
+                orders = set(fitting)
+            if len(orders) == 1:
                 break
+        return orders
 
     def __call__(self, text: str) -> datetime | None:
         """An aware time, or None for an empty cell."""
@@ -71,7 +79,7 @@ class TimestampParser:
         if _NUMBER.fullmatch(plain):
             return self._from_number(plain)
         if match := _NUMERIC_DATE.search(plain):
-            days = set(self._readings(match).values())
+            days = set(_readings(match, {"ymd"} if len(match[1]) == 4 else self.orders).values())
             if len(days) > 1:
                 message = _("In “%(value)s” the day and month could be swapped; write it like 2025-03-14.")
                 raise CellError(message % {"value": excerpt(text)})
@@ -79,16 +87,6 @@ class TimestampParser:
                 return None
             plain = f"{plain[: match.start()]}{days.pop()} {plain[match.end() :].removeprefix('T')}"
         return _from_words(plain)
-
-    def _readings(self, match: re.Match[str]) -> dict[str, date]:
-        """The date under each order of year, month and day that the column still allows."""
-        readings = {}
-        for order in {"ymd"} if len(match[1]) == 4 else self.orders:
-            part = dict(zip(order, match.group(1, 3, 4), strict=True))
-            if len(part["y"]) > 1:
-                with suppress(ValueError):
-                    readings[order] = date(int(_full_year(part["y"])), int(part["m"]), int(part["d"]))
-        return readings
 
     def _from_number(self, text: str) -> datetime | None:
         number = Decimal(text.replace(",", "."))
@@ -101,6 +99,17 @@ class TimestampParser:
                     raise CellError(message % {"value": excerpt(text)})
                 return datetime.fromtimestamp(float(number / per_second), UTC)
         return None
+
+
+def _readings(match: re.Match[str], orders: set[str]) -> dict[str, date]:
+    """The date under each of these orders of year, month and day that makes one."""
+    readings = {}
+    for order in orders:
+        part = dict(zip(order, match.group(1, 3, 4), strict=True))
+        if len(part["y"]) > 1:
+            with suppress(ValueError):
+                readings[order] = date(int(_full_year(part["y"])), int(part["m"]), int(part["d"]))
+    return readings
 
 
 def _full_year(digits: str) -> str:
@@ -118,14 +127,18 @@ def _westernise(text: str) -> str:
 
 
 def _from_words(text: str) -> datetime | None:
+    if usual := _DATE_AND_CLOCK.fullmatch(text):  # As spreadsheets save it; dateutil takes ten times as long.
+        day, hour, minute, second, half = usual.groups("0")
+        hours = int(hour) % 12 + 12 * (half == "PM") if half != "0" and int(hour) <= 12 else int(hour)
+        return datetime.fromisoformat(day).replace(hour=hours, minute=int(minute), second=int(second))
     # dateutil reads GMT+9 the POSIX way, as nine hours behind.
     text = re.sub(r"(GMT|UTC)(?=[+-]\d)", "", text)
     # It also fills in what is missing; two different fillings show whether anything was.
-    first, second = (
+    one, other = (
         dateutil.parse(text, default=datetime.fromisoformat(filling), tzinfos=_named_zone)
         for filling in ("2000-01-01", "2004-03-03")
     )
-    return first if first == second else None
+    return one if one == other else None
 
 
 def _named_zone(name: str | None, offset: int | None) -> tzinfo | None:

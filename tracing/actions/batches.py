@@ -1,7 +1,6 @@
 """Writing a batch's attempts in short transactions, so that they count all at once or not at all."""
 
 from datetime import timedelta
-from operator import attrgetter
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
@@ -48,8 +47,7 @@ def write_batch(batch: ImportBatch, rows: list[Content]) -> None:
         rows = _in_current_curriculum(batch.classroom, rows)
         first = _set_sequences_aside(batch, len(rows))
         bulk.delete(batch.attempts.filter(sequence__lt=first))  # Left by an earlier try.
-        # Only the order within a learner matters, and rows stored together are far quicker to index and read.
-        new = sorted(without_duplicates(batch.classroom, rows), key=attrgetter("learner"))
+        new = without_duplicates(batch.classroom, rows)
         for start in range(0, len(new), bulk.CHUNK_ROWS):
             _write_chunk(batch, new[start : start + bulk.CHUNK_ROWS], first + start)
         with transaction.atomic():
@@ -93,10 +91,10 @@ def _set_sequences_aside(batch: ImportBatch, count: int) -> int:
 
 def _write_chunk(batch: ImportBatch, rows: list[Content], first: int) -> None:
     adapt = connection.ops.adapt_datetimefield_value
-    imported_at = adapt(batch.created_at)
+    owners, imported_at = (batch.classroom_id, batch.pk), adapt(batch.created_at)
     values = [
-        (batch.classroom_id, batch.pk, sequence, *content, adapt(time) if time else imported_at, bool(time))
-        for sequence, (*content, time) in enumerate(rows, first)
+        (*owners, sequence, learner, concept, correct, item, adapt(time) if time else imported_at, bool(time))
+        for sequence, (learner, concept, correct, item, time) in enumerate(rows, first)
     ]
     with bulk.short_transaction():
         _update(batch)

@@ -1,6 +1,8 @@
 """From a file of answers to mastery, at once for a command or as a job for an upload."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import tzinfo
 from itertools import islice
 from zoneinfo import ZoneInfo
 
@@ -18,11 +20,13 @@ from core.jobs import Lane, enqueue
 from core.tables import RowError, TableError, clean
 from core.tables.reader import MAX_ERRORS
 from knowledge.actions import assign_curriculum, get_or_create_curriculum, resolve_concepts
+from knowledge.labels import LabelIndex, ambiguity_message
 from knowledge.models import DEFAULT_CURRICULUM
-from knowledge.selectors import curriculum_of
+from knowledge.selectors import curriculum_of, former_labels_of
 from tracing.actions.batches import UNFINISHED, discard_unfinished, fail_batches, write_batch
 from tracing.actions.versions import refresh_mastery
 from tracing.attempt_files import AttemptFile, AttemptRow, read_attempts
+from tracing.attempt_files.reading import some_of
 from tracing.duplicates import Content
 from tracing.events import Kind
 from tracing.models import ImportBatch
@@ -51,27 +55,42 @@ def preview_attempts(
     data: bytes, *, file_name: str = "", classroom: Classroom | None = None
 ) -> AttemptsPreview:
     """How a file would be understood. It writes nothing, and refuses what an import would refuse."""
-    zone = classroom.zone if classroom else ZoneInfo(settings.TIME_ZONE)
-    file = read_attempts(data, name=file_name, zone=zone)
-    students = {row.student for row in file.rows}
+    file = read_attempts(data, name=file_name, zone=_zone_of(classroom), stop_after=PREVIEW_CHECKED_ROWS)
+    warnings = [*file.warnings, *ImportBatch(has_roll_numbers=are_roll_numbers(file.students)).warnings()]
+    if classroom and (unknown := _skills_outside_graph(classroom, file)):
+        message = _("Skills that are in no imported graph (%(count)d): %(names)s")
+        warnings.append(message % {"count": len(unknown), "names": some_of(unknown)})
+    if not file.is_whole:
+        message = _("Only the first %(count)s answers were checked and counted; the import checks them all.")
+        warnings.insert(0, message % {"count": f"{len(file.rows):,}"})
     return AttemptsPreview(
-        layout=_("One answer to a row"),
+        layout=str(file.layout.label),
         rows=file.rows[:PREVIEW_ROWS],
         answers=len(file.rows),
-        learners=len(students),
-        concepts=len({row.skill for row in file.rows}),
+        learners=len(file.students),
+        concepts=len(file.skills),
         skipped=file.skipped,
-        warnings=ImportBatch(has_roll_numbers=are_roll_numbers(students)).warnings(),
-        is_whole_file=True,
+        warnings=warnings,
+        is_whole_file=file.is_whole,
     )
 
 
 def import_attempts(
-    data: bytes, *, classroom_name: str, curriculum_name: str | None = None, file_name: str = ""
+    data: bytes,
+    *,
+    classroom_name: str,
+    curriculum_name: str | None = None,
+    file_name: str = "",
+    warn: Callable[[str], None] | None = None,
 ) -> ImportBatch:
-    """Import a file, creating whatever it names that is missing. A refused file leaves nothing behind."""
-    known = find_classroom(classroom_name)
-    file = read_attempts(data, name=file_name, zone=known.zone if known else ZoneInfo(settings.TIME_ZONE))
+    """Import a file, creating whatever it names that is missing. A refused file leaves nothing behind.
+
+    `warn` is told how the file's layout was understood, as a preview would be.
+    """
+    file = read_attempts(data, name=file_name, zone=_zone_of(find_classroom(classroom_name)))
+    if warn:
+        for warning in file.warnings:
+            warn(warning)
     with transaction.atomic():
         classroom = find_classroom(classroom_name) or create_classroom(clean(classroom_name))
         if curriculum_name is not None:
@@ -112,6 +131,25 @@ def import_upload(batch: ImportBatch) -> None:
     refresh_mastery(curriculum_of(batch.classroom))
 
 
+def _zone_of(classroom: Classroom | None) -> tzinfo:
+    return classroom.zone if classroom else ZoneInfo(settings.TIME_ZONE)
+
+
+def _skills_outside_graph(classroom: Classroom, file: AttemptFile) -> list[str]:
+    """Refuses a label that fits several concepts, as `_resolve` will."""
+    graph = LabelIndex(curriculum_of(classroom).concepts.filter(is_placeholder=False).order_by("code"))
+    former = former_labels_of(classroom)
+    found = {label: graph.find(label) or former.get(label, []) for label in file.skills}
+    _refuse_labels(file, {label: ambiguity_message(label, fits) for label, fits in found.items() if fits[1:]})
+    return [label for label, fits in found.items() if not fits]
+
+
+def _refuse_labels(file: AttemptFile, problems: dict[str, str]) -> None:
+    if problems:
+        errors = (RowError(row.line, problems[row.skill]) for row in file.rows if row.skill in problems)
+        raise TableError.from_rows(sorted(set(islice(errors, MAX_ERRORS)))).in_file(file.name)
+
+
 def _follow_curriculum(classroom: Classroom, name: str) -> None:
     current, wanted = curriculum_of(classroom), get_or_create_curriculum(name)
     if current != wanted and current.name != DEFAULT_CURRICULUM:
@@ -127,17 +165,9 @@ def _resolve(
     classroom: Classroom, file: AttemptFile, by: User | None
 ) -> tuple[dict[str, int], dict[str, int]]:
     """The ids of the file's learners and concepts, by what the file calls them."""
-    learners = ensure_learners(classroom, (row.student for row in file.rows), by=by)
-    resolved = resolve_concepts(
-        curriculum_of(classroom), (row.skill for row in file.rows), classroom=classroom
-    )
-    if resolved.errors:
-        errors = (
-            RowError(row.line, resolved.errors[row.skill])
-            for row in file.rows
-            if row.skill in resolved.errors
-        )
-        raise TableError.from_rows(list(islice(errors, MAX_ERRORS))).in_file(file.name)
+    learners = ensure_learners(classroom, file.students, by=by)
+    resolved = resolve_concepts(curriculum_of(classroom), file.skills, classroom=classroom)
+    _refuse_labels(file, resolved.errors)
     return (
         {code: learner.pk for code, learner in learners.items()},
         {label: concept.pk for label, concept in resolved.concepts.items()},
@@ -156,6 +186,6 @@ def _create_batch(classroom: Classroom, file: AttemptFile, **fields: object) -> 
         classroom=classroom,
         file_name=file.name[:255],
         skipped=file.skipped,
-        has_roll_numbers=are_roll_numbers({row.student for row in file.rows}),
+        has_roll_numbers=are_roll_numbers(file.students),
         **fields,
     )
