@@ -1,5 +1,8 @@
 """The event log: a hash chain for each classroom, holding ids and salted digests but no free text."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from enum import StrEnum, auto
 from typing import Any
 
@@ -75,8 +78,24 @@ def lock(classroom: Classroom) -> Classroom:
     return Classroom.objects.select_for_update(no_key=True).get(pk=classroom.pk)
 
 
+_stand_in: ContextVar[tuple[Team, User, int | None] | None] = ContextVar("stand_in", default=None)
+
+
+@contextmanager
+def standing_in(team: Team, user: User, *, api_key: int | None) -> Iterator[None]:
+    """Within this, whatever the team would be logged as doing is logged as done by `user`, for the team."""
+    token = _stand_in.set((team, user, api_key))
+    try:
+        yield
+    finally:
+        _stand_in.reset(token)
+
+
 @transaction.atomic(savepoint=False)
 def record(classroom: Classroom, kind: EventKind, actor: Actor, /, **data: Any) -> Event:
+    if (stand_in := _stand_in.get()) and actor == stand_in[0]:
+        team, actor, api_key = stand_in
+        data |= {"team": team.pk, "on_behalf": True, "api_key": api_key}
     lock(classroom)
     serial, previous_hash = classroom.events.order_by("-serial").values_list("serial", "hash").first() or (
         0,

@@ -68,6 +68,13 @@ def fixed_by_study(classroom: Classroom) -> set[str]:
     return set()
 
 
+def left_to_administrators(classroom: Classroom | None, user: User) -> set[str]:
+    """The fields that this user may not set, though an administrator might."""
+    if user.is_superuser:
+        return set()
+    return {"teachers", "study", "condition"} if classroom and classroom.study_id else {"teachers", "study"}
+
+
 @transaction.atomic
 def change_classroom(classroom: Classroom, changed: Collection[str], *, by: Actor) -> None:
     """Save the named fields of a classroom."""

@@ -12,7 +12,8 @@ from unfold.widgets import UnfoldAdminIntegerFieldWidget
 from classroom.access import user_of
 from classroom.actions import people
 from classroom.admin.base import ScopedAdmin
-from classroom.models import Classroom, School
+from classroom.models import Classroom
+from classroom.selectors.people import schools_of
 from core.errors import Refusal
 
 
@@ -80,20 +81,16 @@ class ClassroomAdmin(ScopedAdmin):
         )
 
     def get_readonly_fields(self, request: HttpRequest, obj: Classroom | None = None) -> list[str]:
-        fixed = set() if user_of(request).is_superuser else {"teachers", "study"}
+        fixed = people.left_to_administrators(obj, user_of(request))
         if obj and obj.runs.exists():
             fixed |= people.FIXED_AFTER_FIRST_LESSON
-        elif obj and obj.study_id and not user_of(request).is_superuser:
-            fixed.add("condition")
         return sorted(fixed | people.fixed_by_study(obj) if obj else fixed)
 
     def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         user = user_of(request)
         if db_field.name == "school":
             kwargs["initial"] = user.school_id
-            if not user.is_superuser:
-                own = School.objects.filter(user=user) | School.objects.filter(classroom__teachers=user)
-                kwargs["queryset"] = own.distinct()
+            kwargs["queryset"] = schools_of(user)
         return super().formfield_for_foreignkey(db_field, request, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Classroom, form: ClassroomForm, change: bool) -> None:

@@ -1,7 +1,7 @@
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from classroom.access import courses_of
-from classroom.models import Classroom, Lesson, User
+from classroom.access import classrooms_of, courses_of
+from classroom.models import Classroom, Lesson, LessonRun, StudySlot, User
 from classroom.study_rules import is_frozen
 
 
@@ -18,3 +18,11 @@ def lessons_to_open(classroom: Classroom, user: User) -> QuerySet[Lesson]:
     if is_frozen(classroom.study_id):
         return Lesson.objects.filter(slots__study=classroom.study_id).select_related("course")
     return current_lessons(user)
+
+
+def lessons_of(user: User) -> QuerySet[Lesson]:
+    """Every version in the user's courses, and any that her classrooms have run or their study has frozen."""
+    classrooms = classrooms_of(user)
+    taught = LessonRun.objects.filter(classroom__in=classrooms).values("lesson")
+    frozen = StudySlot.objects.filter(study__in=classrooms.values("study")).values("lesson")
+    return Lesson.objects.filter(Q(course__in=courses_of(user)) | Q(pk__in=taught) | Q(pk__in=frozen))

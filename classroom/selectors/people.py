@@ -1,10 +1,10 @@
 import unicodedata
 
-from django.db.models import Q, Value
+from django.db.models import Q, QuerySet, Value
 from django.db.models.functions import Concat
 from django.utils.translation import gettext as _
 
-from classroom.models import Classroom
+from classroom.models import Classroom, School, User
 from core.errors import Refusal
 
 
@@ -23,3 +23,10 @@ def classroom_named(name: str) -> Classroom:
     if classroom := find_classroom(name):
         return classroom
     raise Refusal(_("There is no classroom named “%(name)s”.") % {"name": name})
+
+
+def schools_of(user: User) -> QuerySet[School]:
+    """Where the user may put a classroom."""
+    if user.is_superuser:
+        return School.objects.all()
+    return School.objects.filter(Q(user=user) | Q(classroom__teachers=user)).distinct()

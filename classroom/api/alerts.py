@@ -1,0 +1,35 @@
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from classroom.actions.alerts import acknowledge_alert
+from classroom.api.base import ClassroomRows, Record, filters, is_set, reads, verb
+from classroom.models import Alert
+
+
+class AlertSerializer(Record):
+    source_type = serializers.CharField(source="source_type.model", help_text="The kind of row written in.")
+    text = serializers.CharField(source="source.written", default="", help_text="Empty once it is erased.")
+
+    class Meta:
+        model = Alert
+        fields = [
+            *("id", "classroom", "team", "learner", "source_type", "source_id", "text"),
+            *("created_at", "seen_at"),
+        ]
+
+
+@reads("List distress alerts", "Read a distress alert")
+class Alerts(ClassroomRows):
+    """Signs of distress in what a team or a learner wrote."""
+
+    queryset = Alert.objects.select_related("source_type").prefetch_related("source").order_by("pk")
+    serializer_class = AlertSerializer
+    filterset_class = filters(
+        classroom="classroom", team="team", learner="learner", is_seen=is_set("seen_at")
+    )
+
+    @verb("Mark an alert as seen")
+    def acknowledge(self, request: Request, pk: int) -> Response:
+        """This takes it off the teacher's desk, so call it only when a person has read it."""
+        return self.carry_out(acknowledge_alert)
