@@ -9,6 +9,7 @@ from knowledge.models import Curriculum
 from tracing.actions.attempts import UPDATE_JOB, update_in_worker
 from tracing.actions.batches import fail_batches
 from tracing.actions.imports import IMPORT_JOB, import_upload
+from tracing.actions.inferences import FORGET_JOB, INFERENCE_JOB, forget, forget_expired, infer_in_worker
 from tracing.actions.training import TRAINING_JOB, fail_training, train
 from tracing.actions.versions import ACTIVATION_JOB, REFRESH_JOB, activate_version, refresh_mastery
 from tracing.insight.actions import CURVES_JOB, draw_curves, fail_curves
@@ -67,3 +68,13 @@ def _stop_waiting_for_curves(lease: Lease, error: Exception) -> None:
 @handler(CURVES_JOB, on_failure=_stop_waiting_for_curves)
 def run_curves(lease: Lease) -> None:
     draw_curves(Learner.objects.get(pk=lease.payload["learner"]))
+
+
+@handler(INFERENCE_JOB, on_failure=lambda lease, _error: forget(lease.payload["inference"]))
+def run_inference(lease: Lease) -> None:
+    infer_in_worker(lease.payload["inference"], lease)
+
+
+@handler(FORGET_JOB)
+def run_forgetting(lease: Lease) -> None:
+    forget_expired()

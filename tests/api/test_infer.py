@@ -1,0 +1,78 @@
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from core.jobs import run_due
+from core.models import Job
+from knowledge.selectors import curriculum_of
+from tests.tracing.test_versions import activate, simulated
+from tracing.actions import import_attempts, inferences, request_training
+from tracing.api import infer
+from tracing.bkt import DEFAULT_PARAMETERS
+from tracing.inference import MAX_STEPS
+from tracing.models import Inference
+from tracing.selectors import masteries_of
+
+
+def test_an_empty_install_infers_with_the_defaults_and_writes_nothing(api_for, teacher):
+    api = api_for(teacher, "tools:read")
+    history = [
+        {"concept": "Add", "correct": True},
+        {"concept": "halve", "correct": False},
+        {"skill": "add", "correct": 0},
+    ]
+    with CaptureQueriesContext(connection) as queries:
+        result = api.post("/api/v1/infer/", {"history": history}).data
+    assert not [query for query in queries if query["sql"].startswith("INSERT")]
+    # By hand: 0.4·0.9 + 0.6·0.25, and (0.36·0.98 + 0.15·0.1) / 0.51.
+    assert result["steps"][0]["p_correct"] == pytest.approx(0.51)
+    assert [step["p_know"] for step in result["steps"]] == pytest.approx([0.4, 0.4, 0.3678 / 0.51])
+    assert result["mastery"][0]["p_know"] == pytest.approx(DEFAULT_PARAMETERS.mastery([True, False]))
+    assert result["unknown_concepts"] == ["Add", "halve"]
+
+    assert api.post("/api/v1/infer/", {"history": history[:1] * (MAX_STEPS + 1)}).status_code == 400
+    assert api.post("/api/v1/infer/", {"history": history, "model": "transformer"}).status_code == 409
+
+
+def test_a_transformer_answers_through_the_worker_and_leaves_nothing(
+    api, api_for, outsider, classroom, monkeypatch
+):
+    import_attempts("\n".join(["student,skill,correct", *simulated(8)]).encode(), classroom_name="5-1")
+    version, _job = request_training(curriculum_of(classroom), "transformer")
+    run_due()
+    version.refresh_from_db()
+    activate(classroom, version)
+    learner = classroom.learners.first()
+    history = [{"concept": a.concept.code, "correct": a.correct} for a in learner.attempts.as_histories()]
+    body = {"history": [*history, {"concept": "new", "correct": True}], "classroom": classroom.pk}
+    assert api_for(outsider).post("/api/v1/infer/", body).status_code == 400
+    assert api.post("/api/v1/infer/", {**body, "model": "classic"}).data["model"] == "classic"
+
+    with monkeypatch.context() as patch:
+        patch.setattr(inferences.time, "sleep", lambda _seconds: run_due())
+        result = api.post("/api/v1/infer/", body).data
+    assert (result["model_version"], result["unknown_concepts"]) == (version.pk, ["new"])
+    stored = {mastery.concept.code: mastery.p_know for mastery in masteries_of(learner)}
+    fitted = {each["concept"]: each["p_know"] for each in result["mastery"] if each["is_fitted"]}
+    assert fitted == pytest.approx(stored, abs=1e-5)
+    assert not Inference.objects.exists()
+
+    monkeypatch.setattr(infer, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(inferences, "MAX_WAITING", 1)
+    job = api.post("/api/v1/infer/", body).data
+    assert api.get(job["result"]).status_code == 409
+    assert api.post("/api/v1/infer/", body).status_code == 429
+    run_due()
+    assert api.get(job["url"]).data["status"] == "done"
+    assert api.get(job["result"]).data == result
+    assert api_for(outsider).get(job["result"]).status_code == 404
+    assert Inference.objects.get().history is None
+
+    later = timezone.now() + inferences.KEPT_FOR + timedelta(seconds=1)
+    monkeypatch.setattr(timezone, "now", lambda: later)
+    run_due()
+    assert not Inference.objects.exists()
+    assert not Job.objects.exclude(status="done").exists()

@@ -1,0 +1,106 @@
+from django.db.models import QuerySet
+from django_filters.rest_framework import BooleanFilter, CharFilter, ChoiceFilter, FilterSet
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from classroom.access import within_classrooms
+from classroom.integrations.resources import Resource
+from classroom.integrations.scopes import Area
+from core.api.fields import IdFilter
+from knowledge.access import concepts_of, curricula_of
+from tracing.models import ConceptParameters, Level, Mastery, ModelVersion
+from tracing.selectors import masteries_in_use, with_levels
+
+
+class MasterySerializer(serializers.ModelSerializer[Mastery]):
+    """It has no id, because a replay replaces the row."""
+
+    classroom = serializers.IntegerField(source="learner.classroom_id")
+    learner_code = serializers.CharField(source="learner.code")
+    concept_code = serializers.CharField(source="concept.code")
+    level = serializers.ChoiceField(Level.choices, help_text="By the classroom's thresholds.")
+    model_version = serializers.IntegerField(source="version_id")
+
+    class Meta:
+        model = Mastery
+        fields = [
+            "classroom", "learner", "learner_code", "concept", "concept_code", "attempts", "level", "p_know",
+            "p_learn", "p_forget", "p_guess", "p_slip", "model_version",
+        ]  # fmt: skip
+
+
+class MasteryFilters(FilterSet):
+    classroom = IdFilter("learner__classroom")
+    learner = IdFilter()
+    learner_code = CharFilter("learner__code")
+    concept = IdFilter()
+    concept_code = CharFilter("concept__code")
+    level = ChoiceFilter(choices=Level.choices)
+
+
+@extend_schema_view(list=extend_schema(summary="List mastery"))
+class Masteries(ListModelMixin, Resource):
+    """Where each learner stands on each concept after the newest answer, by the classroom's model version."""
+
+    area = Area.LEARNING
+    queryset = with_levels(masteries_in_use()).select_related("learner", "concept")
+    serializer_class = MasterySerializer
+    filterset_class = MasteryFilters
+
+    def get_queryset(self) -> QuerySet[Mastery]:
+        own = within_classrooms(super().get_queryset(), "learner__classroom", self.user)
+        return own.order_by("learner_id", "concept_id")
+
+
+class ModelVersionSerializer(serializers.ModelSerializer[ModelVersion]):
+    preset = serializers.CharField(help_text="A transformer's size. Empty for classic BKT.")
+
+    class Meta:
+        model = ModelVersion
+        fields = [
+            "id", "curriculum", "kind", "preset", "status", "progress", "problem", "is_default", "attempts",
+            "fingerprint", "seed", "parameter_count", "held_out_auc", "held_out_rmse", "created_at",
+        ]  # fmt: skip
+        read_only_fields = fields
+
+
+class ConceptParametersSerializer(serializers.ModelSerializer[ConceptParameters]):
+    concept_code = serializers.CharField(source="concept.code")
+
+    class Meta:
+        model = ConceptParameters
+        fields = ["concept", "concept_code", "attempts", "prior", "learn", "forget", "guess", "slip"]
+
+
+class ModelVersionFilters(FilterSet):
+    curriculum = IdFilter()
+    kind = ChoiceFilter(choices=ModelVersion.Kind.choices)
+    status = ChoiceFilter(choices=ModelVersion.Status.choices)
+    is_default = BooleanFilter()
+
+
+@extend_schema_view(
+    list=extend_schema(summary="List model versions"), retrieve=extend_schema(summary="Read a model version")
+)
+class ModelVersions(ListModelMixin, RetrieveModelMixin, Resource):
+    """Fits of classic BKT and of the transformer to the caller's curricula, newest first."""
+
+    area = Area.LEARNING
+    queryset = ModelVersion.objects.defer("report").order_by("-pk")
+    serializer_class = ModelVersionSerializer
+    filterset_class = ModelVersionFilters
+
+    def get_queryset(self) -> QuerySet[ModelVersion]:
+        return super().get_queryset().filter(curriculum__in=curricula_of(self.user))
+
+    @extend_schema(summary="List a version's parameters", responses=ConceptParametersSerializer(many=True))
+    @action(["get"], detail=True, filter_backends=[])
+    def parameters(self, request: Request, pk: int) -> Response:
+        """The static parameters of each concept that it was fitted on. Any other runs on the defaults."""
+        fits = self.get_object().parameters.filter(concept__in=concepts_of(self.user))
+        page = self.paginate_queryset(fits.select_related("concept").order_by("concept_id"))
+        return self.get_paginated_response(ConceptParametersSerializer(page, many=True).data)
