@@ -18,7 +18,7 @@ from classroom.access import classrooms_of
 from classroom.models import Classroom, User
 from core.errors import Refusal
 from core.tables import clean
-from core.uploads import TableField
+from core.uploads.fields import EXTENSIONS, TableField
 from knowledge.access import changeable_curricula, concepts_of, curricula_of
 from knowledge.actions import assign_curriculum, check_edge, check_item
 from knowledge.models import (
@@ -71,8 +71,16 @@ class ClassroomCurriculumForm(forms.ModelForm[ClassroomCurriculum]):
 
 
 class GraphUploadForm(forms.Form):
-    concepts = TableField(label=_("File of concepts"))
-    edges = TableField(label=_("File of prerequisites"))
+    concepts = TableField(
+        label=_("File of concepts"),
+        accept=f"{EXTENSIONS},.json",
+        help_text=_("Or a whole graph in one file: a workbook with both tables, AI-Hub's JSON or CASE JSON."),
+    )
+    edges = TableField(
+        label=_("File of prerequisites"),
+        required=False,
+        help_text=_("Leave it empty if the first file holds the whole graph."),
+    )
     curriculum = forms.CharField(
         label=_("Curriculum"),
         max_length=MAX_NAME_LENGTH,

@@ -1,11 +1,13 @@
-"""Reads a graph's two files into unsaved concepts and edges."""
+"""Reads a graph's files into unsaved concepts and edges."""
 
 from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
-from core.tables import Column, TableError, read_table
+from core.tables import Column, TableError, limits, read_table
 from core.tables.errors import excerpt
+from core.uploads import ignored_headings
+from knowledge.graph_json import FIELDS, is_json, read_json_graph
 from knowledge.labels import LabelIndex, ambiguity_message
 from knowledge.models import MAX_LABEL_LENGTH, Concept
 
@@ -16,7 +18,7 @@ DETAILS = [
     Column("name_en", ["english name", "영어 이름", "영문명"], required=False, max_length=MAX_LABEL_LENGTH),
     Column("description", ["설명", "개념 설명"], required=False),
     Column("grade", ["grade level", "학년"], required=False, max_length=MAX_LABEL_LENGTH),
-    Column("standard", ["성취기준", "성취기준 코드"], required=False),
+    Column("standard", ["성취기준", "성취기준 코드", "achievement name"], required=False),
 ]
 CONCEPT_COLUMNS = [
     Column(
@@ -32,12 +34,59 @@ CONCEPT_COLUMNS = [
     *DETAILS,
 ]
 # `from` and `to` are left out on purpose: published graphs disagree on which of them comes first.
+# Only AI-Hub's own headings say: there `to_concept_id` is the prerequisite.
 EDGE_COLUMNS = [
     Column(
-        "prerequisite", ["prerequisite id", "prereq", "선수 개념", "선수 개념 id", "선수 학습", "선행 개념"]
+        "prerequisite",
+        ["prerequisite id", "prereq", "선수 개념", "선수 개념 id", "선수 학습", "선행 개념", "to_concept_id"],
     ),
-    Column("concept", ["concept id", "개념", "개념 id", "후속 개념", "후속 개념 id", "후속 학습"]),
+    Column(
+        "concept",
+        ["concept id", "개념", "개념 id", "후속 개념", "후속 개념 id", "후속 학습", "from_concept_id"],
+    ),
 ]
+
+
+class GraphFiles:
+    """Two tables, one workbook with a sheet for each, or one JSON file."""
+
+    def __init__(self, first: bytes, second: bytes | None, names: tuple[str, str]) -> None:
+        self.notes: list[str] = []
+        self.ignored: list[str] = []
+        self._edges: set[tuple[str, str]] = set()
+        self._edge_file = None if second is None else (second, names[1])
+        if is_json(first):
+            self._read_json(first, names[0])
+            return
+        self.concepts, self.fields = read_concepts(first, names[0])
+        self.ignored += ignored_headings(read_table(first, CONCEPT_COLUMNS))
+        if second is None:
+            try:
+                read_table(first, EDGE_COLUMNS)
+            except TableError:
+                message = _("There is no table of prerequisites (prerequisite, concept); give its file too.")
+                raise TableError(message).in_file(names[0]) from None
+            self._edge_file = first, names[0]
+
+    def read_edges(self, concepts: Iterable[Concept]) -> set[tuple[str, str]]:
+        """A table of edges may also name concepts that the curriculum had before."""
+        if self._edge_file is None:
+            return self._edges
+        data, name = self._edge_file
+        edges = read_edges(data, name, concepts)
+        self.ignored += ignored_headings(read_table(data, EDGE_COLUMNS))
+        return self._edges | edges
+
+    def _read_json(self, data: bytes, name: str) -> None:
+        try:
+            limits.check_size(len(data))
+            graph = read_json_graph(data)
+            if not 0 < len(graph.concepts) <= MAX_CONCEPTS or len(graph.edges) > MAX_EDGES:
+                message = _("A graph has 1 to %(concepts)d concepts, and up to %(edges)d prerequisites.")
+                raise TableError(message % {"concepts": MAX_CONCEPTS, "edges": MAX_EDGES})
+        except TableError as error:
+            raise error.in_file(name) from None
+        self.concepts, self.fields, self._edges, self.notes = graph.concepts, FIELDS, graph.edges, graph.notes
 
 
 def read_concepts(data: bytes, name: str) -> tuple[dict[str, Concept], list[str]]:

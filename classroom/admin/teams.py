@@ -1,13 +1,15 @@
-"""Teams and learners. They are added on their classroom's page, so no name can be typed as a code."""
+"""Teams and learners. They come from their classroom's page or a roster, so no name can become a code."""
 
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.db.models import OuterRef, QuerySet, Subquery
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import TabularInline
+from unfold.decorators import action
 from unfold.widgets import UnfoldAdminSelectWidget
 
 from classroom.access import user_of
@@ -65,6 +67,11 @@ class LearnerAdmin(ScopedAdmin):
     readonly_fields = ["code", "classroom"]
     inlines = [MembershipInline]
     actions = [reissue_cards]
+    actions_list = ["upload"]
+
+    @action(description=_("Import a roster"), url_path="upload", icon="upload", permissions=["view"])
+    def upload(self, request: HttpRequest) -> HttpResponse:
+        return redirect("roster")
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

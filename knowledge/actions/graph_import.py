@@ -1,6 +1,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.db import models, transaction
 from django.utils.translation import gettext as _
@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from classroom.models import Classroom, User
 from knowledge.access import check_may_change, concepts_of
 from knowledge.actions.curricula import assign_curriculum, get_or_create_curriculum, lock
-from knowledge.graph_files import read_concepts, read_edges
+from knowledge.graph_files import GraphFiles
 from knowledge.labels import LabelIndex
 from knowledge.models import DEFAULT_CURRICULUM, Concept, Curriculum, Prerequisite
 from knowledge.selectors import cycles_in
@@ -29,6 +29,15 @@ class GraphReport:
     renamed: list[str]
     unmatched: list[str]
     kept_edges: int
+    # What this run changed, which differs between two imports that end the same.
+    removed_edges: int = field(default=0, compare=False)
+    new_concepts: int = field(default=0, compare=False)
+    new_edges: int = field(default=0, compare=False)
+    # The files as they were understood.
+    listed: Sequence[Concept] = field(default=(), compare=False, repr=False)
+    links: Sequence[tuple[Concept, Concept]] = field(default=(), compare=False, repr=False)
+    ignored: Sequence[str] = ()
+    notes: Sequence[str] = ()
 
     def summary(self) -> str:
         return _("“%(name)s” now has the files' %(concepts)d concepts and %(edges)d prerequisites.") % {
@@ -59,12 +68,12 @@ class GraphReport:
         if self.kept_edges:
             message = _("Earlier prerequisites that are not in this file were kept (%(count)d).")
             warnings.append(message % {"count": self.kept_edges})
-        return warnings
+        return [*self.notes, *warnings]
 
 
 def import_graph(
     concepts_file: bytes,
-    edges_file: bytes,
+    edges_file: bytes | None = None,
     *,
     curriculum_name: str = DEFAULT_CURRICULUM,
     file_names: tuple[str, str] = ("", ""),
@@ -72,29 +81,40 @@ def import_graph(
     classrooms: Iterable[Classroom] = (),
     by: User | None = None,
 ) -> GraphReport:
-    """Add or update a curriculum's concepts and edges, all or nothing. A second run changes nothing."""
-    listed, fields = read_concepts(concepts_file, file_names[0])
+    """Add or update a curriculum's concepts and edges, all or nothing. A second run changes nothing.
+
+    A JSON graph, or a workbook with a sheet for each table, needs no `edges_file`.
+    """
+    files = GraphFiles(concepts_file, edges_file, file_names)
     with transaction.atomic():
         curriculum = lock(get_or_create_curriculum(curriculum_name, by=by))
         if by:
             check_may_change(by, curriculum)
-        renamed = store_concepts(curriculum, listed, fields)
+        earlier = curriculum.concepts.filter(is_placeholder=False).count()
+        renamed = store_concepts(curriculum, files.concepts, files.fields)
         graph = {concept.code: concept for concept in curriculum.concepts.filter(is_placeholder=False)}
-        edges = read_edges(edges_file, file_names[1], graph.values())
-        kept = _store_edges(curriculum, {(graph[a].pk, graph[b].pk) for a, b in edges}, replace_edges)
+        links = [(graph[a], graph[b]) for a, b in sorted(files.read_edges(graph.values()))]
+        new_edges, unlisted = _store_edges(curriculum, {(a.pk, b.pk) for a, b in links}, replace_edges)
     for classroom in classrooms:
         assign_curriculum(classroom, curriculum, by=by)
     visible = (concepts_of(by) if by else Concept.objects).filter(curriculum=curriculum)
     names = Counter(concept.name for concept in graph.values())
     return GraphReport(
         curriculum=curriculum,
-        concepts=len(listed),
-        edges=len(edges),
+        concepts=len(files.concepts),
+        edges=len(links),
         cycles=cycles_in(curriculum),
         repeated_names=sorted(name for name, count in names.items() if count > 1),
         renamed=renamed,
         unmatched=sorted(visible.filter(is_placeholder=True).values_list("name", flat=True)),
-        kept_edges=kept,
+        kept_edges=0 if replace_edges else unlisted,
+        removed_edges=unlisted if replace_edges else 0,
+        new_concepts=len(graph) - earlier,
+        new_edges=new_edges,
+        listed=list(files.concepts.values()),
+        links=links,
+        ignored=files.ignored,
+        notes=files.notes,
     )
 
 
@@ -138,17 +158,18 @@ def _merge(placeholder: Concept, *, into: Concept) -> None:
     concept_merged.send(Concept, concept=into)
 
 
-def _store_edges(curriculum: Curriculum, edges: set[tuple[int, int]], replace: bool) -> int:
-    """Returns how many stored edges remain that are not among `edges`."""
+def _store_edges(curriculum: Curriculum, edges: set[tuple[int, int]], replace: bool) -> tuple[int, int]:
+    """Returns how many of `edges` are new, and how many stored ones were not among them."""
     stored = Prerequisite.objects.filter(concept__curriculum=curriculum)
     existing = set(stored.values_list("prerequisite", "concept"))
-    if replace and existing - edges:
+    missing, unlisted = edges - existing, existing - edges
+    if starts_afresh := replace and unlisted:
         stored.delete()
-        existing = set()
     Prerequisite.objects.bulk_create(
-        Prerequisite(prerequisite_id=first, concept_id=second) for first, second in sorted(edges - existing)
+        Prerequisite(prerequisite_id=first, concept_id=second)
+        for first, second in sorted(edges if starts_afresh else missing)
     )
-    return len(existing - edges)
+    return len(missing), len(unlisted)
 
 
 def _some(examples: Sequence[str], separator: str = "; ") -> str:

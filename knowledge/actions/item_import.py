@@ -9,6 +9,7 @@ from classroom.models import User
 from core.errors import Forbidden, Refusal
 from core.tables import Row, Table, TableError
 from core.tables.errors import excerpt
+from core.uploads import ignored_headings
 from knowledge.access import curricula_of, owner_for
 from knowledge.actions.curricula import lock
 from knowledge.actions.items import check_edit, store_edit
@@ -28,22 +29,45 @@ class ItemReport:
         return _("Items: %(added)d added, %(updated)d updated, %(unchanged)d unchanged.") % vars(self)
 
 
+@dataclass(frozen=True)
+class ItemPlan:
+    pairs: list[tuple[Item, Item | None]]  # Each item as its row would leave it, and as it is stored.
+    ignored: list[str]
+
+    def additions(self) -> list[Item]:
+        return [item for item, stored in self.pairs if stored is None]
+
+    def edits(self) -> list[tuple[Item, Item]]:
+        return [(item, old) for item, old in self.pairs if old and model_to_dict(item) != model_to_dict(old)]
+
+    def report(self) -> ItemReport:
+        added, updated = len(self.additions()), len(self.edits())
+        return ItemReport(added, updated, len(self.pairs) - added - updated)
+
+
+def plan_items(
+    data: bytes, *, curriculum: Curriculum, file_name: str = "", by: User | None = None
+) -> ItemPlan:
+    """What importing the file would do. It writes nothing."""
+    if by and not curricula_of(by).contains(curriculum):
+        raise Forbidden(_("That curriculum is another teacher's."))
+    table = read_items(data, file_name)
+    if not (pairs := _read_rows(table, _Matcher(curriculum, owner_for(by)))):
+        raise TableError(_("There are no items below the header.")).in_file(file_name)
+    return ItemPlan(pairs, ignored_headings(table))
+
+
+@transaction.atomic
 def import_items(
     data: bytes, *, curriculum: Curriculum, file_name: str = "", by: User | None = None
 ) -> ItemReport:
     """Add or update the uploader's own items, all or nothing. A second run changes nothing."""
-    if by and not curricula_of(by).contains(curriculum):
-        raise Forbidden(_("That curriculum is another teacher's."))
-    table = read_items(data, file_name)
-    with transaction.atomic():
-        pairs = _read_rows(table, _Matcher(lock(curriculum), owner_for(by)))
-        if not pairs:
-            raise TableError(_("There are no items below the header.")).in_file(file_name)
-        added = Item.objects.bulk_create(item for item, stored in pairs if stored is None)
-        edits = [(item, old) for item, old in pairs if old and model_to_dict(item) != model_to_dict(old)]
-        for item, stored in edits:
-            store_edit(item, stored, by=by)
-    return ItemReport(len(added), len(edits), len(pairs) - len(added) - len(edits))
+    plan = plan_items(data, curriculum=lock(curriculum), file_name=file_name, by=by)
+    report = plan.report()
+    Item.objects.bulk_create(plan.additions())
+    for item, stored in plan.edits():
+        store_edit(item, stored, by=by)
+    return report
 
 
 class _Matcher:

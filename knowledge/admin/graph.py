@@ -15,16 +15,18 @@ from unfold.decorators import action
 from classroom.access import user_of
 from classroom.admin.base import ClassroomFilter, OpenToTeachers, ReadOnly, add_inline
 from classroom.models import Classroom
-from core.uploads import upload_page
+from core.uploads import Preview, rehearsal, upload_page
 from knowledge import graph
 from knowledge.access import changeable_curricula, concepts_of, curricula_of, may_change
 from knowledge.actions import (
+    GraphReport,
     add_prerequisite,
     copy_curriculum,
     get_or_create_curriculum,
     import_graph,
     save_concept,
 )
+from knowledge.admin.previews import graph_preview
 from knowledge.forms import (
     ClassroomCurriculumForm,
     ConceptForm,
@@ -83,20 +85,32 @@ class GraphAdmin(ReadOnly, FormKnowsUser):
                 ),
                 gettext("File of prerequisites"): gettext("prerequisite,concept\nm1,m2"),
             },
-            save=lambda data: _import(request, data),
+            preview=lambda data: _preview(request, data),
+            save=lambda data: _save(request, data),
         )
 
 
-def _import(request: HttpRequest, data: dict[str, Any]) -> HttpResponse:
-    report = import_graph(
-        data["concepts"].data,
-        data["edges"].data,
+def _import(request: HttpRequest, data: dict[str, Any]) -> GraphReport:
+    concepts, edges = data["concepts"], data["edges"]
+    return import_graph(
+        concepts.data,
+        edges.data if edges else None,
         curriculum_name=data["curriculum"],
-        file_names=(data["concepts"].name, data["edges"].name),
+        file_names=(concepts.name, edges.name if edges else ""),
         replace_edges=data["replace_edges"],
         classrooms=data["classrooms"],
         by=user_of(request),
     )
+
+
+def _preview(request: HttpRequest, data: dict[str, Any]) -> Preview:
+    with rehearsal():
+        # Moving a classroom's answers is slow, and says nothing about the files.
+        return graph_preview(_import(request, data | {"classrooms": ()}))
+
+
+def _save(request: HttpRequest, data: dict[str, Any]) -> HttpResponse:
+    report = _import(request, data)
     messages.success(request, report.summary())
     for warning in report.warnings():
         messages.warning(request, warning)

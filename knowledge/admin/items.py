@@ -11,10 +11,12 @@ from unfold.decorators import action
 
 from classroom.access import user_of
 from classroom.admin.base import OpenToTeachers
-from core.uploads import upload_page
+from core.uploads import Preview, upload_page
 from knowledge.access import items_of, may_change_item
 from knowledge.actions import import_items, save_item
+from knowledge.actions.item_import import plan_items
 from knowledge.admin.graph import CurriculumFilter, FormKnowsUser
+from knowledge.admin.previews import items_preview
 from knowledge.forms import KINDS_USING, ItemForm, ItemUploadForm
 from knowledge.models import Item
 
@@ -91,6 +93,11 @@ class ItemAdmin(OpenToTeachers, FormKnowsUser):
 
     @action(description=_("Import items"), url_path="upload", icon="upload")
     def upload(self, request: HttpRequest) -> HttpResponse:
+        def preview(data: dict[str, Any]) -> Preview:
+            file, curriculum = data["file"], data["curriculum"]
+            plan = plan_items(file.data, curriculum=curriculum, file_name=file.name, by=user_of(request))
+            return items_preview(plan)
+
         def save(data: dict[str, Any]) -> HttpResponse:
             file, curriculum = data["file"], data["curriculum"]
             report = import_items(file.data, curriculum=curriculum, file_name=file.name, by=user_of(request))
@@ -109,5 +116,6 @@ class ItemAdmin(OpenToTeachers, FormKnowsUser):
             ItemUploadForm(request.POST or None, request.FILES or None, user=user_of(request)),
             title=gettext("Import items"),
             examples={gettext("File of items"): example},
+            preview=preview,
             save=save,
         )

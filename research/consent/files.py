@@ -6,8 +6,10 @@ from io import StringIO
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from classroom.models import Classroom, Learner, Study
+from classroom.learner_codes import LEARNER_COLUMN, LearnerIndex
+from classroom.models import Classroom, Study
 from core.tables import CellError, Column, TableError, TimestampParser, fold, read_table, write_csv
+from core.uploads import ignored_headings
 from research.consent.actions import Decision
 from research.consent.models import Consent
 from research.consent.selectors import learners_with_consent
@@ -15,9 +17,7 @@ from research.consent.selectors import learners_with_consent
 Status = Consent.Status
 MAX_ROWS = 5000
 COLUMNS = [
-    Column(
-        "learner", ["learner code", "code", "student", "학습자", "학습자 코드", "코드", "학생 코드", "학생"]
-    ),
+    LEARNER_COLUMN,
     Column("consent", ["status", "동의", "동의 여부", "상태"]),
     Column("date", ["decided on", "날짜", "동의일", "일자"], required=False),
 ]
@@ -30,9 +30,8 @@ _SPELLINGS = {
 _STATUSES = {fold(word): status for status, words in _SPELLINGS.items() for word in words.split()}
 
 
-def template_for(classroom: Classroom, study: Study) -> str:
+def template_rows(classroom: Classroom, study: Study) -> list[list[str]]:
     """Every code, with what is on record."""
-    out = StringIO()
     header = [
         pgettext("consent file", "learner"),
         pgettext("consent file", "consent"),
@@ -40,17 +39,27 @@ def template_for(classroom: Classroom, study: Study) -> str:
     ]
     learners = learners_with_consent(study).filter(classroom=classroom)
     rows = [
-        (code, str(Status(status).label) if status else "", day or "")
+        [code, str(Status(status).label) if status else "", str(day or "")]
         for code, status, day in learners.values_list("code", "consent", "consent_date")
     ]
+    return [header, *rows]
+
+
+def template_for(classroom: Classroom, study: Study) -> str:
+    out = StringIO()
+    header, *rows = template_rows(classroom, study)
     write_csv(out, header, rows, bom=True)
     return out.getvalue()
+
+
+def ignored_columns(data: bytes) -> list[str]:
+    return ignored_headings(read_table(data, COLUMNS))
 
 
 def read_decisions(classroom: Classroom, data: bytes, name: str = "") -> list[Decision]:
     """A row with no decision is left as it is. Other columns, which may hold names, are never read."""
     table = read_table(data, COLUMNS, name=name, max_rows=MAX_ROWS)
-    learners = list(classroom.learners.all())
+    learners = LearnerIndex(classroom.learners.all())
     parse_time = TimestampParser(table.values("date"), classroom.zone)
     decisions: dict[int, Decision] = {}
     for row in table:
@@ -59,7 +68,11 @@ def read_decisions(classroom: Classroom, data: bytes, name: str = "") -> list[De
         try:
             moment = parse_time(row["date"])
             day: date | None = moment.astimezone(classroom.zone).date() if moment else None
-            decision = Decision(_learner(learners, row["learner"]), _status(row["consent"]), day)
+            decision = Decision(learners.get(row["learner"]), _status(row["consent"]), day)
+            if day and day > classroom.today():
+                raise CellError(
+                    _("The date for %(code)s is in the future.") % {"code": decision.learner.code}
+                )
             _require_newer_than_a_refusal(decision)
             if decisions.setdefault(decision.learner.pk, decision) != decision:
                 raise CellError(_("%(code)s has another row that differs.") % {"code": decision.learner.code})
@@ -77,17 +90,6 @@ def _require_newer_than_a_refusal(decision: Decision) -> None:
     if standing and status == Status.GIVEN != standing.status and not (day and day > standing.decided_on):
         message = _("%(code)s said no on %(date)s. Give the new form's later date, or change it on the grid.")
         raise CellError(message % {"code": learner.code, "date": standing.decided_on.isoformat()})
-
-
-def _learner(learners: list[Learner], code: str) -> Learner:
-    # The template puts an apostrophe before a code that would run as a formula.
-    found = [each for each in learners if code in {each.code, f"'{each.code}"}]
-    found = found or [each for each in learners if fold(each.code) == fold(code)]
-    if len(found) != 1:  # Not quoted, since it may be a name.
-        raise CellError(
-            _("That is no learner code of this classroom. Use the code on the card, never a name.")
-        )
-    return found[0]
 
 
 def _status(cell: str) -> str:

@@ -5,7 +5,6 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from classroom.models import Classroom, Study
-from core.uploads import TableField
 from research.consent.actions import Decision
 from research.consent.models import Consent
 from research.consent.selectors import learners_with_consent
@@ -44,7 +43,3 @@ class GridForm(forms.Form):
             if status:
                 decisions.append(Decision(learner, status, self.cleaned_data["decided_on"]))
         return decisions
-
-
-class FileForm(forms.Form):
-    file = TableField()

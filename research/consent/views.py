@@ -8,17 +8,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import translation
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
+from django.utils.translation import pgettext
 
 from classroom.access import user_of
 from classroom.admin.base import refusal_as_message
 from classroom.models import Classroom, Learner, Study
 from core.errors import Refusal
 from core.jobs.queue import open_jobs
+from core.uploads import FileForm, Preview, Sample, rehearsal, upload_page
 from research.access import researcher_action, researcher_required, studies_of
 from research.consent import actions, erasure, files, receipts, selectors
 from research.consent.access import keeper_required
-from research.consent.forms import FileForm, GridForm
+from research.consent.forms import GridForm
 from research.consent.models import Consent, Erasure, TeamRule
 from research.consent.sheet import sheet_for
 
@@ -79,17 +80,41 @@ def grid(request: HttpRequest, classroom: Classroom, study: Study) -> HttpRespon
     return _grid_page(request, classroom, study, form)
 
 
-@require_POST
 @keeper_required
 def upload(request: HttpRequest, classroom: Classroom, study: Study) -> HttpResponse:
-    form = FileForm(request.POST, request.FILES)
-    try:
-        if not form.is_valid():
-            raise Refusal(form.errors["file"][0])
-        file = form.cleaned_data["file"]
-        return _record(request, classroom, files.read_decisions(classroom, file.data, file.name))
-    except Refusal as refusal:
-        return _grid_page(request, classroom, study, GridForm(classroom, study), refusal)
+    def read(cleaned: dict[str, Any]) -> list[actions.Decision]:
+        return files.read_decisions(classroom, cleaned["file"].data, cleaned["file"].name)
+
+    def preview(cleaned: dict[str, Any]) -> Preview:
+        rows, new, decisions = [], 0, read(cleaned)
+        with rehearsal():
+            for learner, status, day in decisions:
+                recorded = actions.record_consent(learner, status, by=user_of(request), decided_on=day)
+                change = pgettext("import", "New") if recorded else pgettext("import", "Already there")
+                day = recorded.decided_on if recorded else day
+                rows.append([learner.code, Consent.Status(status).label, str(day or ""), change])
+                new += recorded is not None
+        summary = _("Decisions: %(new)d new, %(old)d already there.") % {"new": new, "old": len(rows) - new}
+        headings = [_("Learner"), _("Consent"), _("Date on the forms"), _("On saving")]
+        return Preview(
+            [summary], [Sample(headings, rows, len(rows))], files.ignored_columns(cleaned["file"].data)
+        )
+
+    hint = _(
+        "Fill in the template with O or X, or given, declined or withdrawn, and a date. "
+        "Use learner codes, never names. The file is not kept."
+    )
+    return upload_page(
+        admin.site.get_model_admin(Classroom),
+        request,
+        FileForm(request.POST or None, request.FILES or None, help_text=hint),
+        title=_("Record from a file"),
+        examples={
+            _("Consent in %(classroom)s") % {"classroom": classroom}: files.template_rows(classroom, study)
+        },
+        preview=preview,
+        save=lambda cleaned: _record(request, classroom, read(cleaned)),
+    )
 
 
 @keeper_required

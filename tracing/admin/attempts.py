@@ -1,22 +1,23 @@
 from typing import Any
 
-from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.defaultfilters import capfirst, date
 from django.utils.formats import localize
 from django.utils.html import format_html_join
 from django.utils.timezone import localtime
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action, display
-from unfold.widgets import UnfoldAdminSelectWidget
 
-from classroom.access import classrooms_of, user_of
+from classroom.access import user_of
 from classroom.admin.base import ClassroomFilter, RecordAdmin
-from core.uploads import TableField, upload_page
+from classroom.admin.upload_forms import ClassroomUploadForm
+from core.uploads import Preview, Sample, TableField, upload_page
 from tracing.actions import queue_upload
+from tracing.actions.imports import preview_attempts
 from tracing.models import Attempt, ImportBatch
 
 Status = ImportBatch.Status
@@ -40,19 +41,13 @@ class AttemptAdmin(RecordAdmin):
         return localize(localtime(attempt.answered_at)) if attempt.has_time else "-"
 
 
-class UploadForm(forms.Form):
-    classroom = forms.ModelChoiceField[Any](None, label=_("Classroom"), widget=UnfoldAdminSelectWidget)
+class UploadForm(ClassroomUploadForm):
     file = TableField(
         label=_("File of answers"),
         help_text=_(
             "One answer on each row. Give learners' codes, never names. The last two columns are optional."
         ),
     )
-
-    def __init__(self, request: HttpRequest) -> None:
-        data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-        super().__init__(data, files, initial={"classroom": request.GET.get("classroom")})
-        self.fields["classroom"].queryset = classrooms_of(user_of(request))  # type: ignore[attr-defined]
 
 
 @admin.register(ImportBatch)
@@ -93,5 +88,40 @@ class ImportBatchAdmin(RecordAdmin):
             "S01,Adding fractions,O,Q1,2025-03-14 09:30\n"
             "S01,Adding fractions,X,Q2,2025-03-14 09:32"
         )
-        title, examples = gettext("Import answers"), {gettext("Example"): example}
-        return upload_page(self, request, UploadForm(request), title=title, examples=examples, save=save)
+        return upload_page(
+            self,
+            request,
+            UploadForm(request),
+            title=gettext("Import answers"),
+            examples={gettext("Example"): example},
+            preview=_preview,
+            save=save,
+        )
+
+
+def _preview(cleaned: dict[str, Any]) -> Preview:
+    classroom, file = cleaned["classroom"], cleaned["file"]
+    found = preview_attempts(file.data, file_name=file.name, classroom=classroom)
+    rows = (
+        (
+            row.student,
+            row.skill,
+            "XO"[row.correct],
+            row.item,
+            date(localtime(row.time, classroom.zone), "Y-m-d H:i:s") if row.time else "",
+        )
+        for row in found.rows
+    )
+    headings = [gettext("Learner"), gettext("concept"), "O/X", gettext("item"), gettext("time")]
+    counts = gettext(
+        "Answers: %(answers)d. Learners: %(learners)d. Concepts: %(concepts)d. "
+        "Rows skipped for having no concept: %(skipped)d."
+    )
+    summary = [
+        gettext("Layout: %(layout)s") % vars(found),
+        counts % vars(found),
+        gettext("Answers that the classroom already has are not added again."),
+    ]
+    return Preview(
+        summary, [Sample(list(map(capfirst, headings)), rows, found.answers)], warnings=found.warnings
+    )

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from core.live.consumer import LiveConsumer
-from tracing.practice import teacher_views, views
+from tracing.practice import paper_upload, teacher_views, views
 from tracing.practice.turns import practice_topic
 
 learner_patterns = [
@@ -21,6 +21,7 @@ teacher_patterns = [
     path("<int:quiz_id>/close/", teacher_views.set_open, {"is_open": False}, name="close"),
     path("paper/", teacher_views.new_paper_test, name="new-paper"),
     path("paper/<int:quiz_id>/", teacher_views.grid, name="grid"),
+    path("paper/<int:quiz_id>/import/", paper_upload.upload_marks, name="import-marks"),
 ]
 
 urlpatterns = [

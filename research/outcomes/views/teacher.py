@@ -5,6 +5,7 @@ from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from django.views.decorators.http import require_safe
 
 from classroom.access import teacher_action, teacher_required, user_of
@@ -14,7 +15,7 @@ from core.errors import Refusal
 from core.http import done
 from core.live import render_live
 from core.tables import write_csv
-from core.uploads import upload_page
+from core.uploads import Preview, Sample, rehearsal, upload_page
 from research.outcomes.actions import answers, importing, sittings
 from research.outcomes.forms import PaperFileForm
 from research.outcomes.models import Form, Sitting
@@ -125,17 +126,28 @@ def erase(request: HttpRequest, classroom: Classroom, phase: str, answer_id: int
 @teacher_required
 def blank_table(request: HttpRequest, classroom: Classroom, phase: str) -> HttpResponse:
     sitting = _sitting(classroom, phase)
-    forms, blanks = sittings.assign_forms(sitting), [""] * len(question_numbers(sitting.test))
+    headings, *rows = _blank_rows(sitting)
     response = HttpResponse(content_type="text/csv; charset=utf-8")
     response["Content-Disposition"] = f'attachment; filename="{sitting.phase}-test.csv"'
-    rows = [[learner.code, forms[learner.pk], *blanks] for learner in classroom.learners.all()]
-    write_csv(response, _headings(sitting), rows, bom=True)
+    write_csv(response, headings, rows, bom=True)
     return response
 
 
 @teacher_required
 def import_paper(request: HttpRequest, classroom: Classroom, phase: str) -> HttpResponse:
     sitting = _sitting(classroom, phase)
+
+    def preview(cleaned: dict[str, Any]) -> Preview:
+        file = cleaned["file"]
+        with rehearsal():
+            report = importing.import_sheets(sitting, file.data, by=user_of(request), name=file.name)
+            forms = sittings.assign_forms(sitting)
+        headings = [_("Learner"), _("Form"), *question_numbers(sitting.test), _("On saving")]
+        rows = [[each.learner, forms[each.learner.pk], *each.texts, _change(each)] for each in report.sheets]
+        summary = _("New or corrected: %(answers)d answers of %(learners)d learners.")
+        return Preview(
+            [summary % report.totals()._asdict()], [Sample(headings, rows, len(rows))], report.ignored
+        )
 
     def save(cleaned: dict[str, Any]) -> HttpResponse:
         file = cleaned["file"]
@@ -145,13 +157,13 @@ def import_paper(request: HttpRequest, classroom: Classroom, phase: str) -> Http
         )
         return redirect("sittings:home", classroom.pk)
 
-    example = ["K7PM", "A", *["…"] * len(question_numbers(sitting.test))]
     return upload_page(
         admin.site.get_model_admin(Classroom),
         request,
         PaperFileForm(request.POST, request.FILES) if request.method == "POST" else PaperFileForm(),
         title=_("Import answers on paper"),
-        examples={str(sitting): f"{','.join(_headings(sitting))}\n{','.join(example)}"},
+        examples={str(sitting): _blank_rows(sitting)},
+        preview=preview,
         save=save,
     )
 
@@ -160,5 +172,15 @@ def _sitting(classroom: Classroom, phase: str) -> Sitting:
     return get_object_or_404(sittings_of(classroom), phase=phase)
 
 
-def _headings(sitting: Sitting) -> list[str]:
-    return ["learner", "form", *(f"q{number}" for number in question_numbers(sitting.test))]
+def _blank_rows(sitting: Sitting) -> list[list[str]]:
+    forms, numbers = sittings.assign_forms(sitting), question_numbers(sitting.test)
+    return [
+        ["learner", "form", *(f"q{number}" for number in numbers)],
+        *([each.code, forms[each.pk], *[""] * len(numbers)] for each in sitting.classroom.learners.all()),
+    ]
+
+
+def _change(sheet: importing.Sheet) -> str:
+    if sheet.stored:
+        return pgettext("import", "New or corrected")
+    return pgettext("import", "Already there") if any(sheet.texts) else pgettext("import", "Away")

@@ -1,0 +1,49 @@
+"""Which learner a cell in a file means."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django.utils.translation import gettext as _
+
+from classroom.models import Learner
+from core.tables import CellError, Column, fold
+from core.tables.errors import excerpt
+
+LEARNER_COLUMN = Column(
+    "learner",
+    [
+        *("learner code", "learner id", "student code", "student id", "code", "student"),
+        *("학습자 코드", "학습자 id", "학생 코드", "학생 id", "코드", "학습자", "학생"),
+    ],
+)
+
+
+class LearnerIndex:
+    """An exact code beats one that differs in case or spacing, or in zeros that a spreadsheet dropped."""
+
+    def __init__(self, learners: Iterable[Learner]) -> None:
+        self._exact: dict[str, Learner] = {}
+        self._alike: dict[str, list[Learner]] = defaultdict(list)
+        for learner in learners:
+            self._exact[learner.code] = learner
+            for spelling in {fold(learner.code), re.sub(r"^0+(?=\d+$)", "", learner.code)}:
+                self._alike[spelling].append(learner)
+
+    def find(self, code: str) -> list[Learner]:
+        """No learner, one, or all those that the code fits equally well."""
+        return [self._exact[code]] if code in self._exact else self._alike.get(fold(plain_code(code)), [])
+
+    def get(self, code: str) -> Learner:
+        if len(found := self.find(code)) == 1:
+            return found[0]
+        if re.fullmatch(r"[A-Z\d_-]+", code):  # Anything else may be a name, and is not quoted.
+            raise CellError(_("This classroom has no learner “%(code)s”.") % {"code": excerpt(code)})
+        raise CellError(
+            _("That is no learner code of this classroom. Use the code on the card, never a name.")
+        )
+
+
+def plain_code(code: str) -> str:
+    """Data tools write 12 as 12.0, and people type '007 to keep its zeros."""
+    return re.sub(r"^'?(\d+)(?:\.0)?$", r"\1", code)

@@ -1,0 +1,16 @@
+"""The admin page on which a table is uploaded, shared by every importer."""
+
+from core.uploads.fields import FileForm, TableField, Upload
+from core.uploads.page import upload_page
+from core.uploads.previews import Preview, Sample, ignored_headings, rehearsal
+
+__all__ = [
+    "FileForm",
+    "Preview",
+    "Sample",
+    "TableField",
+    "Upload",
+    "ignored_headings",
+    "rehearsal",
+    "upload_page",
+]

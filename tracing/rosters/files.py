@@ -1,0 +1,76 @@
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from django.utils.translation import gettext as _
+
+from classroom.actions.people import MAX_TEAMS
+from classroom.labelling.names import names_someone
+from classroom.learner_codes import LEARNER_COLUMN, LearnerIndex, plain_code
+from classroom.models import Learner
+from core.tables import CellError, Column, Table, TableError, fold, read_table
+from core.uploads import ignored_headings
+from tracing.names import are_personal_names
+
+MAX_ROWS = 2000
+# No heading for a name is listed, so such a column is never read.
+COLUMNS = [
+    replace(LEARNER_COLUMN, aliases=[*LEARNER_COLUMN.aliases, "id", "아이디", "번호"], max_length=64),
+    Column("team", ["team number", "group", "조", "조 번호", "모둠", "모둠 번호", "팀"], required=False),
+]
+
+_TEAM = re.compile(r"(?:team|group|모둠|조|팀)?0*([0-9]{1,2})(?:[.,]0+)?(?:조|모둠|팀)?")
+_TOTAL = re.compile(r"(?:total|sum|count|합계|총계|총원|총|계|소계)[\W\d]*명?")
+_CODE = re.compile(r"\w[\w.\-#/ ]*")
+
+
+@dataclass(frozen=True)
+class Roster:
+    teams: dict[str, int | None]  # By code, spelled as the classroom spells it if it has it.
+    ignored: list[str]
+
+
+def read_roster(data: bytes, name: str, learners: Iterable[Learner]) -> Roster:
+    table = read_table(data, COLUMNS, name=name, max_rows=MAX_ROWS)
+    index = LearnerIndex(learners)
+    _refuse_names(table, index)
+    teams: dict[str, int | None] = {}
+    first_lines: dict[str, int] = {}
+    for row in table:
+        if _TOTAL.fullmatch(fold(row["learner"])):
+            continue
+        try:
+            code, team = _code(row["learner"], index), _team(row["team"])
+            if (line := first_lines.setdefault(fold(code), row.line)) == row.line:
+                teams[code] = team
+            elif (code, team) not in teams.items():
+                raise CellError(_("Line %(line)d gives the same learner differently.") % {"line": line})
+        except CellError as error:
+            table.reject(row.line, error)
+    if not teams:
+        raise TableError(_("There are no codes below the header.")).in_file(name)
+    return Roster(teams, ignored_headings(table))
+
+
+def _refuse_names(table: Table, index: LearnerIndex) -> None:
+    new = {code for code in table.values("learner") if code and not index.find(code)}
+    # The second test knows given names, which a class list often has alone.
+    if are_personal_names(new) or 2 * sum(names_someone(f"{code},") for code in new) > len(new):
+        message = _("The code column holds personal names, which are never stored; use codes such as S01.")
+        raise TableError(message).in_file(table.name)
+
+
+def _code(cell: str, index: LearnerIndex) -> str:
+    if index.find(cell):
+        return index.get(cell).code
+    if not _CODE.fullmatch(code := plain_code(cell)):
+        raise CellError(_("Each row needs a code of letters and digits, such as S01."))
+    return code
+
+
+def _team(cell: str) -> int | None:
+    if cell in {"", "-"}:
+        return None
+    if not (number := _TEAM.fullmatch(fold(cell))) or not 1 <= int(number[1]) <= MAX_TEAMS:
+        raise CellError(_("A team is a number from 1 to %(limit)d.") % {"limit": MAX_TEAMS})
+    return int(number[1])
