@@ -228,6 +228,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
+        "TracingModelEnum": "tracing.models.ModelVersion.Kind",
         "AnswerStatusEnum": "classroom.models.Answer.Status",
         "PromptStatusEnum": "classroom.models.PromptVersion.Status",
         "LessonModeEnum": "classroom.models.Mode",
