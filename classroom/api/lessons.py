@@ -28,6 +28,8 @@ _LARGEST_NUMBER = 32767  # PostgreSQL's small integer. SQLite would take any.
 
 
 class CourseSerializer(Record):
+    slug = serializers.CharField(allow_blank=True, help_text="Empty unless it ships with TutorGate.")
+
     class Meta:
         model = Course
         fields = ["id", "title_ko", "title_en", "slug", "owner"]
