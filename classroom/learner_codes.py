@@ -18,6 +18,8 @@ LEARNER_COLUMN = Column(
     ],
 )
 
+_TOTAL = re.compile(r"(?:total|sum|count|average|합계|총계|소계|총원|총|계|평균|정답률)[\W\d]*명?")
+
 
 class LearnerIndex:
     """An exact code beats one that differs in case or spacing, or in zeros that a spreadsheet dropped."""
@@ -33,6 +35,10 @@ class LearnerIndex:
     def find(self, code: str) -> list[Learner]:
         """No learner, one, or all those that the code fits equally well."""
         return [self._exact[code]] if code in self._exact else self._alike.get(fold(plain_code(code)), [])
+
+    def is_total(self, cell: str) -> bool:
+        """Whether the cell heads the row of sums at the foot of a class's sheet."""
+        return bool(_TOTAL.fullmatch(fold(cell))) and not self.find(cell)
 
     def get(self, code: str) -> Learner:
         if len(found := self.find(code)) == 1:

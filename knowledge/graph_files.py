@@ -1,10 +1,11 @@
 """Reads a graph's files into unsaved concepts and edges."""
 
+import re
 from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
-from core.tables import Column, TableError, limits, read_table
+from core.tables import Column, TableError, fold, limits, read_table
 from core.tables.errors import excerpt
 from core.uploads import ignored_headings
 from knowledge.graph_json import FIELDS, is_json, read_json_graph
@@ -46,6 +47,8 @@ EDGE_COLUMNS = [
     ),
 ]
 
+_WHOLE_NUMBER = re.compile(r"(\d+)(?:\.0)?")
+
 
 class GraphFiles:
     """Two tables, one workbook with a sheet for each, or one JSON file."""
@@ -68,6 +71,16 @@ class GraphFiles:
                 raise TableError(message).in_file(names[0]) from None
             self._edge_file = first, names[0]
 
+    def adopt_ids(self, stored: Iterable[Concept]) -> None:
+        """Re-saving turns the id 12 into 12.0, and 012 into 12. With the same name, it is one concept."""
+        ids = {concept.code: concept.name for concept in stored}
+        unlisted = {(_as_number(code), name): code for code, name in ids.items() if code not in self.concepts}
+        for code, concept in self.concepts.items():
+            if code not in ids:
+                concept.code = unlisted.pop((_as_number(code), concept.name), code)
+        self._edges = {(self.concepts[a].code, self.concepts[b].code) for a, b in self._edges}
+        self.concepts = {concept.code: concept for concept in self.concepts.values()}
+
     def read_edges(self, concepts: Iterable[Concept]) -> set[tuple[str, str]]:
         """A table of edges may also name concepts that the curriculum had before."""
         if self._edge_file is None:
@@ -89,12 +102,18 @@ class GraphFiles:
         self.concepts, self.fields, self._edges, self.notes = graph.concepts, FIELDS, graph.edges, graph.notes
 
 
+def _as_number(code: str) -> str:
+    return whole[1].lstrip("0") if (whole := _WHOLE_NUMBER.fullmatch(code)) else code
+
+
 def read_concepts(data: bytes, name: str) -> tuple[dict[str, Concept], list[str]]:
     """The concepts by id, and the fields that the file has a column for."""
     table = read_table(data, CONCEPT_COLUMNS, name=name, max_rows=MAX_CONCEPTS)
     fields = ["name", *(column.name for column in DETAILS if table.has(column.name))]
     first_rows = {}
     for row in table:
+        if whole := _WHOLE_NUMBER.fullmatch(fold(row["grade"])):
+            row.cells["grade"] = whole[1]
         if not row["id"] or not row["name"]:
             table.reject(row.line, _("A concept needs both an id and a name."))
         elif row["id"] not in first_rows:

@@ -10,7 +10,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from core.decoding import decode
-from core.tables import TableError, clean
+from core.tables import TableError, clean, fold
 from core.tables.errors import excerpt
 from knowledge.models import MAX_LABEL_LENGTH, Concept
 
@@ -103,10 +103,13 @@ def _read_case(package: dict[str, Any]) -> Graph:
         )
         graph.concepts[concept.code] = concept
         codes |= dict.fromkeys(filter(None, [identifier, _text(item, "uri")]), concept.code)
+    links = [(fold(_text(link, "associationType")), link) for link in _list(package, "CFAssociations")]
+    if untyped := sum(not kind for kind, _link in links):
+        graph.notes.append(
+            _("Links with no “associationType” were left out (%(count)d).") % {"count": untyped}
+        )
     outside = 0
-    for link in _list(package, "CFAssociations"):
-        if _text(link, "associationType").casefold() != "precedes":
-            continue
+    for link in (link for kind, link in links if kind.rstrip(".") == "precedes"):
         first, second = (codes.get(_node(link, end)) for end in ("originNodeURI", "destinationNodeURI"))
         if first and second:
             graph.edges.add((first, second))

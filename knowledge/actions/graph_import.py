@@ -90,7 +90,8 @@ def import_graph(
         curriculum = lock(get_or_create_curriculum(curriculum_name, by=by))
         if by:
             check_may_change(by, curriculum)
-        earlier = curriculum.concepts.filter(is_placeholder=False).count()
+        earlier = list(curriculum.concepts.filter(is_placeholder=False))
+        files.adopt_ids(earlier)
         renamed = store_concepts(curriculum, files.concepts, files.fields)
         graph = {concept.code: concept for concept in curriculum.concepts.filter(is_placeholder=False)}
         links = [(graph[a], graph[b]) for a, b in sorted(files.read_edges(graph.values()))]
@@ -109,7 +110,7 @@ def import_graph(
         unmatched=sorted(visible.filter(is_placeholder=True).values_list("name", flat=True)),
         kept_edges=0 if replace_edges else unlisted,
         removed_edges=unlisted if replace_edges else 0,
-        new_concepts=len(graph) - earlier,
+        new_concepts=len(graph) - len(earlier),
         new_edges=new_edges,
         listed=list(files.concepts.values()),
         links=links,

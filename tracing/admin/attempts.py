@@ -4,7 +4,6 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import capfirst, date
 from django.utils.formats import localize
 from django.utils.html import format_html_join
 from django.utils.timezone import localtime
@@ -15,9 +14,9 @@ from unfold.decorators import action, display
 from classroom.access import user_of
 from classroom.admin.base import ClassroomFilter, RecordAdmin
 from classroom.admin.upload_forms import ClassroomUploadForm
-from core.uploads import Preview, Sample, TableField, upload_page
+from core.uploads import TableField, upload_page
 from tracing.actions import queue_upload
-from tracing.actions.imports import preview_attempts
+from tracing.admin.attempt_preview import attempts_preview
 from tracing.models import Attempt, ImportBatch
 
 Status = ImportBatch.Status
@@ -94,34 +93,6 @@ class ImportBatchAdmin(RecordAdmin):
             UploadForm(request),
             title=gettext("Import answers"),
             examples={gettext("Example"): example},
-            preview=_preview,
+            preview=lambda cleaned: attempts_preview(cleaned["classroom"], cleaned["file"]),
             save=save,
         )
-
-
-def _preview(cleaned: dict[str, Any]) -> Preview:
-    classroom, file = cleaned["classroom"], cleaned["file"]
-    found = preview_attempts(file.data, file_name=file.name, classroom=classroom)
-    rows = (
-        (
-            row.student,
-            row.skill,
-            "XO"[row.correct],
-            row.item,
-            date(localtime(row.time, classroom.zone), "Y-m-d H:i:s") if row.time else "",
-        )
-        for row in found.rows
-    )
-    headings = [gettext("Learner"), gettext("concept"), "O/X", gettext("item"), gettext("time")]
-    counts = gettext(
-        "Answers: %(answers)d. Learners: %(learners)d. Concepts: %(concepts)d. "
-        "Rows skipped for having no concept: %(skipped)d."
-    )
-    summary = [
-        gettext("Layout: %(layout)s") % vars(found),
-        counts % vars(found),
-        gettext("Answers that the classroom already has are not added again."),
-    ]
-    return Preview(
-        summary, [Sample(list(map(capfirst, headings)), rows, found.answers)], warnings=found.warnings
-    )

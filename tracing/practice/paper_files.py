@@ -72,7 +72,7 @@ def import_marks(quiz: Quiz, data: bytes, *, file_name: str = "", by: Actor) -> 
                 concepts |= _named_concepts(
                     row, concepts, LabelIndex(curriculum_of(classroom).concepts.all())
                 )
-            elif any(row[column.name] for column in columns):
+            elif any(row[column.name] for column in columns) and not learners.is_total(row["learner"]):
                 learner, given = learners.get(row["learner"]), [_mark(row[each.name]) for each in columns]
                 if marks.setdefault(learner, given) != given:
                     raise CellError(_("%(code)s has another row that differs.") % {"code": learner.code})

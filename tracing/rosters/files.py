@@ -20,7 +20,6 @@ COLUMNS = [
 ]
 
 _TEAM = re.compile(r"(?:team|group|모둠|조|팀)?0*([0-9]{1,2})(?:[.,]0+)?(?:조|모둠|팀)?")
-_TOTAL = re.compile(r"(?:total|sum|count|합계|총계|총원|총|계|소계)[\W\d]*명?")
 _CODE = re.compile(r"\w[\w.\-#/ ]*")
 
 
@@ -37,7 +36,7 @@ def read_roster(data: bytes, name: str, learners: Iterable[Learner]) -> Roster:
     teams: dict[str, int | None] = {}
     first_lines: dict[str, int] = {}
     for row in table:
-        if _TOTAL.fullmatch(fold(row["learner"])):
+        if index.is_total(row["learner"]):
             continue
         try:
             code, team = _code(row["learner"], index), _team(row["team"])
