@@ -58,7 +58,9 @@ def concept_finder(
 
 def infer(steps: list[Step], version: ModelVersion | None) -> dict[str, Any]:
     """Runs the model, so only the tracing worker may call it with a version that `needs_worker`."""
-    learnt = dict(version.parameters.values_list("concept", "skill")) if version else {}
+    learnt: dict[int | None, str] = (
+        dict(version.parameters.values_list("concept", "skill")) if version else {}
+    )
     skills = [learnt.get(step.concept_id) or _unseen_skill(step) for step in steps]
     answers = Answers.from_columns(
         [0] * len(steps), skills, [step.correct for step in steps], [step.item for step in steps]

@@ -45,6 +45,7 @@ class ItemSerializer(serializers.ModelSerializer[Item]):
     )
     choices = Choices()
     choices_en = Choices()
+    generator = serializers.CharField(read_only=True, help_text="Empty for an item that somebody wrote.")
     can_change = serializers.SerializerMethodField()
 
     class Meta:

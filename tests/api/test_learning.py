@@ -47,6 +47,7 @@ def test_attempts_move_mastery_in_the_order_of_their_times(api, api_for, outside
     [mastery] = api.get(f"/api/v1/mastery/?classroom={classroom.pk}&level=unknown").data["results"]
     assert mastery["p_know"] == pytest.approx(DEFAULT_PARAMETERS.mastery([False, True]))
     assert api.get("/api/v1/attempts/?before=2025-04-01T00:00Z").data["results"] == [earlier]
+    assert api.get("/api/v1/attempts/?since=0001-01-01T00:00").status_code == 400
     stranger = api_for(outsider)
     assert stranger.post("/api/v1/attempts/", {**earlier, "correct": True}).status_code == 400
     assert [stranger.get(f"/api/v1/{path}/").data["count"] for path in ("attempts", "mastery")] == [0, 0]

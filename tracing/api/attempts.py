@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
-from django_filters.rest_framework import BooleanFilter, ChoiceFilter, FilterSet, IsoDateTimeFilter
+from django_filters.rest_framework import BooleanFilter, ChoiceFilter, FilterSet
 from drf_spectacular.utils import OpenApiExample, extend_schema, extend_schema_view
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -25,7 +25,7 @@ from core.uploads import Upload
 from knowledge.access import concepts_of
 from knowledge.api.tables import Label, TableFile, errors_by_row
 from tracing.actions import queue_upload, record_attempt
-from tracing.api.fields import AnswerSerializer, AnswerTime, learners_of
+from tracing.api.fields import AnswerSerializer, AnswerTime, TimeFilter, learners_of
 from tracing.models import Attempt, ImportBatch
 from tracing.models.attempts import MAX_ITEM_LENGTH
 
@@ -76,8 +76,8 @@ class AttemptFilters(FilterSet):
     concept = IdFilter()
     batch = IdFilter()
     correct = BooleanFilter()
-    since = IsoDateTimeFilter("answered_at", "gte")
-    before = IsoDateTimeFilter("answered_at", "lt")
+    since = TimeFilter("answered_at", "gte")
+    before = TimeFilter("answered_at", "lt")
 
 
 _ROWS_EXAMPLE = {

@@ -1,10 +1,12 @@
 from collections.abc import Mapping
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django_filters import IsoDateTimeFilter
 from rest_framework import serializers
 
 from classroom.access import within_classrooms
@@ -18,6 +20,14 @@ EARLIEST_YEAR = 1970
 
 def learners_of(user: User) -> QuerySet[Learner]:
     return within_classrooms(Learner.objects.select_related("classroom"), "classroom", user)
+
+
+class TimeFilter(IsoDateTimeFilter):
+    """In the calendar's first and last years, converting a time to UTC can overflow."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        first, last = (datetime(year, 1, 1, tzinfo=UTC) for year in (2, 9999))
+        super().__init__(*args, validators=[MinValueValidator(first), MaxValueValidator(last)], **kwargs)
 
 
 class AnswerTime(serializers.DateTimeField):

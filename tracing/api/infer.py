@@ -92,7 +92,7 @@ class Infer(Resource):
     stateless_actions = ["create"]
     queryset = Inference.objects.all()
     serializer_class = InferenceSerializer
-    filter_backends = []
+    filter_backends = ()
 
     def get_queryset(self) -> QuerySet[Inference]:
         return super().get_queryset().filter(user=self.user, expires_at__gt=timezone.now())
