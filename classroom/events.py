@@ -78,13 +78,13 @@ def lock(classroom: Classroom) -> Classroom:
     return Classroom.objects.select_for_update(no_key=True).get(pk=classroom.pk)
 
 
-_stand_in: ContextVar[tuple[Team, User, int | None] | None] = ContextVar("stand_in", default=None)
+_stand_in: ContextVar[tuple[Team | Learner, User, int | None] | None] = ContextVar("stand_in", default=None)
 
 
 @contextmanager
-def standing_in(team: Team, user: User, *, api_key: int | None) -> Iterator[None]:
-    """Within this, whatever the team would be logged as doing is logged as done by `user`, for the team."""
-    token = _stand_in.set((team, user, api_key))
+def standing_in(pupils: Team | Learner, user: User, *, api_key: int | None) -> Iterator[None]:
+    """Within this, whatever `pupils` would be logged as doing is logged as done by `user`, for them."""
+    token = _stand_in.set((pupils, user, api_key))
     try:
         yield
     finally:
@@ -94,8 +94,8 @@ def standing_in(team: Team, user: User, *, api_key: int | None) -> Iterator[None
 @transaction.atomic(savepoint=False)
 def record(classroom: Classroom, kind: EventKind, actor: Actor, /, **data: Any) -> Event:
     if (stand_in := _stand_in.get()) and actor == stand_in[0]:
-        team, actor, api_key = stand_in
-        data |= {"team": team.pk, "on_behalf": True, "api_key": api_key}
+        pupils, actor, api_key = stand_in
+        data |= {str(pupils._meta.model_name): pupils.pk, "on_behalf": True, "api_key": api_key}
     lock(classroom)
     serial, previous_hash = classroom.events.order_by("-serial").values_list("serial", "hash").first() or (
         0,

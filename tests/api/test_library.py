@@ -1,8 +1,9 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from agents.assistant.actions import Kind
 from classroom.actions.people import create_classroom, ensure_learners
-from classroom.models import Classroom, Event
+from classroom.models import Classroom, Event, Study
 from core.jobs import run_due
 from knowledge.library import jobs
 from knowledge.library.models import Document, Library
@@ -137,10 +138,13 @@ def test_a_question_obeys_the_rules_of_the_pupils_page(api, classroom, team, lib
     assert api.post(url, {**body, "team": team.pk}).status_code == 400
     assert outcome(api, api.post(url, body))["is_flagged"]
     assert not model.requests
+    assert Event.objects.get(kind=Kind.LIBRARY_ASKED).data["learner"] == learner.pk
 
     Classroom.objects.update(is_paused=True)
     assert api.post(url, body).json()["error"]["code"] == "not_now"
-    Classroom.objects.update(is_paused=False)
+    Classroom.objects.update(is_paused=False, study=Study.objects.create(name="Returning prompts"))
+    assert api.post(url, body).status_code == 403
+    Classroom.objects.update(study=None)
     api.patch(f"{API}/libraries/{library}/", {"classrooms": []})
     assert api.post(url, body).status_code == 403
     assert learner.threads.count() == 1

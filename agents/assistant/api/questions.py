@@ -19,6 +19,7 @@ from agents.assistant.api.answers import AnsweredSerializer
 from agents.models import Thread, Turn
 from classroom.access import within_classrooms
 from classroom.actions.redaction import redact
+from classroom.api.behalf import on_behalf_of
 from classroom.integrations.resources import JobSerializer, Resource
 from classroom.integrations.scopes import Area
 from classroom.models import Learner, Team
@@ -121,15 +122,17 @@ class Questions(ListModelMixin, RetrieveModelMixin, Resource):
         ],
     )
     def create(self, request: Request) -> Response:
-        """It is recorded as their own, under the rules of their page. The job's result is the question."""
+        """The rules of their page apply, and the log names the caller. The result is the question."""
         given = self.validated(NewQuestionSerializer)
+        question, earlier = given.pop("question"), given.get("thread")
+        owner = earlier.owner if earlier else given.get("team") or given["learner"]
 
         def start() -> str:
-            question = given.pop("question")
-            thread = given.get("thread") or actions.start_thread(**given)
+            thread = earlier or actions.start_thread(**given)
             return reverse("api:question-detail", args=[actions.ask(thread, question).pk])
 
-        return self.accepted(start)
+        with on_behalf_of(owner, request):
+            return self.accepted(start)
 
     @extend_schema(summary="Erase a question and its answer, for good", request=None)
     @action(["post"], detail=True)
