@@ -46,7 +46,8 @@ def items_preview(plan: ItemPlan) -> Preview:
         (item.concept, item, item.local_answer, item.get_kind_display(), _change(item, stored))
         for item, stored in plan.pairs
     )
-    return Preview([plan.report().summary()], [Sample(headings, rows, len(plan.pairs))], plan.ignored)
+    summary = _("Items: %(added)d new, %(updated)d changing, %(unchanged)d already there.")
+    return Preview([summary % vars(plan.report())], [Sample(headings, rows, len(plan.pairs))], plan.ignored)
 
 
 def _change(item: Item, stored: Item | None) -> str:
