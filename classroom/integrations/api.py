@@ -1,6 +1,6 @@
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import extend_schema, extend_schema_serializer
+from drf_spectacular.utils import OpenApiResponse, extend_schema, extend_schema_serializer
 from rest_framework import serializers
 from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
 from rest_framework.request import Request
@@ -14,6 +14,7 @@ from classroom.integrations.resources import JobSerializer, Resource
 from classroom.integrations.scopes import Area
 from classroom.integrations.serializers import EventSerializer
 from classroom.models import Event
+from core.api.errors import ErrorSerializer
 from core.api.fields import LARGEST_ID
 from core.api.pagination import Pages
 
@@ -63,9 +64,13 @@ class Events(Resource):
     queryset = Event.objects.none()
     serializer_class = FeedPageSerializer
     pagination_class = None
-    filter_backends = []
+    filter_backends = ()
 
-    @extend_schema(parameters=[FeedQuerySerializer])
+    @extend_schema(
+        summary="Read the event feed",
+        parameters=[FeedQuerySerializer],
+        responses={200: FeedPageSerializer, 409: OpenApiResponse(ErrorSerializer, "The cursor is ahead.")},
+    )
     def list(self, request: Request) -> Response:
         """What has happened in the caller's classrooms since a cursor. No event is skipped or repeated."""
         query = FeedQuerySerializer(data=request.query_params)

@@ -3,11 +3,13 @@
 import hashlib
 import json
 from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from datetime import timedelta
 from http import HTTPStatus
 
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
+from django.db import DatabaseError, transaction
+from django.db.models import Q
 from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -17,11 +19,14 @@ from rest_framework.response import Response
 
 from classroom.integrations.callers import caller_of
 from classroom.integrations.models import StoredReply
-from core.errors import Conflict
+from core.errors import Conflict, NotNow
 
 HEADER = "Idempotency-Key"
 KEPT_FOR = timedelta(hours=24)
 LONGEST_KEY = 255
+LARGE_BODY = 64 * 1024
+LONGEST_WRITE = timedelta(minutes=10)
+UNFINISHED = 0
 
 
 def answer_once(request: Request, write: Callable[[], Response]) -> Response:
@@ -35,26 +40,39 @@ def answer_once(request: Request, write: Callable[[], Response]) -> Response:
             {HEADER: _("Use up to %(count)d printable characters.") % {"count": LONGEST_KEY}}
         )
     fingerprint = _fingerprint(request)
-    StoredReply.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
-    with transaction.atomic():
+    now = timezone.now()
+    abandoned = Q(status=UNFINISHED, created_at__lt=now - LONGEST_WRITE)
+    StoredReply.objects.filter(Q(created_at__lt=now - KEPT_FOR) | abandoned).delete()
+    # On SQLite a transaction holds every other writer up, so none may span the reading of a large body.
+    with nullcontext() if _is_large(request) else transaction.atomic():
         stored, is_new = StoredReply.objects.get_or_create(
             caller=caller_of(request), key=key, defaults={"fingerprint": fingerprint}
         )
         if not is_new:
             return _replay(stored, fingerprint)
-        response = write()
-        if HTTPStatus.OK <= response.status_code < HTTPStatus.MULTIPLE_CHOICES:
-            stored.status, stored.body = response.status_code, response.data
-            stored.location = response.get("Location", "")
-            stored.save()
-        elif not transaction.get_rollback():
-            stored.delete()  # Not a rollback, which would also take the evidence of a refused edit.
-        return response
+        try:
+            response = write()
+            if HTTPStatus.OK <= response.status_code < HTTPStatus.MULTIPLE_CHOICES:
+                stored.status, stored.body = response.status_code, response.data
+                stored.location = response.get("Location", "")
+                stored.save()
+            return response
+        finally:
+            if stored.status == UNFINISHED:
+                # Not a rollback, which would also take the evidence of a refused edit.
+                with suppress(DatabaseError):  # A broken transaction takes the row with it.
+                    stored.delete()
+
+
+def _is_large(request: Request) -> bool:
+    return bool(request.FILES) or int(request.META.get("CONTENT_LENGTH") or 0) > LARGE_BODY
 
 
 def _replay(stored: StoredReply, fingerprint: str) -> Response:
     if stored.fingerprint != fingerprint:
         raise Conflict(_("This Idempotency-Key was used for a different request."))
+    if stored.status == UNFINISHED:
+        raise NotNow(_("This request is still being carried out."))
     if stored.is_erased:
         raise Conflict(_("This request was already carried out, and its reply has since been erased."))
     headers = {"Idempotent-Replayed": "true", **({"Location": stored.location} if stored.location else {})}

@@ -48,7 +48,7 @@ def openapi() -> dict[str, Any]:
 class Schema(APIView):
     """YAML or JSON for a program, and a page for a browser."""
 
-    authentication_classes = []  # A key that has expired must not hide the manual.
+    authentication_classes = ()  # A key that has expired must not hide the manual.
     permission_classes = [AllowAny]
     renderer_classes = [
         OpenApiYamlRenderer,

@@ -14,6 +14,7 @@ from classroom.events import EventKind
 from classroom.integrations.admin.base import SecretAdmin
 from classroom.integrations.models import Delivery, Webhook
 from classroom.integrations.webhooks import actions
+from classroom.models import Classroom
 
 
 def kind_choices() -> list[tuple[str, str]]:
@@ -21,12 +22,23 @@ def kind_choices() -> list[tuple[str, str]]:
     return [(name, name) for name in sorted(names)]
 
 
+class ClassroomsField(forms.ModelMultipleChoiceField):
+    def label_from_instance(self, obj: Classroom) -> str:
+        return f"{obj.school} · {obj.name}" if obj.school else obj.name  # Every school has a 5-1.
+
+
 class WebhookForm(forms.ModelForm[Webhook]):
+    classrooms = ClassroomsField(
+        Classroom.objects.select_related("school").order_by("school__name", "name"),
+        label=_("Classrooms"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple({"class": "tick-list"}),
+    )
     kinds = forms.MultipleChoiceField(
         label=_("Kinds of event"),
         choices=kind_choices,
         required=False,
-        widget=forms.CheckboxSelectMultiple({"class": "event-kinds"}),
+        widget=forms.CheckboxSelectMultiple({"class": "tick-list"}),
     )
 
     class Media:
@@ -43,7 +55,6 @@ class WebhookForm(forms.ModelForm[Webhook]):
 class WebhookAdmin(AdministratorsOnly, SecretAdmin):
     form = WebhookForm
     fields = ["name", "url", "is_active", "all_classrooms", "classrooms", "all_kinds", "kinds"]
-    filter_horizontal = ["classrooms"]
     list_display = ["name", "url", "is_active"]
     list_filter = ["is_active"]
     search_fields = ["name", "url"]

@@ -36,7 +36,11 @@ def send_next(lease: Lease) -> None:
         webhook = _lock(lease)
         if not webhook.is_active:
             return
-        if open_jobs().filter(pk=webhook.sender_id).exclude(pk=lease.job_id).exists():
+        if (
+            (sender := webhook.sender_id)
+            and sender != lease.job_id
+            and open_jobs().filter(pk=sender).exists()
+        ):
             return  # That job looks for more when it ends.
         Webhook.objects.filter(pk=webhook.pk).update(sender=lease.job_id)
         delivery = _waiting(webhook).filter(due_at__lte=timezone.now()).select_related("event").first()
