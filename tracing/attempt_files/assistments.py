@@ -7,6 +7,7 @@ from sys import intern
 from django.utils.translation import gettext as _
 
 from core.tables import CellError, Column, Row, Table, parse_correct
+from core.tables.numbers import NumberParser
 from knowledge.models import MAX_LABEL_LENGTH
 from tracing.attempt_files import plain
 from tracing.attempt_files.reading import (
@@ -30,14 +31,14 @@ COLUMNS = [
 ]
 
 _JOINED_IDS = re.compile(r"\d+(_\d+)+")
-_ID_AS_FLOAT = re.compile(r"(\d+)[.,]0+")
 
 
 def read(table: Table, reading: Reading) -> Layout:
-    clock = reading.clock_of(table)
+    clock, parse_number = reading.clock_of(table), NumberParser(table.values("order_id"))
     names: dict[str, str] = {}
     positions = []
     for row in reading.rows_of(table):
+        plain.restore_ids(row)
         if not (skills := _skills_of(row)):
             reading.skipped += 1
             continue
@@ -45,7 +46,7 @@ def read(table: Table, reading: Reading) -> Layout:
             names.setdefault(skills[0], row["skill_name"])
         try:
             student, correct = student_of(row), parse_correct(row["correct"])
-            position, time = plain.parse_position(row["order_id"]), clock(row["timestamp"])
+            position, time = parse_number(row["order_id"]), clock(row["timestamp"])
         except CellError as error:
             table.reject(row.line, error)
             continue
@@ -57,12 +58,10 @@ def read(table: Table, reading: Reading) -> Layout:
 
 
 def _skills_of(row: Row) -> list[str]:
-    """The collapsed edition joins ids as 10_13, and pandas writes 10 as 10.0."""
+    """The collapsed edition joins ids as 10_13."""
     skill = row["skill_name"] if row["skill"] in NOTHING else row["skill"]
     if skill in NOTHING:
         return []
-    if whole := _ID_AS_FLOAT.fullmatch(skill):
-        return [whole[1]]
     return skill.split("_") if _JOINED_IDS.fullmatch(skill) else [skill]
 
 

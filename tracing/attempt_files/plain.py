@@ -1,13 +1,12 @@
 """One answer to a row: our own columns, or the `user_id,item_id,timestamp,correct,skill_id` of papers."""
 
-import re
 from itertools import islice
 from sys import intern
 
 from django.utils.translation import gettext as _
 
-from core.tables import CellError, Column, Table, parse_correct
-from core.tables.errors import excerpt
+from core.tables import CellError, Column, Row, Table, parse_correct
+from core.tables.numbers import NumberParser, as_id, is_number
 from core.tables.reader import heading_key
 from knowledge.models import MAX_LABEL_LENGTH
 from tracing.attempt_files.reading import (
@@ -40,15 +39,17 @@ COLUMNS = [STUDENT, SKILL, CORRECT, ITEM, TIMESTAMP]
 
 _INTERACTION_HEADINGS = {"userid", "timestamp", "correct", "skillid"}
 _SAMPLED_TIMES = 2000
-_NUMBER = re.compile(r"\d+([.,]\d+)?(e\+?\d\d?)?", re.IGNORECASE)
 
 
 def read(table: Table, reading: Reading) -> Layout:
     is_log = _INTERACTION_HEADINGS.issubset(map(heading_key, table.header.cells))
     clock = reading.clock_of(table)
     is_relative = is_log and _counts_from_a_start(table, clock)
+    parse_number = NumberParser(table.values("timestamp"))
     positions = []
     for row in reading.rows_of(table):
+        if is_log:
+            restore_ids(row)
         if (skill := row["skill"]) in NOTHING:
             reading.skipped += 1
             continue
@@ -56,7 +57,7 @@ def read(table: Table, reading: Reading) -> Layout:
             student, time = student_of(row), None if is_relative else clock(row["timestamp"])
             correct = parse_correct(row["correct"])
             if is_relative:
-                positions.append(parse_position(row["timestamp"]))
+                positions.append(parse_number(row["timestamp"]))
         except CellError as error:
             table.reject(row.line, error)
         else:
@@ -69,21 +70,17 @@ def read(table: Table, reading: Reading) -> Layout:
     return Layout.INTERACTIONS if is_log else Layout.PLAIN
 
 
-def parse_position(text: str) -> float:
-    """A number that says only which answer came first."""
-    if not _NUMBER.fullmatch(text):
-        message = _("“%(value)s” is not a number, so the answer's place in the order is unknown.")
-        raise CellError(message % {"value": excerpt(text)})
-    return float(text.replace(",", "."))
+def restore_ids(row: Row) -> None:
+    for column in ("student", "skill", "item"):
+        row.cells[column] = as_id(row[column])
 
 
 def _counts_from_a_start(table: Table, clock: Clock) -> bool:
     """Published logs give seconds since the first answer, or 0 throughout. A few of those look like dates."""
     sample = set(islice(table.values("timestamp"), _SAMPLED_TIMES)) - NOTHING
-    if not sample or not all(map(_NUMBER.fullmatch, sample)):
+    if not sample or not all(map(is_number, sample)):
         return False
-    # 1.7E+12 is a date that a spreadsheet has ruined, which the clock will say.
-    return 2 * sum("e" not in text.lower() and not _is_date(text, clock) for text in sample) > len(sample)
+    return 2 * sum(not _is_date(text, clock) for text in sample) > len(sample)
 
 
 def _is_date(text: str, clock: Clock) -> bool:

@@ -51,8 +51,9 @@ _NAMES = [
     "학생_이름",
     "학생명",
 ]
+_CORNERS = ["학생/문항", "번호/문항", "student/question"]
 _COLUMNS = [
-    Column("student", [*plain.STUDENT.aliases, *_NUMBERS], max_length=MAX_CODE_LENGTH),
+    Column("student", [*plain.STUDENT.aliases, *_NUMBERS, *_CORNERS], max_length=MAX_CODE_LENGTH),
     Column("name", _NAMES),
     plain.TIMESTAMP,
 ]
@@ -67,8 +68,8 @@ _CONCEPT_ROW = _keys(
     plain.SKILL.headings, ["concepts", "skills", "topic", "단원", "영역", "성취기준", "평가요소"]
 )
 _KEY_ROW = _keys(["정답", "답", "answer", "answers", "answer_key", "key"])
-_ABOUT_LEARNER = _keys(
-    *(column.headings for column in _COLUMNS),
+_IDENTIFYING = _keys(*(column.headings for column in _COLUMNS))
+_ABOUT_LEARNER = _IDENTIFYING | _keys(
     ["학교", "학년", "반", "학급", "조", "모둠", "성별", "비고", "메모", "결석", "출석", "등급", "수준"],
     ["school", "grade", "class", "team", "group", "gender", "sex", "note", "notes", "absent", "level"],
 )
@@ -101,6 +102,7 @@ class Sheet:
     left_out: list[str]  # The headings of columns that hold no marks.
     concept_line: int | None
     concepts: list[str]  # That line's cells.
+    label_columns: list[int]
 
 
 def find(grids: list[Grid]) -> Sheet | None:
@@ -157,8 +159,11 @@ def _sheet_under(header: Header) -> Sheet | None:
     maybe = [
         at for at, key in keys.items() if key and key not in _ABOUT_LEARNER and not _SUMMARY.fullmatch(key)
     ]
+    if not maybe:
+        return None
+    label_columns = [at for at, key in keys.items() if key in _IDENTIFYING or at == 0 != maybe[0]]
     top = dict(_top_rows(header))
-    concept_line = _concept_line(header, top, maybe)
+    concept_line = _concept_line(header, top, maybe, label_columns)
     concepts = header.grid.spread(concept_line, top[concept_line]) if concept_line else []
     body = [
         cells
@@ -177,7 +182,7 @@ def _sheet_under(header: Header) -> Sheet | None:
         for at in maybe
         if at in marked
         or any(map(str.isdigit, keys[at]))
-        or (concepts[at] if concepts else all(cells[at] in _NOT_ANSWERED for cells in body))
+        or ((not concepts or concepts[at]) and all(cells[at] in _NOT_ANSWERED for cells in body))
     }
     unheaded = [at for at in keys if not headings[at] and at > marked[0]]
     if stray := [at for at in unheaded if at < marked[-1] and any(is_score(cells[at]) for cells in body)]:
@@ -185,7 +190,7 @@ def _sheet_under(header: Header) -> Sheet | None:
         raise TableError.from_rows([RowError(header.line, message)])
     left_out = [headings[at] for at in maybe if at not in questions]
     left_out += [f"#{at + 1}" for at in unheaded if any(cells[at] for cells in body)]
-    return Sheet(header, questions, left_out, concept_line, concepts)
+    return Sheet(header, questions, left_out, concept_line, concepts, label_columns)
 
 
 def _top_rows(header: Header) -> Iterator[tuple[int, list[str]]]:
@@ -194,20 +199,20 @@ def _top_rows(header: Header) -> Iterator[tuple[int, list[str]]]:
             yield line, cleaned + [""] * (len(header.cells) - len(cells))
 
 
-def _concept_line(header: Header, top: dict[int, list[str]], questions: list[int]) -> int | None:
+def _concept_line(
+    header: Header, top: dict[int, list[str]], questions: list[int], label_columns: list[int]
+) -> int | None:
     """The row labelled as concepts or, failing that, a row of words that touches the header."""
-    if not questions:
-        return None
     for line, cells in top.items():
-        if not _CONCEPT_ROW.isdisjoint(map(heading_key, cells[: questions[0]])) and any(
-            cells[questions[0] :]
+        if any(heading_key(cells[at]) in _CONCEPT_ROW for at in label_columns) and any(
+            cells[at] for at in questions
         ):
             return line
     lines = list(top)
     place = lines.index(header.line)
     for line in (*lines[place + 1 : place + 2], *lines[:place][-1:]):
         # Cells merged down from the header repeat it.
-        labels = set(top[line][: questions[0]]) - {"", *top[header.line]}
+        labels = {top[line][at] for at in label_columns} - {"", *top[header.line]}
         words = [cell for at in questions if (cell := top[line][at]) and not is_score(cell)]
         if not labels and len(words) >= min(2, len(questions)):
             return line
@@ -220,8 +225,7 @@ def _table_of(sheet: Sheet) -> Table:
         raise names_refused()
     if len(header.positions["student"]) > 1:
         raise TableError(_("Two columns are headed “%(column)s”; delete one.") % {"column": "student"})
-    # Every cell is looked at, because a row's label may stand in any column.
-    positions = header.positions | {str(at): [at] for at in range(len(header.cells))}
+    positions = header.positions | {str(at): [at] for at in (*sheet.questions, *sheet.label_columns)}
     return Table(Header(header.grid, header.line, header.cells, positions), _COLUMNS, "", limits.MAX_ROWS)
 
 
@@ -246,12 +250,16 @@ def _concepts_of(sheet: Sheet, reading: Reading) -> dict[int, str]:
         raise TableError.from_rows(
             [RowError(sheet.concept_line, message % {"question": excerpt(text)}) for text in missing]
         )
+    if not any(heading_key(sheet.concepts[at]) in _CONCEPT_ROW for at in sheet.label_columns):
+        reading.warnings.append(
+            _("Line %(line)d is taken as the row of concepts.") % {"line": sheet.concept_line}
+        )
     return {at: sheet.concepts[at] for at in sheet.questions}
 
 
 def _is_a_learner(row: Row, sheet: Sheet, marks: dict[int, str]) -> bool:
     """Not a row of totals, an answer key or a remark."""
-    labels = {heading_key(row[str(at)]) for at in range(min(sheet.questions))}
+    labels = {heading_key(row[str(at)]) for at in sheet.label_columns}
     if labels & _KEY_ROW:
         # Under a key with an X in it, a pupil's X may be the right answer.
         if not all(map(parse_correct, filter(is_score, marks.values()))):

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from core.tables import CellError, RowError, TableError, clean, parse_correct
 from core.tables.cells import is_score
 from core.tables.grids import Grid
+from core.tables.numbers import as_id
 from core.tables.reader import HEADER_SEARCH_ROWS, MAX_ERRORS
 from tracing.attempt_files.reading import NOTHING, AttemptRow, Layout, Reading
 
@@ -32,8 +33,8 @@ def find(grids: list[Grid]) -> Start | None:
     for grid in grids:
         with suppress(TableError):
             top = list(islice(_lines(grid), HEADER_SEARCH_ROWS))
-            titles = next((index for index, line in enumerate(top) if _is_count(line)), len(top))
-            if len(body := top[titles:]) >= 3 and is_score(body[2].cells[0]):
+            titles = next((at for at, line in enumerate(top) if all(map(is_score, line.cells))), len(top))
+            if len(body := top[titles:]) >= 3 and any(map(_is_count, body)):
                 found.append((sum(len(line.cells) for line in body), Start(grid, titles)))
     return max(found, key=lambda fit: fit[0])[1] if found else None
 
@@ -106,7 +107,7 @@ def _blocks(start: Start) -> Iterator[tuple[Line, Line, Line]]:
 def _lines(grid: Grid) -> Iterator[Line]:
     """Without the empty cells with which a spreadsheet makes every line as wide as the widest."""
     for number, raw in grid:
-        cells = list(map(clean, raw))
+        cells = [as_id(clean(cell)) for cell in raw]
         while cells and not cells[-1]:
             cells.pop()
         if first := next((index + 1 for index, cell in enumerate(cells) if cell), 0):
