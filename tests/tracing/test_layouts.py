@@ -133,3 +133,11 @@ def test_a_preview_refuses_a_skill_that_fits_two_concepts(db):
     classroom = import_attempts(b"student,skill,correct\nS1,a,1", classroom_name="5-1").classroom
     with pytest.raises(TableError, match=r"Line 2: .*several concepts"):
         imports.preview_attempts(b"student,skill,correct\nS1,Shapes,1", classroom=classroom)
+
+
+def test_a_skill_stored_under_its_id_keeps_it_so_that_its_answers_are_not_added_twice(db):
+    import_attempts(b"student,skill,correct\n64525,1.0,1", classroom_name="5-1")
+    with_names = b"order_id,user_id,correct,skill_id,skill_name\n7,64525,1,1.0,Mean"
+    assert import_attempts(with_names, classroom_name="5-1").duplicates == 1
+    import_attempts(with_names, classroom_name="5-2")
+    assert Attempt.objects.get(classroom__name="5-2").concept.code == "Mean"

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import tzinfo
 from itertools import islice
 from zoneinfo import ZoneInfo
 
@@ -55,7 +54,7 @@ def preview_attempts(
     data: bytes, *, file_name: str = "", classroom: Classroom | None = None
 ) -> AttemptsPreview:
     """How a file would be understood. It writes nothing, and refuses what an import would refuse."""
-    file = read_attempts(data, name=file_name, zone=_zone_of(classroom), stop_after=PREVIEW_CHECKED_ROWS)
+    file = read_for(classroom, data, name=file_name, stop_after=PREVIEW_CHECKED_ROWS)
     warnings = [*file.warnings, *ImportBatch(has_roll_numbers=are_roll_numbers(file.students)).warnings()]
     if classroom and (unknown := _skills_outside_graph(classroom, file)):
         message = _("Skills that are in no imported graph (%(count)d): %(names)s")
@@ -87,7 +86,7 @@ def import_attempts(
 
     `warn` is told how the file's layout was understood, as a preview would be.
     """
-    file = read_attempts(data, name=file_name, zone=_zone_of(find_classroom(classroom_name)))
+    file = read_for(find_classroom(classroom_name), data, name=file_name)
     if warn:
         for warning in file.warnings:
             warn(warning)
@@ -111,7 +110,7 @@ def import_attempts(
 
 def queue_upload(classroom: Classroom, data: bytes, *, file_name: str, by: User) -> ImportBatch:
     """Check a file now, and leave the writing and fitting to a job."""
-    file = read_attempts(data, name=file_name, zone=classroom.zone)
+    file = read_for(classroom, data, name=file_name)
     packed = file.pack()
     with transaction.atomic():
         batch = _create_batch(classroom, file, created_by=by, queued_rows=packed)
@@ -131,8 +130,16 @@ def import_upload(batch: ImportBatch) -> None:
     refresh_mastery(curriculum_of(batch.classroom))
 
 
-def _zone_of(classroom: Classroom | None) -> tzinfo:
-    return classroom.zone if classroom else ZoneInfo(settings.TIME_ZONE)
+def read_for(
+    classroom: Classroom | None, data: bytes, *, name: str, stop_after: int | None = None
+) -> AttemptFile:
+    if classroom is None:
+        return read_attempts(data, name=name, zone=ZoneInfo(settings.TIME_ZONE), stop_after=stop_after)
+    answered = curriculum_of(classroom).concepts.filter(
+        is_placeholder=True, pk__in=classroom.attempts.values("concept")
+    )
+    kept_ids = set(answered.values_list("code", flat=True))
+    return read_attempts(data, name=name, zone=classroom.zone, stop_after=stop_after, kept_ids=kept_ids)
 
 
 def _skills_outside_graph(classroom: Classroom, file: AttemptFile) -> list[str]:

@@ -10,8 +10,8 @@ from core.tables import Column, read_table
 from core.uploads import Preview, Sample, Upload, ignored_headings
 from knowledge.labels import LabelIndex
 from knowledge.selectors import curriculum_of, former_labels_of
-from tracing.actions.imports import preview_attempts
-from tracing.attempt_files import AttemptRow, Layout, assistments, datashop, plain, read_attempts
+from tracing.actions.imports import preview_attempts, read_for
+from tracing.attempt_files import AttemptRow, Layout, assistments, datashop, plain
 from tracing.duplicates import Content, without_duplicates
 
 # The other layouts have no fixed columns, and warn of what they leave out.
@@ -51,7 +51,7 @@ def _cells(row: AttemptRow, classroom: Classroom) -> list[str]:
 
 def _count_new(classroom: Classroom, upload: Upload) -> int:
     """Without the write lock: a learner or a concept that does not exist yet gets the id 0."""
-    file = read_attempts(upload.data, name=upload.name, zone=classroom.zone)
+    file = read_for(classroom, upload.data, name=upload.name)
     learners = dict(classroom.learners.values_list("code", "pk"))
     stored = curriculum_of(classroom).concepts.order_by("code")
     graph, placeholders = (LabelIndex(stored.filter(is_placeholder=each)) for each in (False, True))

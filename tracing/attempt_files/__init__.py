@@ -1,5 +1,6 @@
 """A file of answers in any known layout, checked and reduced to the columns that are kept."""
 
+from collections.abc import Collection
 from datetime import tzinfo
 
 from django.utils.translation import gettext as _
@@ -14,9 +15,14 @@ from tracing.names import are_personal_names
 __all__ = ["AttemptFile", "AttemptRow", "Layout", "read_attempts"]
 
 
-def read_attempts(data: bytes, *, name: str, zone: tzinfo, stop_after: int | None = None) -> AttemptFile:
-    """Answers without a time come oldest first. With `stop_after`, only about that many are read."""
-    reading = Reading(zone, stop_after)
+def read_attempts(
+    data: bytes, *, name: str, zone: tzinfo, stop_after: int | None = None, kept_ids: Collection[str] = ()
+) -> AttemptFile:
+    """Answers without a time come oldest first. With `stop_after`, only about that many are read.
+
+    A skill whose id is one of `kept_ids` stays as it is written, so that it meets its stored answers.
+    """
+    reading = Reading(zone, stop_after, kept_ids)
     try:
         layout = _read(open_grids(data), reading)
         if not reading.rows and not reading.skipped:

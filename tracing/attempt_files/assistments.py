@@ -38,11 +38,11 @@ def read(table: Table, reading: Reading) -> Layout:
     names: dict[str, str] = {}
     positions = []
     for row in reading.rows_of(table):
-        plain.restore_ids(row)
+        plain.restore_ids(row, reading)
         if not (skills := _skills_of(row)):
             reading.skipped += 1
             continue
-        if len(skills) == 1 and row["skill_name"] not in NOTHING:
+        if len(skills) == 1 and row["skill_name"] not in NOTHING and skills[0] not in reading.kept_ids:
             names.setdefault(skills[0], row["skill_name"])
         try:
             student, correct = student_of(row), parse_correct(row["correct"])

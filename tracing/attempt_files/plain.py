@@ -49,7 +49,7 @@ def read(table: Table, reading: Reading) -> Layout:
     positions = []
     for row in reading.rows_of(table):
         if is_log:
-            restore_ids(row)
+            restore_ids(row, reading)
         if (skill := row["skill"]) in NOTHING:
             reading.skipped += 1
             continue
@@ -70,9 +70,11 @@ def read(table: Table, reading: Reading) -> Layout:
     return Layout.INTERACTIONS if is_log else Layout.PLAIN
 
 
-def restore_ids(row: Row) -> None:
-    for column in ("student", "skill", "item"):
+def restore_ids(row: Row, reading: Reading) -> None:
+    for column in ("student", "item"):
         row.cells[column] = as_id(row[column])
+    if row["skill"] not in reading.kept_ids:
+        row.cells["skill"] = as_id(row["skill"])
 
 
 def _counts_from_a_start(table: Table, clock: Clock) -> bool:

@@ -72,6 +72,7 @@ class Reading:
 
     zone: tzinfo
     stop_after: int | None = None
+    kept_ids: Collection[str] = ()
     rows: list[AttemptRow] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     skipped: int = 0
