@@ -6,12 +6,12 @@ import agents.assistant.api
 import agents.feedback.api
 import classroom.api
 import classroom.integrations.api
+import classroom.rosters.api
 import knowledge.api
 import knowledge.calculators.api
 import knowledge.library.api
 import research.api
 import tracing.api
-import tracing.rosters.api
 from core.api.views import NoSuchRoute, Root, Schema
 
 app_name = "api"
@@ -21,7 +21,7 @@ urlpatterns = [
     path("schema/", Schema.as_view(), name="schema"),
     *classroom.integrations.api.router.urls,
     *classroom.api.router.urls,
-    *tracing.rosters.api.router.urls,
+    *classroom.rosters.api.router.urls,
     *knowledge.library.api.router.urls,
     *agents.assistant.api.router.urls,
     *knowledge.calculators.api.router.urls,

@@ -41,6 +41,10 @@ class BoundedRequest(WebRequest):
     _request_line: tuple[bytes, ...] | None = None
     _refused = False
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # Django parses forms. Twisted would too, in memory, and answer a bad one with a bare 400.
+        super().__init__(*args, **{**kwargs, "parsePOSTFormSubmission": False})
+
     def gotLength(self, length: int | None) -> None:
         super().gotLength(length)
         self._declared = length or 0  # A chunked body declares none.

@@ -9,7 +9,7 @@ handler500 = "core.api.handlers.server_error"
 urlpatterns = [
     path("", include("classroom.urls")),
     path("", include("tracing.practice.urls")),
-    path("", include("tracing.rosters.urls")),
+    path("", include("classroom.rosters.urls")),
     path("", include("agents.assistant.urls")),
     path("", include("research.urls")),
     path("api/v1/", include("tutorproject.api")),

@@ -11,7 +11,7 @@ from agents.assistant.answers import Answer, Claim
 from agents.assistant.desk import Desk
 from agents.assistant.memory import Memory
 from agents.assistant.respond import respond, respond_to_teacher
-from agents.assistant.trials import TRIAL_JOB, fail_trial, record_trial_answer
+from agents.assistant.trials import FORGET_TRIAL_JOB, TRIAL_JOB, fail_trial, forget_trial, record_trial_answer
 from agents.models import TrialQuestion, Turn
 from core.jobs import Lease, handler
 
@@ -61,3 +61,8 @@ def answer_trial(lease: Lease) -> None:
         memory = Memory.from_json(trial.memory)
         answer = respond_to_teacher(trial.library, trial.question, memory, trial.language)
         record_trial_answer(trial, answer, lease=lease)
+
+
+@handler(FORGET_TRIAL_JOB)
+def expire_trial(lease: Lease) -> None:
+    forget_trial(lease.payload["trial"], lease=lease)

@@ -17,6 +17,8 @@ from core.jobs import Lane, Lease, enqueue
 from knowledge.library.models import Library
 
 TRIAL_JOB = "agents.answer_trial"
+FORGET_TRIAL_JOB = "agents.forget_trial"
+KEPT_FOR = timedelta(days=30)
 
 
 @transaction.atomic
@@ -58,7 +60,21 @@ def record_trial_answer(trial: TrialQuestion, answer: Answer, *, lease: Lease) -
         fallback=answer.fallback,
         finished_at=timezone.now(),
     )
+    _forget_later(trial.pk)
 
 
+@transaction.atomic
 def fail_trial(trial_id: int) -> None:
     TrialQuestion.objects.filter(pk=trial_id).update(state=Turn.State.FAILED, finished_at=timezone.now())
+    _forget_later(trial_id)
+
+
+@transaction.atomic
+def forget_trial(trial_id: int, *, lease: Lease) -> None:
+    lease.finish()
+    TrialQuestion.objects.filter(pk=trial_id).delete()
+
+
+def _forget_later(trial_id: int) -> None:
+    # Not when it is asked: the caller's job waits for every job that her request enqueued.
+    enqueue(FORGET_TRIAL_JOB, Lane.MODEL, {"trial": trial_id}, not_before=timezone.now() + KEPT_FOR)

@@ -79,7 +79,7 @@ class FeedbackFilters(FilterSet):
     learner = IdFilter()
     status = ChoiceFilter(choices=Feedback.Status.choices)
     release = ChoiceFilter(choices=Release.choices)
-    latest = BooleanFilter(method="newest_written", help_text="Only each learner's newest that is ready.")
+    is_latest = BooleanFilter(method="newest_written", help_text="Only each learner's newest that is ready.")
 
     def newest_written(self, feedback: QuerySet[Feedback], _name: str, wanted: bool) -> QuerySet[Feedback]:
         written = Feedback.objects.filter(learner=OuterRef("learner"), status=Feedback.Status.READY)
@@ -118,7 +118,7 @@ class FeedbackResource(ListModelMixin, RetrieveModelMixin, Resource):
         requested = [feedback.pk for feedback in request_feedback_for(learners, by=self.user)]
         # Looked up, because feedback that was already pending has a job from an earlier request.
         jobs = Job.objects.filter(name=FEEDBACK_JOB, lane=Lane.MODEL, payload__feedback__in=requested)
-        return self.pending(jobs, reverse("api:feedback-list", query={field: row.pk, "latest": "true"}))
+        return self.pending(jobs, reverse("api:feedback-list", query={field: row.pk, "is_latest": "true"}))
 
 
 router = SimpleRouter(use_regex_path=False)

@@ -2,9 +2,21 @@
 
 from rest_framework.routers import SimpleRouter
 
-from classroom.api import activities, alerts, answers, classrooms, gate, lessons, people, runs, screens
+from classroom.api import (
+    activities,
+    alerts,
+    answers,
+    classrooms,
+    gate,
+    lessons,
+    people,
+    runs,
+    schools,
+    screens,
+)
 
 router = SimpleRouter(use_regex_path=False)
+router.register("schools", schools.Schools, "school")
 router.register("classrooms", classrooms.Classrooms, "classroom")
 router.register("teams", people.Teams, "team")
 router.register("learners", people.Learners, "learner")

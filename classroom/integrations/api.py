@@ -1,6 +1,6 @@
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import OpenApiResponse, extend_schema, extend_schema_serializer
+from drf_spectacular.utils import OpenApiResponse, extend_schema, extend_schema_serializer, extend_schema_view
 from rest_framework import serializers
 from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
 from rest_framework.request import Request
@@ -21,6 +21,7 @@ from core.api.pagination import Pages
 NOW = "now"
 
 
+@extend_schema_view(list=extend_schema(summary="List jobs"), retrieve=extend_schema(summary="Read a job"))
 class Jobs(ListModelMixin, RetrieveModelMixin, Resource):
     """Slow work that the caller's account has started, newest first. Poll until it is done or failed."""
 

@@ -1,10 +1,10 @@
-"""Adding what must not exist yet, renaming curricula, and taking edges away."""
+"""Adding what must not exist yet, renaming and handing over curricula, and taking edges away."""
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from classroom.models import User
-from core.errors import Conflict, Refusal
+from core.errors import Conflict, Forbidden, Refusal
 from core.tables import clean
 from knowledge.access import check_may_change
 from knowledge.actions.curricula import get_or_create_curriculum, lock
@@ -28,6 +28,15 @@ def rename_curriculum(curriculum: Curriculum, name: str, *, by: User) -> None:
         raise Refusal(_("“%(name)s” is built in, and keeps its name.") % {"name": curriculum.name})
     curriculum.name = _free_name(name)
     curriculum.save(update_fields=["name"])
+
+
+@transaction.atomic
+def hand_over_curriculum(curriculum: Curriculum, owner: User | None, *, by: User) -> None:
+    """Without an owner, it is shared."""
+    if not by.is_superuser:
+        raise Forbidden(_("Only an administrator can set: %(fields)s.") % {"fields": "owner"})
+    curriculum.owner = owner
+    curriculum.save(update_fields=["owner"])
 
 
 @transaction.atomic

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
+from django.db import transaction
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -22,9 +23,15 @@ from knowledge.actions import (
     GraphReport,
     add_prerequisite,
     copy_curriculum,
-    get_or_create_curriculum,
     import_graph,
     save_concept,
+)
+from knowledge.actions.graph_upkeep import (
+    FOUND_BY_NAME,
+    create_curriculum,
+    hand_over_curriculum,
+    remove_prerequisite,
+    rename_curriculum,
 )
 from knowledge.admin.previews import graph_preview
 from knowledge.forms import (
@@ -36,8 +43,6 @@ from knowledge.forms import (
 )
 from knowledge.generators import GENERATORS, draft_item
 from knowledge.models import (
-    DEFAULT_CURRICULUM,
-    STARTER_CURRICULUM,
     ClassroomCurriculum,
     Concept,
     Curriculum,
@@ -149,8 +154,7 @@ class CurriculumAdmin(GraphAdmin):
         )
 
     def has_change_permission(self, request: HttpRequest, obj: Curriculum | None = None) -> bool:
-        found_by_name = (DEFAULT_CURRICULUM, STARTER_CURRICULUM)
-        return obj is not None and obj.name not in found_by_name and may_change(user_of(request), obj)
+        return obj is not None and obj.name not in FOUND_BY_NAME and may_change(user_of(request), obj)
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.has_view_permission(request)
@@ -159,10 +163,14 @@ class CurriculumAdmin(GraphAdmin):
         return super().get_fields(request, obj) if obj else ["name"]
 
     def save_model(self, request: HttpRequest, obj: Curriculum, form: Any, change: bool) -> None:
-        if change:
-            obj.save()
-        else:
-            obj.pk = get_or_create_curriculum(obj.name, by=user_of(request)).pk
+        user = user_of(request)
+        if not change:
+            obj.pk = create_curriculum(obj.name, by=user).pk
+            return
+        stored = Curriculum.objects.get(pk=obj.pk)  # The form has already put the new values on `obj`.
+        rename_curriculum(stored, obj.name, by=user)
+        if "owner" in form.changed_data:
+            hand_over_curriculum(stored, obj.owner, by=user)
 
     @admin.action(description=_("Make my own copy, to change its graph"))
     def copy(self, request: HttpRequest, selected: QuerySet[Curriculum]) -> None:
@@ -257,6 +265,14 @@ class PrerequisiteAdmin(GraphAdmin):
         if any(obj.concept.code in cycle for cycle in cycles_in(obj.concept.curriculum)):
             message = gettext("“%(name)s” is now in a cycle: its prerequisites lead back to it.")
             messages.warning(request, message % {"name": obj.concept.local_name})
+
+    def delete_model(self, request: HttpRequest, obj: Prerequisite) -> None:
+        remove_prerequisite(obj, by=user_of(request))
+
+    @transaction.atomic
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Prerequisite]) -> None:
+        for edge in queryset.select_related("concept__curriculum"):
+            self.delete_model(request, edge)
 
     def has_delete_permission(self, request: HttpRequest, obj: Prerequisite | None = None) -> bool:
         """Deleting an edge is how a cycle is broken. Django asks again for each edge selected."""

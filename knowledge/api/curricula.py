@@ -14,10 +14,10 @@ from classroom.access import classrooms_of
 from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
 from core.api.fields import IdFilter, OwnRow
+from core.api.tables import Label, TableFile, errors_by_row
 from knowledge.access import curricula_of, may_change
 from knowledge.actions import assign_curriculum, copy_curriculum, import_graph
 from knowledge.actions.graph_upkeep import create_curriculum, rename_curriculum
-from knowledge.api.tables import Label, TableFile, errors_by_row
 from knowledge.models import DEFAULT_CURRICULUM, MAX_NAME_LENGTH, Curriculum
 
 

@@ -76,6 +76,9 @@ def check_bodies(server, teacher, key):
     assert send(UPLOAD_PATH, b"x" * 2 * STAFF, teacher) == 403
     assert send(UPLOAD_PATH, iter([b"x" * 1024] * 129), teacher) == 403
     assert send("/api/v1/jobs/", b"x" * STAFF, key) == 405
+    # Twisted, left to parse forms, would answer this itself with an empty 400.
+    no_parts = {**PROXIED, **key, "Content-Type": "multipart/form-data; boundary=b"}
+    assert ask(server, "/api/v1/jobs/", no_parts, "POST", b"--b--\r\n").status == 405
 
 
 @pytest.mark.parametrize("origin", ["http://other.test", "http://testserver:81", "null"])

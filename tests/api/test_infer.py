@@ -37,6 +37,11 @@ def test_an_empty_install_infers_with_the_defaults_and_writes_nothing(api_for, t
     assert api.post("/api/v1/infer/", {"history": history, "model": "transformer"}).status_code == 409
 
 
+def test_a_history_may_use_the_headings_of_a_researchers_file(api):
+    history = [{"user_id": 7, "item_id": 31, "skill_id": 4, "correct": 1}]
+    assert api.post("/api/v1/infer/", {"history": history}).data["steps"][0]["concept"] == "4"
+
+
 def test_a_transformer_answers_through_the_worker_and_leaves_nothing(
     api, api_for, outsider, classroom, monkeypatch
 ):

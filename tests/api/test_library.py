@@ -1,10 +1,14 @@
+from datetime import timedelta
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 
 from agents.assistant.actions import Kind
 from classroom.actions.people import create_classroom, ensure_learners
 from classroom.models import Classroom, Event, Study
 from core.jobs import run_due
+from core.models import Job
 from knowledge.library import jobs
 from knowledge.library.models import Document, Library
 from knowledge.library.reading import read
@@ -157,7 +161,7 @@ def test_a_teachers_own_question_waits_for_its_job_and_is_no_record_of_a_class(
     asked = api.post(url, {"library": library, "question": "다람쥐 적금 기본금리는?"})
     waiting = api.get(asked.json()["result"]).json()
     follow_up = {"follows": waiting["id"], "question": "가입 대상은?"}
-    assert (waiting["state"], model.requests) == ("waiting", [])
+    assert (waiting["status"], model.requests) == ("waiting", [])
     assert api.post(url, follow_up).status_code == 409
 
     assert outcome(api, asked)["citations"][0]["file"] == SQUIRREL
@@ -170,6 +174,16 @@ def test_a_teachers_own_question_waits_for_its_job_and_is_no_record_of_a_class(
     assert statuses == [202] * 10 + [429]
     assert api.delete(f"{API}/libraries/{library}/").status_code == 204
     assert run_due() == 10
+
+
+def test_a_teachers_own_question_is_deleted_after_thirty_days(api, library):
+    url = f"{API}/trial-questions/"
+    outcome(api, api.post(url, {"library": library, "question": "적금?"}))
+    assert api.get(url).json()["count"] == 1
+    waiting = Job.objects.filter(not_before__gt=timezone.now() + timedelta(days=29))
+    waiting.update(not_before=timezone.now())
+    run_due()
+    assert api.get(url).json()["count"] == 0
 
 
 def test_the_admin_says_plainly_why_a_used_library_stays(api, client_for, teacher, team, library):

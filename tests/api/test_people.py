@@ -1,5 +1,6 @@
 from classroom.actions.people import create_classroom
 from classroom.integrations.models import StoredReply
+from classroom.models import School
 
 
 def test_learners_are_added_by_code_and_moved_but_never_named(api, classroom, team, teacher):
@@ -18,6 +19,26 @@ def test_learners_are_added_by_code_and_moved_but_never_named(api, classroom, te
     assert move(first, create_classroom("5-2", teachers=[teacher]).teams.first()).status_code == 400
     assert add("S03", "김민준").status_code == 400
     assert classroom.learners.count() == 2
+
+
+def test_a_rosters_errors_name_their_row_and_a_team_is_never_ignored(api, classroom):
+    def refused_fields(line):
+        body = {"classroom": classroom.pk, "learners": [{"code": "S01"}, line]}
+        return list(api.post("/api/v1/rosters/", body).json()["error"]["fields"])
+
+    assert refused_fields({"code": "a!b"}) == ["learners.1"]
+    assert refused_fields({"code": "S02", "team": 2}) == ["learners.1.team"]
+    assert not classroom.learners.exists()
+
+
+def test_the_schools_listed_are_those_that_can_take_a_new_classroom(api_for, teacher):
+    teacher.school, other = (School.objects.create(name=name) for name in ("Near", "Far"))
+    teacher.save()
+    api = api_for(teacher)
+    (school,) = api.get("/api/v1/schools/").json()["results"]
+    assert school["name"] == "Near"
+    assert api.post("/api/v1/classrooms/", {"name": "6-1", "school": school["id"]}).status_code == 201
+    assert api.get(f"/api/v1/schools/{other.pk}/").status_code == 404
 
 
 def test_a_cards_secret_needs_the_write_scope_and_is_never_kept(api, api_for, client, teacher, team):

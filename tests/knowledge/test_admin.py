@@ -62,6 +62,13 @@ def test_only_administrators_change_shared_curricula(client_for, teacher, admini
     assert Curriculum.objects.get(name="school").owner is None
 
 
+def test_an_administrator_renames_a_curriculum_and_hands_it_over(client_for, administrator, outsider, maths):
+    url = reverse("admin:knowledge_curriculum_change", args=[maths.pk])
+    client_for(administrator).post(url, {"name": "Year 5", "owner": outsider.pk})
+    maths.refresh_from_db()
+    assert (maths.name, maths.owner) == ("Year 5", outsider)
+
+
 @pytest.mark.parametrize("model", ["curriculum", "concept", "prerequisite"])
 def test_another_teachers_curriculum_is_not_listed(client_for, outsider, maths, model):
     listing = client_for(outsider).get(reverse(f"admin:knowledge_{model}_changelist"))

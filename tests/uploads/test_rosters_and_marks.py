@@ -5,11 +5,11 @@ from django.core.management import CommandError, call_command
 
 from classroom.actions.people import ensure_learners
 from classroom.models import Classroom, Membership
+from classroom.rosters.actions import import_roster
 from core.errors import Refusal
 from knowledge.actions import import_graph
 from tracing.practice.paper import create_paper_test
 from tracing.practice.paper_files import import_marks
-from tracing.rosters.actions import import_roster
 
 
 def teams(classroom):

@@ -44,7 +44,8 @@ class UploadForm(ClassroomUploadForm):
     file = TableField(
         label=_("File of answers"),
         help_text=_(
-            "One answer on each row. Give learners' codes, never names. The last two columns are optional."
+            "One answer on each row, or an O/X sheet with a row for each learner and a column for each"
+            " question. Give learners' codes, never names. The example's last two columns are optional."
         ),
     )
 

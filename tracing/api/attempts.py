@@ -19,18 +19,17 @@ from classroom.integrations.resources import JobSerializer, Resource
 from classroom.integrations.scopes import Area
 from classroom.models import Classroom
 from core.api.fields import IdFilter, OwnRow
+from core.api.tables import Label, TableFile, errors_by_row
 from core.jobs import collecting_jobs
 from core.tables import write_csv
 from core.uploads import Upload
 from knowledge.access import concepts_of
-from knowledge.api.tables import Label, TableFile, errors_by_row
 from tracing.actions import queue_upload, record_attempt
 from tracing.api.fields import AnswerSerializer, AnswerTime, TimeFilter, learners_of
 from tracing.models import Attempt, ImportBatch
 from tracing.models.attempts import MAX_ITEM_LENGTH
 
 MAX_JSON_ROWS = 10_000
-FIRST_ROW_LINE = 2
 
 
 class AttemptSerializer(serializers.ModelSerializer[Attempt]):
@@ -123,7 +122,7 @@ class Attempts(ListModelMixin, RetrieveModelMixin, Resource):
         The job's result is an import batch.
         """
         given = self.validated(AttemptRowsSerializer)
-        with errors_by_row(lambda line: f"rows.{line - FIRST_ROW_LINE}"):
+        with errors_by_row("rows"):
             return self._queue(given["classroom"], _as_file(given["rows"]))
 
     @extend_schema(

@@ -11,7 +11,7 @@ from rest_framework import serializers
 
 from classroom.access import within_classrooms
 from classroom.models import Learner, User
-from knowledge.api.tables import Label
+from core.api.tables import Label
 from knowledge.models import MAX_LABEL_LENGTH
 from tracing.models.attempts import MAX_ITEM_LENGTH
 
@@ -50,7 +50,14 @@ class AnswerSerializer(serializers.Serializer):
     """An answer that names its concept as a file does."""
 
     # The headings of a file work too. Ignoring `timestamp` would silently lose the time.
-    aliases = {"skill": "concept", "student": "learner", "timestamp": "answered_at"}
+    aliases = {
+        "skill": "concept",
+        "skill_id": "concept",
+        "student": "learner",
+        "user_id": "learner",
+        "item_id": "item",
+        "timestamp": "answered_at",
+    }
 
     concept = Label(max_length=MAX_LABEL_LENGTH, help_text="Its code or name. `skill` is accepted too.")
     correct = serializers.BooleanField()

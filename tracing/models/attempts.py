@@ -7,6 +7,7 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from classroom.models import Classroom, Learner, User
+from classroom.name_columns import ROLL_WARNING
 from knowledge.models import Concept
 
 MAX_ITEM_LENGTH = 500
@@ -51,11 +52,7 @@ class ImportBatch(models.Model):
         ) % {"imported": self.imported, "duplicates": self.duplicates, "skipped": self.skipped}
 
     def warnings(self) -> list[str]:
-        message = gettext(
-            "The students are numbered from 1, like a class roll. Roll numbers identify pupils;"
-            " if that is what these are, use other codes."
-        )
-        return [message] if self.has_roll_numbers else []
+        return [str(ROLL_WARNING)] if self.has_roll_numbers else []
 
 
 class AttemptQuerySet(models.QuerySet["Attempt"]):

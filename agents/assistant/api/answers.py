@@ -36,7 +36,7 @@ class AnsweredSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     question = serializers.CharField()
     language = serializers.CharField()
-    state = serializers.ChoiceField(Turn.State.choices)
+    status = serializers.ChoiceField(Turn.State.choices, source="state")
     answer = serializers.CharField(help_text="Plain text, with [1] after what citation 1 supports.")
     answerable = serializers.BooleanField(help_text="False until answered, and if the documents do not say.")
     claims = ClaimSerializer(many=True, help_text="The answer in parts.")

@@ -70,7 +70,7 @@ class QuestionFilters(FilterSet):
     classroom = IdFilter("thread__classroom")
     team = IdFilter("thread__team")
     learner = IdFilter("thread__learner")
-    state = ChoiceFilter(choices=Turn.State.choices)
+    status = ChoiceFilter("state", choices=Turn.State.choices)
     answerable = BooleanFilter()
     is_flagged = BooleanFilter(method="flagged")
 

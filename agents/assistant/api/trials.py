@@ -48,7 +48,10 @@ class TrialQuestionFilters(FilterSet):
     retrieve=extend_schema(summary="Read one of them with its answer and citations"),
 )
 class TrialQuestions(ListModelMixin, RetrieveModelMixin, Resource):
-    """They belong to no classroom or study, and only their author is served them. Oldest first."""
+    """They belong to no classroom or study, and only their author is served them. Oldest first.
+
+    Each is deleted 30 days after its answer.
+    """
 
     area = Area.LIBRARY
     queryset = TrialQuestion.objects.none()

@@ -1,5 +1,5 @@
 from django.urls import path
 
-from tracing.rosters import views
+from classroom.rosters import views
 
 urlpatterns = [path("admin/roster/", views.upload, name="roster")]

@@ -8,9 +8,9 @@ from classroom.actions.people import MAX_TEAMS
 from classroom.labelling.names import names_someone
 from classroom.learner_codes import LEARNER_COLUMN, LearnerIndex, plain_code
 from classroom.models import Learner
+from classroom.name_columns import are_personal_names
 from core.tables import CellError, Column, Table, TableError, fold, read_table
 from core.uploads import ignored_headings
-from tracing.names import are_personal_names
 
 MAX_ROWS = 2000
 # No heading for a name is listed, so such a column is never read.

@@ -9,9 +9,8 @@ from classroom import events
 from classroom.actions.people import ensure_learners, grow_teams, move_learner
 from classroom.events import Actor
 from classroom.models import Classroom, Membership
-from tracing.models import ImportBatch
-from tracing.names import are_roll_numbers
-from tracing.rosters.files import read_roster
+from classroom.name_columns import ROLL_WARNING, are_roll_numbers
+from classroom.rosters.files import read_roster
 
 
 class Change(models.TextChoices):
@@ -47,7 +46,7 @@ class RosterReport:
         ]
         is_roll = are_roll_numbers([entry.code for entry in self.entries])
         return [
-            *ImportBatch(has_roll_numbers=is_roll).warnings(),
+            *([str(ROLL_WARNING)] if is_roll else []),
             *(text % {"count": count} for text, count in findings if count),
         ]
 

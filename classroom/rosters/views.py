@@ -9,8 +9,8 @@ from django.utils.translation import gettext, gettext_lazy
 from classroom.access import user_of
 from classroom.admin.upload_forms import ClassroomUploadForm
 from classroom.models import Learner
+from classroom.rosters.actions import RosterReport, import_roster
 from core.uploads import Preview, Sample, TableField, rehearsal, upload_page
-from tracing.rosters.actions import RosterReport, import_roster
 
 
 class RosterForm(ClassroomUploadForm):

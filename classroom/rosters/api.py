@@ -2,7 +2,9 @@
 
 import csv
 import io
+from typing import Any
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiExample, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -13,16 +15,23 @@ from classroom.access import classrooms_of
 from classroom.actions.people import MAX_TEAMS
 from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
+from classroom.rosters.actions import Change, import_roster
+from classroom.rosters.files import MAX_ROWS
 from core.api.fields import OwnRow
-from tracing.rosters.actions import Change, import_roster
-from tracing.rosters.files import MAX_ROWS
+from core.api.tables import Label, errors_by_row
 
 
 class RosterLineSerializer(serializers.Serializer):
-    code = serializers.CharField(max_length=64, help_text="A pseudonym of letters and digits, never a name.")
+    code = Label(max_length=64, help_text="A pseudonym of letters and digits, never a name.")
     team_number = serializers.IntegerField(
         min_value=1, max_value=MAX_TEAMS, allow_null=True, default=None, help_text="Null moves nobody."
     )
+
+    def to_internal_value(self, data: Any) -> Any:
+        # In a file `team` is a number, and on other routes an id. Ignoring it would silently move nobody.
+        if isinstance(data, dict) and "team" in data:
+            raise serializers.ValidationError({"team": _("Give the team's number as team_number.")})
+        return super().to_internal_value(data)
 
 
 class RosterSerializer(serializers.Serializer):
@@ -59,12 +68,13 @@ class Rosters(Resource):
         ],
     )
     def create(self, request: Request) -> Response:
-        """All or nothing. Missing teams are added; nobody is removed. Errors count lines from 2."""
+        """All or nothing. Missing teams are added; nobody is removed."""
         given = self.validated(RosterSerializer)
         table = io.StringIO()
         rows = [(line["code"], line["team_number"]) for line in given["learners"]]
         csv.writer(table).writerows([("code", "team"), *rows])
-        report = import_roster(given["classroom"], table.getvalue().encode("utf-8-sig"), by=self.user)
+        with errors_by_row("learners"):
+            report = import_roster(given["classroom"], table.getvalue().encode("utf-8-sig"), by=self.user)
         ids = dict(given["classroom"].learners.values_list("code", "pk"))
         learners = [{"id": ids[entry.code], **entry._asdict()} for entry in report.entries]
         return self.show({"learners": learners, "warnings": report.warnings()})

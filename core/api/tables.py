@@ -1,6 +1,6 @@
 """What routes share with the importers: labels read as cells are, table files, and errors by row."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,6 +9,8 @@ from rest_framework import serializers
 
 from core.tables import TableError, clean, limits
 from core.uploads import Upload
+
+FIRST_ROW_LINE = 2
 
 
 class Label(serializers.CharField):
@@ -32,8 +34,11 @@ class TableFile(serializers.FileField):
 
 
 @contextmanager
-def errors_by_row(field_for: Callable[[int], str] = "lines.{}".format) -> Iterator[None]:
-    """A refusal's sentence gives only the first bad row. This lists each, under a name made from its line."""
+def errors_by_row(json_list: str | None = None) -> Iterator[None]:
+    """A refusal's sentence gives only the first bad row. This lists each, by its line in the file.
+
+    If the file was made from the request's `json_list`, by its index in that list.
+    """
     try:
         yield
     except TableError as refusal:
@@ -41,5 +46,6 @@ def errors_by_row(field_for: Callable[[int], str] = "lines.{}".format) -> Iterat
             raise
         by_field: dict[str, list[str]] = {}
         for error in refusal.errors:
-            by_field.setdefault(field_for(error.line), []).append(error.message)
+            field = f"{json_list}.{error.line - FIRST_ROW_LINE}" if json_list else f"lines.{error.line}"
+            by_field.setdefault(field, []).append(error.message)
         raise serializers.ValidationError(by_field) from None
