@@ -1,5 +1,7 @@
 """The `tutorgate` command, which is also `manage.py`."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -9,6 +11,7 @@ from tutorproject.environment import IN_CHECKOUT, load_environment
 
 
 def main() -> None:
+    collect_garbage_less_often()
     _refuse_name_clash()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -32,6 +35,12 @@ def main() -> None:
     except BrokenPipeError:
         # The reader has had enough, as `head` does. Python would flush again at exit, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def collect_garbage_less_often() -> None:
+    """Imports and migrations make objects that stay, which Python would search after every 700 new ones."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # Nor is there any point in a last search on the way out.
 
 
 def _refuse_name_clash() -> None:
