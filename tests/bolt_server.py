@@ -50,7 +50,9 @@ def serve(bolt_port, http_port):
         "bolt_port": bolt_port,
         "server_plugins": "Bolt:com.arcadedb.bolt.BoltProtocolPlugin",
     }
-    server = ArcadeDBServer(str(Path.cwd()), PASSWORD, config, {"heap_size": "1g"})
+    # The server does not live long enough to repay the optimising compiler.
+    java = {"heap_size": "1g", "jvm_args": ["-XX:TieredStopAtLevel=1"]}
+    server = ArcadeDBServer(str(Path.cwd()), PASSWORD, config, java)
     server.start()
     server.create_database("graph")
     print(f"\n{READY}", end="", flush=True)  # noqa: T201

@@ -10,7 +10,15 @@ from classroom.models import Lesson, School, User
 from classroom.triggers import drop_triggers
 from tests.model_server import ModelServer
 
-pytest_plugins = ["tests.homes"]
+pytest_plugins = ["tests.database", "tests.homes"]
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Long tests first and the many short ones on the test database last, so that workers end together."""
+    items.sort(
+        key=lambda item: (not item.get_closest_marker("browser"), bool(item.get_closest_marker("database")))
+    )
 
 
 @pytest.fixture(autouse=True)

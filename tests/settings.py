@@ -18,12 +18,13 @@ atexit.register(shutil.rmtree, os.environ["TUTORGATE_HOME"], ignore_errors=True)
 if "TEST_DATABASE_URL" in os.environ:
     os.environ["DATABASE_URL"] = os.environ["TEST_DATABASE_URL"]
 
+from tutorproject.cli import collect_garbage_less_often  # noqa: E402
 from tutorproject.settings import *  # noqa: E402, F403
-from tutorproject.settings import DATABASES, TUTORGATE_HOME  # noqa: E402
+from tutorproject.settings import DATABASES  # noqa: E402
+
+collect_garbage_less_often()
 
 if "sqlite" in DATABASES["default"]["ENGINE"]:
-    # Threads that race need a real file.
-    DATABASES["default"]["TEST"] = {"NAME": str(TUTORGATE_HOME / "test.sqlite3")}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

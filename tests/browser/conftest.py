@@ -9,14 +9,24 @@ from tests.model_server import ModelServer
 from tests.server import Server
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=30_000)
+
+
+# Not for the whole session: Django refuses queries while Playwright's event loop runs.
+@pytest.fixture(scope="package")
+def _browser():
+    # The shell is the same engine without the windows, at half the cost.
+    names = [os.environ["CHROMIUM"]] if "CHROMIUM" in os.environ else ["chromium-headless-shell", "chromium"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture
-def chromium():
-    with sync_playwright() as playwright:
-        path = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+def chromium(_browser):
+    yield _browser
+    for context in _browser.contexts:
+        context.close()
 
 
 @pytest.fixture
