@@ -16,6 +16,7 @@ from agents.providers import Message, Reply, Request, Tool, completer
 from agents.system_prompts import InUse, in_use
 from classroom import events
 from classroom.models import Answer, Classroom
+from core.connections import release_connection
 from core.errors import Refusal
 
 PASSING_FAULTS = {Outcome.RATE_LIMITED, Outcome.TIMED_OUT, Outcome.UNAVAILABLE, Outcome.MALFORMED}
@@ -128,6 +129,7 @@ def _make(call: ModelCall, send: Callable[[], Reply], cost_of: Callable[[Reply],
             _require_room_under_cap(call.classroom)
         call.save()
 
+    release_connection()
     started = time.perf_counter()
     try:
         reply = send()

@@ -33,6 +33,10 @@ class Job(models.Model):
     not_before = models.DateTimeField(_("not before"), default=timezone.now)
     # Every claim raises the count, which makes it the lease's fencing token too.
     claims = models.PositiveIntegerField(_("claims"), default=0)
+    # Claims also count crashes, which are not the job's fault. This counts only its own failures.
+    failures = models.PositiveIntegerField(default=0, db_default=0, editable=False)
+    # The worker that claimed it last, by its name on the roster. A command has none.
+    holder = models.CharField(max_length=16, blank=True, default="", db_default="", editable=False)
     error = models.TextField(_("error"), blank=True)
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     finished_at = models.DateTimeField(_("finished"), null=True, blank=True)

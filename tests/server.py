@@ -9,10 +9,11 @@ from pathlib import Path
 MANAGE = Path(__file__).parent.parent / "manage.py"
 # scripts/check-install points this at an installed copy.
 COMMAND = [os.environ["TUTORGATE_COMMAND"]] if "TUTORGATE_COMMAND" in os.environ else [sys.executable, MANAGE]
+OURS = {"DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL"}
 
 
 def environment(home, **variables):
-    inherited = {k: v for k, v in os.environ.items() if k not in {"DJANGO_SETTINGS_MODULE", "DATABASE_URL"}}
+    inherited = {k: v for k, v in os.environ.items() if k not in OURS}
     return {**inherited, "TUTORGATE_HOME": str(home), **variables}
 
 

@@ -10,6 +10,7 @@ for name in list(os.environ):
         "GENERATOR",
         "PUBLIC_URL",
         "DATABASE_URL",
+        "REDIS_URL",
     }:
         del os.environ[name]
 os.environ["TUTORGATE_IGNORE_ENV_FILES"] = "1"

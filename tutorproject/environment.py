@@ -2,7 +2,6 @@
 
 import os
 import secrets
-from contextlib import suppress
 from pathlib import Path
 
 import environ
@@ -26,9 +25,16 @@ def load_environment(*, demo: bool = False) -> Path:
 
 def stored_secret_key(home: Path) -> str:
     path = home / "secret-key"
-    with suppress(FileExistsError), path.open("x") as file:
-        path.chmod(0o600)
-        file.write(secrets.token_urlsafe(50))
+    if not path.exists():
+        # Servers that start together must all end up with the same key, and none with half of it.
+        from filelock import FileLock
+
+        with FileLock(home / "secret-key.lock"):
+            if not path.exists():
+                draft = home / "secret-key.draft"
+                draft.touch(mode=0o600)
+                draft.write_text(secrets.token_urlsafe(50))
+                draft.replace(path)
     return path.read_text().strip()
 
 

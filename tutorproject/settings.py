@@ -13,6 +13,7 @@ from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured, RequestAborted
 
 from core.network import own_hosts
+from tutorproject import scaled
 from tutorproject.environment import ASSET_DIR, load_environment, stored_secret_key
 from tutorproject.theme import UNFOLD  # noqa: F401
 
@@ -56,7 +57,7 @@ if _public.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = _public.netloc
-    SECURE_REDIRECT_EXEMPT = [r"^health$"]
+    SECURE_REDIRECT_EXEMPT = [r"^health(/alive|/ready)?$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
@@ -164,6 +165,18 @@ CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}
 JOB_THREADS = {"gate": 2, "answers": 32, "model": 4, "mirrors": 2, "webhooks": 8}
 CHILD_JOB_THREADS = {"tracing": 1, "heavy": 1}
 
+REDIS_URL = text("REDIS_URL")
+if REDIS_URL:
+    scaled.require_scaled_set_up(REDIS_URL, DATABASES["default"])
+    DATABASES["default"] = scaled.pooled(DATABASES["default"], number("DATABASE_POOL_SIZE"))
+    CACHES["default"] |= {
+        "BACKEND": "core.scaled.cache.SharedCache",
+        "LOCATION": REDIS_URL,
+        "KEY_PREFIX": "tutorgate",
+    }
+    CHANNEL_LAYERS["processes"] = scaled.layer_between_processes(REDIS_URL)
+    JOB_THREADS |= {"gate": 4, "answers": 64, "model": 32}
+
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSET_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
@@ -270,7 +283,10 @@ LANGFUSE = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name} {message}", "style": "{"}},
+    "formatters": {
+        "json": {"()": "core.logs.JsonFormatter"},
+        "plain": {"format": "{asctime} {levelname} {name} {message}", "style": "{"},
+    },
     "filters": {
         # A browser that hangs up just as its reply ends is no fault, but asyncio reports it as one.
         "no_hang_ups": {
@@ -279,7 +295,11 @@ LOGGING = {
         }
     },
     "handlers": {
-        "stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["no_hang_ups"]}
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": "plain" if DEBUG else "json",
+            "filters": ["no_hang_ups"],
+        }
     },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},

@@ -2,6 +2,7 @@
 
 from core.jobs.inline import finishing_jobs, run_here
 from core.jobs.queue import Lease, StaleLease, collect_open, collecting_jobs, enqueue
+from core.jobs.roster import live_queues
 from core.jobs.runner import TryLater, handler, run_due
 from core.models import Lane
 
@@ -15,6 +16,7 @@ __all__ = [
     "enqueue",
     "finishing_jobs",
     "handler",
+    "live_queues",
     "run_due",
     "run_here",
 ]

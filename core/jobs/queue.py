@@ -1,18 +1,22 @@
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from core.jobs.roster import queue_of
 from core.models import Job, Lane
 
-LEASE_TIME = timedelta(seconds=15)
+SHORT_LEASE = timedelta(seconds=4)
+# A computation can keep the renewing thread waiting. A death is noticed sooner than this, by the roster.
+LONG_LEASE = timedelta(seconds=30)
 
 # Spares this process's worker the wait until its next look at the table.
 work_arrived = threading.Event()
@@ -32,6 +36,7 @@ class Lease:
     lane: str
     payload: dict[str, Any]
     claim: int
+    failures: int = 0
 
     def finish(self) -> None:
         """Call inside the transaction that stores the result: both happen once, or neither does."""
@@ -43,14 +48,48 @@ class Lease:
     def postpone(self, delay: timedelta, error: str = "") -> None:
         self._update(status=Job.Status.QUEUED, error=error, not_before=timezone.now() + delay)
 
+    def retry(self, delay: timedelta, error: str) -> None:
+        """Postpone, and count the attempt as a failure."""
+        self._update(
+            status=Job.Status.QUEUED,
+            error=error,
+            not_before=timezone.now() + delay,
+            failures=self.failures + 1,
+        )
+
     def renew(self) -> None:
-        self._update(not_before=timezone.now() + LEASE_TIME)
+        self._update(not_before=timezone.now() + lease_time(self.lane))
 
     def _update(self, **fields: Any) -> None:
         if not Job.objects.filter(pk=self.job_id, status=Job.Status.RUNNING, claims=self.claim).update(
             **fields
         ):
             raise StaleLease(f"{self.name} #{self.job_id}")
+
+
+def lease_time(lane: str) -> timedelta:
+    return LONG_LEASE if lane in {Lane.TRACING, Lane.HEAVY} else SHORT_LEASE
+
+
+def renew_all(leases: Collection[Lease], *, holder: str) -> None:
+    for span in {lease_time(lease.lane) for lease in leases}:
+        ids = [lease.job_id for lease in leases if lease_time(lease.lane) == span]
+        _change_unlocked(_held_by(holder).filter(pk__in=ids), not_before=timezone.now() + span)
+
+
+def end_leases(*, holder: str) -> None:
+    """Make a dead worker's jobs claimable now."""
+    _held_by(holder).update(not_before=timezone.now())
+
+
+def _held_by(holder: str) -> QuerySet[Job]:
+    return Job.objects.filter(status=Job.Status.RUNNING, holder=holder)
+
+
+@transaction.atomic
+def _change_unlocked(jobs: QuerySet[Job], **fields: Any) -> int:
+    """The transaction that has locked a row may be long, and waiting for it would stall every lane."""
+    return jobs.filter(pk__in=jobs.select_for_update(skip_locked=True).values("pk")).update(**fields)
 
 
 def enqueue(
@@ -65,8 +104,16 @@ def enqueue(
     )
     if (jobs := collected.get()) is not None:
         jobs.append(job)
-    transaction.on_commit(work_arrived.set)
+    transaction.on_commit(lambda: _wake_a_worker(lane), robust=True)
     return job
+
+
+def _wake_a_worker(lane: str) -> None:
+    work_arrived.set()
+    if settings.REDIS_URL:
+        from core.scaled import wakeups
+
+        wakeups.send(queue_of(lane))
 
 
 @contextmanager
@@ -90,15 +137,23 @@ def open_jobs() -> QuerySet[Job]:
     return Job.objects.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING])
 
 
-def claim(lane: str, *, only: Job | None = None) -> Lease | None:
+def claim(
+    lane: str, *, only: Job | None = None, holder: str = "", busy_with: Collection[Lease] = ()
+) -> Lease | None:
     """Take the lane's longest-waiting job. Looking needs no write lock, and of two rivals one wins."""
     due = open_jobs().filter(lane=lane, not_before__lte=timezone.now())
     if only:
         due = due.filter(pk=only.pk)
+    if busy_with:  # A worker that was held up renews its own leases; it does not run their jobs twice.
+        due = due.exclude(status=Job.Status.RUNNING, pk__in=[lease.job_id for lease in busy_with])
     while job := due.order_by("not_before", "pk").first():
-        won = due.filter(pk=job.pk, claims=job.claims).update(
-            status=Job.Status.RUNNING, claims=job.claims + 1, not_before=timezone.now() + LEASE_TIME
-        )
-        if won:
-            return Lease(job.pk, job.name, job.lane, job.payload, job.claims + 1)
+        if _change_unlocked(
+            due.filter(pk=job.pk, claims=job.claims),
+            status=Job.Status.RUNNING,
+            claims=job.claims + 1,
+            holder=holder,
+            not_before=timezone.now() + lease_time(lane),
+        ):
+            return Lease(job.pk, job.name, job.lane, job.payload, job.claims + 1, job.failures)
+        due = due.exclude(pk=job.pk)
     return None

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db import OperationalError, transaction
+from django.db import InterfaceError, OperationalError, transaction
 
 from core.errors import Refusal
 from core.jobs.queue import Lease, StaleLease, claim
@@ -16,6 +16,7 @@ MAX_TRIES = 3
 # Claims also count crashes. This stops a job that kills its worker from doing so for ever.
 MAX_CLAIMS = 10
 LONGEST_WAIT_SECONDS = 60
+PAUSE_AFTER_DATABASE_ERROR = timedelta(seconds=0.5)
 
 Run = Callable[[Lease], None]
 GiveUp = Callable[[Lease, Exception], None]
@@ -84,11 +85,14 @@ def give_up(lease: Lease, error: Exception) -> None:
 def _retry_or_give_up(lease: Lease, error: Exception) -> None:
     if not isinstance(error, Refusal | TryLater):
         logger.error("Job %s #%s failed", lease.name, lease.job_id, exc_info=error)
-    if isinstance(error, TryLater | OperationalError) and lease.claim < MAX_TRIES:
-        asked = error.seconds if isinstance(error, TryLater) else None
-        seconds = 2 ** (lease.claim - 1) if asked is None else asked
+    if isinstance(error, OperationalError | InterfaceError) and lease.claim < MAX_CLAIMS:
+        # Losing the database is an interruption like a crash, and leaves the job its tries.
+        lease.postpone(PAUSE_AFTER_DATABASE_ERROR, _summary(error))
+        return
+    if isinstance(error, TryLater) and lease.failures + 1 < MAX_TRIES:
+        seconds = 2**lease.failures if error.seconds is None else error.seconds
         if seconds <= LONGEST_WAIT_SECONDS:
-            lease.postpone(timedelta(seconds=seconds), _summary(error))
+            lease.retry(timedelta(seconds=seconds), _summary(error))
             return
     give_up(lease, error)
 

@@ -1,6 +1,4 @@
-import sys
 from argparse import ArgumentParser
-from importlib import import_module
 from typing import Any
 
 from django.conf import settings
@@ -8,23 +6,21 @@ from django.core.management import call_command
 from django.core.management.base import CommandError
 
 from agents.profiles import default_profile
-from agents.providers import completer
 from core import network
 from core.commands import ProductCommand
-from core.jobs.child import ChildWorker
-from core.jobs.worker import Worker
+from core.connections import one_process_at_a_time
 from tutorproject import demo
 from tutorproject.demo.study import seed_study_once, study_sign_ins
-from tutorproject.environment import PACKAGE_DIR
 from tutorproject.first_run import first_sign_in
 from tutorproject.snapshots import snapshot_database
+from tutorproject.workers import worker_for
 
 # The only message that a page ever sends is its heartbeat.
 MAX_SOCKET_MESSAGE_BYTES = 1024
 
 
 class Command(ProductCommand):
-    help = "Back up the database, migrate it, and serve pages, sockets and jobs."
+    help = "Back up the database, migrate it, and serve pages, sockets and (without REDIS_URL) jobs."
     needs_database = False
     finishes_its_jobs = False
 
@@ -36,15 +32,13 @@ class Command(ProductCommand):
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         if not 0 <= port <= 65535:
             raise CommandError("The port must be between 0 and 65535.")
-        snapshot_database()
-        call_command("migrate", interactive=False, verbosity=0)
-        if options["demo"]:
-            demo.seed_once()
-            seed_study_once()
-        sign_ins = demo.sign_ins() + study_sign_ins() if options["demo"] else first_sign_in()
-        # Slow imports, made now rather than while the first class waits.
-        completer(default_profile().provider)
-        import_module("langgraph.graph")
+        with one_process_at_a_time():
+            snapshot_database()
+            call_command("migrate", interactive=False, verbosity=0, backup=False)
+            if options["demo"]:
+                demo.seed_once()
+                seed_study_once()
+            sign_ins = demo.sign_ins() + study_sign_ins() if options["demo"] else first_sign_in()
         self._serve(host, port, sign_ins)
 
     def _serve(self, host: str, port: int, sign_ins: list[tuple[str, str]]) -> None:
@@ -58,12 +52,11 @@ class Command(ProductCommand):
         def on_ready() -> None:
             settings.LISTENING_ON = (host, server.listening_addresses[0][1])
             bound_requests(server.http_factory)
-            worker.start()
+            if worker:
+                worker.start()
             self._print_banner(host, server.listening_addresses[0][1], sign_ins)
 
-        child_command = [sys.executable, "-m", "tutorproject", "run_child_worker"]
-        child = ChildWorker(settings.CHILD_JOB_THREADS, child_command, folder=PACKAGE_DIR.parent)
-        worker = Worker(settings.JOB_THREADS, child=child)
+        worker = None if settings.REDIS_URL else worker_for()
         server = Server(
             application,
             endpoints=build_endpoint_description_strings(host=host, port=port),
@@ -76,7 +69,8 @@ class Command(ProductCommand):
             raise CommandError(
                 f"Cannot listen on {host}:{port}; if the port is in use, choose another with --port."
             )
-        worker.stop()
+        if worker:
+            worker.stop()
 
     def _print_banner(self, host: str, port: int, sign_ins: list[tuple[str, str]]) -> None:
         served = network.origins_served(host, port)
@@ -92,5 +86,7 @@ class Command(ProductCommand):
         lines = ["TutorGate is running.", "", *(f"  {label}: {value}" for label, value in rows), ""]
         if network.is_loopback(served[0]):
             lines.append("Only this computer can connect. For tablets, add --host 0.0.0.0.")
+        if settings.REDIS_URL:
+            lines.append("This is the scaled mode: jobs wait for `tutorgate worker`.")
         self.stdout.write("\n".join([*lines, "Stop with Ctrl+C."]))
         self.stdout.flush()

@@ -1,0 +1,79 @@
+"""The shared cache, which holds throttles and presence. While Redis is down, each process keeps its own."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from django.core.cache.backends.base import BaseCache
+from django.core.cache.backends.locmem import LocMemCache
+from django.core.cache.backends.redis import RedisCache, RedisCacheClient
+from redis import RedisError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from core.scaled.outage import Outage
+
+TIMEOUT_SECONDS = 0.5
+
+_outage = Outage("each process counts throttles and devices by itself")
+
+
+class _Client(RedisCacheClient):
+    def incr(self, key: str, delta: int) -> int:
+        # Django looks and then adds. A count that lapsed in between would come back, and never lapse again.
+        script = "return redis.call('EXISTS', KEYS[1]) == 1 and redis.call('INCRBY', KEYS[1], ARGV[1])"
+        count = self.get_client(key, write=True).eval(script, 1, key, delta)
+        if count is None:
+            raise ValueError(f"Key {key!r} not found.")
+        return count
+
+    @cache  # noqa: B019 (there is one per process)
+    def _shared(self) -> Any:
+        return super().get_client(write=True)
+
+    def get_client(self, key: str | None = None, *, write: bool = False) -> Any:
+        return self._shared()
+
+
+@cache
+def _redis_cache(url: str, prefix: str) -> RedisCache:
+    """One for the process: Django makes a backend, and so a connection, for every request under ASGI."""
+    options = {
+        "socket_timeout": TIMEOUT_SECONDS,
+        "socket_connect_timeout": TIMEOUT_SECONDS,
+        "retry": Retry(NoBackoff(), 0),
+    }
+    backend = RedisCache(url, {"KEY_PREFIX": prefix, "OPTIONS": options})
+    backend._class = _Client  # type: ignore[attr-defined]
+    return backend
+
+
+def _with_fallback(operation: str) -> Callable[..., Any]:
+    def attempt(self: "SharedCache", *args: Any, **kwargs: Any) -> Any:
+        if not _outage.is_fresh:
+            try:
+                result = getattr(self.shared, operation)(*args, **kwargs)
+            except RedisError as error:
+                _outage.note(error)
+            else:
+                _outage.end()
+                return result
+        return getattr(self.own, operation)(*args, **kwargs)
+
+    return attempt
+
+
+class SharedCache(BaseCache):
+    def __init__(self, url: str, params: dict[str, Any]) -> None:
+        super().__init__(params)
+        self.shared = _redis_cache(url, self.key_prefix)
+        self.own = LocMemCache("while Redis is down", params)
+
+    add = _with_fallback("add")
+    get = _with_fallback("get")
+    get_many = _with_fallback("get_many")
+    set = _with_fallback("set")
+    touch = _with_fallback("touch")
+    incr = _with_fallback("incr")
+    delete = _with_fallback("delete")
+    clear = _with_fallback("clear")

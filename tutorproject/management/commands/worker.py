@@ -1,0 +1,81 @@
+import os
+import secrets
+import socket
+import time
+from argparse import ArgumentParser
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+from django.db import OperationalError, connection
+
+from core.commands import ProductCommand, has_pending_migrations
+from core.jobs.roster import QUEUES
+from tutorproject.workers import worker_for
+
+
+class Command(ProductCommand):
+    help = "Run jobs for the scaled mode, as a Celery worker."
+    needs_database = False
+    finishes_its_jobs = False
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--queues", default=",".join(QUEUES), help="separated by commas (default: %(default)s)"
+        )
+
+    def handle(self, *, queues: str, **options: Any) -> None:
+        chosen = list(dict.fromkeys(queues.replace(",", " ").split()))
+        if not chosen or not set(chosen) <= set(QUEUES):
+            raise CommandError(f"--queues takes any of {', '.join(QUEUES)}, not {queues!r}.")
+        if not settings.REDIS_URL:
+            raise CommandError(
+                "A worker needs DATABASE_URL and REDIS_URL. Without them, `serve` runs the jobs."
+            )
+        self._wait_for_database()
+        worker = worker_for([lane for queue in chosen for lane in QUEUES[queue]])
+        connection.close()
+        worker.start()
+        try:
+            self._listen(chosen)
+        finally:
+            worker.stop()
+        os._exit(0)  # An orderly exit would wait for, or crash, a training thread.
+
+    def _wait_for_database(self) -> None:
+        """`serve` migrates, so that there is one place that backs up first."""
+        said = False
+        while True:
+            with suppress(OperationalError):
+                if not has_pending_migrations():
+                    return
+            connection.close()
+            if not said:
+                self.warn("Waiting for the database to answer, and for `serve` to migrate it.")
+                said = True
+            time.sleep(1)
+
+    def _listen(self, queues: list[str]) -> None:
+        from celery import signals
+
+        from core.scaled.wakeups import app
+
+        signals.setup_logging.connect(lambda **_: None, weak=False)  # Django's logging stands.
+        listener = app.Worker(
+            hostname=f"{secrets.token_hex(4)}@{socket.gethostname()}",
+            queues=queues,
+            pool_cls="solo",
+            prefetch_multiplier=1,
+            concurrency=1,
+            quiet=True,
+            without_gossip=True,
+            without_heartbeat=True,
+            without_mingle=True,
+        )
+        self.stdout.write(f"TutorGate is working on: {', '.join(queues)}.\nStop with Ctrl+C.")
+        self.stdout.flush()
+        listener.start()
+        if listener.exitcode:
+            raise CommandError("Celery stopped with an error; see the log.")
