@@ -4,10 +4,18 @@ import atexit
 import gc
 import io
 import os
+import sqlite3
 import sys
+from contextlib import ExitStack
 from importlib.metadata import PackageNotFoundError, distribution
+from pathlib import Path
 
+from core.logs import log_what_python_would_print
+from tutorproject import home_lock
 from tutorproject.environment import IN_CHECKOUT, load_environment
+
+# Their standard error is a log. Any other command's is read by the person who ran it.
+SERVICES = {"serve", "worker", "run_child_worker"}
 
 
 def main() -> None:
@@ -17,11 +25,12 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")
     try:
-        load_environment(demo=sys.argv[1:2] == ["serve"] and "--demo" in sys.argv)
+        home = load_environment(demo=sys.argv[1:2] == ["serve"] and "--demo" in sys.argv)
     except OSError as error:
         sys.exit(f"The data folder (TUTORGATE_HOME) cannot be used: {error}")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tutorproject.settings")
 
+    from django.conf import settings
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 
@@ -29,8 +38,11 @@ def main() -> None:
         __import__(os.environ["DJANGO_SETTINGS_MODULE"])
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+    if SERVICES.intersection(sys.argv[1:2]) and not settings.DEBUG:
+        log_what_python_would_print()
     try:
-        execute_from_command_line()
+        with _sharing(home):
+            execute_from_command_line()
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader has had enough, as `head` does. Python would flush again at exit, and complain.
@@ -41,6 +53,19 @@ def collect_garbage_less_often() -> None:
     """Imports and migrations make objects that stay, which Python would search after every 700 new ones."""
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)  # Nor is there any point in a last search on the way out.
+
+
+def _sharing(home: Path) -> ExitStack:
+    """Keep `restore` away while this command runs."""
+    stack = ExitStack()
+    try:
+        if sys.argv[1:2] != ["restore"]:
+            stack.enter_context(home_lock.shared(home))
+    except home_lock.Held:
+        sys.exit("A backup is being restored into the data folder. Try again when that has ended.")
+    except sqlite3.Error:
+        pass  # A folder that cannot be written to is for the command to report, or for `doctor`.
+    return stack
 
 
 def _refuse_name_clash() -> None:

@@ -91,8 +91,9 @@ SECTIONS = [
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     home = {"title": _("Home"), "icon": "home", "link": reverse("admin:index")}
     checklist = {"title": _("Getting started"), "icon": "task_alt", "link": reverse("setup:home")}
+    doctor = {"title": _("System check"), "icon": "stethoscope", "link": reverse("doctor")}
     calculators = {"title": _("Calculators"), "icon": "calculate", "link": reverse("calculators:savings")}
-    groups: list[dict[str, Any]] = [{"items": [home, checklist, calculators]}]
+    groups: list[dict[str, Any]] = [{"items": [home, checklist, doctor, calculators]}]
     if isinstance(request.user, User) and studies_of(request.user).exists():
         groups[0]["items"].append({"title": _("My studies"), "icon": "biotech", "link": reverse("studies")})
     for title, pages in SECTIONS:

@@ -1,30 +1,44 @@
-"""Copies of the SQLite database, taken before the server starts."""
+"""Copies that are made without being asked for: before the server starts, and before a migration."""
 
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
-from django.conf import settings
 from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
+from core.backup_register import backups_folder
 from core.commands import has_pending_migrations
+from tutorproject.backups import sqlite
+from tutorproject.backups.making import back_up, refusing_failures, workspace
 
 KEEP = 5
 
 
 def snapshot_database() -> Path | None:
     """Copies made before an upgrade are counted apart, so that ordinary restarts do not push them out."""
-    if connection.vendor != "sqlite" or not connection.introspection.table_names():
+    if has_pending_migrations():
+        return snapshot_before_migrating()
+    return _snapshot("start") if connection.vendor == "sqlite" else None
+
+
+def snapshot_before_migrating() -> Path | None:
+    """A migration that fails at every restart replaces its own copy, and not the one from before it began."""
+    if not (applied := MigrationRecorder(connection).applied_migrations()):
         return None
-    folder = settings.TUTORGATE_HOME / "backups"
-    folder.mkdir(exist_ok=True)
-    occasion = "upgrade" if has_pending_migrations() else "start"
-    unfinished = folder / "unfinished"
-    unfinished.unlink(missing_ok=True)
-    with closing(sqlite3.connect(unfinished)) as copy:
-        connection.connection.backup(copy)
-    path = unfinished.replace(folder / f"{occasion}-{timezone.now():%Y%m%dT%H%M%S.%fZ}.sqlite3")
-    for old in sorted(folder.glob(f"{occasion}-*.sqlite3"))[:-KEEP]:
-        old.unlink()
+    return _snapshot("upgrade", stage=f"-at-{len(applied)}")
+
+
+def _snapshot(occasion: str, stage: str = "") -> Path:
+    folder, stem = backups_folder(), f"{occasion}-{timezone.now():%Y%m%dT%H%M%S.%fZ}{stage}"
+    with refusing_failures("The database could not be backed up first"), workspace() as drafts:
+        if connection.vendor == "sqlite":
+            draft = Path(drafts) / "database"
+            with sqlite.dumping(draft):
+                path = draft.replace(folder / f"{stem}.sqlite3")
+        else:
+            back_up(path := folder / f"{stem}.zip")
+    earlier = sorted(set(folder.glob(f"{occasion}-*Z*{path.suffix}")) - {path})
+    repeated = {old for old in earlier if stage and old.stem.endswith(stage)}
+    for old in [*repeated, *[old for old in earlier if old not in repeated][: 1 - KEEP]]:
+        old.unlink(missing_ok=True)
     return path

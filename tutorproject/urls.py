@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from tutorproject import views
+from tutorproject.doctor import views as doctor
 
 handler400 = "core.api.handlers.bad_request"
 handler500 = "core.api.handlers.server_error"
@@ -17,9 +18,12 @@ urlpatterns = [
     path("calculators/", include("knowledge.calculators.urls")),
     path("traces/", include("agents.observability.urls")),
     path("admin/setup/", include("tutorproject.checklist.urls")),
+    path("admin/doctor/", admin.site.admin_view(doctor.page), name="doctor"),
     path("admin/mastery/<int:classroom_id>/", include("tracing.insight.urls")),
     path("admin/feedback/<int:classroom_id>/", include("agents.feedback.urls")),
     path("admin/", admin.site.urls),
     path("i18n/", include("django.conf.urls.i18n")),
     path("health", views.health, name="health"),
+    path("health/alive", doctor.alive, name="alive"),
+    path("health/ready", doctor.ready, name="ready"),
 ]

@@ -44,7 +44,7 @@ def copy_prompt(purpose: Purpose, registered: "Registered | None") -> None:
     try:
         system_prompts.follow_registry(purpose, registered.text, registered.version)
     except Refusal as refusal:
-        logger.warning("Langfuse's prompt %s is not used: %s", purpose.registry_name, refusal)
+        logger.warning("Langfuse's prompt %s is not used: %s", purpose.registry_name, str(refusal))
         system_prompts.leave_registry(purpose)
 
 

@@ -71,7 +71,7 @@ def _run(work: Callable[["AsyncSession"], Awaitable[T]], seconds: float) -> T:
     try:
         return asyncio.run_coroutine_threadsafe(within_time(), loop).result()
     except Exception as error:  # Whatever the server does, SQL can still answer.
-        logger.warning("Neo4j failed: %s: %s", type(error).__name__, error)
+        logger.warning("Neo4j failed: %s %s", error, getattr(error, "code", None) or "")
         match error:
             case exceptions.AuthError():
                 problem = Problem.SIGN_IN

@@ -71,7 +71,7 @@ class _Index:
             try:
                 [vector] = embedder.embed(settings.EMBEDDING_MODEL, [question])
             except EmbeddingFailed as error:
-                logger.warning("Searching by words alone. %s", error)
+                logger.warning("Searching by words alone. %s", str(error))
         if vector is None:
             return None
         if self.matrix is None or self.matrix.shape[1] != len(vector):

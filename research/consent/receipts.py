@@ -5,13 +5,13 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.apps import apps
-from django.conf import settings
 from django.db import connection
 from django.db.models import Count
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agents.models import Delivery, PipelineTrace, Provider, Purpose
+from core.backup_register import copies_since
 from research.consent.models import Erasure
 from research.consent.scope import LABELS, Scope
 from research.export.models import Archive
@@ -42,18 +42,13 @@ def write(erasure: Erasure, scope: Scope, *, is_file_clean: bool) -> dict[str, A
         "unattributed": scope.unattributed,
         "database": connection.vendor,
         "database_file_clean": is_file_clean,
-        "backups": _backups_since(since) if since else [],
+        "backups": copies_since(since) if since else [],
         "exports": _exports_since(erasure, since) if since else [],
         "langfuse_traces": [uuid.hex for uuid in traces.values_list("uuid", flat=True)],
         "provider_calls": list(
             sent.annotate(calls=Count("pk")).order_by("provider", "requested_model", "purpose")
         ),
     }
-
-
-def _backups_since(since: datetime) -> list[str]:
-    files = filter(lambda path: path.is_file(), (settings.TUTORGATE_HOME / "backups").glob("*"))
-    return sorted(path.name for path in files if path.stat().st_mtime >= since.timestamp())
 
 
 def _exports_since(erasure: Erasure, since: datetime) -> list[dict[str, Any]]:
@@ -89,7 +84,8 @@ def receipt_in_words(receipt: dict[str, Any]) -> list[Section]:
         Section(
             _("Backups that may still hold the text"),
             _(
-                "These files in TUTORGATE_HOME/backups were made after the first of the text was written."
+                "These were made after the first of the text was written. A bare name is in"
+                " TUTORGATE_HOME/backups, and a path is where the backup command wrote an archive."
                 " Delete them, and any copy kept elsewhere. Restoring one brings the text back."
             ),
             receipt["backups"],

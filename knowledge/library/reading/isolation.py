@@ -2,6 +2,7 @@
 PDFium never meets a second thread."""
 
 import atexit
+import logging
 import pickle
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
+from core.logs import JsonFormatter, log_what_python_would_print
 from knowledge.library.reading import Problem, Reading, Unusable, read
 
 TIME_LIMIT_SECONDS = 180
@@ -63,6 +65,9 @@ class IsolatedReader:
 
 def _serve() -> None:
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    logging.basicConfig()  # Its standard error is the server's log.
+    logging.root.handlers[0].setFormatter(JsonFormatter())
+    log_what_python_would_print()
     with suppress(EOFError, KeyboardInterrupt):
         while True:
             try:

@@ -28,8 +28,9 @@ class Embedder:
     def embed(self, model: str, texts: Sequence[str]) -> list[list[float]]:
         with self._turn:
             pipe = subprocess.PIPE
+            # Its errors would land in the server's log as they are, and may quote a pupil's question.
             process = self._process = self._process or subprocess.Popen(
-                self.command, stdin=pipe, stdout=pipe, text=True
+                self.command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True
             )
             assert process.stdin
             assert process.stdout

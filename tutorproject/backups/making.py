@@ -1,0 +1,161 @@
+"""Making an archive while the server runs: the database at one instant, then the files that it names."""
+
+import os
+import shutil
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkstemp
+from typing import IO
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
+
+from core.backup_register import backups_folder, register
+from core.errors import Refusal
+from core.jobs import roster
+from knowledge.library.models import Document
+from research.export.models import Archive
+from tutorproject import home_lock
+from tutorproject.backups import postgresql, sqlite
+from tutorproject.backups.archive import DATABASE, HOME, Manifest, Writer, flush_to_disk, is_backup
+
+TRIES = 5
+ABANDONED_SECONDS = 24 * 60 * 60
+DRAFT_PREFIX = ".unfinished-backup-"
+
+
+class Overtaken(Exception):
+    """A file that the copied database names was deleted before it could be read."""
+
+
+def back_up(target: Path) -> Manifest:
+    """`target` gets a whole archive or stays as it was. Only an earlier backup is overwritten."""
+    target = target.expanduser().resolve()
+    with refusing_failures("The backup could not be made"):
+        if target.is_dir():
+            raise Refusal(f"{target} is a folder. Name a file in it, such as school.zip.")
+        if target.exists() and not (target.is_file() and (not target.stat().st_size or is_backup(target))):
+            raise Refusal(f"{target} exists and is not a backup. Choose another name.")
+        if not connection.introspection.table_names():
+            raise Refusal(f"There is nothing to back up in {settings.TUTORGATE_HOME}. Check TUTORGATE_HOME.")
+        with _written_atomically(target) as file:
+            manifest = _write_consistently(file)
+            if target.parent != backups_folder().resolve():  # That folder is its own register.
+                register(target, manifest.made_at)
+    return manifest
+
+
+def dumping(target: Path) -> AbstractContextManager[None]:
+    return sqlite.dumping(target) if connection.vendor == "sqlite" else postgresql.dumping(target)
+
+
+def workspace() -> "TemporaryDirectory[str]":
+    """In the backups folder, so that what a crash leaves behind is private, and named by receipts."""
+    backups_folder().mkdir(mode=0o700, exist_ok=True)
+    for leftover in backups_folder().glob("unfinished-*"):
+        with suppress(OSError):
+            if leftover.stat().st_mtime < time.time() - ABANDONED_SECONDS:
+                shutil.rmtree(leftover)
+    return TemporaryDirectory(prefix="unfinished-", dir=backups_folder())
+
+
+def is_left_out(path: Path) -> bool:
+    """Whether a path in the data folder is something that no archive carries."""
+    live = sqlite.files() if connection.vendor == "sqlite" else []
+    passing = [backups_folder(), roster.folder(), settings.TUTORGATE_HOME / home_lock.FILE]
+    return path in passing or path.resolve() in live
+
+
+@contextmanager
+def refusing_failures(what: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, DatabaseError, sqlite3.Error) as error:
+        cause = str(error).partition("\n")[0].rstrip(".")
+        raise Refusal(f"{what}: {cause}.") from error
+
+
+@contextmanager
+def _written_atomically(target: Path) -> Iterator[IO[bytes]]:
+    if not target.parent.is_dir():
+        raise Refusal(f"There is no folder {target.parent}.")
+    descriptor, name = mkstemp(prefix=DRAFT_PREFIX, dir=target.parent)  # Only its owner can read it.
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            flush_to_disk(file)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _write_consistently(file: IO[bytes]) -> Manifest:
+    for _try in range(TRIES):
+        file.seek(0)
+        file.truncate()
+        writer = Writer(file)
+        with suppress(Overtaken), writer.zip, workspace() as folder:
+            return _write(writer, Path(folder) / DATABASE)
+    raise Refusal("Documents kept being deleted while the backup was made. Try again.")
+
+
+def _write(writer: Writer, dump: Path) -> Manifest:
+    with dumping(dump):
+        named = _files_named_by_the_database()
+        migrations = sorted(MigrationRecorder(connection).applied_migrations())
+
+    def name_of(path: Path) -> str:
+        return f"{HOME}/{path.relative_to(settings.TUTORGATE_HOME).as_posix()}"
+
+    for path in _files_under(settings.TUTORGATE_HOME):
+        with suppress(FileNotFoundError):
+            if path in named or not (path.name.startswith(DRAFT_PREFIX) or is_backup(path)):
+                writer.add(name_of(path), path)
+    missing = {path for path in named if name_of(path) not in writer.files}
+    # Actions delete a file after its row. So one that is still named was lost before, and no retry finds it.
+    if missing and not missing <= _files_named_by_the_database():
+        raise Overtaken
+    writer.add(DATABASE, dump)
+    manifest = Manifest.model_validate(
+        {
+            "made_at": timezone.now(),
+            "database": connection.vendor,
+            "migrations": migrations,
+            "files": writer.files,
+            "missing_files": sorted(map(name_of, missing)),
+        }
+    )
+    writer.describe(manifest)
+    return manifest
+
+
+def _files_named_by_the_database() -> set[Path]:
+    """Before an upgrade the tables are an older release's, so this reads as few columns as it can."""
+    tables, named = connection.introspection.table_names(), set[Path]()
+    if Document._meta.db_table in tables:
+        stored = Document.objects.exclude(file="").order_by().values_list("file", flat=True)
+        named.update(Path(settings.MEDIA_ROOT) / name for name in stored)
+    if Archive._meta.db_table in tables:
+        ready = Archive.objects.filter(status=Archive.Status.READY).only("study")
+        named.update(export.path for export in ready)
+    return named
+
+
+def _files_under(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Links are followed, since `uploads` may well be on another disk."""
+    if (real := folder.resolve()) in above:
+        return
+    with suppress(FileNotFoundError):
+        for path in sorted(folder.iterdir()):
+            if is_left_out(path) or path.name == "lost+found":
+                continue
+            if path.is_dir():
+                yield from _files_under(path, (*above, real))
+            elif path.is_file():
+                yield path

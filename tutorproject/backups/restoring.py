@@ -1,0 +1,151 @@
+"""Putting an archive back. Nothing changes until all of it has been unpacked and checked."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
+
+from classroom.models import Classroom, School, Study, User
+from core import backup_register
+from core.backup_register import backups_folder
+from core.errors import Refusal
+from knowledge.library.models import Library
+from tutorproject import home_lock
+from tutorproject.backups import archive, postgresql, sqlite
+from tutorproject.backups.archive import DATABASE, HOME, Manifest
+from tutorproject.backups.making import back_up, is_left_out, refusing_failures, workspace
+from tutorproject.first_run import ADMINISTRATOR
+
+ENV, ARCHIVED_ENV = ".env", ".env.from-backup"
+
+
+class Restored(NamedTuple):
+    manifest: Manifest
+    # Where what was replaced went.
+    kept: Path | None
+    needs_upgrade: bool
+    has_other_env: bool
+
+
+def restore(path: Path, *, replace: bool = False) -> Restored:
+    path = path.expanduser().resolve()
+    with refusing_failures("The backup could not be restored"), _alone():
+        manifest = archive.read_manifest(path)
+        known = set(MigrationLoader(None).graph.nodes)
+        _check_fit(manifest, known)
+        if _holds_a_school() and not replace:
+            raise Refusal(
+                "The data folder already holds a school. Add --replace to restore over it;"
+                " what it replaces is kept in the backups folder."
+            )
+        with workspace() as folder:
+            unpacked = Path(folder)
+            archive.unpack(path, manifest, unpacked)
+            has_other_env = _keep_own_env(unpacked / HOME)
+            kept = _swap_in(unpacked)
+        backup_register.register(path, manifest.made_at)
+    return Restored(manifest, kept, set(manifest.migrations) != known, has_other_env)
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    try:
+        with home_lock.exclusive(settings.TUTORGATE_HOME):
+            if connection.vendor == "postgresql" and postgresql.has_other_clients():
+                raise Refusal("Another program is connected to the database. Stop every server and worker.")
+            yield
+    except home_lock.Held:
+        raise Refusal("A server, a worker or a command is using the data folder. Stop it first.") from None
+
+
+def _check_fit(manifest: Manifest, known: set[tuple[str, str]]) -> None:
+    if not known.issuperset(manifest.migrations):
+        raise Refusal(archive.NEWER_RELEASE)
+    if manifest.database != connection.vendor:
+        raise Refusal(
+            "This backup is of SQLite. Restore it without DATABASE_URL, then run move_to_postgres."
+            if manifest.database == "sqlite"
+            else "This backup is of PostgreSQL. Set DATABASE_URL to the database to restore it into."
+        )
+    for name in manifest.files.keys() - {DATABASE}:
+        if is_left_out(settings.TUTORGATE_HOME / name.split("/")[1]):
+            raise Refusal(f"This backup holds an unsafe path: {name!r}.")
+
+
+def _holds_a_school() -> bool:
+    """A first `serve` makes only the administrator. Tables that cannot be understood may hold anything."""
+    people = User.objects.exclude(username=ADMINISTRATOR, last_login=None)
+    made = [people, *(model._default_manager.all() for model in (Classroom, School, Study, Library))]
+    try:
+        tables = connection.introspection.table_names()
+        if tables and not MigrationRecorder(connection).has_table():
+            return True
+        return any(rows.exists() for rows in made if rows.model._meta.db_table in tables)
+    except DatabaseError:
+        return True
+
+
+def _keep_own_env(incoming: Path) -> bool:
+    """The folder's own `.env` chose the database being filled. The archive's may name another."""
+    own, archived = settings.TUTORGATE_HOME / ENV, incoming / ENV
+    if own.is_file() and archived.is_file() and own.read_bytes() != archived.read_bytes():
+        archived.replace(incoming / ARCHIVED_ENV)
+        return True
+    return False
+
+
+def _swap_in(unpacked: Path) -> Path | None:
+    """All or nothing: every move is undone if a later step fails."""
+    home, incoming = settings.TUTORGATE_HOME, unpacked / HOME
+    kept = backups_folder() / f"replaced-{timezone.now():%Y%m%dT%H%M%S.%fZ}"
+    is_sqlite, is_in_use = connection.vendor == "sqlite", _has_tables()
+
+    if (entries := incoming / backup_register.FOLDER).is_dir():
+        shutil.copytree(entries, home / backup_register.FOLDER, dirs_exist_ok=True)
+        shutil.rmtree(entries)
+    moves = {path: home / path.name for path in incoming.glob("*")}
+    outgoing = {*moves.values(), Path(settings.MEDIA_ROOT)}
+    if is_sqlite:
+        # The files themselves are kept, as a damaged database cannot be copied in any other way.
+        connection.close()
+        moves[unpacked / DATABASE] = sqlite.files()[0]
+        outgoing.update(sqlite.files())
+    outgoing = {path for path in outgoing if path.exists() or path.is_symlink()}
+
+    with ExitStack() as undo:
+
+        def move(source: Path, target: Path) -> None:
+            shutil.move(source, target)
+            undo.callback(shutil.move, target, source)
+
+        kept.mkdir(mode=0o700)
+        undo.callback(lambda: any(kept.iterdir()) or kept.rmdir())
+        if is_in_use and not is_sqlite:
+            back_up(kept / "backup.zip")
+        for path in outgoing:
+            move(path, kept / path.name)
+        for source, target in moves.items():
+            move(source, target)
+        if not is_sqlite:
+            postgresql.load(unpacked / DATABASE)
+        undo.pop_all()
+
+    # Starting this very command made a key and an empty database, if there were none.
+    if is_in_use or outgoing - {home / "secret-key", *(sqlite.files() if is_sqlite else [])}:
+        return kept
+    shutil.rmtree(kept)
+    return None
+
+
+def _has_tables() -> bool:
+    try:
+        return bool(connection.introspection.table_names())
+    except DatabaseError:
+        return True

@@ -1,0 +1,86 @@
+"""Running the checks together."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from tutorproject.doctor import services, storage
+from tutorproject.doctor.findings import Finding, Status
+from tutorproject.doctor.model import in_light_of_the_ledger, model
+from tutorproject.doctor.workers import workers
+
+logger = logging.getLogger(__name__)
+
+Check = Callable[[], Finding]
+
+# A timeout does not cover a name that never resolves, or a reply that trickles.
+DEADLINE_SECONDS = 10
+TITLES = {
+    "database": gettext_lazy("Database"),
+    "migrations": gettext_lazy("Migrations"),
+    "workers": gettext_lazy("Workers"),
+    "redis": "Redis",
+    "model": gettext_lazy("Language model"),
+    "graph": gettext_lazy("Concept graph"),
+    "langfuse": "Langfuse",
+    "disk": gettext_lazy("Disk"),
+}
+
+
+def examine() -> dict[str, Finding]:
+    deadline = time.monotonic() + DEADLINE_SECONDS
+    remote = {"redis": services.redis, "model": model, "graph": services.graph, "langfuse": services.langfuse}
+    started = {name: _start(check) for name, check in remote.items()}
+    found = {"database": _run(storage.database), "disk": _run(storage.disk)}
+    found["migrations"] = _after(found["database"], storage.migrations)
+    found["workers"] = _after(found["migrations"], workers)
+    found |= {name: _result(future, deadline) for name, future in started.items()}
+    if found["migrations"].status == Status.OK:
+        found["model"] = _run(lambda: in_light_of_the_ledger(found["model"]))
+    return {name: found[name] for name in TITLES}
+
+
+def readiness() -> dict[str, Finding]:
+    """What a web process needs. The model and the rest can fail without its pages failing."""
+    database = _run(storage.database_answers)
+    return {
+        "database": database,
+        "migrations": _after(database, storage.migrations),
+        "redis": _run(services.redis),
+    }
+
+
+def _after(needed: Finding, check: Check) -> Finding:
+    if needed.status != Status.OK:
+        return Finding(Status.SKIPPED, _("This needs a working, up-to-date database."))
+    return _run(check)
+
+
+def _run(check: Check) -> Finding:
+    try:
+        return check()
+    except Exception as error:  # Things are broken when this runs, and the other findings are still wanted.
+        logger.exception("A check could not finish")
+        fix = _("The server's log says where it stopped.")
+        return Finding(Status.FAILED, _("The check could not finish."), fix, type(error).__name__)
+
+
+def _start(check: Check) -> Future[Finding]:
+    future: Future[Finding] = Future()
+    run = translation.override(translation.get_language())(lambda: future.set_result(_run(check)))
+    threading.Thread(target=run, name="doctor", daemon=True).start()  # A pool's would hold up the exit.
+    return future
+
+
+def _result(future: Future[Finding], deadline: float) -> Finding:
+    try:
+        return future.result(max(0, deadline - time.monotonic()))
+    except TimeoutError:
+        fix = _("Check the network, and this service's address in .env.")
+        return Finding(Status.FAILED, _("There was no answer in time."), fix)

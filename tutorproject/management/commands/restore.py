@@ -1,0 +1,39 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.utils import timezone
+
+from core.commands import ProductCommand
+from core.connections import connect_directly
+from tutorproject.backups.restoring import ARCHIVED_ENV, restore
+
+
+class Command(ProductCommand):
+    help = "Put a backup into the data folder and the database. Stop the server first."
+    needs_database = False
+    finishes_its_jobs = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="an archive made by the backup command")
+        parser.add_argument("--replace", action="store_true", help="set aside the school that is there")
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, *, file: Path, replace: bool, **options: Any) -> None:
+        connect_directly(timeout_seconds=10)  # A pool's spare connections would pass for a server's.
+        restored = restore(file, replace=replace)
+        made_at = timezone.localtime(restored.manifest.made_at)
+        if restored.has_other_env:
+            self.warn(f"The data folder keeps its own .env. The backup's is beside it, as {ARCHIVED_ENV}.")
+        if options["json"]:
+            kept = str(restored.kept) if restored.kept else None
+            self.print_json(
+                {"made_at": made_at.isoformat(), "kept": kept, "needs_upgrade": restored.needs_upgrade}
+            )
+            return
+        self.stdout.write(f"Restored the backup of {made_at:%Y-%m-%d %H:%M}.")
+        if restored.kept:
+            self.stdout.write(f"What it replaced is in {restored.kept}.")
+        if restored.needs_upgrade:
+            self.stdout.write("It is from an older release: serve or migrate will upgrade it.")
+        self.stdout.write("Withdrawals and erasures made after the backup must be made again.")
