@@ -8,7 +8,14 @@ from filelock import FileLock
 
 from tests.server import run_command
 
-SEED_DEMO = "from tutorproject.demo import seed_once, study; seed_once(); study.seed_study_once()"
+# The demo asks for feedback only when it has no model, and the browser tests' server has one.
+SEED_DEMO = """
+from tutorproject.demo import seed_once, study
+seed_once()
+Job.objects.filter(name="agents.write_feedback").delete()
+Feedback.objects.all().delete()
+study.seed_study_once()
+"""
 
 
 @pytest.fixture(scope="session")

@@ -59,4 +59,4 @@ class Server:
 
     def __exit__(self, *exception):
         self.process.terminate()
-        self.process.communicate(timeout=30)
+        self.process.communicate(timeout=60)

@@ -1,6 +1,7 @@
 import pytest
 
 from core.jobs import run_due
+from knowledge.graph_copy import bolt
 from knowledge.graph_copy.actions import request_copy
 from knowledge.graph_copy.models import GraphCopy
 from knowledge.models import Concept, Curriculum, Prerequisite
@@ -8,8 +9,9 @@ from tests.bolt_server import bolt_settings
 
 
 @pytest.fixture
-def neo4j(committing_db, settings):
+def neo4j(committing_db, settings, monkeypatch):
     """Queries inside a transaction go to SQL, so these tests commit."""
+    monkeypatch.setattr(bolt, "READ_SECONDS", 30)  # A new server's first query is slow on a busy machine.
     Curriculum.objects.all().delete()
     for name, value in bolt_settings().items():
         setattr(settings, name, value)
