@@ -127,7 +127,7 @@ class FidelitySerializer(MeasuresSerializer):
 
 class Fidelity(Resource):
     area = Area.RESEARCH
-    filter_backends = []
+    filter_backends = ()
     serializer_class = FidelitySerializer
 
     @extend_schema(
