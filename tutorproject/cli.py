@@ -59,10 +59,10 @@ def _sharing(home: Path) -> ExitStack:
     """Keep `restore` away while this command runs."""
     stack = ExitStack()
     try:
-        if sys.argv[1:2] != ["restore"]:
+        if sys.argv[1:2] not in (["restore"], ["move_to_postgres"]):
             stack.enter_context(home_lock.shared(home))
     except home_lock.Held:
-        sys.exit("A backup is being restored into the data folder. Try again when that has ended.")
+        sys.exit("The data folder is being restored or moved. Try again when that has ended.")
     except sqlite3.Error:
         pass  # A folder that cannot be written to is for the command to report, or for `doctor`.
     return stack

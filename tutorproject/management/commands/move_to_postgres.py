@@ -1,0 +1,34 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+
+from core.commands import ProductCommand
+from core.errors import Refusal
+from tutorproject import home_lock
+from tutorproject.moving import move_to_postgres
+
+
+class Command(ProductCommand):
+    help = "Copy the embedded database into an empty PostgreSQL database, and compare every table."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("url", metavar="URL", help="postgres://user:password@host/database")
+
+    def handle(self, *, url: str, **options: Any) -> None:
+        try:
+            with home_lock.exclusive(settings.TUTORGATE_HOME):
+                moved = move_to_postgres(url)
+        except home_lock.Held:
+            raise Refusal(
+                "Stop the server first: what it wrote during the move would be left behind."
+            ) from None
+        for classroom in moved.broken_chains:
+            self.warn(f"{classroom}'s event chain was broken before the move. Run verify_events.")
+        self.stdout.write(
+            f"Moved and compared {sum(moved.rows.values()):,} rows in {len(moved.rows)} tables; "
+            f"{moved.whole_chains:,} event chains are whole.\n"
+            f"Set DATABASE_URL to that URL, and keep {settings.TUTORGATE_HOME}: "
+            "it holds the uploads and the secret key.\n"
+            "The SQLite file stays there too, out of erasure's reach. Delete it once you are sure."
+        )
