@@ -34,6 +34,6 @@ def one_process_at_a_time() -> Iterator[None]:
 def connect_directly(timeout_seconds: int) -> None:
     """For a command that needs one connection and no more, or the reason why it gets none."""
     if connection.vendor == "postgresql" and connection.connection is None:
-        options = connection.settings_dict["OPTIONS"]
+        options = {"connect_timeout": timeout_seconds, **connection.settings_dict["OPTIONS"]}
         options.pop("pool", None)
-        options.setdefault("connect_timeout", timeout_seconds)
+        connection.settings_dict = {**connection.settings_dict, "OPTIONS": options}

@@ -1,4 +1,4 @@
-"""Each file in `releases/` is the simulated school's database as that commit stored it."""
+"""Each file in `releases/` is a simulated school's database as that release stored it."""
 
 import lzma
 import sqlite3
@@ -11,11 +11,16 @@ from tests.server import run_command
 
 RELEASES = sorted((Path(__file__).parent / "releases").glob("*.sqlite3.xz"))
 UPGRADE_AND_CHECK = """
+from django.apps import apps
 from django.core.management import call_command
 from classroom.events import first_broken_link
 call_command("migrate", verbosity=0)
 assert not any(map(first_broken_link, Classroom.objects.all()))
-assert [alert.classroom.name for alert in Alert.objects.all()] == ["5-1"]
+[alert] = Alert.objects.all()
+assert alert.classroom == (alert.team or alert.learner).classroom
+for model in apps.get_models():
+    for row in model._base_manager.all():
+        str(row)
 """
 
 
@@ -38,7 +43,7 @@ def triggers_of(database):
     return set(database.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'"))
 
 
-@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name.partition(".")[0])
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name.removesuffix(".sqlite3.xz"))
 def test_a_released_database_upgrades_with_every_value_and_trigger(release, tmp_path):
     paths = [tmp_path / "released.sqlite3", tmp_path / "tutorgate.sqlite3"]
     for path in paths:
@@ -54,3 +59,11 @@ def test_a_released_database_upgrades_with_every_value_and_trigger(release, tmp_
             assert rows_of(before, table, columns) <= rows_of(after, table, columns), table
         assert triggers_of(before) <= triggers_of(after)
         assert after.execute("PRAGMA foreign_key_check").fetchall() == []
+        assert after.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+        applied = [rows_of(database, "django_migrations", ["app", "name"]) for database in (before, after)]
+        copies = list((tmp_path / "backups").glob("upgrade-*.sqlite3"))
+        assert len(copies) == (applied[0] != applied[1])
+        for path in copies:
+            with closing(sqlite3.connect(path)) as copy:
+                assert list(copy.iterdump()) == list(before.iterdump())

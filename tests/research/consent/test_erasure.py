@@ -6,6 +6,7 @@ import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.utils import timezone
 
 from agents import observability
 from agents.assistant.actions import ask, start_thread
@@ -22,6 +23,7 @@ from classroom.actions.reviews import review_prompt
 from classroom.actions.runs import close_lesson, open_lesson
 from classroom.events import first_broken_link
 from classroom.models import Alert, Lesson, PeerReturn, Redactable
+from core.backup_register import register
 from core.errors import Refusal
 from core.jobs import run_due
 from core.models import Job
@@ -163,6 +165,7 @@ def test_no_marker_survives_and_the_chain_and_other_pupils_text_do(
     assert archive.path.exists()
     (tmp_path / "backups").mkdir()
     (tmp_path / "backups" / "start.sqlite3").touch()
+    register(on_a_drive := tmp_path / "drive" / "school.zip", timezone.now())
     sent = consenting[0].feedback.get().trace
     PipelineTrace.objects.update(delivery=Delivery.WAITING)
     PipelineTrace.objects.filter(pk=sent.pk).update(delivery=Delivery.SENT)
@@ -177,7 +180,8 @@ def test_no_marker_survives_and_the_chain_and_other_pupils_text_do(
     assert (tables_holding(leaving), files_holding(leaving)) == (set(), [])
     assert tables_holding(staying) == kept
     assert receipt["texts"] == preview["texts"]
-    assert (receipt["backups"], receipt["langfuse_traces"]) == (["start.sqlite3"], [sent.uuid.hex])
+    assert receipt["backups"] == ["start.sqlite3", str(on_a_drive)]
+    assert receipt["langfuse_traces"] == [sent.uuid.hex]
     assert [each["file"] for each in receipt["exports"]] == [archive.file_name]
     assert not archive.path.exists()
     assert {each["purpose"] for each in receipt["provider_calls"]} >= {
