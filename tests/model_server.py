@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from collections import deque
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -18,6 +19,8 @@ class Scripted:
     raw: bytes | None = None
     # Pairs of a tool's name and its arguments.
     calls: list = field(default_factory=list)
+    # Spaces sent ahead of the body, ten a second, as some gateways do to keep a connection open.
+    blanks_first: int = 0
 
 
 def helpful_reply(body):
@@ -73,11 +76,14 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(reply.status)
         for name, value in {
             "Content-Type": "application/json",
-            "Content-Length": len(payload),
+            "Content-Length": reply.blanks_first + len(payload),
             **reply.headers,
         }.items():
             self.send_header(name, str(value))
         self.end_headers()
+        for _ in range(reply.blanks_first):
+            self.wfile.write(b" ")
+            time.sleep(0.1)
         self.wfile.write(payload)
 
     def _next_reply(self, body):

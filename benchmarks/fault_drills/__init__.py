@@ -1,0 +1,1 @@
+"""The parts of `benchmarks/faults.py`. docs/faults.md describes the method."""
