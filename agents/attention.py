@@ -1,14 +1,20 @@
 from collections.abc import Iterator
+from datetime import timedelta
 
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agents.caps import usage_today
+from agents.caps import usages_today
+from agents.models import ModelCall
 from agents.observability.attention import notices as langfuse_notices
 from agents.profiles import default_profile, profile_for, set_up_problem
 from classroom.access import classrooms_of
 from classroom.models import User
 from core.attention import Notice
+
+LONGEST_DAY = timedelta(hours=26)
 
 
 def notices(user: User) -> Iterator[Notice]:
@@ -20,14 +26,19 @@ def notices(user: User) -> Iterator[Notice]:
 
     yield from _daily_caps(user)
     yield from langfuse_notices(user)
-    for classroom in classrooms_of(user).exclude(study=None):
-        if problem := set_up_problem(profile_for(classroom), classroom):
+    in_studies = classrooms_of(user).exclude(study=None)
+    one_of_each = {classroom.study_id: classroom for classroom in in_studies}
+    problems = {study: set_up_problem(profile_for(room), room) for study, room in one_of_each.items()}
+    for classroom in in_studies:
+        if problem := problems[classroom.study_id]:
             yield Notice(f"{classroom}: {problem}", reverse("desk:home", args=[classroom.pk]), urgent=True)
 
 
 def _daily_caps(user: User) -> Iterator[Notice]:
-    for classroom in classrooms_of(user):
-        usage = usage_today(classroom)
+    # Others have used nothing today, in any time zone, and have no cap of their own that could be zero.
+    lately = ModelCall.objects.filter(classroom=OuterRef("pk"), created_at__gte=timezone.now() - LONGEST_DAY)
+    watched = classrooms_of(user).filter(Exists(lately) | Q(daily_cap__isnull=False))
+    for classroom, usage in usages_today(list(watched)).items():
         page = reverse("admin:classroom_classroom_change", args=[classroom.pk], fragment="daily_cap-group")
         if usage.refusal:
             yield Notice(f"{classroom}: {usage.refusal}", page, urgent=True)

@@ -1,5 +1,7 @@
 """A classroom's daily cap on model calls and cost, counted from the ledger."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import auto
@@ -8,7 +10,7 @@ from django.db import transaction
 from django.db.models import Count, Q, Sum
 from django.utils.translation import gettext as _
 
-from agents.models import DailyCap, Outcome, Provider
+from agents.models import DailyCap, ModelCall, Outcome, Provider
 from classroom import events
 from classroom.events import Actor, EventKind
 from classroom.models import Classroom
@@ -64,16 +66,34 @@ class Usage:
 
 
 def usage_today(classroom: Classroom) -> Usage:
-    calls = classroom.model_calls.filter(created_at__gte=classroom.start_of_today()).exclude(
-        provider=Provider.NULL
+    return usages_today([classroom])[classroom]
+
+
+def usages_today(classrooms: Collection[Classroom]) -> dict[Classroom, Usage]:
+    by_midnight = defaultdict(list)
+    for classroom in classrooms:
+        by_midnight[classroom.start_of_today()].append(classroom.pk)
+    today = Q(pk__in=[])
+    for midnight, ids in by_midnight.items():
+        today |= Q(classroom__in=ids, created_at__gte=midnight)
+    totals = (
+        ModelCall.objects.filter(today)
+        .exclude(provider=Provider.NULL)
+        .values_list("classroom")
+        .annotate(
+            count=Count("pk"),
+            spent=Sum("cost", default=Decimal(0)),
+            unpriced=Count("pk", filter=Q(cost=None, outcome=Outcome.OK)),
+        )
     )
-    totals = calls.aggregate(
-        count=Count("pk"),
-        spent=Sum("cost", default=Decimal(0)),
-        unpriced=Count("pk", filter=Q(cost=None, outcome=Outcome.OK)),
-    )
-    cap = DailyCap.objects.filter(classroom=classroom).first() or DailyCap(classroom_id=classroom.pk)
-    return Usage(cap, totals["count"], totals["spent"], totals["unpriced"])
+    used = {pk: figures for pk, *figures in totals}
+    stored = DailyCap.objects.filter(classroom__in=classrooms).select_related("classroom")
+    caps = {cap.classroom_id: cap for cap in stored}
+    usages = {}
+    for classroom in classrooms:
+        cap = caps.get(classroom.pk) or DailyCap(classroom_id=classroom.pk)
+        usages[classroom] = Usage(cap, *used.get(classroom.pk, (0, Decimal(0), 0)))
+    return usages
 
 
 @transaction.atomic

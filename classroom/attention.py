@@ -11,7 +11,7 @@ from django.utils.translation import ngettext
 
 from classroom.access import classrooms_of, within_classrooms
 from classroom.events import Kind
-from classroom.models import Alert, Answer, Event, PromptVersion, User
+from classroom.models import Alert, Answer, Event, LessonRun, PromptVersion, Submission, User
 from core.attention import Notice
 
 
@@ -31,9 +31,10 @@ def _distress(user: User) -> Iterator[Notice]:
 
 
 def _open_lessons(user: User) -> Iterator[Notice]:
-    in_open_lessons = PromptVersion.objects.filter(
-        Q(submission__run__closed_at=None) | Q(submission__is_reopened=True)
-    )
+    # Each half of the union has a small index. An OR across the two tables would read every prompt.
+    current = Submission.objects.filter(run__in=LessonRun.objects.filter(closed_at=None)).values("pk")
+    reopened = Submission.objects.filter(is_reopened=True).values("pk")
+    in_open_lessons = PromptVersion.objects.filter(submission__in=current.union(reopened))
     counts = (
         within_classrooms(in_open_lessons, "team__classroom", user)
         .values_list("team__classroom", "team__classroom__name")

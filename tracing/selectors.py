@@ -44,7 +44,12 @@ def masteries_in_use() -> QuerySet[Mastery]:
 
 def masteries_in(classroom: Classroom) -> QuerySet[Mastery]:
     """What the version that the classroom uses believes about its learners."""
-    return Mastery.objects.filter(learner__classroom=classroom, version=version_for(classroom))
+    return masteries_under(version_for(classroom), classroom)
+
+
+def masteries_under(version: ModelVersion | None, classroom: Classroom) -> QuerySet[Mastery]:
+    # With a join instead, SQLite may read the version's rows for every classroom.
+    return Mastery.objects.filter(version=version, learner__in=classroom.learners.all())
 
 
 def masteries_of(learner: Learner) -> QuerySet[Mastery]:
@@ -79,10 +84,7 @@ def learners_behind(version: ModelVersion, classroom: Classroom | None = None) -
     """The learners with attempts that their mastery does not reflect, and how many attempts each has."""
     attempts, masteries = attempts_in(version.curriculum), version.masteries.all()
     if classroom:
-        attempts, masteries = (
-            attempts.filter(classroom=classroom),
-            masteries.filter(learner__classroom=classroom),
-        )
+        attempts, masteries = attempts.filter(classroom=classroom), masteries_under(version, classroom)
     stored = attempts.values_list("learner").annotate(Count("pk"))
     reflected = dict(masteries.values_list("learner").annotate(Sum("attempts")))
     return {learner: count for learner, count in stored if reflected.get(learner) != count}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Prefetch
+from django.db.models import Max, Prefetch
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
@@ -22,11 +22,13 @@ import research.protocol.steps
 import tracing.attention
 from classroom.access import classrooms_of, user_of
 from classroom.addresses import address_warning
-from classroom.models import LessonRun, User
+from classroom.models import Classroom, LessonRun, User
 from core.attention import Notice
 from core.models import Job
 from research.access import studies_of
 from tutorproject.checklist.steps import checklist_for
+
+CARDS_SHOWN = 48
 
 
 def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
@@ -34,11 +36,12 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
     open_runs = Prefetch(
         "runs", LessonRun.objects.filter(closed_at=None).select_related("lesson"), "open_runs"
     )
-    classrooms = list(classrooms_of(user).select_related("school").prefetch_related(open_runs))
+    classrooms = classrooms_of(user)
+    newest = classrooms.order_by("-pk").values("pk")[:CARDS_SHOWN]
+    cards = list(Classroom.objects.filter(pk__in=newest).select_related("school").prefetch_related(open_runs))
     # Classrooms mostly share one warning, which is given once.
-    warnings = {
-        address_warning(request, room): room for room in {c.cards_printed_for: c for c in classrooms}.values()
-    }
+    one_per_address = classrooms.values("cards_printed_for").annotate(last=Max("pk")).values("last")
+    warnings = {address_warning(request, room): room for room in classrooms.filter(pk__in=one_per_address)}
     notices = [
         *classroom.attention.notices(user),
         *agents.attention.notices(user),
@@ -57,10 +60,11 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
         **context,
         "title": _("Home"),
         "notices": notices,
-        "classrooms": classrooms,
+        "classrooms": cards,
+        "classroom_count": classrooms.count(),
         "studies": studies_of(user),
         # A researcher who teaches no classroom has her steps on the study's own page.
-        "checklist": checklist_for(user) if classrooms or not user.studies.exists() else None,
+        "checklist": checklist_for(user) if cards or not user.studies.exists() else None,
     }
 
 

@@ -1,7 +1,8 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext
@@ -41,6 +42,12 @@ class ConceptFeedbackInline(ReadOnly, TabularInline):
         return format_html("<p>{}</p><p>{}</p>", row.get_wording_display(), row.get_fallback_display())
 
 
+def _count_concepts(**filters: Any) -> Coalesce:
+    """A subquery runs for the rows in view, where a join would group the whole table first."""
+    concepts = ConceptFeedback.objects.filter(feedback=OuterRef("pk"), **filters).values("feedback")
+    return Coalesce(Subquery(concepts.annotate(total=Count("pk")).values("total")), 0)
+
+
 @admin.register(Feedback)
 class FeedbackAdmin(RecordAdmin):
     classroom_path = "learner__classroom"
@@ -61,11 +68,11 @@ class FeedbackAdmin(RecordAdmin):
     inlines = [ConceptFeedbackInline]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Feedback]:
-        feedback, composed = super().get_queryset(request), Q(concepts__wording=Wording.COMPOSER)
+        feedback = super().get_queryset(request)
         return feedback.annotate(
-            concept_total=Count("concepts"),
-            model_total=Count("concepts", filter=Q(concepts__wording__in=[Wording.MODEL, Wording.RETRY])),
-            fallback_total=Count("concepts", filter=composed & Q(concepts__fallback__gt="")),
+            concept_total=_count_concepts(),
+            model_total=_count_concepts(wording__in=[Wording.MODEL, Wording.RETRY]),
+            fallback_total=_count_concepts(wording=Wording.COMPOSER, fallback__gt=""),
         )
 
     @admin.display(description=_("concepts"))

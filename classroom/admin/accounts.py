@@ -20,6 +20,7 @@ from classroom.access import user_of
 from classroom.actions.accounts import lift_lock_out, reset_password
 from classroom.admin.base import AdministratorsOnly
 from classroom.models import School, Study, User
+from core.filters import LinksOrMenuFilter
 
 admin.site.unregister(Group)
 
@@ -30,7 +31,7 @@ class UserAdmin(AdministratorsOnly, DjangoUserAdmin[User], ModelAdmin):
     add_form = UserCreationForm
     change_password_form = AdminPasswordChangeForm
     list_display = ["username", "school", "is_superuser", "is_active", "last_login", "reset_button"]
-    list_filter = ["school", "is_superuser", "is_active"]
+    list_filter = [("school", LinksOrMenuFilter), "is_superuser", "is_active"]
     list_select_related = ["school"]
     search_fields = ["username", "school__name"]
     change_form_outer_before_template = "admin/classroom/user/reset_form.html"

@@ -13,6 +13,8 @@ from unfold.admin import ModelAdmin
 
 from classroom.access import classrooms_of, user_of, within_classrooms
 from core.errors import Refusal
+from core.filters import LinksOrMenuFilter
+from core.paging import LongList
 
 
 class OpenToTeachers:
@@ -47,12 +49,11 @@ class AdministratorsOnly(OpenToTeachers):
         return request.user.is_superuser
 
 
-class ScopedAdmin(OpenToTeachers, ModelAdmin):
+class ScopedAdmin(OpenToTeachers, LongList, ModelAdmin):
     """Shows a teacher only the rows of her own classrooms."""
 
     classroom_path = "classroom"
     list_per_page = 50
-    show_full_result_count = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return within_classrooms(super().get_queryset(request), self.classroom_path, user_of(request))
@@ -66,11 +67,15 @@ class RecordAdmin(ReadOnly, ScopedAdmin):
     """Research records, which not even an administrator can add, change or delete."""
 
 
-class ClassroomFilter(admin.RelatedFieldListFilter):
+class ClassroomFilter(LinksOrMenuFilter):
     """Use as `(path, ClassroomFilter)`. Django's own filter would name every teacher's classrooms."""
 
     def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[tuple[Any, Any]]:
-        return list(classrooms_of(user_of(request)).values_list("pk", "name"))
+        rows = classrooms_of(user_of(request)).values_list("pk", "name", "school__name")
+        if len({school for _pk, _name, school in rows}) == 1:
+            return [(pk, name) for pk, name, _school in rows]
+        # Every school has a 5-1.
+        return [(pk, f"{name} · {school}" if school else name) for pk, name, school in rows]
 
     def has_output(self) -> bool:
         return True

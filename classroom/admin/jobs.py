@@ -3,10 +3,11 @@ from unfold.admin import ModelAdmin
 
 from classroom.admin.base import AdministratorsOnly, ReadOnly
 from core.models import Job
+from core.paging import LongList
 
 
 @admin.register(Job)
-class JobAdmin(ReadOnly, AdministratorsOnly, ModelAdmin):
+class JobAdmin(ReadOnly, AdministratorsOnly, LongList, ModelAdmin):
     list_display = ["__str__", "lane", "status", "claims", "created_at", "error"]
     list_filter = ["status", "lane", "created_at"]
     search_fields = ["name", "error"]

@@ -13,6 +13,7 @@ from classroom.actions.reviews import refuse_edit
 from classroom.admin.base import ClassroomFilter, ReadOnly, RecordAdmin
 from classroom.models import Answer, Event, PromptVersion, Review, Submission
 from classroom.views.edits import carries_an_edit
+from core.filters import IndexedValuesFilter
 
 
 class PromptInline(ReadOnly, TabularInline):
@@ -84,6 +85,6 @@ class AnswerAdmin(RecordAdmin):
 @admin.register(Event)
 class EventAdmin(RecordAdmin):
     list_display = ["created_at", "classroom", "serial", "kind", "actor", "data"]
-    list_filter = [("classroom", ClassroomFilter), "kind", "created_at"]
+    list_filter = [("classroom", ClassroomFilter), ("kind", IndexedValuesFilter), "created_at"]
     list_select_related = ["classroom"]
     search_fields = ["kind", "actor", "hash"]

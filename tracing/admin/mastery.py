@@ -43,7 +43,8 @@ class MasteryAdmin(RecordAdmin):
     actions_list = ["download"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Mastery]:
-        return with_levels(super().get_queryset(request) & masteries_in_use())
+        # Even for an administrator: starting from the classrooms spares sorting the whole table.
+        return with_levels(masteries_in_use().filter(learner__classroom__in=classrooms_of(user_of(request))))
 
     @display(
         description=_("level"), label={"unknown": "", "low": "danger", "mid": "warning", "high": "success"}

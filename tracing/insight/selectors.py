@@ -15,7 +15,7 @@ from knowledge.models import Prerequisite, local_name
 from knowledge.selectors import curriculum_of
 from tracing.insight.layers import Edge, Layers, arrange
 from tracing.models import Level, Mastery
-from tracing.selectors import thresholds_of, version_for
+from tracing.selectors import masteries_under, thresholds_of, version_for
 
 
 class Node(NamedTuple):
@@ -96,7 +96,7 @@ class ClassMastery:
         self.version = version_for(classroom)
         self.thresholds = thresholds_of(classroom)
         self.graph = graph_of(classroom)
-        self.rows = Mastery.objects.filter(learner__classroom=classroom, version=self.version)
+        self.rows = masteries_under(self.version, classroom)
         self._has_level = Q(attempts__gte=self.thresholds.min_attempts)
         self._is_low = self._has_level & Q(p_know__lt=self.thresholds.low_below)
 

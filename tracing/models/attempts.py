@@ -1,7 +1,6 @@
 from typing import Self
 
 from django.db import models
-from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
@@ -57,8 +56,9 @@ class ImportBatch(models.Model):
 
 class AttemptQuerySet(models.QuerySet["Attempt"]):
     def counted(self) -> Self:
-        complete = ImportBatch.objects.filter(status=ImportBatch.Status.COMPLETE)
-        return self.filter(Q(batch=None) | Q(batch__in=complete))
+        # Put the other way round, SQLite gathers every attempt by its batch, and then has to sort them.
+        unfinished = ImportBatch.objects.exclude(status=ImportBatch.Status.COMPLETE)
+        return self.exclude(batch__in=unfinished)
 
     def as_histories(self) -> Self:
         """Learner by learner, oldest first."""

@@ -15,6 +15,7 @@ from classroom.integrations.admin.base import SecretAdmin
 from classroom.integrations.models import Delivery, Webhook
 from classroom.integrations.webhooks import actions
 from classroom.models import Classroom
+from core.paging import LongList
 
 
 def kind_choices() -> list[tuple[str, str]]:
@@ -87,12 +88,11 @@ class WebhookAdmin(AdministratorsOnly, SecretAdmin):
 
 
 @admin.register(Delivery)
-class DeliveryAdmin(ReadOnly, AdministratorsOnly, ModelAdmin):
+class DeliveryAdmin(ReadOnly, AdministratorsOnly, LongList, ModelAdmin):
     list_display = ["created_at", "webhook", "kind", "status", "tries", "http_status", "fault", "due_at"]
     list_filter = ["status", "webhook", "created_at"]
     list_select_related = ["webhook", "event"]
     search_fields = ["message_id", "event__kind"]
-    show_full_result_count = False
     actions = ["send_again"]
 
     @admin.display(description=_("kind"))
