@@ -6,14 +6,15 @@ from typing import Any, TypeVar
 
 from django.contrib import admin
 from django.contrib.auth import get_user
-from django.db.models import Model, Q, QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.db.models import BigIntegerField, Model, Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from classroom.models import Card, Classroom, Course, Learner, Team, User
 from core.errors import Conflict, Forbidden
+from core.prepared import prepared
 
 Row = TypeVar("Row", bound=Model)
 View = Callable[..., HttpResponse]
@@ -42,10 +43,26 @@ def courses_of(user: User) -> QuerySet[Course]:
     return Course.objects.all() if user.is_superuser else Course.objects.filter(Q(owner=None) | Q(owner=user))
 
 
+@prepared
+def _working_card(pk: int) -> QuerySet[Card]:
+    return Card.objects.filter(pk=pk, revoked_at=None).select_related("team__classroom", "learner__classroom")
+
+
+@prepared
+def _taught_classroom(user: User, pk: int) -> QuerySet[Classroom]:
+    return Classroom.objects.filter(teachers=user, pk=pk)
+
+
+def classroom_of(user: User, pk: int) -> Classroom | None:
+    """One of `classrooms_of(user)`."""
+    if user.is_superuser or pk > BigIntegerField.MAX_BIGINT:  # A queryset knows that no row has such an id.
+        return classrooms_of(user).filter(pk=pk).first()
+    return _taught_classroom.first(user, pk)
+
+
 def card_of(request: HttpRequest) -> Card | None:
-    cards = Card.objects.filter(revoked_at=None).select_related("team__classroom", "learner__classroom")
     card_id = request.session.get(CARD_SESSION_KEY)
-    card = cards.filter(pk=card_id).first() if card_id else None
+    card = _working_card.first(card_id) if card_id else None
     if card and is_preview(request) and not _teaches(request, card.holder.classroom):
         return None
     return card
@@ -54,7 +71,7 @@ def card_of(request: HttpRequest) -> Card | None:
 def _teaches(request: HttpRequest, classroom: Classroom) -> bool:
     """A preview lasts only as long as the teacher's own sign-in, and her place in the classroom."""
     user = get_user(request)
-    return isinstance(user, User) and classrooms_of(user).filter(pk=classroom.pk).exists()
+    return isinstance(user, User) and classroom_of(user, classroom.pk) is not None
 
 
 def teacher_required(view: View) -> View:
@@ -62,7 +79,9 @@ def teacher_required(view: View) -> View:
 
     @wraps(view)
     def wrapper(request: HttpRequest, classroom_id: int, **kwargs: Any) -> HttpResponse:
-        return view(request, get_object_or_404(classrooms_of(user_of(request)), pk=classroom_id), **kwargs)
+        if (classroom := classroom_of(user_of(request), classroom_id)) is None:
+            raise Http404
+        return view(request, classroom, **kwargs)
 
     return admin.site.admin_view(wrapper)
 

@@ -1,6 +1,7 @@
 """Which live pages a change reaches."""
 
 from classroom.models import Classroom, Learner, PromptVersion, Team
+from classroom.selectors.work import waiting_line
 from core.live import notify
 
 
@@ -8,10 +9,10 @@ def notify_team(team: Team) -> None:
     notify(team.topic, team.classroom.topic)
 
 
-def notify_queue(team: Team) -> None:
-    """The team has left the queue, so everyone still in it has a new place."""
-    waiting = team.classroom.teams.filter(prompts__status=PromptVersion.Status.PENDING)
-    notify(team.topic, team.classroom.topic, *(other.topic for other in waiting))
+def notify_queue(team: Team, left: PromptVersion | None = None) -> None:
+    """The team has left the queue. Those behind its prompt have a new place; if none is given, all may."""
+    behind = [Team(pk=other) for pk, other in waiting_line(team.classroom_id) if not left or pk > left.pk]
+    notify(team.topic, team.classroom.topic, *(other.topic for other in behind))
 
 
 def notify_everyone(classroom: Classroom) -> None:

@@ -4,7 +4,7 @@ from django.contrib.auth import get_user
 from django.http import HttpRequest
 from django.urls import path
 
-from classroom.access import card_of, classrooms_of
+from classroom.access import card_of, classroom_of
 from classroom.models import User
 from core.live.consumer import LiveConsumer
 
@@ -18,7 +18,7 @@ def desk_topic(request: HttpRequest, classroom_id: int) -> str | None:
     user = get_user(request)
     if not (isinstance(user, User) and user.is_staff):
         return None
-    classroom = classrooms_of(user).filter(pk=classroom_id).first()
+    classroom = classroom_of(user, classroom_id)
     return classroom.topic if classroom else None
 
 

@@ -1,11 +1,14 @@
 import os
 
+import django
 from channels.routing import ProtocolTypeRouter, URLRouter
 from channels.sessions import CookieMiddleware
-from django.core.asgi import get_asgi_application
+
+from tutorproject.pooled_requests import PooledHandler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tutorproject.settings")
-pages = get_asgi_application()
+django.setup(set_prefix=False)
+pages = PooledHandler()
 
 import classroom.sockets  # noqa: E402 (these need the apps loaded)
 import tracing.practice.urls  # noqa: E402

@@ -146,6 +146,7 @@ if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
         "timeout": 20,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
+    DATABASES["default"]["CONN_MAX_AGE"] = None  # Each new connection parses the whole schema.
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # A paper test's grid is one form.
 MEDIA_ROOT = TUTORGATE_HOME / "uploads"
@@ -161,7 +162,7 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 20_000},
     }
 }
-CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+CHANNEL_LAYERS = {"default": {"BACKEND": "core.live.layer.LocalLayer"}}
 JOB_THREADS = {"gate": 2, "answers": 32, "model": 4, "mirrors": 2, "webhooks": 8}
 CHILD_JOB_THREADS = {"tracing": 1, "heavy": 1}
 
@@ -193,6 +194,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
+SESSION_ENGINE = "core.sessions"
 SESSION_COOKIE_NAME = "tutorgate_session"
 CSRF_FAILURE_VIEW = "tutorproject.views.csrf_failure"
 

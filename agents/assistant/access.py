@@ -8,6 +8,7 @@ from classroom.access import within_classrooms
 from classroom.models import Activity, Classroom, Learner, Team, User
 from classroom.study_rules import allows
 from core.errors import Forbidden
+from core.prepared import prepared
 from knowledge.library.access import libraries_of, libraries_open_to
 from knowledge.library.models import Library
 
@@ -15,6 +16,14 @@ from knowledge.library.models import Library
 def usable_libraries(classroom: Classroom) -> QuerySet[Library]:
     """The libraries that this classroom's pupils may use now. Every page and action asks here."""
     return libraries_open_to(classroom) if allows(classroom, Activity.LIBRARY) else Library.objects.none()
+
+
+_open_to = prepared(libraries_open_to)
+
+
+def list_usable_libraries(classroom: Classroom) -> list[Library]:
+    """The same, for a fraction of the cost: every redraw of a team's page shows them."""
+    return _open_to(classroom) if allows(classroom, Activity.LIBRARY) else []
 
 
 def require_usable(library: Library, classroom: Classroom) -> None:

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from django import template
 
-from agents.assistant.access import usable_libraries
+from agents.assistant.access import list_usable_libraries
 from classroom.models import Classroom
 
 register = template.Library()
@@ -13,7 +13,7 @@ register = template.Library()
 @register.inclusion_tag("library/entries.html")
 def library_entries(classroom: Classroom) -> dict[str, Any]:
     """The way into each library that is open to the classroom."""
-    return {"libraries": usable_libraries(classroom)}
+    return {"libraries": list_usable_libraries(classroom)}
 
 
 @register.filter

@@ -12,7 +12,7 @@ from classroom.events import Actor, Kind
 from classroom.labelling import screen
 from classroom.live import notify_team
 from classroom.models import LessonRun, Mode, PromptVersion, Submission, Team
-from classroom.selectors.work import has_used_its_question
+from classroom.selectors.work import has_used_its_question, waiting_line
 from core.errors import Conflict, Refusal
 from core.text import accept_text
 
@@ -33,11 +33,12 @@ def submit_prompt(
     if request_key and (repeated := team.prompts.filter(request_key=request_key).first()):
         return repeated
     submission = begin_work(team, run)
-    _check_turn(submission, run)
-    for held in submission.prompts.filter(status=Status.HELD):
+    _check_turn(team, submission, run)
+    earlier = list(submission.prompts.order_by("number"))
+    for held in (each for each in earlier if each.status == Status.HELD):
         withdraw_prompt(held, by=team)
 
-    previous = submission.prompts.order_by("number").last()
+    previous = earlier[-1] if earlier else None
     prompt = PromptVersion(
         submission=submission,
         team=team,
@@ -93,10 +94,10 @@ def withdraw_prompt(prompt: PromptVersion, *, by: Actor) -> None:
     events.record(prompt.team.classroom, Kind.PROMPT_WITHDRAWN, by, prompt=prompt.pk)
 
 
-def _check_turn(submission: Submission, run: LessonRun) -> None:
+def _check_turn(team: Team, submission: Submission, run: LessonRun) -> None:
     if run.mode == Mode.RETRACE:
         raise Refusal(_("That is not part of this lesson."))
-    if submission.team.prompts.filter(status=Status.PENDING).exists():
+    if any(waiting == team.pk for _prompt, waiting in waiting_line(team.classroom_id)):
         raise Conflict(_("Your team already has a prompt waiting for the teacher."))
     if run.mode == Mode.JUDGE and has_used_its_question(submission.prompts.select_related("answer")):
         raise Conflict(_("Your team has already asked its one question."))

@@ -1,6 +1,7 @@
 """The teacher's three decisions. None of them takes a prompt's text, so none can change it."""
 
 from collections.abc import Iterable
+from copy import copy
 from datetime import timedelta
 from typing import NoReturn
 
@@ -18,6 +19,7 @@ from classroom.models import Classroom, PromptVersion, Review, Submission, User
 from core.errors import Conflict, Forbidden, Refusal
 from core.jobs import Lane, enqueue
 from core.live import notify
+from core.prepared import reread
 
 APPLY_REVIEW_JOB = "classroom.apply_review"
 
@@ -49,7 +51,7 @@ def review_prompt(
             raise Refusal(_("In a control classroom a prompt can only be passed or blocked."))
         grounds = accept_return(prompt.submission.run.lesson, tags, reason, starter)
 
-    prompt.refresh_from_db()
+    reread(prompt)
     if prompt.status != Status.PENDING or prompt.review:
         raise Conflict(_("This prompt is no longer waiting for a decision."))
 
@@ -82,8 +84,9 @@ def review_prompt(
 def apply_review(review: Review) -> None:
     """Let a decision take effect. Does nothing if it already has, or was taken back."""
     classroom = events.lock(review.prompt.team.classroom)
-    review.refresh_from_db()
-    prompt = PromptVersion.objects.get(pk=review.prompt_id)
+    prompt = copy(review.prompt)  # The caller's own stays as it was.
+    reread(review)
+    reread(prompt)
     if review.taken_back_at or prompt.status != Status.PENDING:
         return
 
@@ -95,7 +98,7 @@ def apply_review(review: Review) -> None:
         request_answer(prompt)
     elif review.decision == Decision.RETURN:
         Submission.objects.filter(pk=prompt.submission_id).update(return_count=F("return_count") + 1)
-    notify_queue(prompt.team)
+    notify_queue(prompt.team, prompt)
 
 
 @transaction.atomic

@@ -15,12 +15,14 @@ from classroom.models import (
 )
 from classroom.selectors.work import TeamWork, work_in
 from core.live import presence
+from core.prepared import prepared
 
 
 @dataclass(frozen=True)
 class DeskCard:
     team: Team
     work: TeamWork | None
+    devices: int
 
     @property
     def in_grace(self) -> Review | None:
@@ -33,18 +35,14 @@ class DeskCard:
         prompt = self.work.latest if self.work else None
         return prompt if prompt and prompt.needs_teacher and not prompt.review else None
 
-    @property
-    def devices(self) -> int:
-        return presence.device_count(self.team.topic)
-
 
 def desk_cards(classroom: Classroom, run: LessonRun | None) -> list[DeskCard]:
     """A card for every team: those waiting for the teacher first, the longest wait on top."""
-    reopened = Submission.objects.filter(team__classroom=classroom, is_reopened=True)
-    own_runs = {row.team_id: row.run for row in reopened.select_related("run__lesson", "run__classroom")}
-    teams = list(classroom.teams.all())
+    own_runs = {row.team_id: row.run for row in _reopened(classroom)}
+    teams = teams_of(classroom)
     teams_by_run = defaultdict(list)
     for team in teams:
+        team.classroom = classroom
         teams_by_run[own_runs.get(team.pk, run)].append(team)
     work = {
         each.team: each
@@ -52,19 +50,36 @@ def desk_cards(classroom: Classroom, run: LessonRun | None) -> list[DeskCard]:
         if its_run
         for each in work_in(its_run, group)
     }
-    cards = [DeskCard(team, work.get(team)) for team in teams]
+    cards = [DeskCard(team, work.get(team), presence.device_count(team.topic)) for team in teams]
     return sorted(cards, key=lambda card: (0, card.waiting.pk) if card.waiting else (1, card.team.number))
 
 
+@prepared
+def teams_of(classroom: Classroom) -> QuerySet[Team]:
+    return Team.objects.filter(classroom=classroom)
+
+
+@prepared
+def _reopened(classroom: Classroom) -> QuerySet[Submission]:
+    reopened = Submission.objects.filter(team__classroom=classroom, is_reopened=True)
+    return reopened.select_related("run__lesson", "run__classroom")
+
+
+@prepared
 def unseen_alerts(classroom: Classroom) -> QuerySet[Alert]:
-    alerts = classroom.alerts.filter(seen_at=None)
+    alerts = Alert.objects.filter(classroom=classroom, seen_at=None)
     return alerts.select_related("team", "learner").prefetch_related("source").order_by("pk")
 
 
 def projected_prompts(classroom: Classroom, run: LessonRun | None) -> list[PromptVersion]:
     """Those chosen in the open lesson. A prompt blocked or redacted since then drops out."""
+    return [prompt for prompt in _chosen(classroom, run) if prompt.may_be_projected] if run else []
+
+
+@prepared
+def _chosen(classroom: Classroom, run: LessonRun) -> QuerySet[PromptVersion]:
     chosen = PromptVersion.objects.filter(team__classroom=classroom, submission__run=run, is_projected=True)
-    return [prompt for prompt in chosen.order_by("team__number", "number") if prompt.may_be_projected]
+    return chosen.order_by("team__number", "number")
 
 
 def demonstrations_in(classroom: Classroom) -> QuerySet[Demonstration]:

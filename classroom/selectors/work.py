@@ -1,11 +1,14 @@
 """Teams' work in a lesson, read in a fixed number of queries and shaped for pages."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from django.db.models import QuerySet
 
 from classroom.models import (
+    Alert,
     Answer,
     Demonstration,
     Judgment,
@@ -15,10 +18,12 @@ from classroom.models import (
     Phrase,
     PromptVersion,
     Reflection,
+    Review,
     SelfTagging,
     Team,
 )
 from classroom.selectors.runs import published_demonstration
+from core.prepared import prepared, set_prefetched
 
 Status = PromptVersion.Status
 
@@ -130,12 +135,23 @@ def work_in(run: LessonRun, teams: Sequence[Team]) -> list[TeamWork]:
     demonstration = published_demonstration(run) if run.mode == Mode.JUDGE else None
     work = {team.pk: TeamWork(team, run, demonstration=demonstration) for team in teams}
     own = {"submission__run": run, "submission__team__in": teams}
+    # A prepared query takes no list, so these read a span of teams, and any that were not asked for drop out.
+    span = run, min(work, default=0), max(work, default=0)
 
-    versions = {prompt.pk: _version(prompt) for prompt in _prompts_in([run]).filter(team__in=teams)}
-    for version in versions.values():
-        work[version.prompt.team_id].versions.append(version)
-    for reflection in Reflection.objects.filter(**own).select_related("submission").order_by("pk"):
-        work[reflection.submission.team_id].reflections.append(reflection)
+    prompts, reviews, versions = _prompts_of(*span), defaultdict(list), {}
+    for review in _reviews_of(*span):
+        reviews[review.prompt_id].append(review)
+    for prompt in prompts:
+        if its_work := work.get(prompt.team_id):
+            prompt.team, prompt.submission.run = its_work.team, run
+            for review in reviews[prompt.pk]:
+                review.prompt = prompt
+            set_prefetched(prompt, "reviews", reviews[prompt.pk])
+            versions[prompt.pk] = _version(prompt)
+            its_work.versions.append(versions[prompt.pk])
+    for reflection in _reflections_of(*span):
+        if its_work := work.get(reflection.submission.team_id):
+            its_work.reflections.append(reflection)
 
     if run.lesson.verdicts:
         _add_judgments(run, versions, Judgment.objects.filter(**own))
@@ -147,8 +163,44 @@ def work_in(run: LessonRun, teams: Sequence[Team]) -> list[TeamWork]:
 
 
 def place_in_line(prompt: PromptVersion) -> int:
-    waiting = PromptVersion.objects.filter(team__classroom=prompt.team.classroom_id, status=Status.PENDING)
-    return waiting.filter(pk__lte=prompt.pk).count()
+    return sum(pk <= prompt.pk for pk, _team in waiting_line(prompt.team.classroom_id))
+
+
+@prepared
+def waiting_line(classroom: int) -> QuerySet[PromptVersion, tuple[int, int]]:
+    """The ids of each prompt that waits for the teacher, and of its team."""
+    waiting = PromptVersion.objects.filter(team__classroom=classroom, status=Status.PENDING)
+    return waiting.values_list("pk", "team")
+
+
+def was_alerted_since(team: Team, moment: datetime) -> bool:
+    return any(raised_at >= moment for raised_at in _last_alert_time(team))
+
+
+@prepared
+def _last_alert_time(team: Team) -> QuerySet[Alert, datetime]:
+    return Alert.objects.filter(team=team).order_by("-created_at").values_list("created_at", flat=True)[:1]
+
+
+def _of_teams(path: str, run: LessonRun, first: int, last: int) -> dict[str, object]:
+    return {f"{path}__run": run, f"{path}__team__gte": first, f"{path}__team__lte": last}
+
+
+@prepared
+def _prompts_of(run: LessonRun, first_team: int, last_team: int) -> QuerySet[PromptVersion]:
+    prompts = PromptVersion.objects.filter(**_of_teams("submission", run, first_team, last_team))
+    return prompts.select_related("answer", "submission").order_by("pk")
+
+
+@prepared
+def _reviews_of(run: LessonRun, first_team: int, last_team: int) -> QuerySet[Review]:
+    return Review.objects.filter(**_of_teams("prompt__submission", run, first_team, last_team)).order_by("pk")
+
+
+@prepared
+def _reflections_of(run: LessonRun, first_team: int, last_team: int) -> QuerySet[Reflection]:
+    reflections = Reflection.objects.filter(**_of_teams("submission", run, first_team, last_team))
+    return reflections.select_related("submission").order_by("pk")
 
 
 def _prompts_in(runs: Sequence[LessonRun]) -> QuerySet[PromptVersion]:

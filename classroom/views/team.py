@@ -14,7 +14,7 @@ from classroom.actions.prompts import submit_prompt
 from classroom.actions.reviews import refuse_edit
 from classroom.models import Answer, PeerReturn, PromptVersion, Team
 from classroom.selectors.runs import current_run
-from classroom.selectors.work import place_in_line, work_of
+from classroom.selectors.work import place_in_line, was_alerted_since, work_of
 from classroom.views.edits import carries_an_edit
 from core.http import done, posted_numbers
 from core.live import render_live
@@ -26,7 +26,6 @@ SUPPORT_SHOWN_FOR = timedelta(minutes=20)
 @team_required
 def home(request: HttpRequest, team: Team) -> HttpResponse:
     def context() -> dict[str, Any]:
-        team.classroom.refresh_from_db(fields=["is_paused"])  # It was loaded before the revision was read.
         run = current_run(team)
         work = work_of(team, run) if run else None
         latest = work.latest if work else None
@@ -37,7 +36,7 @@ def home(request: HttpRequest, team: Team) -> HttpResponse:
             "run": run,
             "work": work,
             "place": place,
-            "offers_support": team.alerts.filter(created_at__gte=timezone.now() - SUPPORT_SHOWN_FOR).exists(),
+            "offers_support": was_alerted_since(team, timezone.now() - SUPPORT_SHOWN_FOR),
         }
 
     return render_live(
@@ -47,13 +46,15 @@ def home(request: HttpRequest, team: Team) -> HttpResponse:
         page="team/page.html",
         fragment="team/lesson.html",
         context=context,
+        loaded=[team.classroom],
+        is_shared=True,
         page_context=lambda: {"is_preview": is_preview(request)},
     )
 
 
 @team_action
 def submit(request: HttpRequest, team: Team, run_id: int) -> HttpResponse:
-    run = get_object_or_404(team.classroom.runs, pk=run_id)
+    run = get_object_or_404(team.classroom.runs.select_related("lesson"), pk=run_id)
     if carries_an_edit(request):
         refuse_edit(team.classroom, None, by=team)
     submit_prompt(

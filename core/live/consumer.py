@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 from urllib.parse import urlsplit
 
+from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
@@ -30,6 +31,10 @@ class LiveConsumer(AsyncWebsocketConsumer):
         self.topic: str | None = None
         self.account_id: str | None = None
         self.last_heartbeat = 0.0
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        # Channels would first visit the database's thread, so that a notice waited behind every heartbeat.
+        await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
         if self._is_own_origin():

@@ -4,15 +4,26 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('core', '0001_initial'),
+        ("core", "0001_initial"),
     ]
 
     operations = [
         migrations.AlterField(
-            model_name='job',
-            name='lane',
-            field=models.CharField(choices=[('gate', 'Reviews'), ('answers', 'Lesson answers'), ('model', 'Other model calls'), ('mirrors', 'Copies to Neo4j and Langfuse'), ('webhooks', 'Webhooks'), ('tracing', 'Mastery updates'), ('heavy', 'Imports and training')], max_length=20, verbose_name='lane'),
+            model_name="job",
+            name="lane",
+            field=models.CharField(
+                choices=[
+                    ("gate", "Reviews"),
+                    ("answers", "Lesson answers"),
+                    ("model", "Other model calls"),
+                    ("mirrors", "Copies to Neo4j and Langfuse"),
+                    ("webhooks", "Webhooks"),
+                    ("tracing", "Mastery updates"),
+                    ("heavy", "Imports and training"),
+                ],
+                max_length=20,
+                verbose_name="lane",
+            ),
         ),
     ]

@@ -1,4 +1,5 @@
 import re
+from functools import lru_cache
 
 import nh3
 from django import template
@@ -46,4 +47,9 @@ _parser.inline.ruler.before("emphasis", "bold_before_particle", _bold_before_par
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    return mark_safe(nh3.clean(_parser.render(text), attributes={"ol": {"start"}}))
+    return mark_safe(_as_html(str(text)))
+
+
+@lru_cache(maxsize=256)  # The team's page and the desk show the same answer, again and again.
+def _as_html(text: str) -> str:
+    return nh3.clean(_parser.render(text), attributes={"ol": {"start"}})

@@ -29,7 +29,6 @@ def home(request: HttpRequest, learner: Learner) -> HttpResponse:
         return redirect("team:home" if card and card.team else "learner:home")
 
     def context() -> dict[str, Any]:
-        learner.classroom.refresh_from_db(fields=["is_paused"])  # It was loaded before the revision was read.
         exercise = current_exercise(
             learner, focus=int(focus) if focus.isdecimal() and len(focus) < 19 else None
         )
@@ -54,6 +53,7 @@ def home(request: HttpRequest, learner: Learner) -> HttpResponse:
         page="practice/page.html",
         fragment="practice/exercise.html",
         context=context,
+        loaded=[learner.classroom],
     )
 
 

@@ -39,7 +39,6 @@ def conversation(
     library = _library(owner, library_id)
 
     def context() -> dict[str, Any]:
-        owner.classroom.refresh_from_db(fields=["is_paused"])  # It was loaded before the revision was read.
         threads = _threads(owner, library)
         thread = _chosen(threads, thread_id)
         exchanges = exchanges_in(thread) if thread else []
@@ -68,6 +67,7 @@ def conversation(
         page="library/chat_page.html",
         fragment="library/chat.html",
         context=context,
+        loaded=[owner.classroom],
         page_context=lambda: {"is_preview": is_preview(request), "is_team": isinstance(owner, Team)},
     )
 

@@ -25,6 +25,7 @@ def home(request: HttpRequest, learner: Learner) -> HttpResponse:
         page="feedback/home.html",
         fragment="feedback/feedback.html",
         context=lambda: _context(learner),
+        loaded=[learner.classroom],
     )
 
 

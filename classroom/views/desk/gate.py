@@ -27,7 +27,9 @@ REDACTABLE: dict[str, type[Redactable]] = {
 
 
 def _unedited_prompt(request: HttpRequest, classroom: Classroom, prompt_id: int) -> PromptVersion:
-    prompt = get_object_or_404(PromptVersion, pk=prompt_id, team__classroom=classroom)
+    prompts_here = PromptVersion.objects.filter(team__classroom=classroom)
+    prompt = get_object_or_404(prompts_here.select_related("team", "submission__run__lesson"), pk=prompt_id)
+    prompt.team.classroom = classroom
     if carries_an_edit(request):
         reviews.refuse_edit(classroom, prompt, by=user_of(request))
     return prompt

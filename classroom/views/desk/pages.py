@@ -20,7 +20,6 @@ from core.live.pages import Context
 @teacher_required
 def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     def context() -> dict[str, Any]:
-        classroom.refresh_from_db(fields=["is_paused"])  # It was loaded before the revision was read.
         run = open_run(classroom)
         cards = desk.desk_cards(classroom, run)
         is_judging = run is not None and run.mode == Mode.JUDGE
@@ -30,8 +29,8 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
             "is_dealt": any(card.work.dealt for card in cards if card.work and card.work.run == run),
             "projected": desk.projected_prompts(classroom, run),
             "demonstrations": list(desk.demonstrations_in(classroom).filter(run=run)) if is_judging else [],
-            "lessons": lessons_to_open(classroom, user_of(request)),
-            "taught": classroom.runs.values_list("lesson", flat=True),
+            "lessons": [] if run else lessons_to_open(classroom, user_of(request)),
+            "taught": [] if run else classroom.runs.values_list("lesson", flat=True),
         }
 
     return render_for_teacher(request, classroom, "desk/page.html", "desk/board.html", context)
@@ -91,7 +90,7 @@ def portfolios(request: HttpRequest, classroom: Classroom, team_number: int | No
 @teacher_required
 def connections(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     """Devices by team number. The desk polls this, so that comings and goings redraw nothing else."""
-    return JsonResponse({team.number: presence.device_count(team.topic) for team in classroom.teams.all()})
+    return JsonResponse({team.number: presence.device_count(team.topic) for team in desk.teams_of(classroom)})
 
 
 def render_for_teacher(
@@ -103,6 +102,7 @@ def render_for_teacher(
         socket=f"/live/desk/{classroom.pk}/",
         page=page,
         fragment=fragment,
+        loaded=[classroom],
         context=lambda: {"classroom": classroom, "alerts": desk.unseen_alerts(classroom), **context()},
         page_context=lambda: {
             **admin.site.each_context(request),

@@ -26,6 +26,7 @@ def home(request: HttpRequest, learner: Learner) -> HttpResponse:
         page="research/outcomes/learner_page.html",
         fragment="research/outcomes/question.html",
         context=lambda: _context(learner),
+        loaded=[learner.classroom],
     )
 
 
@@ -44,7 +45,6 @@ def answer(request: HttpRequest, holder: Team | Learner, sitting_id: int, questi
 
 
 def _context(learner: Learner) -> dict[str, Any]:
-    learner.classroom.refresh_from_db(fields=["is_paused"])  # It was loaded before the revision was read.
     context = {"learner": learner, "classroom": learner.classroom}
     if (sitting := open_sitting_of(learner.classroom)) is None:
         return context

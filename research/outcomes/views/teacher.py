@@ -43,6 +43,7 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
         page="learning/base.html",
         fragment="research/outcomes/sittings.html",
         context=context,
+        loaded=[classroom],
         page_context=lambda: {**admin.site.each_context(request), "title": _("Pre- and post-tests")},
     )
 

@@ -13,6 +13,7 @@ from tutorproject import demo
 from tutorproject.demo.study import seed_study_once, study_sign_ins
 from tutorproject.first_run import first_sign_in
 from tutorproject.snapshots import snapshot_database
+from tutorproject.tuning import BACKLOG, tune_for_serving
 from tutorproject.workers import worker_for
 
 # The only message that a page ever sends is its heartbeat.
@@ -57,13 +58,15 @@ class Command(ProductCommand):
             self._print_banner(host, server.listening_addresses[0][1], sign_ins)
 
         worker = None if settings.REDIS_URL else worker_for()
+        [endpoint] = build_endpoint_description_strings(host=host, port=port)
         server = Server(
             application,
-            endpoints=build_endpoint_description_strings(host=host, port=port),
+            endpoints=[f"{endpoint}:backlog={BACKLOG}"],
             websocket_max_message_size=MAX_SOCKET_MESSAGE_BYTES,
             websocket_max_frame_size=MAX_SOCKET_MESSAGE_BYTES,
             ready_callable=on_ready,
         )
+        tune_for_serving()
         server.run()
         if not server.listening_addresses:
             raise CommandError(

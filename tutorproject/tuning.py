@@ -1,0 +1,34 @@
+"""How a web process differs from a command. docs/performance.md gives the figures."""
+
+import gc
+import sys
+
+from django.conf import settings
+from django.template.loader import get_template
+from django.urls import reverse
+from django.utils import translation
+
+from core.open_files import allow_many_sockets
+
+# Connections not yet accepted. Beyond Twisted's 50, a tablet waits a second or more before trying again.
+BACKLOG = 1024
+# The event loop gives the interpreter up at every read and write, and by default waits 5 ms to have it back.
+SWITCH_SECONDS = 0.001
+LIVE_FOLDERS = ["classroom", "desk", "team"]
+
+
+def tune_for_serving() -> None:
+    allow_many_sockets()
+    sys.setswitchinterval(SWITCH_SECONDS)
+    _load_what_a_lesson_needs()
+    gc.freeze()  # What is loaded by now stays, and searching it for garbage would stall every page.
+
+
+def _load_what_a_lesson_needs() -> None:
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            reverse("team:home")
+    for root in settings.TEMPLATES[0]["DIRS"]:
+        for folder in LIVE_FOLDERS:
+            for file in (root / folder).glob("*.html"):
+                get_template(f"{folder}/{file.name}")
