@@ -84,7 +84,7 @@ def review_prompt(
 def apply_review(review: Review) -> None:
     """Let a decision take effect. Does nothing if it already has, or was taken back."""
     classroom = events.lock(review.prompt.team.classroom)
-    prompt = copy(review.prompt)  # The caller's own stays as it was.
+    prompt = review.prompt = copy(review.prompt)  # The caller's own prompt stays as it was.
     reread(review)
     reread(prompt)
     if review.taken_back_at or prompt.status != Status.PENDING:

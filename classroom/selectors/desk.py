@@ -22,7 +22,6 @@ from core.prepared import prepared
 class DeskCard:
     team: Team
     work: TeamWork | None
-    devices: int
 
     @property
     def in_grace(self) -> Review | None:
@@ -34,6 +33,10 @@ class DeskCard:
     def waiting(self) -> PromptVersion | None:
         prompt = self.work.latest if self.work else None
         return prompt if prompt and prompt.needs_teacher and not prompt.review else None
+
+    @property
+    def devices(self) -> int:
+        return presence.device_count(self.team.topic)
 
 
 def desk_cards(classroom: Classroom, run: LessonRun | None) -> list[DeskCard]:
@@ -50,7 +53,7 @@ def desk_cards(classroom: Classroom, run: LessonRun | None) -> list[DeskCard]:
         if its_run
         for each in work_in(its_run, group)
     }
-    cards = [DeskCard(team, work.get(team), presence.device_count(team.topic)) for team in teams]
+    cards = [DeskCard(team, work.get(team)) for team in teams]
     return sorted(cards, key=lambda card: (0, card.waiting.pk) if card.waiting else (1, card.team.number))
 
 
@@ -65,10 +68,12 @@ def _reopened(classroom: Classroom) -> QuerySet[Submission]:
     return reopened.select_related("run__lesson", "run__classroom")
 
 
-@prepared
 def unseen_alerts(classroom: Classroom) -> QuerySet[Alert]:
     alerts = Alert.objects.filter(classroom=classroom, seen_at=None)
     return alerts.select_related("team", "learner").prefetch_related("source").order_by("pk")
+
+
+list_unseen_alerts = prepared(unseen_alerts)
 
 
 def projected_prompts(classroom: Classroom, run: LessonRun | None) -> list[PromptVersion]:

@@ -9,6 +9,7 @@ from classroom.actions.prompts import submit_prompt
 from classroom.actions.reviews import apply_review, review_prompt
 from classroom.actions.screens import set_paused
 from classroom.models import PromptVersion
+from classroom.selectors.desk import DeskCard, unseen_alerts
 from core.live import pages
 from core.live.tokens import STAND_IN
 from core.live.topics import revision_of
@@ -55,6 +56,14 @@ def test_a_decision_wakes_only_the_teams_behind(classroom, run, teacher):
     apply_review(review_prompt(prompts[1], "block", by=teacher))
     woken = [revision_of(team.topic) != revision for team, revision in zip(teams, before, strict=True)]
     assert woken == [False, True, True, False]
+
+
+def test_tuned_functions_still_give_what_their_callers_expect(classroom, team, run, teacher):
+    review = review_prompt(submit_prompt(team, run, "Help us"), "block", by=teacher)
+    apply_review(review)
+    assert review.prompt.status == PromptVersion.Status.BLOCKED
+    assert not unseen_alerts(classroom=classroom).exists()
+    assert DeskCard(team, None).devices == 0
 
 
 def test_a_part_follows_its_rows_and_is_not_remembered_if_it_reads_more(

@@ -103,7 +103,7 @@ def render_for_teacher(
         page=page,
         fragment=fragment,
         loaded=[classroom],
-        context=lambda: {"classroom": classroom, "alerts": desk.unseen_alerts(classroom), **context()},
+        context=lambda: {"classroom": classroom, "alerts": desk.list_unseen_alerts(classroom), **context()},
         page_context=lambda: {
             **admin.site.each_context(request),
             "title": classroom.name,
