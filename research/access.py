@@ -20,6 +20,11 @@ def studies_of(user: User) -> QuerySet[Study]:
     return Study.objects.all() if user.is_superuser else Study.objects.filter(researchers=user)
 
 
+def lock_study(study: Study) -> Study:
+    """The stored study, whose other writers wait until this transaction ends."""
+    return Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+
+
 def researcher_required(view: View) -> View:
     """The route's `study_id` becomes the researcher's study, the view's second argument."""
 

@@ -83,7 +83,7 @@ def run_erasure(lease: Lease) -> None:
     scope = scope_of(erasure.study, erasure.learner, erasure.team_rule)
     for rows in scope.remaining().values():
         _redact_all(rows, erasure.requested_by)
-    # Earlier versions left copies behind of some answers that teachers erased.
+    # An upgraded database may still hold copies of answers that were erased before.
     for answer in scope.rows[Answer].filter(redacted_at__lt=erasure.requested_at):
         with transaction.atomic():
             redacted.send(Answer, row=answer)

@@ -1,14 +1,13 @@
 """A classroom's consent as a table: the template that goes out, and the file that comes back."""
 
 from datetime import date
-from io import StringIO
 
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from classroom.learner_codes import LEARNER_COLUMN, LearnerIndex
 from classroom.models import Classroom, Study
-from core.tables import CellError, Column, TableError, TimestampParser, fold, read_table, write_csv
+from core.tables import CellError, Column, TableError, TimestampParser, fold, read_table
 from core.uploads import ignored_headings
 from research.consent.actions import Decision
 from research.consent.models import Consent
@@ -43,13 +42,6 @@ def template_rows(classroom: Classroom, study: Study) -> list[list[str]]:
         for code, status, day in learners.values_list("code", "consent", "consent_date")
     ]
     return [header, *rows]
-
-
-def template_for(classroom: Classroom, study: Study) -> str:
-    out = StringIO()
-    header, *rows = template_rows(classroom, study)
-    write_csv(out, header, rows, bom=True)
-    return out.getvalue()
 
 
 def ignored_columns(data: bytes) -> list[str]:

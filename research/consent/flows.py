@@ -92,9 +92,8 @@ def _contents() -> dict[Purpose, str]:
         Purpose.DIAGNOSIS: evidence,
         Purpose.FEEDBACK: evidence,
         Purpose.LIBRARY_ANSWER: _(
-            "A pupil's question, the last few exchanges and passages of the documents. A"
-            " question that screening"
-            " flags is not sent."
+            "A pupil's question, the last few exchanges and passages of the documents. A question that"
+            " screening flags is not sent."
         ),
         Purpose.SUMMARY: _("The name and the opening of each library document"),
         Purpose.EMBEDDING: _(

@@ -17,9 +17,8 @@ class Holding(NamedTuple):
 HOLDINGS = [
     Holding(
         _(
-            "What teams write in lessons (prompts, judgments, reflections, reasons for other"
-            " teams), teachers'"
-            " reasons and prompts, and the model's answers"
+            "What teams write in lessons (prompts, judgments, reflections, reasons for other teams),"
+            " teachers' reasons and prompts, and the model's answers"
         ),
         _ERASED,
         """classroom.PromptVersion classroom.Judgment classroom.Reflection classroom.PeerReturn
@@ -62,9 +61,8 @@ HOLDINGS = [
     ),
     Holding(
         _(
-            "Learner codes, teams, sign-in cards, consent, right and wrong marks, tags and"
-            " estimates of mastery."
-            " Imported answer and consent files are not kept."
+            "Learner codes, teams, sign-in cards, consent, right and wrong marks, tags and estimates of"
+            " mastery. Imported answer and consent files are not kept."
         ),
         _NO_WORDS,
         """classroom.Learner classroom.Card classroom.SelfTagging research.Consent tracing.Attempt
@@ -95,9 +93,8 @@ HOLDINGS = [
     ),
     Holding(
         _(
-            "Schools and classrooms; adults' accounts (name, email, hashed password), their"
-            " sign-ins with network"
-            " addresses and their changes in the admin; sessions and the server's own settings"
+            "Schools and classrooms; adults' accounts (name, email, hashed password), their sign-ins with"
+            " network addresses and their changes in the admin; sessions and the server's own settings"
         ),
         _NO_WORDS,
         """classroom.School classroom.Classroom classroom.User admin.LogEntry axes.AccessAttempt

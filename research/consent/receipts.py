@@ -93,9 +93,8 @@ def receipt_in_words(receipt: dict[str, Any]) -> list[Section]:
         Section(
             _("Earlier exports"),
             _(
-                "Stored archives that held the text were deleted. Copies that were downloaded,"
-                " or written to a file by"
-                " a command, may still hold the text: delete them and export again."
+                "Stored archives that held the text were deleted. Copies that were downloaded, or written to"
+                " a file by a command, may still hold the text: delete them and export again."
             ),
             [
                 _("%(file)s, made %(made_at)s. Copies handed out: %(copies)d") % each

@@ -20,11 +20,6 @@ def learners_with_consent(study: Study) -> QuerySet[Any]:
     )
 
 
-def statuses(study: Study) -> dict[int, str]:
-    """The standing decision by learner id, for those who have one."""
-    return dict(study.consents.order_by("pk").values_list("learner", "status"))
-
-
 def exportable_learners(study: Study) -> QuerySet[Learner]:
     """Those whose newest record says "given". No record is no consent."""
     newest = study.consents.filter(learner=OuterRef("learner")).order_by("-pk").values("pk")[:1]

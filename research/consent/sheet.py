@@ -83,9 +83,9 @@ def _consent(study: Study | None) -> list[str]:
 def _unknowns() -> list[str]:
     return [
         _(
-            "What a provider does with what it receives: how long it keeps logs, in which"
-            " country, and whether it"
-            " trains on them. A retention flag is a request, not a proof. Attach the provider's terms."
+            "What a provider does with what it receives: how long it keeps logs, in which country, and"
+            " whether it trains on them. A retention flag is a request, not a proof. Attach the provider's"
+            " terms."
         ),
         _("Who runs each host named here, and whether it passes requests on."),
         _("Whether a pupil has typed a name. Screening flags many, but not all."),

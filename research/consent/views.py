@@ -1,5 +1,4 @@
 from collections import Counter
-from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
@@ -16,22 +15,21 @@ from classroom.models import Classroom, Learner, Study
 from core.errors import Refusal
 from core.jobs.queue import open_jobs
 from core.uploads import FileForm, Preview, Sample, rehearsal, upload_page
+from core.uploads.blanks import template_response
 from research.access import researcher_action, researcher_required, studies_of
 from research.consent import actions, erasure, files, receipts, selectors
 from research.consent.access import keeper_required
 from research.consent.forms import GridForm
 from research.consent.models import Consent, Erasure, TeamRule
 from research.consent.sheet import sheet_for
+from research.pages import study_page
 
 
 def _page(request: HttpRequest, name: str, study: Study, title: str, **context: Any) -> HttpResponse:
     """A teacher gets the page without the study's tabs, which are not hers to open."""
     is_researcher = studies_of(user_of(request)).filter(pk=study.pk).exists()
     frame = "research/base.html" if is_researcher else "research/consent/teacher_frame.html"
-    context |= admin.site.each_context(request) | {"study": study, "title": title, "frame": frame}
-    refusal = context.get("refusal")
-    status = refusal.status if refusal else HTTPStatus.OK
-    return render(request, f"research/consent/{name}.html", context, status=status)
+    return study_page(request, study, f"research/consent/{name}.html", title=title, frame=frame, **context)
 
 
 @researcher_required
@@ -119,8 +117,7 @@ def upload(request: HttpRequest, classroom: Classroom, study: Study) -> HttpResp
 
 @keeper_required
 def template(_request: HttpRequest, classroom: Classroom, study: Study) -> HttpResponse:
-    headers = {"Content-Disposition": f'attachment; filename="consent-{classroom.pk}.csv"'}
-    return HttpResponse(files.template_for(classroom, study), "text/csv; charset=utf-8", headers=headers)
+    return template_response(f"consent-{classroom.pk}", files.template_rows(classroom, study), "csv")
 
 
 def _record(request: HttpRequest, classroom: Classroom, decisions: list[actions.Decision]) -> HttpResponse:

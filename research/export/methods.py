@@ -18,11 +18,10 @@ from research.export.formats.markdown import grid, inline, verbatim
 from research.export.scope import Scope
 from research.fidelity.checks import CHECKS
 from research.fidelity.display import readings
-from research.fidelity.selectors import fidelity, hidden_misses
+from research.fidelity.selectors import hidden_misses
 from research.protocol.changes import activity_names, lesson_label
 from research.protocol.models import Protocol
 from research.protocol.selectors import history
-from research.summaries import summaries_by_arm
 
 Data = Sequence[tuple[Table, list[Row]]]
 
@@ -219,7 +218,7 @@ def _model_checks(checks: Sequence[Record]) -> Iterator[str]:
 
 
 def _fidelity(scope: Scope) -> Iterator[str]:
-    report = fidelity(scope.study)
+    report = scope.fidelity
     parts = [report, *report["by_arm"]]
     yield grid(
         ["Measure", "Expected", "Study", *(part["arm"].capitalize() for part in report["by_arm"])],
@@ -263,7 +262,7 @@ def _coding(scope: Scope, data: Data) -> Iterator[str]:
 
 
 def _summaries(scope: Scope, data: Data) -> Iterator[str]:
-    summary = summaries_by_arm(scope.study)
+    summary = scope.summaries
     yield summary["method"]
     yield _excerpt(
         data, "summaries", "label", "arm", "classrooms", "mean", "sd", "difference", "low", "high", "p_value"

@@ -14,7 +14,9 @@ from research.consent.selectors import SharedWork, exportable_learners
 from research.export.columns import DERIVED, Column, Record, Table, Type
 from research.export.origins import Origin, Paths
 from research.export.texts import Texts
+from research.fidelity.selectors import fidelity
 from research.protocol.selectors import counted_classrooms
+from research.summaries import summaries_by_arm
 
 SHARED = [
     Column("study", Type.TEXT, "Study", "연구", DERIVED),
@@ -64,6 +66,14 @@ class Scope:
     @cached_property
     def texts(self) -> Texts:
         return Texts(self)
+
+    @cached_property
+    def summaries(self) -> dict[str, Any]:
+        return summaries_by_arm(self.study)
+
+    @cached_property
+    def fidelity(self) -> dict[str, Any]:
+        return fidelity(self.study)
 
     def admits(self, origin: Origin) -> bool:
         if origin.learner:

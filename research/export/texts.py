@@ -84,7 +84,7 @@ class Texts:
     def screened(self, record: Record, column: str, *, source: TextStatus = TextStatus.PRESENT) -> Record:
         """For people's words that were bound for no model, and so were not screened when written."""
         status = self.status(record["origin"], record, source=source)
-        if status == TextStatus.PRESENT and screen(record[column]).label != "clear":
+        if status == TextStatus.PRESENT and screen(record[column]).is_flagged:
             status = TextStatus.FLAGGED
         return with_status(record, status, column)
 

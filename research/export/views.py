@@ -1,8 +1,7 @@
 from typing import Any
 
-from django.contrib import admin
 from django.http import FileResponse, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from classroom.access import user_of
@@ -12,6 +11,7 @@ from research.consent.selectors import exportable_learners, rule_in_words, team_
 from research.export.actions import discard_outdated_archives, open_for_download, request_export
 from research.export.models import Archive
 from research.export.selectors import archives_of
+from research.pages import study_page
 from research.protocol.selectors import counted_classrooms
 
 
@@ -19,18 +19,18 @@ from research.protocol.selectors import counted_classrooms
 def home(request: HttpRequest, study: Study) -> HttpResponse:
     discard_outdated_archives(study)
     archives, classrooms = archives_of(study), counted_classrooms(study)
-    context = {
-        **admin.site.each_context(request),
-        "study": study,
-        "title": _("Export"),
-        "archives": archives,
-        "is_building": any(archive.status == Archive.Status.BUILDING for archive in archives),
-        "classrooms": classrooms.count(),
-        "enrolled": Learner.objects.filter(classroom__in=classrooms).count(),
-        "consenting": exportable_learners(study).filter(classroom__in=classrooms).count(),
-        "rule": rule_in_words(team_rule(study)),
-    }
-    return render(request, "research/export/home.html", context)
+    return study_page(
+        request,
+        study,
+        "research/export/home.html",
+        title=_("Export"),
+        archives=archives,
+        is_building=any(archive.status == Archive.Status.BUILDING for archive in archives),
+        classrooms=classrooms.count(),
+        enrolled=Learner.objects.filter(classroom__in=classrooms).count(),
+        consenting=exportable_learners(study).filter(classroom__in=classrooms).count(),
+        rule=rule_in_words(team_rule(study)),
+    )
 
 
 @researcher_action

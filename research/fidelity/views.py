@@ -2,10 +2,8 @@ from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from django.contrib import admin
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from classroom.models import Condition, Lesson, Study
@@ -16,6 +14,7 @@ from research.fidelity.api import ScopeSerializer
 from research.fidelity.checks import CHECKS
 from research.fidelity.evidence import evidence_for
 from research.fidelity.selectors import Scope
+from research.pages import study_page
 from research.protocol.selectors import counted_classrooms
 from research.summaries import summaries_by_arm
 
@@ -90,8 +89,7 @@ def arms(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _page(request: HttpRequest, study: Study, name: str, title: object, **context: Any) -> HttpResponse:
-    context |= {**admin.site.each_context(request), "study": study, "title": f"{study} · {title}"}
-    return render(request, f"research/fidelity/{name}.html", context)
+    return study_page(request, study, f"research/fidelity/{name}.html", title=f"{study} · {title}", **context)
 
 
 def _scope_of(request: HttpRequest) -> Scope:

@@ -18,6 +18,7 @@ from classroom.models import Activity, Classroom, Condition, Lesson, Study, Stud
 from classroom.study_rules import is_frozen
 from core.errors import Conflict, Refusal
 from core.text import accept_text
+from research.access import lock_study
 from research.protocol import drafts, randomisation
 from research.protocol.drafts import DEFAULT_ALLOWED, Allowed
 from research.protocol.events import Kind
@@ -40,7 +41,7 @@ def draft_model(
     renew_other_prompts: bool = False,
 ) -> Protocol:
     """Set the draft's model and, if given, its wording. A draft binds nobody."""
-    draft = drafts.working_copy(_lock(study))
+    draft = drafts.working_copy(lock_study(study))
     if provider not in Provider.values:
         raise Refusal(_("A study needs a real model. Choose a provider."))
     if temperature is not None and not 0 <= temperature <= 2:
@@ -59,7 +60,7 @@ def draft_model(
 @transaction.atomic
 def draft_lessons(study: Study, lessons: Iterable[Lesson]) -> Protocol:
     """Set the draft's lesson versions. A lesson keeps its activities from one version to the next."""
-    draft = drafts.working_copy(_lock(study))
+    draft = drafts.working_copy(lock_study(study))
     chosen = sorted(set(lessons), key=lambda lesson: (lesson.course_id, lesson.number))
     if len({(lesson.course_id, lesson.number) for lesson in chosen}) < len(chosen):
         raise Refusal(_("Choose only one version of each lesson."))
@@ -75,7 +76,7 @@ def draft_lessons(study: Study, lessons: Iterable[Lesson]) -> Protocol:
 @transaction.atomic
 def draft_activities(study: Study, grid: Mapping[int | None, Allowed]) -> Protocol:
     """Set what each arm may use, by lesson id. None is the time between lessons."""
-    draft = drafts.working_copy(_lock(study))
+    draft = drafts.working_copy(lock_study(study))
     entries = {entry["id"]: entry for entry in draft.lessons}
     for lesson_id, allowed in grid.items():
         names = {name for each in allowed.values() for name in each}
@@ -93,7 +94,7 @@ def draft_activities(study: Study, grid: Mapping[int | None, Allowed]) -> Protoc
 
 @transaction.atomic
 def discard_draft(study: Study) -> None:
-    _lock(study).protocols.filter(frozen_at=None).delete()
+    lock_study(study).protocols.filter(frozen_at=None).delete()
 
 
 @transaction.atomic
@@ -102,7 +103,7 @@ def freeze(study: Study, *, by: User | None, reason: str = "", digest: str | Non
 
     With `digest`, it refuses a draft that is no longer the one which the caller read.
     """
-    protocol, in_force = drafts.working_copy(_lock(study)), current(study)
+    protocol, in_force = drafts.working_copy(lock_study(study)), current(study)
     if digest is not None and digest != protocol.digest:
         raise Conflict(_("The draft has changed since you read it. Read it again first."))
     if in_force and in_force.terms == protocol.terms:
@@ -127,7 +128,7 @@ def randomise(
     study: Study, *, by: User | None, seed: str = "", by_school: bool = False, reason: str = ""
 ) -> Allocation:
     """Allocate every counted classroom. With no seed, one is drawn. Drawing again needs a reason."""
-    classrooms = [each for each in _lock_classrooms(_lock(study)) if not each.is_rehearsal]
+    classrooms = [each for each in _lock_classrooms(lock_study(study)) if not each.is_rehearsal]
     if started := with_data(counted_classrooms(study)).first():
         raise Conflict(
             _("%(classroom)s already has data, so it is too late to randomise.") % {"classroom": started}
@@ -155,7 +156,7 @@ def allocate_by_hand(
     study: Study, arms: Mapping[Classroom, str], *, by: User | None, reason: str = ""
 ) -> Allocation:
     """Record these classrooms' arms. Changing one that is on record, or frozen, needs a reason."""
-    chosen = {each: arms[each] for each in _lock_classrooms(_lock(study)) if each in arms}
+    chosen = {each: arms[each] for each in _lock_classrooms(lock_study(study)) if each in arms}
     if len(chosen) < len(arms):
         raise Refusal(_("That classroom is not in this study."))
     if not chosen or not set(chosen.values()) <= set(Condition.values):
@@ -202,10 +203,6 @@ def mark_rehearsal(
     kind = Kind.REHEARSAL_MARKED if is_rehearsal else Kind.REHEARSAL_UNMARKED
     events.record(classroom, kind, by, mark=mark.pk, had_data=had_data)
     return mark
-
-
-def _lock(study: Study) -> Study:
-    return Study.objects.select_for_update(no_key=True).get(pk=study.pk)
 
 
 def _lock_classrooms(study: Study) -> list[Classroom]:

@@ -10,8 +10,9 @@ from django.views.decorators.http import require_safe
 
 from classroom.access import user_of
 from classroom.models import Activity, Lesson, Study
-from core.errors import Refusal
+from core.forms import refusal_as_error
 from research.access import researcher_action, researcher_required, studies_of
+from research.pages import study_page
 from research.protocol import actions, drafts, grid, selectors
 from research.protocol.changes import changes_between
 from research.protocol.forms import FreezeForm, HandForm, LessonsForm, ModelForm, RandomiseForm, RehearsalForm
@@ -30,10 +31,10 @@ def studies(request: HttpRequest) -> HttpResponse:
 @researcher_required
 def home(request: HttpRequest, study: Study) -> HttpResponse:
     protocol, steps = selectors.current(study), steps_for(study, user_of(request))
-    return _page(
+    return study_page(
         request,
         study,
-        "home",
+        "research/protocol/home.html",
         steps=steps,
         next_step=next((step for step in steps if not step.is_done), None),
         draft=selectors.draft_of(study),
@@ -52,7 +53,7 @@ def model(request: HttpRequest, study: Study) -> HttpResponse:
         del form.fields["renew_other_prompts"]
     if _carried_out(form, lambda data: actions.draft_model(study, **data)):
         return redirect("protocol:lessons", study.pk)
-    return _page(request, study, "model", form=form, protocol=draft)
+    return study_page(request, study, "research/protocol/model.html", form=form, protocol=draft)
 
 
 @researcher_required
@@ -67,7 +68,7 @@ def lessons(request: HttpRequest, study: Study) -> HttpResponse:
         form, lambda data: actions.draft_lessons(study, Lesson.objects.filter(pk__in=data["lessons"]))
     ):
         return redirect("protocol:activities", study.pk)
-    return _page(request, study, "lessons", form=form, protocol=draft)
+    return study_page(request, study, "research/protocol/lessons.html", form=form, protocol=draft)
 
 
 @researcher_required
@@ -79,7 +80,7 @@ def activities(request: HttpRequest, study: Study) -> HttpResponse:
             actions.draft_activities(study, grid.ticked(draft, request.POST.getlist("allowed")))
             return redirect("protocol:review", study.pk)
         messages.error(request, _("The draft has changed since you read it. Read it again first."))
-    return _page(request, study, "activities", **_shown(draft))
+    return study_page(request, study, "research/protocol/activities.html", **_shown(draft))
 
 
 @researcher_required
@@ -89,10 +90,10 @@ def review(request: HttpRequest, study: Study) -> HttpResponse:
     if _carried_out(form, lambda data: actions.freeze(study, by=user_of(request), **data)):
         messages.success(request, _("Version %(version)d is now in force.") % {"version": draft.version})
         return redirect("protocol:home", study.pk)
-    return _page(
+    return study_page(
         request,
         study,
-        "review",
+        "research/protocol/review.html",
         form=form,
         problems=list(drafts.problems_of(draft)),
         changes=changes_between(in_force, draft) if in_force else [],
@@ -124,10 +125,10 @@ def allocation(request: HttpRequest, study: Study) -> HttpResponse:
     ):
         messages.success(request, _("This is now on the study's record."))
         return redirect("protocol:allocation", study.pk)
-    return _page(
+    return study_page(
         request,
         study,
-        "allocation",
+        "research/protocol/allocation.html",
         random=random,
         hand=hand,
         rehearsal=rehearsal,
@@ -138,12 +139,9 @@ def allocation(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _carried_out(form: forms.Form, action: Callable[[dict[str, Any]], object]) -> bool:
-    """A refusal goes back on the form, with everything that was typed."""
     if form.is_valid():
-        try:
+        with refusal_as_error(form):
             action(form.cleaned_data)
-        except Refusal as refusal:
-            form.add_error(None, str(refusal))
     return form.is_valid()
 
 
@@ -154,8 +152,3 @@ def _shown(protocol: Protocol) -> dict[str, Any]:
         "activities": Activity.labels,
         "warnings": list(drafts.warnings_of(protocol)),
     }
-
-
-def _page(request: HttpRequest, study: Study, name: str, **context: Any) -> HttpResponse:
-    frame = {**admin.site.each_context(request), "study": study, "title": study.name}
-    return render(request, f"research/protocol/{name}.html", {**frame, **context})

@@ -14,6 +14,7 @@ from agents.system_prompts import in_use
 from classroom.models import Study, User
 from core.errors import Conflict
 from core.jobs import Lane, Lease, enqueue
+from research.access import lock_study
 from research.protocol.selectors import current
 from research.verification.models import ModelCheck, ProbeSet
 from research.verification.probes import DEFAULT_FILE, read_probes
@@ -27,7 +28,7 @@ def add_probe_set(study: Study | None, data: bytes, name: str, *, by: User | Non
     probes = [asdict(probe) for probe in read_probes(data, name)]
     digest = hashlib.sha256(json.dumps(probes, sort_keys=True).encode()).hexdigest()
     if study:
-        _lock(study)
+        lock_study(study)
     versions = ProbeSet.objects.filter(study=study)
     return versions.filter(sha256=digest).first() or ProbeSet.objects.create(
         study=study,
@@ -49,7 +50,7 @@ def request_check(
 ) -> ModelCheck:
     """Queue a check of the study's model and prompt, or the server's. It takes the study's newest probes."""
     if study:
-        _lock(study)
+        lock_study(study)
         if by and study.model_checks.filter(status=ModelCheck.Status.RUNNING).exists():
             raise Conflict(_("A check of this study's model is already running."))
         probe_set = probe_set or study.probe_sets.last()
@@ -86,7 +87,3 @@ def record_result(check: ModelCheck, result: dict[str, Any], *, lease: Lease) ->
 def stop_check(check: ModelCheck, error: str) -> None:
     check.status, check.error, check.finished_at = ModelCheck.Status.STOPPED, error, timezone.now()
     check.save(update_fields=["status", "error", "finished_at"])
-
-
-def _lock(study: Study) -> None:
-    Study.objects.select_for_update(no_key=True).get(pk=study.pk)

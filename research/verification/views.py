@@ -1,9 +1,8 @@
-from http import HTTPStatus
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
@@ -15,6 +14,7 @@ from core.errors import Refusal
 from core.http import posted_numbers
 from core.tables import limits, write_csv
 from research.access import researcher_action, researcher_required
+from research.pages import study_page
 from research.protocol.selectors import current
 from research.verification import actions, selectors
 from research.verification.checks import Method, Name
@@ -73,14 +73,23 @@ def report_page(request: HttpRequest, check: ModelCheck) -> HttpResponse:
         response = JsonResponse(document, json_dumps_params={"ensure_ascii": False, "indent": 2})
         return _as_file(response, f"model-check-{check.pk}.json")
     results = [_labelled(result) for result in check.results]
-    return _page(request, "report", study=check.study, check=check, report=document, results=results)
+    return study_page(
+        request,
+        check.study,
+        "research/verification/report.html",
+        title=_("Model check"),
+        check=check,
+        report=document,
+        results=results,
+    )
 
 
 def _home(request: HttpRequest, study: Study, refusal: Refusal | None = None) -> HttpResponse:
-    response = _page(
+    return study_page(
         request,
-        "home",
-        study=study,
+        study,
+        "research/verification/home.html",
+        title=_("Model check"),
         profile=profile_for(None, study=study),
         protocol=current(study),
         standing=selectors.standing_check(study),
@@ -89,13 +98,6 @@ def _home(request: HttpRequest, study: Study, refusal: Refusal | None = None) ->
         kinds=Kind.labels,
         refusal=refusal,
     )
-    response.status_code = refusal.status if refusal else HTTPStatus.OK
-    return response
-
-
-def _page(request: HttpRequest, name: str, **context: Any) -> HttpResponse:
-    context |= {**admin.site.each_context(request), "title": _("Model check")}
-    return render(request, f"research/verification/{name}.html", context)
 
 
 def _probe_set(study: Study, pk: int) -> ProbeSet:

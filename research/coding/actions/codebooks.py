@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from classroom.models import Study
 from core.errors import Conflict, Refusal
 from core.text import accept_text
+from research.access import lock_study
 from research.coding.models import Codebook, Dimension, TextKind
 
 DEFAULT_CODEBOOK = Path(__file__).parent.parent / "default_codebook.toml"
@@ -101,7 +102,7 @@ def remove_dimension(study: Study, text_kind: str, key: str) -> None:
 
 def lock_codebook(study: Study) -> Codebook | None:
     """The newest version, which nobody else can edit or draw from until this transaction ends."""
-    return Study.objects.select_for_update(no_key=True).get(pk=study.pk).codebooks.last()
+    return lock_study(study).codebooks.last()
 
 
 def _editable(codebook: Codebook) -> Codebook:

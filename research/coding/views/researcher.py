@@ -1,8 +1,5 @@
-from typing import Any
-
-from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
@@ -18,6 +15,7 @@ from research.coding.models import Dimension, TextKind
 from research.coding.selectors.labels import samples_of
 from research.coding.selectors.results import results_of
 from research.coding.selectors.texts import codable_texts
+from research.pages import study_page
 
 
 @require_safe
@@ -62,8 +60,13 @@ def create_codebook(request: HttpRequest, study: Study) -> HttpResponse:
 def codebook(request: HttpRequest, study: Study, version: int) -> HttpResponse:
     book = get_object_or_404(study.codebooks, version=version)
     kinds = [(kind, book.dimensions.filter(text_kind=kind)) for kind in TextKind]
-    return _page(
-        request, study, "codebook", codebook=book, kinds=kinds, is_newest=book == study.codebooks.last()
+    return study_page(
+        request,
+        study,
+        "research/coding/codebook.html",
+        codebook=book,
+        kinds=kinds,
+        is_newest=book == study.codebooks.last(),
     )
 
 
@@ -80,7 +83,9 @@ def dimension(request: HttpRequest, study: Study, kind: str = "", key: str = "")
                 study, **form.cleaned_data, **formset.as_arguments(), is_new=not key
             )
             return redirect("coding:codebook", study.pk, saved.codebook.version)
-    return _page(request, study, "dimension", form=form, formset=formset, dimension=present)
+    return study_page(
+        request, study, "research/coding/dimension.html", form=form, formset=formset, dimension=present
+    )
 
 
 @researcher_action
@@ -99,7 +104,7 @@ def draw(request: HttpRequest, study: Study) -> HttpResponse:
             drawn = samples.draw_sample(study, coders=pair, by=user_of(request), **options)
             return redirect("coding:sample", study.pk, drawn.pk)
     populations = [(kind, len(codable_texts(study, kind))) for kind in TextKind]
-    return _page(request, study, "draw", form=form, populations=populations)
+    return study_page(request, study, "research/coding/draw.html", form=form, populations=populations)
 
 
 @researcher_required
@@ -110,14 +115,16 @@ def sample(request: HttpRequest, study: Study, sample_id: int) -> HttpResponse:
         with refusal_as_error(form):
             samples.close_sample(drawn, **form.cleaned_data)
             return redirect("coding:sample", study.pk, drawn.pk)
-    return _page(request, study, "sample", sample=drawn, results=results_of(drawn), form=form)
+    return study_page(
+        request, study, "research/coding/sample.html", sample=drawn, results=results_of(drawn), form=form
+    )
 
 
 def _home(request: HttpRequest, study: Study, coder_form: forms.NewCoderForm) -> HttpResponse:
-    return _page(
+    return study_page(
         request,
         study,
-        "home",
+        "research/coding/home.html",
         coders=study.coders.all(),
         able_coders=coders_of(study),
         coder_form=coder_form,
@@ -129,9 +136,4 @@ def _home(request: HttpRequest, study: Study, coder_form: forms.NewCoderForm) ->
 
 def _show_once(request: HttpRequest, study: Study, sign_in: SignIn) -> HttpResponse:
     address = request.build_absolute_uri(reverse("coder:home"))
-    return _page(request, study, "password", sign_in=sign_in, address=address)
-
-
-def _page(request: HttpRequest, study: Study, name: str, **context: Any) -> HttpResponse:
-    context = {**admin.site.each_context(request), "study": study, "title": study.name, **context}
-    return render(request, f"research/coding/{name}.html", context)
+    return study_page(request, study, "research/coding/password.html", sign_in=sign_in, address=address)

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from django.db.models import Count
 
-from agents.models import ConceptFeedback, Turn
-from agents.models.feedback import Fallback, Query, Release, Wording
+from agents.models import ConceptFeedback, Fallback, Query, Release, Turn, Wording
 from research.export.columns import Column, Record, Type
 from research.export.origins import PATHS, Paths
 from research.export.scope import LEARNER, Scope, table

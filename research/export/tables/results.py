@@ -15,7 +15,6 @@ from research.export.columns import DERIVED, Column, Record, Type
 from research.export.origins import Origin
 from research.export.scope import Scope, table
 from research.fidelity import selectors as fidelity_selectors
-from research.summaries import summaries_by_arm
 
 _NO_CLASSROOM = ["arm", "classroom_id", "classroom", "team", "lesson", "time"]
 
@@ -87,7 +86,7 @@ def fidelity(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
         figures = {column.name: reduce(getitem, column.lookup.split("__"), report) for column in stored}
         return {"study": scope.study.name, **place, "unit": unit.value, **figures, "time": scope.taken_at}
 
-    whole = fidelity_selectors.fidelity(scope.study)
+    whole = scope.fidelity
     yield record(Unit.STUDY, whole)
     for part in whole["by_arm"]:
         yield record(Unit.ARM, part, arm=part["arm"])
@@ -121,7 +120,7 @@ _MEASURE = [
     never=["team", "lesson", "time"],
 )
 def classroom_means(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
-    for measure in summaries_by_arm(scope.study)["measures"]:
+    for measure in scope.summaries["measures"]:
         for each in (classroom for arm in measure["arms"] for classroom in arm["classrooms"]):
             named = {"measure": measure["key"], "label": measure["label"]}
             yield each | named | scope.place(Origin(each["classroom"]))
@@ -146,7 +145,7 @@ def classroom_means(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]
     never=_NO_CLASSROOM[1:],
 )
 def summaries(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
-    for measure in summaries_by_arm(scope.study)["measures"]:
+    for measure in scope.summaries["measures"]:
         low, high = measure["interval"] or (None, None)
         for arm in measure["arms"]:
             own = {"study": scope.study.name, "measure": measure["key"], "classrooms": len(arm["classrooms"])}

@@ -1,15 +1,17 @@
-from django.contrib import admin, messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from typing import Any
 
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from classroom.admin.base import refusal_as_message
 from classroom.models import Study
-from core.errors import Refusal
 from core.forms import refusal_as_error
 from research.access import researcher_required
 from research.outcomes.actions.questions import QuestionPair, create_test, set_questions
 from research.outcomes.forms import NewTestForm, QuestionFormSet
 from research.outcomes.models import StudyTest
 from research.outcomes.selectors import progress_of, question_pairs
+from research.pages import study_page
 
 
 @researcher_required
@@ -19,11 +21,11 @@ def home(request: HttpRequest, study: Study) -> HttpResponse:
         with refusal_as_error(form):
             create_test(study, **form.cleaned_data)
             return redirect("outcomes:home", study.pk)
-    context = {**admin.site.each_context(request), "study": study, "title": study.name, "form": form}
+    context: dict[str, Any] = {"form": form}
     if test := StudyTest.objects.filter(study=study).first():
         classrooms = [(classroom, progress_of(test, classroom)) for classroom in study.classrooms.all()]
         context |= {"test": test, "pairs": question_pairs(test), "classrooms": classrooms}
-    return render(request, "research/outcomes/home.html", context)
+    return study_page(request, study, "research/outcomes/home.html", **context)
 
 
 @researcher_required
@@ -33,11 +35,7 @@ def edit(request: HttpRequest, study: Study) -> HttpResponse:
     formset = QuestionFormSet(request.POST or None, initial=initial)
     if formset.is_valid():
         rows = [QuestionPair(**row) for row in formset.cleaned_data if row.get("text_a") or row.get("text_b")]
-        try:
+        with refusal_as_message(request):
             set_questions(test, rows)
-        except Refusal as refusal:
-            messages.error(request, str(refusal))
-        else:
             return redirect("outcomes:home", study.pk)
-    context = {**admin.site.each_context(request), "study": study, "title": study.name, "formset": formset}
-    return render(request, "research/outcomes/edit.html", context)
+    return study_page(request, study, "research/outcomes/edit.html", formset=formset)

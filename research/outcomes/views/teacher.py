@@ -14,8 +14,8 @@ from classroom.selectors.desk import unseen_alerts
 from core.errors import Refusal
 from core.http import done
 from core.live import render_live
-from core.tables import write_csv
 from core.uploads import Preview, Sample, rehearsal, upload_page
+from core.uploads.blanks import template_response
 from research.outcomes.actions import answers, importing, sittings
 from research.outcomes.forms import PaperFileForm
 from research.outcomes.models import Form, Sitting
@@ -127,11 +127,7 @@ def erase(request: HttpRequest, classroom: Classroom, phase: str, answer_id: int
 @teacher_required
 def blank_table(request: HttpRequest, classroom: Classroom, phase: str) -> HttpResponse:
     sitting = _sitting(classroom, phase)
-    headings, *rows = _blank_rows(sitting)
-    response = HttpResponse(content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = f'attachment; filename="{sitting.phase}-test.csv"'
-    write_csv(response, headings, rows, bom=True)
-    return response
+    return template_response(f"{sitting.phase}-test", _blank_rows(sitting), "csv")
 
 
 @teacher_required

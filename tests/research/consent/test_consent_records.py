@@ -6,9 +6,14 @@ from django.utils import timezone, translation
 
 from classroom.actions.people import move_learner
 from core.errors import Refusal
+from core.uploads.blanks import template_response
 from research.consent.actions import choose_team_rule, record_consent
-from research.consent.files import read_decisions, template_for
-from research.consent.selectors import SharedWork, exportable_learners, statuses
+from research.consent.files import read_decisions, template_rows
+from research.consent.selectors import SharedWork, exportable_learners
+
+
+def statuses(study):
+    return dict(study.consents.values_list("learner", "status"))
 
 
 def codes(study):
@@ -81,7 +86,7 @@ class TestFiles:
         for learner, status in zip(learners, ["given", "declined", "withdrawn"], strict=True):
             record_consent(learner, status, by=None)
         with translation.override(language):
-            data = template_for(classroom, study).encode()
+            data = template_response("consent", template_rows(classroom, study), "csv").content
         assert {each.learner.pk: each.status for each in read_decisions(classroom, data)} == statuses(study)
 
     @pytest.mark.parametrize(
