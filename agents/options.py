@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from agents.replies import json_object_in
+
 _NUMBER = re.compile(r"^[#* ]{0,6}(?:(\d{1,2})[.)]|([①-⑩]))(?!\d)[ \t]*", re.MULTILINE)
 
 
@@ -34,7 +36,7 @@ def _how_many(count: int) -> str:
 def read_structured(reply: str, count: int) -> list[str] | None:
     """The reply's strings, if it is JSON that holds exactly `count`. A code fence around it is fine."""
     try:
-        document = json.loads(reply[reply.find("{") : reply.rfind("}") + 1], strict=False)
+        document = json.loads(json_object_in(reply), strict=False)
     except ValueError:
         return None
     options = [text.replace("\0", "").strip() for text in _strings_in(document)]

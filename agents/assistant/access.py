@@ -14,7 +14,7 @@ from knowledge.library.models import Library
 
 
 def usable_libraries(classroom: Classroom) -> QuerySet[Library]:
-    """The libraries that this classroom's pupils may use now. Every page and action asks here."""
+    """The libraries that this classroom's pupils may use now."""
     return libraries_open_to(classroom) if allows(classroom, Activity.LIBRARY) else Library.objects.none()
 
 

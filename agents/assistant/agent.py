@@ -20,6 +20,7 @@ from agents.assistant.tools import FinalAnswer, actions_for
 from agents.ledger import CallFailed, ModelNotReady, OverCap, call_model
 from agents.models import Purpose, Turn
 from agents.providers import Message, ToolCall
+from agents.replies import json_object_in
 from core.errors import Refusal
 
 if TYPE_CHECKING:
@@ -170,10 +171,10 @@ def _result_of(call: ToolCall, task: Task) -> dict[str, Any]:
 
 
 def _checked(reply: Message, task: Task) -> Answer:
-    # A server without tool calls writes the same JSON as text, often in a code fence.
+    # A server without tool calls writes the same JSON as text.
     raw = reply.tool_calls[0].arguments if reply.tool_calls else reply.content
     try:
-        offered = FinalAnswer.model_validate_json(raw[raw.find("{") : raw.rfind("}") + 1])
+        offered = FinalAnswer.model_validate_json(json_object_in(raw))
     except ValidationError as error:
         raise Rejected(Fallback.UNREADABLE, _described(error)) from error
     if not offered.answerable:

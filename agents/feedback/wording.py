@@ -14,6 +14,7 @@ from agents.feedback.grounding.briefs import Brief, Claim
 from agents.feedback.grounding.checker import Checker, Rejected
 from agents.ledger import CallFailed, ModelNotReady, call_model
 from agents.models import Fallback, Outcome, Purpose, Wording
+from agents.replies import json_object_in
 from classroom.models import Classroom
 from knowledge.selectors import curriculum_of
 
@@ -97,8 +98,7 @@ class Writer(Generic[AnyReply]):
                 format_instruction=self._checker.vocabulary.instruction,
                 schema=self._shape.model_json_schema(),
             ).reply
-            # Models like to wrap JSON in a code fence or a greeting.
-            reply = self._shape.model_validate_json(raw[raw.find("{") : raw.rfind("}") + 1])
+            reply = self._shape.model_validate_json(json_object_in(raw))
         except ValidationError:
             return {}
         except CallFailed as failure:

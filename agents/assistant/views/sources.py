@@ -11,6 +11,7 @@ from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 
 from agents.assistant.access import threads_of, usable_libraries
+from agents.assistant.passages import LONGEST_QUOTE
 from agents.models import Citation, Thread
 from classroom.access import card_of, classrooms_of
 from classroom.models import User
@@ -19,7 +20,6 @@ from knowledge.library.access import libraries_of
 from knowledge.library.models import Document, Library, Status
 from knowledge.library.viewer.sheets import Place, sheet_of
 
-LONGEST_QUOTE = 400
 PICTURE_KEPT_SECONDS = 60 * 60
 
 

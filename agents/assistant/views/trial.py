@@ -16,9 +16,9 @@ from agents.assistant.actions import accept_question
 from agents.assistant.answers import Source
 from agents.assistant.language import language_of
 from agents.assistant.memory import Memory
+from agents.assistant.passages import LONGEST_QUOTE
 from agents.assistant.respond import respond_to_teacher
 from agents.assistant.views.exchanges import Link, Statement, statements_of
-from agents.assistant.views.sources import LONGEST_QUOTE
 from agents.models import Turn
 from classroom.access import user_of
 from core.errors import Refusal
