@@ -4,6 +4,7 @@ import pytest
 from django.db import transaction
 
 from classroom.actions.people import add_learners
+from classroom.models import Alert
 from core.errors import Refusal
 from knowledge.actions import assign_curriculum, get_or_create_curriculum
 from knowledge.models import STARTER_CURRICULUM, Prerequisite
@@ -61,6 +62,14 @@ class TestPractice:
         set_goals(classroom, [concepts[1]], by=teacher)
         asked = play(learner, *["9"] * 3, *["0.5"] * 4)
         assert asked == ["Quartering"] * 3 + ["Halving"] * 3 + ["Quartering"]
+
+    def test_new_goals_keep_a_call_for_help(self, classroom, teacher, learner, concepts):
+        exercise = current_exercise(learner)
+        with pytest.raises(Refusal):
+            answer_exercise(exercise, "죽고 싶어요", try_number=1)
+        set_goals(classroom, [concepts[1]], by=teacher)
+        assert Alert.objects.get().source == exercise
+        assert current_exercise(learner).item.concept == concepts[1]
 
     def test_a_concept_asked_for_is_served_until_it_is_mastered(self, learner, concepts):
         assert current_exercise(learner).item.concept == concepts[0]

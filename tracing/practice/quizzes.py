@@ -28,7 +28,9 @@ def set_goals(classroom: Classroom, concepts: Collection[Concept], *, by: Actor)
         PracticeGoal(classroom=classroom, concept=concept) for concept in concepts
     )
     # Questions chosen for the old goals, and not yet tried, are chosen again.
-    Exercise.objects.filter(learner__classroom=classroom, tries=0, quiz_question=None).delete()
+    untried = Exercise.objects.filter(learner__classroom=classroom, tries=0, quiz_question=None)
+    untried.filter(shows_distress=False).delete()
+    untried.update(is_current=False)  # Kept for its alert.
     events.record(classroom, Kind.PRACTICE_GOALS_SET, by, concepts=sorted(concept.pk for concept in concepts))
     notify_learners(classroom)
 
