@@ -21,6 +21,7 @@ from core.tables import clean
 from core.uploads.fields import EXTENSIONS, TableField
 from knowledge.access import changeable_curricula, concepts_of, curricula_of
 from knowledge.actions import assign_curriculum, check_edge, check_item
+from knowledge.actions.curricula import FOUND_BY_NAME
 from knowledge.models import (
     DEFAULT_CURRICULUM,
     MAX_NAME_LENGTH,
@@ -45,7 +46,7 @@ KINDS_USING = {
 class CurriculumForm(forms.ModelForm[Curriculum]):
     def clean_name(self) -> str:
         name = clean(self.cleaned_data["name"])
-        if name in ("", DEFAULT_CURRICULUM, STARTER_CURRICULUM):
+        if name in ("", *FOUND_BY_NAME):
             raise forms.ValidationError(_("Choose another name."))
         return name
 

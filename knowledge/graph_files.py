@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
-from core.tables import Column, TableError, fold, limits, read_table
+from core.tables import CellError, Column, TableError, fold, limits, read_table
 from core.tables.errors import excerpt
 from core.uploads import ignored_headings
 from knowledge.graph_json import FIELDS, is_json, read_json_graph
-from knowledge.labels import LabelIndex, ambiguity_message
+from knowledge.labels import LabelIndex
 from knowledge.models import MAX_LABEL_LENGTH, Concept
 
 MAX_CONCEPTS = 50_000
@@ -138,13 +138,12 @@ def read_edges(data: bytes, name: str, concepts: Iterable[Concept]) -> set[tuple
         if not all(labels):
             table.reject(row.line, _("An edge needs both a prerequisite and a concept."))
             continue
-        first, second = ends = [index.find(label) for label in labels]
-        for label, found in zip(labels, ends, strict=True):
-            if not found:
-                message = _("No concept has the id or name “%(label)s”.")
-                table.reject(row.line, message % {"label": excerpt(label)})
-            elif len(found) > 1:
-                table.reject(row.line, ambiguity_message(label, found))
-        if first and second:
-            edges.add((first[0].code, second[0].code))
+        ends = []
+        for label in labels:
+            try:
+                ends.append(index.get(label).code)
+            except CellError as error:
+                table.reject(row.line, error)
+        if len(ends) == 2:
+            edges.add((ends[0], ends[1]))
     return edges

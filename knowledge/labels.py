@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from django.utils.translation import gettext as _
 
-from core.tables import fold
+from core.tables import CellError, fold
 from core.tables.errors import excerpt
 from knowledge.models import Concept
 
@@ -36,10 +36,32 @@ class LabelIndex:
         ]
         return next((self._concepts[key] for key in keys if key in self._concepts), [])
 
+    def get(self, label: str) -> Concept:
+        if not (found := self.find(label)):
+            raise CellError(_("No concept has the id or name “%(label)s”.") % {"label": excerpt(label)})
+        if len(found) > 1:
+            raise CellError(ambiguity_message(label, found))
+        return found[0]
+
     def counterpart_of(self, concept: Concept) -> Concept | None:
         """The one concept that fits another's id or, failing that, its name."""
         matches = (self.find(label) for label in (concept.code, concept.name, concept.name_en) if label)
         return next((found[0] for found in matches if len(found) == 1), None)
+
+
+class SkillIndex:
+    """What an answer's skill means: the graph comes first, then earlier curricula, then placeholders."""
+
+    def __init__(self, concepts: Iterable[Concept], former: Mapping[str, list[Concept]]) -> None:
+        self.graph, self.placeholders, self._former = LabelIndex(()), LabelIndex(()), former
+        for concept in concepts:
+            (self.placeholders if concept.is_placeholder else self.graph).add(concept)
+
+    def find(self, label: str) -> list[Concept]:
+        return self.find_in_graphs(label) or self.placeholders.find(label)
+
+    def find_in_graphs(self, label: str) -> list[Concept]:
+        return self.graph.find(label) or self._former.get(label, [])
 
 
 def ambiguity_message(label: str, concepts: Sequence[Concept]) -> str:

@@ -1,6 +1,7 @@
 from django.db.models import Q, QuerySet
 
 from classroom.models import Classroom
+from knowledge.labels import SkillIndex
 from knowledge.models import DEFAULT_CURRICULUM, Concept, Curriculum, Item, Prerequisite
 
 
@@ -27,6 +28,10 @@ def former_labels_of(classroom: Classroom) -> dict[str, list[Concept]]:
         if former.concept not in meanings.setdefault(former.label, []):
             meanings[former.label].append(former.concept)
     return meanings
+
+
+def skill_index(concepts: QuerySet[Concept], classroom: Classroom | None = None) -> SkillIndex:
+    return SkillIndex(concepts.order_by("code"), former_labels_of(classroom) if classroom else {})
 
 
 def cycles_in(curriculum: Curriculum) -> list[list[str]]:

@@ -1,17 +1,13 @@
 """BKT's estimates along a history that belongs to no stored learner."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from classroom.models import Classroom, User
+from classroom.models import Classroom
 from core.errors import Conflict
 from core.tables import fold
-from knowledge.access import concepts_of
-from knowledge.labels import LabelIndex
-from knowledge.models import Concept, Curriculum
-from knowledge.selectors import former_labels_of
+from knowledge.models import Curriculum
 from tracing.bkt import Answers, ClassicBKT, Trace
 from tracing.histories import running_model
 from tracing.models import ModelVersion
@@ -43,17 +39,6 @@ def version_to_run(
     if newest := ready.order_by("pk").last():
         return newest
     raise Conflict(_("No transformer has been trained on this curriculum yet."))
-
-
-def concept_finder(
-    curriculum: Curriculum | None, classroom: Classroom | None, user: User
-) -> Callable[[str], list[Concept]]:
-    """What a label means, looked for as an import would, but with no placeholder made for an unknown one."""
-    concepts = list(concepts_of(user).filter(curriculum=curriculum).order_by("code"))
-    graph = LabelIndex(concept for concept in concepts if not concept.is_placeholder)
-    placeholders = LabelIndex(concept for concept in concepts if concept.is_placeholder)
-    former = former_labels_of(classroom) if classroom else {}
-    return lambda label: graph.find(label) or former.get(label) or placeholders.find(label)
 
 
 def infer(steps: list[Step], version: ModelVersion | None) -> dict[str, Any]:

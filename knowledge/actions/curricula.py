@@ -6,20 +6,24 @@ from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.models import Classroom, User
-from core.errors import Refusal
+from core.errors import Conflict, Forbidden, Refusal
 from core.tables import clean
-from knowledge.labels import LabelIndex, ambiguity_message
+from knowledge.access import check_may_change, owner_for
+from knowledge.labels import ambiguity_message
 from knowledge.models import (
     DEFAULT_CURRICULUM,
     MAX_LABEL_LENGTH,
     MAX_NAME_LENGTH,
+    STARTER_CURRICULUM,
     ClassroomCurriculum,
     Concept,
     Curriculum,
     FormerLabel,
 )
-from knowledge.selectors import curriculum_of, former_labels_of
+from knowledge.selectors import curriculum_of, skill_index
 from knowledge.signals import curriculum_changed
+
+FOUND_BY_NAME = (DEFAULT_CURRICULUM, STARTER_CURRICULUM)
 
 
 def get_or_create_curriculum(name: str, *, by: User | None = None) -> Curriculum:
@@ -29,8 +33,33 @@ def get_or_create_curriculum(name: str, *, by: User | None = None) -> Curriculum
         raise Refusal(
             _("A curriculum needs a name of 1 to %(limit)d characters.") % {"limit": MAX_NAME_LENGTH}
         )
-    owner = by if by and not by.is_superuser and name != DEFAULT_CURRICULUM else None
+    owner = None if name == DEFAULT_CURRICULUM else owner_for(by)
     return Curriculum.objects.get_or_create(name=name, defaults={"owner": owner})[0]
+
+
+@transaction.atomic
+def create_curriculum(name: str, *, by: User) -> Curriculum:
+    return get_or_create_curriculum(_free_name(name), by=by)
+
+
+@transaction.atomic
+def rename_curriculum(curriculum: Curriculum, name: str, *, by: User) -> None:
+    check_may_change(by, lock(curriculum))
+    if clean(name) == curriculum.name:
+        return
+    if curriculum.name in FOUND_BY_NAME:
+        raise Refusal(_("“%(name)s” is built in, and keeps its name.") % {"name": curriculum.name})
+    curriculum.name = _free_name(name)
+    curriculum.save(update_fields=["name"])
+
+
+@transaction.atomic
+def hand_over_curriculum(curriculum: Curriculum, owner: User | None, *, by: User) -> None:
+    """Without an owner, it is shared."""
+    if not by.is_superuser:
+        raise Forbidden(_("Only an administrator can set: %(fields)s.") % {"fields": "owner"})
+    curriculum.owner = owner
+    curriculum.save(update_fields=["owner"])
 
 
 @transaction.atomic
@@ -48,15 +77,15 @@ def assign_curriculum(classroom: Classroom, curriculum: Curriculum, *, by: User 
 def carry_concepts(classroom: Classroom, concepts: Iterable[Concept]) -> dict[int, int]:
     """Map concepts' primary keys into the classroom's curriculum: by id, by name, or to a placeholder."""
     curriculum = curriculum_of(classroom)
-    graph, placeholders = _indexes(curriculum)
+    index = skill_index(lock(curriculum).concepts.all())
     carried = {}
     for old in concepts:
-        new = graph.counterpart_of(old) or placeholders.counterpart_of(old)
+        new = index.graph.counterpart_of(old) or index.placeholders.counterpart_of(old)
         if new is None:
             new = curriculum.concepts.create(
                 code=old.code, name=old.name, name_en=old.name_en, is_placeholder=True
             )
-            placeholders.add(new)
+            index.placeholders.add(new)
         carried[old.pk] = new.pk
         classroom.former_labels.filter(concept=old).update(concept=new)
         FormerLabel.objects.bulk_create(
@@ -83,11 +112,10 @@ def resolve_concepts(
 
     If any label is an error nothing is created, since the import that asked is going to be refused.
     """
-    graph, placeholders = _indexes(curriculum)
-    former = former_labels_of(classroom) if classroom else {}
+    index = skill_index(lock(curriculum).concepts.all(), classroom)
     resolved = ResolvedConcepts()
     for label in dict.fromkeys(labels):
-        found = graph.find(label) or former.get(label) or placeholders.find(label)
+        found = index.find(label)
         if len(found) > 1:
             resolved.errors[label] = ambiguity_message(label, found)
         elif found:
@@ -97,7 +125,7 @@ def resolve_concepts(
             resolved.errors[label] = message % {"limit": MAX_LABEL_LENGTH}
         else:
             concept = Concept(curriculum=curriculum, code=label, name=label, is_placeholder=True)
-            placeholders.add(concept)
+            index.placeholders.add(concept)
             resolved.concepts[label] = concept
             resolved.created.append(concept)
     if resolved.errors:
@@ -107,15 +135,15 @@ def resolve_concepts(
     return resolved
 
 
-def _indexes(curriculum: Curriculum) -> tuple[LabelIndex, LabelIndex]:
-    """Its graph's concepts and its placeholders, which stay as they are until the transaction ends."""
-    stored = list(lock(curriculum).concepts.order_by("code"))
-    return (
-        LabelIndex(concept for concept in stored if not concept.is_placeholder),
-        LabelIndex(concept for concept in stored if concept.is_placeholder),
-    )
-
-
 def lock(curriculum: Curriculum) -> Curriculum:
     """Make imports into one curriculum take turns. On SQLite the transaction itself does that."""
     return Curriculum.objects.select_for_update().get(pk=curriculum.pk)
+
+
+def _free_name(name: str) -> str:
+    name = clean(name)
+    if name in ("", *FOUND_BY_NAME):
+        raise Refusal(_("Choose another name."))
+    if Curriculum.objects.filter(name=name).exists():
+        raise Conflict(_("A curriculum is already called “%(name)s”.") % {"name": name})
+    return name

@@ -9,7 +9,7 @@ from django.db.models import Model, Q
 from django.utils.translation import gettext as _
 
 from classroom.models import User
-from core.errors import Forbidden, Refusal
+from core.errors import Conflict, Forbidden, Refusal
 from knowledge.access import check_may_change, curricula_of, owner_for
 from knowledge.actions.curricula import lock
 from knowledge.actions.graph_import import store_concepts
@@ -31,6 +31,16 @@ def save_concept(concept: Concept, *, by: User) -> Concept:
     return concept
 
 
+@transaction.atomic
+def create_concept(concept: Concept, *, by: User) -> Concept:
+    """`save_concept` would overwrite a concept with the same code, as an import does."""
+    curriculum = lock(concept.curriculum)
+    check_may_change(by, curriculum)
+    if curriculum.concepts.filter(code=concept.code, is_placeholder=False).exists():
+        raise Conflict(_("Another concept already has the id “%(id)s”.") % {"id": concept.code})
+    return save_concept(concept, by=by)
+
+
 def check_edge(prerequisite: Concept, concept: Concept) -> None:
     if prerequisite.curriculum_id != concept.curriculum_id:
         raise Refusal(_("Both concepts must be in the same curriculum."))
@@ -43,6 +53,12 @@ def add_prerequisite(prerequisite: Concept, concept: Concept, *, by: User) -> Pr
     check_may_change(by, lock(concept.curriculum))
     check_edge(prerequisite, concept)
     return Prerequisite.objects.get_or_create(prerequisite=prerequisite, concept=concept)[0]
+
+
+@transaction.atomic
+def remove_prerequisite(edge: Prerequisite, *, by: User) -> None:
+    check_may_change(by, lock(edge.concept.curriculum))
+    edge.delete()
 
 
 @transaction.atomic

@@ -7,16 +7,15 @@ from django.utils.translation import gettext as _
 
 from classroom.models import User
 from core.errors import Forbidden, Refusal
-from core.tables import Row, Table, TableError
-from core.tables.errors import excerpt
+from core.tables import CellError, Row, Table, TableError
 from core.uploads import ignored_headings
 from knowledge.access import curricula_of, owner_for
 from knowledge.actions.curricula import lock
 from knowledge.actions.items import check_edit, store_edit
 from knowledge.grading.keys import prepare_item
 from knowledge.item_files import fields_of, read_items
-from knowledge.labels import LabelIndex, ambiguity_message
-from knowledge.models import Concept, Curriculum, Item
+from knowledge.labels import LabelIndex
+from knowledge.models import Curriculum, Item
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ class _Matcher:
 
     def read(self, row: Row) -> tuple[Item, Item | None]:
         """The item as the row would leave it, and as it is stored."""
-        fields = fields_of(row) | {"concept": self._concept(row["concept"])}
+        fields = fields_of(row) | {"concept": self.concepts.get(row["concept"])}
         item = Item(**{"owner": self.owner, "kind": "", **fields})
         if stored := self._stored(item):
             item = copy(stored)
@@ -99,14 +98,6 @@ class _Matcher:
         same = self.by_wording.get(_wording(item))
         return None if same and same.code and item.code else same
 
-    def _concept(self, label: str) -> Concept:
-        found = self.concepts.find(label)
-        if not found:
-            raise Refusal(_("No concept has the id or name “%(label)s”.") % {"label": excerpt(label)})
-        if len(found) > 1:
-            raise Refusal(ambiguity_message(label, found))
-        return found[0]
-
 
 def _wording(item: Item) -> tuple[int, str, str]:
     return item.concept_id, " ".join(item.question.split()), item.choices
@@ -117,8 +108,8 @@ def _read_rows(table: Table, matcher: _Matcher) -> list[tuple[Item, Item | None]
     for row in table:
         try:
             item, stored = matcher.read(row)
-        except Refusal as refusal:
-            table.reject(row.line, refusal)
+        except (CellError, Refusal) as error:
+            table.reject(row.line, error)
             continue
         first = first_rows.setdefault(item.pk or item.code or _wording(item), row)
         if first is row:

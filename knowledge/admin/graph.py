@@ -26,13 +26,13 @@ from knowledge.actions import (
     import_graph,
     save_concept,
 )
-from knowledge.actions.graph_upkeep import (
+from knowledge.actions.curricula import (
     FOUND_BY_NAME,
     create_curriculum,
     hand_over_curriculum,
-    remove_prerequisite,
     rename_curriculum,
 )
+from knowledge.actions.graph_edits import remove_prerequisite
 from knowledge.admin.previews import graph_preview
 from knowledge.forms import (
     ClassroomCurriculumForm,

@@ -20,7 +20,7 @@ from core.api.tables import Label
 from knowledge import graph
 from knowledge.access import concepts_of, curricula_of
 from knowledge.actions import add_prerequisite, save_concept
-from knowledge.actions.graph_upkeep import create_concept, remove_prerequisite
+from knowledge.actions.graph_edits import create_concept, remove_prerequisite
 from knowledge.api.editing import edited
 from knowledge.generators import GENERATORS
 from knowledge.models import MAX_LABEL_LENGTH, Concept, Prerequisite

@@ -17,7 +17,7 @@ from core.api.fields import IdFilter, OwnRow
 from core.api.tables import Label, TableFile, errors_by_row
 from knowledge.access import curricula_of, may_change
 from knowledge.actions import assign_curriculum, copy_curriculum, import_graph
-from knowledge.actions.graph_upkeep import create_curriculum, rename_curriculum
+from knowledge.actions.curricula import create_curriculum, rename_curriculum
 from knowledge.models import DEFAULT_CURRICULUM, MAX_NAME_LENGTH, Curriculum
 
 

@@ -75,9 +75,8 @@ def rebuild_copy() -> Copied:
     """Replace this installation's nodes. Of two rebuilds at once, only the later one is trusted."""
     if not bolt.is_configured():
         raise Refusal(_("NEO4J_URI is not set, so there is no copy to rebuild."))
-    copy = GraphCopy.objects.update_or_create(pk=1, defaults={"version": uuid.uuid4(), "is_complete": False})[
-        0
-    ]
+    afresh = {"version": uuid.uuid4(), "is_complete": False}
+    copy = GraphCopy.objects.update_or_create(pk=1, defaults=afresh)[0]
     # Read before the graph: an edit made from here on leaves a change that this rebuild does not clear.
     changes = list(GraphChange.objects.values_list("pk", flat=True))
     try:

@@ -43,7 +43,7 @@ def save_library(library: Library, open_to: Iterable[Classroom], *, by: User) ->
     library.name = _accept_name(library.name)
     try:
         if library.pk:
-            _raise_revision(library.pk)
+            raise_revision(library.pk)
             library.save(update_fields=["name", "owner"])
         else:
             library.owner = library.owner or by
@@ -62,7 +62,7 @@ def add_document(
     library: Library, name: str, data: bytes, user: User | None = None, *, origin: str = ""
 ) -> Document:
     """Store the file and queue its reading. The same file under the same name is added only once."""
-    _raise_revision(library.pk)
+    raise_revision(library.pk)
     current = library.documents.exclude(status=Status.REPLACED)
     if known := current.filter(name=_file_name(name), sha256=_digest(data)).first():
         return known
@@ -209,11 +209,11 @@ def _store_chunks(document: Document, passages: Sequence[Passage]) -> None:
 
 
 def _lock(document: Document) -> None:
-    _raise_revision(document.library_id)
+    raise_revision(document.library_id)
     document.refresh_from_db()
 
 
-def _raise_revision(library_id: int) -> None:
+def raise_revision(library_id: int) -> None:
     Library.objects.filter(pk=library_id).update(revision=F("revision") + 1)
 
 

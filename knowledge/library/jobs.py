@@ -19,7 +19,7 @@ def _give_up(lease: Lease, error: Exception) -> None:
         actions.record_problem(document, Problem.DAMAGED)
 
 
-@handler("library.read", on_failure=_give_up)
+@handler(actions.READ_JOB, on_failure=_give_up)
 def read_document(lease: Lease) -> None:
     with suppress(Document.DoesNotExist):  # Deleted meanwhile.
         document = Document.objects.get(pk=lease.payload["document"])

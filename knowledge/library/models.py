@@ -98,6 +98,11 @@ class Document(models.Model):
     def is_unusable(self) -> bool:
         return self.status in UNUSABLE
 
+    @property
+    def has_file(self) -> bool:
+        """One that was refused unread was never stored."""
+        return bool(self.file) and self.file.storage.exists(str(self.file))
+
 
 class Chunk(models.Model):
     """About 1,000 characters of one page, or of one section where the format has no pages."""

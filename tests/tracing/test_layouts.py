@@ -8,7 +8,8 @@ import pytest
 from classroom.models import Learner
 from core.tables import TableError
 from knowledge.actions import import_graph
-from tracing.actions import import_attempts, imports
+from tracing import import_preview
+from tracing.actions import import_attempts
 from tracing.attempt_files import read_attempts
 from tracing.models import Attempt, ImportBatch
 
@@ -38,7 +39,7 @@ def answers(data):
 def test_each_layout_imports_in_order_and_a_resaved_copy_adds_nothing(db, name):
     histories, skipped = HISTORIES[name]
     data, warnings = (SAMPLES / name).read_bytes(), []
-    preview = imports.preview_attempts(data)
+    preview = import_preview.preview_attempts(data)
     assert not ImportBatch.objects.exists()
 
     batch = import_attempts(data, classroom_name="5-1", warn=warnings.append)
@@ -118,21 +119,21 @@ def test_long_datashop_skills_that_begin_alike_stay_apart():
 
 
 def test_a_preview_of_a_long_file_says_where_it_stopped(monkeypatch):
-    monkeypatch.setattr(imports, "PREVIEW_CHECKED_ROWS", 3)
+    monkeypatch.setattr(import_preview, "PREVIEW_CHECKED_ROWS", 3)
     header, good, bad = b"student,skill,correct\n", b"S1,add,1\n" * 3, b"S1,add,0.7\n"
-    assert imports.preview_attempts(header + good).is_whole_file
-    preview = imports.preview_attempts(header + good + bad)
+    assert import_preview.preview_attempts(header + good).is_whole_file
+    preview = import_preview.preview_attempts(header + good + bad)
     assert (preview.answers, preview.is_whole_file) == (3, False)
     assert "first 3 answers" in preview.warnings[0]
     with pytest.raises(TableError, match=r"Line 2: .*partial score"):
-        imports.preview_attempts(header + bad + good * 2)
+        import_preview.preview_attempts(header + bad + good * 2)
 
 
 def test_a_preview_refuses_a_skill_that_fits_two_concepts(db):
     import_graph(b"id,name\na,Shapes\nb,Shapes", b"prerequisite,concept\n")
     classroom = import_attempts(b"student,skill,correct\nS1,a,1", classroom_name="5-1").classroom
     with pytest.raises(TableError, match=r"Line 2: .*several concepts"):
-        imports.preview_attempts(b"student,skill,correct\nS1,Shapes,1", classroom=classroom)
+        import_preview.preview_attempts(b"student,skill,correct\nS1,Shapes,1", classroom=classroom)
 
 
 def test_a_skill_stored_under_its_id_keeps_it_so_that_its_answers_are_not_added_twice(db):

@@ -1,7 +1,6 @@
 """From a file of answers to mastery, at once for a command or as a job for an upload."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import islice
 from zoneinfo import ZoneInfo
 
@@ -13,65 +12,23 @@ from django.utils.translation import gettext as _
 from classroom import events
 from classroom.actions.people import create_classroom, ensure_learners
 from classroom.models import Classroom, User
+from classroom.name_columns import are_roll_numbers
 from classroom.selectors.people import find_classroom
 from core.errors import Conflict
 from core.jobs import Lane, enqueue
 from core.tables import RowError, TableError, clean
 from core.tables.reader import MAX_ERRORS
 from knowledge.actions import assign_curriculum, get_or_create_curriculum, resolve_concepts
-from knowledge.labels import LabelIndex, ambiguity_message
 from knowledge.models import DEFAULT_CURRICULUM
-from knowledge.selectors import curriculum_of, former_labels_of
+from knowledge.selectors import curriculum_of
 from tracing.actions.batches import UNFINISHED, discard_unfinished, fail_batches, write_batch
 from tracing.actions.versions import refresh_mastery
-from tracing.attempt_files import AttemptFile, AttemptRow, read_attempts
-from tracing.attempt_files.reading import some_of
+from tracing.attempt_files import AttemptFile, read_attempts
 from tracing.duplicates import Content
 from tracing.events import Kind
 from tracing.models import ImportBatch
-from tracing.names import are_roll_numbers
 
 IMPORT_JOB = "tracing.import_upload"
-PREVIEW_ROWS = 10
-PREVIEW_CHECKED_ROWS = 50_000
-
-
-@dataclass(frozen=True)
-class AttemptsPreview:
-    """If `is_whole_file` is false, the counts are of the file's beginning, and a warning says so."""
-
-    layout: str  # A translated name.
-    rows: list[AttemptRow]  # The first few, with times in UTC.
-    answers: int
-    learners: int
-    concepts: int
-    skipped: int
-    warnings: list[str]
-    is_whole_file: bool
-
-
-def preview_attempts(
-    data: bytes, *, file_name: str = "", classroom: Classroom | None = None
-) -> AttemptsPreview:
-    """How a file would be understood. It writes nothing, and refuses what an import would refuse."""
-    file = read_for(classroom, data, name=file_name, stop_after=PREVIEW_CHECKED_ROWS)
-    warnings = [*file.warnings, *ImportBatch(has_roll_numbers=are_roll_numbers(file.students)).warnings()]
-    if classroom and (unknown := _skills_outside_graph(classroom, file)):
-        message = _("Skills that are in no imported graph (%(count)d): %(names)s")
-        warnings.append(message % {"count": len(unknown), "names": some_of(unknown)})
-    if not file.is_whole:
-        message = _("Only the first %(count)s answers were checked and counted; the import checks them all.")
-        warnings.insert(0, message % {"count": f"{len(file.rows):,}"})
-    return AttemptsPreview(
-        layout=str(file.layout.label),
-        rows=file.rows[:PREVIEW_ROWS],
-        answers=len(file.rows),
-        learners=len(file.students),
-        concepts=len(file.skills),
-        skipped=file.skipped,
-        warnings=warnings,
-        is_whole_file=file.is_whole,
-    )
 
 
 def import_attempts(
@@ -142,16 +99,7 @@ def read_for(
     return read_attempts(data, name=name, zone=classroom.zone, stop_after=stop_after, kept_ids=kept_ids)
 
 
-def _skills_outside_graph(classroom: Classroom, file: AttemptFile) -> list[str]:
-    """Refuses a label that fits several concepts, as `_resolve` will."""
-    graph = LabelIndex(curriculum_of(classroom).concepts.filter(is_placeholder=False).order_by("code"))
-    former = former_labels_of(classroom)
-    found = {label: graph.find(label) or former.get(label, []) for label in file.skills}
-    _refuse_labels(file, {label: ambiguity_message(label, fits) for label, fits in found.items() if fits[1:]})
-    return [label for label, fits in found.items() if not fits]
-
-
-def _refuse_labels(file: AttemptFile, problems: dict[str, str]) -> None:
+def refuse_labels(file: AttemptFile, problems: dict[str, str]) -> None:
     if problems:
         errors = (RowError(row.line, problems[row.skill]) for row in file.rows if row.skill in problems)
         raise TableError.from_rows(sorted(set(islice(errors, MAX_ERRORS)))).in_file(file.name)
@@ -174,7 +122,7 @@ def _resolve(
     """The ids of the file's learners and concepts, by what the file calls them."""
     learners = ensure_learners(classroom, file.students, by=by)
     resolved = resolve_concepts(curriculum_of(classroom), file.skills, classroom=classroom)
-    _refuse_labels(file, resolved.errors)
+    refuse_labels(file, resolved.errors)
     return (
         {code: learner.pk for code, learner in learners.items()},
         {label: concept.pk for label, concept in resolved.concepts.items()},

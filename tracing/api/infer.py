@@ -17,13 +17,13 @@ from classroom.models import User
 from core.api.errors import ErrorSerializer
 from core.api.fields import OwnRow
 from core.errors import NotNow
-from knowledge.access import curricula_of
+from knowledge.access import concepts_of, curricula_of
 from knowledge.labels import ambiguity_message
 from knowledge.models import DEFAULT_CURRICULUM, Curriculum
-from knowledge.selectors import curriculum_of
+from knowledge.selectors import curriculum_of, skill_index
 from tracing.actions.inferences import request_inference, wait_for
 from tracing.api.fields import AnswerSerializer
-from tracing.inference import MAX_STEPS, Step, concept_finder, infer, version_to_run
+from tracing.inference import MAX_STEPS, Step, infer, version_to_run
 from tracing.models import Inference, ModelVersion
 
 WAIT_SECONDS = 5
@@ -132,7 +132,8 @@ class Infer(Resource):
         raise NotNow(_("The model has not finished yet."))
 
     def _steps(self, given: dict[str, Any], curriculum: Curriculum | None) -> list[Step]:
-        find = cache(concept_finder(curriculum, given.get("classroom"), self.user))
+        concepts = concepts_of(self.user).filter(curriculum=curriculum)
+        find = cache(skill_index(concepts, given.get("classroom")).find)
         steps = []
         for index, answer in enumerate(given["history"]):
             label = answer["concept"]

@@ -5,12 +5,12 @@ from datetime import tzinfo
 
 from django.utils.translation import gettext as _
 
+from classroom.name_columns import are_personal_names
 from core.tables import TableError
 from core.tables.grids import Grid
 from core.tables.reader import find_table, has_columns, open_grids
 from tracing.attempt_files import assistments, datashop, plain, sheet, three_line
 from tracing.attempt_files.reading import AttemptFile, AttemptRow, Layout, Reading, names_refused
-from tracing.names import are_personal_names
 
 __all__ = ["AttemptFile", "AttemptRow", "Layout", "read_attempts"]
 

@@ -8,7 +8,7 @@ from knowledge.labels import LabelIndex
 from knowledge.models import Concept
 from knowledge.selectors import curriculum_of, items_for
 from tracing.models import Quiz, QuizQuestion
-from tracing.practice.paper import Cell, marks_of
+from tracing.practice.paper import Cell, as_mark, grid_of
 from tracing.practice.quizzes import MAX_QUESTIONS
 from tracing.practice.selectors import practisable_concepts
 
@@ -82,16 +82,12 @@ class GridForm(forms.Form):
 
     def __init__(self, quiz: Quiz, data: Any = None) -> None:
         super().__init__(data)
-        self.questions, self.learners = list(quiz.questions.all()), list(quiz.classroom.learners.all())
-        concepts = curriculum_of(quiz.classroom).concepts.order_by("pk").in_bulk()
-        self._index = LabelIndex(concepts.values())
-        self.concept_labels = [self._label(each) for each in concepts.values() if not each.is_placeholder]
-        self._tested: dict[QuizQuestion, Concept | None] = {}
-        stored = self._stored = marks_of(quiz)
-        # An attempt follows its classroom to another curriculum, so it knows better than its question.
-        tested = {question_id: attempt.concept_id for (_learner, question_id), attempt in stored.items()}
-        for question in self.questions:
-            concept = self._tested[question] = concepts.get(tested.get(question.pk, question.concept_id))
+        self._tested, self._stored = grid_of(quiz)
+        self.questions, self.learners = list(self._tested), list(quiz.classroom.learners.all())
+        concepts = curriculum_of(quiz.classroom).concepts.order_by("pk")
+        self._index = LabelIndex(concepts)
+        self.concept_labels = [self._label(each) for each in concepts if not each.is_placeholder]
+        for question, concept in self._tested.items():
             self.fields[_concept_name(question)] = forms.CharField(
                 label=_("Question %(number)d") % {"number": question.number},
                 required=False,
@@ -100,11 +96,10 @@ class GridForm(forms.Form):
                 widget=forms.TextInput({"list": "concepts", "autocomplete": "off"}),
             )
             for learner in self.learners:
-                attempt = stored.get((learner.pk, question.pk))
                 self.fields[_mark_name(learner, question)] = MarkField(
                     required=False,
                     show_hidden_initial=True,
-                    initial="XO"[attempt.correct] if attempt else "",
+                    initial=as_mark(self._stored.get((learner, question))),
                     widget=forms.TextInput(
                         {"aria-label": f"{learner} {question.number}", "autocomplete": "off"}
                     ),
@@ -123,10 +118,9 @@ class GridForm(forms.Form):
         return {q: self._newest(_concept_name(q), self._tested[q]) for q in self.questions}
 
     def cells(self) -> dict[Cell, bool | None]:
-        saved = {cell: attempt.correct for cell, attempt in self._stored.items()}
         return {
             (learner, question): self._newest(
-                _mark_name(learner, question), saved.get((learner.pk, question.pk))
+                _mark_name(learner, question), self._stored.get((learner, question))
             )
             for learner in self.learners
             for question in self.questions

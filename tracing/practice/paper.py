@@ -11,6 +11,7 @@ from classroom.events import Actor
 from classroom.models import Classroom, Learner
 from core.errors import Refusal
 from knowledge.models import Concept
+from knowledge.selectors import curriculum_of
 from tracing.actions.attempts import recompute_mastery
 from tracing.events import Kind
 from tracing.models import Attempt, PaperMark, Quiz, QuizQuestion
@@ -20,6 +21,7 @@ from tracing.selectors import last_sequence
 MAX_CELLS = 2400
 
 Cell = tuple[Learner, QuizQuestion]
+Concepts = dict[QuizQuestion, Concept | None]
 
 
 @transaction.atomic
@@ -42,6 +44,24 @@ def marks_of(quiz: Quiz) -> dict[tuple[int, int], Attempt]:
     """By learner id and question id."""
     marks = PaperMark.objects.filter(question__quiz=quiz).select_related("attempt")
     return {(mark.attempt.learner_id, mark.question_id): mark.attempt for mark in marks}
+
+
+def grid_of(quiz: Quiz) -> tuple[Concepts, dict[Cell, bool]]:
+    """Each question's concept, in the questions' order, and the marks that are stored."""
+    questions, learners = quiz.questions.in_bulk(), quiz.classroom.learners.in_bulk()
+    attempts = marks_of(quiz)
+    # An attempt follows its classroom to another curriculum, so it knows better than its question.
+    tested = {pk: question.concept_id for pk, question in questions.items()}
+    tested |= {question: attempt.concept_id for (_learner, question), attempt in attempts.items()}
+    concepts = curriculum_of(quiz.classroom).concepts.in_bulk(filter(None, tested.values()))
+    return (
+        {question: concepts.get(tested[pk]) for pk, question in questions.items()},
+        {(learners[who], questions[what]): attempt.correct for (who, what), attempt in attempts.items()},
+    )
+
+
+def as_mark(is_right: bool | None) -> str:
+    return "" if is_right is None else "XO"[is_right]
 
 
 @transaction.atomic
@@ -102,10 +122,7 @@ def _store(quiz: Quiz, marks: list[PaperMark]) -> None:
     # One moment for the whole test: when it was set up or, for an earlier day, that day's end.
     answered_at = min(quiz.created_at, datetime.combine(quiz.taken_on, time.max, quiz.classroom.zone))
     for sequence, mark in enumerate(marks, start=last_sequence(quiz.classroom) + 1):
-        mark.attempt.classroom, mark.attempt.sequence, mark.attempt.answered_at = (
-            quiz.classroom,
-            sequence,
-            answered_at,
-        )
+        attempt = mark.attempt
+        attempt.classroom, attempt.sequence, attempt.answered_at = quiz.classroom, sequence, answered_at
     Attempt.objects.bulk_create(mark.attempt for mark in marks)
     PaperMark.objects.bulk_create(marks)

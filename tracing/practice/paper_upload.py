@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 from classroom.access import teacher_required, user_of
 from classroom.models import Classroom
 from core.uploads import FileForm, Preview, Sample, rehearsal, upload_page
-from tracing.practice.paper_files import MarksReport, as_mark, grid_rows, import_marks
+from tracing.practice.paper import as_mark
+from tracing.practice.paper_files import MarksReport, grid_rows, import_marks
 
 
 @teacher_required

@@ -1,7 +1,5 @@
 """The teacher's side."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Any
 
@@ -16,7 +14,7 @@ from django.views.decorators.http import require_safe
 from classroom.access import teacher_action, teacher_required, user_of
 from classroom.models import Classroom
 from classroom.views.desk.pages import render_for_teacher
-from core.errors import Refusal
+from core.forms import refusal_as_error
 from core.http import done
 from tracing.models import Exercise, Quiz
 from tracing.practice import paper, quizzes
@@ -62,7 +60,7 @@ def new_quiz(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     suggested = {"concepts": request.GET.getlist("concept"), "learners": request.GET.getlist("learner")}
     form = QuizForm(classroom, request.POST or None, initial=suggested)
     if form.is_valid():
-        with _refusal_on(form):
+        with refusal_as_error(form):
             quiz = quizzes.create_quiz(classroom, by=user_of(request), **form.cleaned_data)
             return redirect("quizzes:quiz", classroom.pk, quiz.pk)
     return _form_page(request, classroom, form, _("New quiz"))
@@ -72,7 +70,7 @@ def new_quiz(request: HttpRequest, classroom: Classroom) -> HttpResponse:
 def new_paper_test(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     form = PaperTestForm(request.POST or None, initial={"taken_on": classroom.today()})
     if form.is_valid():
-        with _refusal_on(form):
+        with refusal_as_error(form):
             quiz = paper.create_paper_test(classroom, by=user_of(request), **form.cleaned_data)
             return redirect("quizzes:grid", classroom.pk, quiz.pk)
     return _form_page(request, classroom, form, _("Type in a paper test"))
@@ -109,19 +107,11 @@ def grid(request: HttpRequest, classroom: Classroom, quiz_id: int) -> HttpRespon
     quiz = get_object_or_404(classroom.quizzes.exclude(taken_on=None), pk=quiz_id)
     form = GridForm(quiz, request.POST or None)
     if form.is_valid():
-        with _refusal_on(form):
+        with refusal_as_error(form):
             paper.save_grid(quiz, form.concepts(), form.cells(), by=user_of(request))
             messages.success(request, _("Saved. Mastery is up to date."))
             return redirect(request.path)
     return _form_page(request, classroom, form, quiz.title, template="quizzes/grid.html")
-
-
-@contextmanager
-def _refusal_on(form: Form) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        form.add_error(None, str(refusal))
 
 
 def _form_page(

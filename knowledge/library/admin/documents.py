@@ -95,7 +95,7 @@ class DocumentAdmin(OwnedAdmin):
         ]
 
     def download(self, request: HttpRequest, document: Document) -> Any:
-        if not (document.file and document.file.storage.exists(str(document.file))):
+        if not document.has_file:
             raise Http404
         return FileResponse(document.file.open("rb"), as_attachment=True, filename=document.name)
 

@@ -16,6 +16,7 @@ from classroom.access import classrooms_of, user_of
 from classroom.admin.base import ClassroomFilter
 from classroom.models import Classroom, User
 from core.http import done
+from knowledge.admin.graph import FormKnowsUser
 from knowledge.library import actions
 from knowledge.library.access import libraries_of
 from knowledge.library.admin.base import UPLOAD_CONTEXT, OwnedAdmin, contents_of, posted_files
@@ -44,7 +45,7 @@ class LibraryForm(forms.ModelForm[Library]):
 
 
 @admin.register(Library)
-class LibraryAdmin(OwnedAdmin):
+class LibraryAdmin(OwnedAdmin, FormKnowsUser):
     form = LibraryForm
     list_display = ["title", "open_to", "searched", "unusable", "owner"]
     list_display_links = None
@@ -62,11 +63,6 @@ class LibraryAdmin(OwnedAdmin):
                 unusable=Count("documents", filter=Q(documents__status__in=UNUSABLE), distinct=True),
             )
         )
-
-    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
-        form = super().get_form(request, obj, change, **kwargs)
-        form.user = user_of(request)
-        return form
 
     def get_fields(self, request: HttpRequest, obj: Library | None = None) -> list[Any]:
         if not self.has_change_permission(request, obj):

@@ -149,7 +149,7 @@ class Documents(ListModelMixin, RetrieveModelMixin, Resource):
     def download(self, request: Request, pk: int) -> FileResponse:
         """A file that was refused unread was not kept, and is a 404."""
         document = self.get_object()
-        if not (document.file and document.file.storage.exists(str(document.file))):
+        if not document.has_file:
             raise Http404
         return attachment(document.file.open("rb"), document.name, ANY_FILE)
 

@@ -19,6 +19,7 @@ SKIPPED = {qn("w:del"), qn("w:moveFrom"), qn("w:pPr"), FALLBACK}
 MARKS = {qn("w:tab"): " ", qn("w:br"): " ", qn("w:cr"): " ", qn("w:noBreakHyphen"): "-"}
 WRAPPERS = {qn("w:sdt"), qn("w:sdtContent"), qn("w:customXml")}
 BODY_LEVEL = 9
+SWITCHED_ON = ("", "1", "true")
 _HEADING_STYLE = re.compile(r"(?:heading|제목) ?(\d)|title", re.IGNORECASE)
 
 
@@ -87,11 +88,7 @@ class _Body:
             elif element.tag in (qn("w:footnoteReference"), qn("w:endnoteReference")):
                 key = (element.tag.removesuffix("Reference"), element.get(qn("w:id")))
                 yield from self.blocks(self._notes.pop(key, []))
-            elif element.tag not in SKIPPED and _setting(element, "w:rPr", "w:vanish") not in (
-                "",
-                "1",
-                "true",
-            ):
+            elif element.tag not in SKIPPED and _setting(element, "w:rPr", "w:vanish") not in SWITCHED_ON:
                 if element.tag == qn("m:den"):  # Or a half would read as twelve.
                     words.append("/")
                 elif element.tag == qn("m:sup"):
@@ -105,7 +102,7 @@ class _Body:
         above: dict[int, tables.Cell] = {}
         for number, row in enumerate(_children(table, "w:tr")):
             column = int(_setting(row, "w:trPr", "w:gridBefore") or 0)
-            is_header = _setting(row, "w:trPr", "w:tblHeader") in ("", "1", "true")
+            is_header = _setting(row, "w:trPr", "w:tblHeader") in SWITCHED_ON
             for element in _children(row, "w:tc"):
                 span = int(_setting(element, "w:tcPr", "w:gridSpan") or 1)
                 if _setting(element, "w:tcPr", "w:vMerge") in ("", "continue") and column in above:

@@ -4,17 +4,17 @@ from typing import Any
 import numpy as np
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
 
 from core.jobs import Lane, enqueue
-from knowledge.library.models import Document, Library
+from knowledge.library.actions import raise_revision
+from knowledge.library.models import Document
 from knowledge.library.vectors.models import ChunkVector
 
 
 @transaction.atomic
 def store_vectors(document: Document, vectors: Mapping[int, Sequence[float]]) -> None:
     """By chunk id, from the configured model. Chunks that were re-indexed away meanwhile are passed over."""
-    Library.objects.filter(pk=document.library_id).update(revision=F("revision") + 1)
+    raise_revision(document.library_id)
     rows = [
         ChunkVector(chunk_id=pk, model=settings.EMBEDDING_MODEL, values=unit(vectors[pk]).tobytes())
         for pk in document.chunks.values_list("pk", flat=True)

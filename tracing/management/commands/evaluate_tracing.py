@@ -13,6 +13,7 @@ from core.commands import ProductCommand
 from core.tables import read_file, write_csv
 from tracing.actions.training import MAX_SEED
 from tracing.attempt_files import AttemptRow, read_attempts
+from tracing.attempt_files.reading import some_of
 from tracing.bkt import Answers, ClassicBKT, Model, Trace, model_class, scores
 from tracing.bkt.interface import Integers
 from tracing.bkt.leakage import repeated_share
@@ -59,7 +60,7 @@ class Command(ProductCommand):
             self.stderr.write(note, style_func=str)
 
         if unseen := model.unseen_skills(answers):
-            examples = "; ".join(unseen[:5]) + ("; …" if unseen[5:] else "")
+            examples = some_of(unseen)
             self.warn(f"Skills that are not in {train.name} run on the defaults ({len(unseen)}): {examples}")
         trace = model.trace(answers)
         if predictions:

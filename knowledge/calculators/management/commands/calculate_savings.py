@@ -89,9 +89,8 @@ def _case_in(line: str) -> dict[str, Any]:
 
 def _as_text(key: str, value: object) -> str:
     if isinstance(value, str):
-        return value.encode(
-            errors="replace"
-        ).decode()  # JSON can spell half a character, which cannot be printed.
+        # JSON can spell half a character, which cannot be printed.
+        return value.encode(errors="replace").decode()
     if not isinstance(value, Decimal) or abs(value.adjusted()) > 30:
         raise Refusal(f"The {key} must be text or an ordinary number.")
     return f"{value:f} months" if key == "term" else f"{value:f}"

@@ -1,0 +1,81 @@
+"""What importing a file of answers would do, worked out without writing or taking a lock."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from classroom.models import Classroom
+from classroom.name_columns import are_roll_numbers
+from knowledge.labels import SkillIndex, ambiguity_message
+from knowledge.selectors import curriculum_of, skill_index
+from tracing.actions.imports import read_for, refuse_labels
+from tracing.attempt_files import AttemptFile, AttemptRow, Layout
+from tracing.attempt_files.reading import some_of
+from tracing.duplicates import Content, without_duplicates
+from tracing.models import ImportBatch
+
+PREVIEW_ROWS = 10
+PREVIEW_CHECKED_ROWS = 50_000
+
+
+@dataclass(frozen=True)
+class AttemptsPreview:
+    """If `is_whole_file` is false, the counts are of the file's beginning, and a warning says so."""
+
+    layout: Layout
+    rows: list[AttemptRow]  # The first few, with times in UTC.
+    answers: int
+    new: int | None  # Counted only for a classroom, and only in a whole file.
+    learners: int
+    concepts: int
+    skipped: int
+    warnings: list[str]
+    is_whole_file: bool
+
+
+def preview_attempts(
+    data: bytes, *, file_name: str = "", classroom: Classroom | None = None
+) -> AttemptsPreview:
+    """How a file would be understood. It writes nothing, and refuses what an import would refuse."""
+    file = read_for(classroom, data, name=file_name, stop_after=PREVIEW_CHECKED_ROWS)
+    warnings = [*file.warnings, *ImportBatch(has_roll_numbers=are_roll_numbers(file.students)).warnings()]
+    new = None
+    if classroom:
+        index = skill_index(curriculum_of(classroom).concepts.all(), classroom)
+        if unknown := _skills_outside_graph(file, index):
+            message = _("Skills that are in no imported graph (%(count)d): %(names)s")
+            warnings.append(message % {"count": len(unknown), "names": some_of(unknown)})
+        if file.is_whole:
+            new = _count_new(classroom, file, index)
+    if not file.is_whole:
+        message = _("Only the first %(count)s answers were checked and counted; the import checks them all.")
+        warnings.insert(0, message % {"count": f"{len(file.rows):,}"})
+    return AttemptsPreview(
+        layout=file.layout,
+        rows=file.rows[:PREVIEW_ROWS],
+        answers=len(file.rows),
+        new=new,
+        learners=len(file.students),
+        concepts=len(file.skills),
+        skipped=file.skipped,
+        warnings=warnings,
+        is_whole_file=file.is_whole,
+    )
+
+
+def _skills_outside_graph(file: AttemptFile, index: SkillIndex) -> list[str]:
+    """Refuses a label that fits several concepts, as the import will."""
+    found = {label: index.find_in_graphs(label) for label in file.skills}
+    refuse_labels(file, {label: ambiguity_message(label, fits) for label, fits in found.items() if fits[1:]})
+    return [label for label, fits in found.items() if not fits]
+
+
+def _count_new(classroom: Classroom, file: AttemptFile, index: SkillIndex) -> int:
+    """A learner or a concept that does not exist yet gets the id 0."""
+    learners = dict(classroom.learners.values_list("code", "pk"))
+    concepts = {label: fits[0].pk for label in file.skills if (fits := index.find(label))}
+    contents = [
+        Content(learners.get(row.student, 0), concepts.get(row.skill, 0), row.correct, row.item, row.time)
+        for row in file.rows
+    ]
+    return len(without_duplicates(classroom, contents))
