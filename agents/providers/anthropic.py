@@ -19,6 +19,7 @@ from agents.providers.base import (
     ToolCall,
     reply_for_status,
 )
+from agents.providers.deadline import EVENT_HOOKS
 
 _OUTCOMES: dict[str | None, Outcome] = {
     "end_turn": Outcome.OK,
@@ -96,5 +97,8 @@ def _blocks(message: Message) -> Iterator[dict[str, Any]]:
 def _client(api_key: str, base_url: str) -> anthropic.Anthropic:
     # An explicit key stops the SDK from looking for other credentials on the machine.
     return anthropic.Anthropic(
-        api_key=api_key or "none", base_url=base_url or DEFAULT_URLS["anthropic"], max_retries=0
+        api_key=api_key or "none",
+        base_url=base_url or DEFAULT_URLS["anthropic"],
+        max_retries=0,
+        http_client=anthropic.DefaultHttpxClient(event_hooks=EVENT_HOOKS),
     )

@@ -18,6 +18,7 @@ from agents.providers.base import (
     ToolCall,
     reply_for_status,
 )
+from agents.providers.deadline import EVENT_HOOKS
 
 _OUTCOMES = {
     "stop": Outcome.OK,
@@ -112,5 +113,8 @@ def _failure(error: openai.APIConnectionError | openai.APIStatusError) -> Reply:
 def _client(api_key: str, base_url: str) -> openai.OpenAI:
     # A local server needs no key, but the SDK insists on one. Retrying is the job's business.
     return openai.OpenAI(
-        api_key=api_key or "none", base_url=base_url or DEFAULT_URLS["openai"], max_retries=0
+        api_key=api_key or "none",
+        base_url=base_url or DEFAULT_URLS["openai"],
+        max_retries=0,
+        http_client=openai.DefaultHttpxClient(event_hooks=EVENT_HOOKS),
     )

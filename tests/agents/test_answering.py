@@ -13,7 +13,7 @@ from classroom.models import Answer, Classroom, Study
 from core.jobs import Lane, StaleLease, run_due
 from core.jobs.queue import claim
 from core.models import Job
-from tests.model_server import RETURNED_MODEL
+from tests.model_server import RETURNED_MODEL, Scripted
 
 PROMPT = "우리 반 24명이 잔반을 줄일 방법을 알려 줘."
 
@@ -126,6 +126,13 @@ def test_a_hanging_provider_times_out(provider, model, settings, answer):
     model.answering.clear()
     assert settled(answer).status == "failed"
     assert ModelCall.objects.first().outcome == "timed_out"
+
+
+def test_a_reply_that_only_trickles_in_times_out(provider, model, settings, answer):
+    settings.MODEL_TIMEOUT_SECONDS = 0.25
+    model.respond = lambda body: Scripted("At last.", blanks_first=50)
+    run_due()
+    assert ModelCall.objects.get().outcome == "timed_out"
 
 
 def test_the_team_can_retry_a_failed_answer_once(model, answer, team, classroom, client_for):
