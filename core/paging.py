@@ -25,8 +25,8 @@ class CappedPaginator(Paginator):
 
     object_list: QuerySet[Any]
 
-    def __init__(self, rows: QuerySet[Any], per_page: int, *args: Any, page: int) -> None:
-        super().__init__(rows, per_page, *args)
+    def __init__(self, rows: QuerySet[Any], per_page: int, *args: Any, page: int, **kwargs: Any) -> None:
+        super().__init__(rows, per_page, *args, **kwargs)
         self.cap = (page - 1) * per_page + COUNTED_AHEAD
 
     @cached_property
@@ -40,12 +40,13 @@ class LongList:
 
     show_full_result_count = False
 
-    def get_paginator(self, request: HttpRequest, *args: Any) -> CappedPaginator:
-        return CappedPaginator(*args, page=_page_asked_for(request))
+    def get_paginator(self, request: HttpRequest, *args: Any, **kwargs: Any) -> CappedPaginator:
+        return CappedPaginator(*args, page=_page_asked_for(request), **kwargs)
 
 
 def _page_asked_for(request: HttpRequest) -> int:
+    """A list and an autocomplete field each have their own name for it."""
     try:
-        return min(max(int(request.GET.get(PAGE_VAR, 1)), 1), _LAST_PAGE)
+        return min(max(int(request.GET.get(PAGE_VAR) or request.GET.get("page", 1)), 1), _LAST_PAGE)
     except ValueError:
         return 1

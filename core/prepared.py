@@ -43,7 +43,8 @@ class prepared(Generic[Row]):
         bound = [values[each.position] if isinstance(each, _Argument) else each for each in parameters]
         compiler = copy(compiled)
         compiler.connection = connections[DEFAULT_DB_ALIAS]  # Each thread has its own.
-        if template.query.select_for_update and not compiler.connection.in_atomic_block:
+        locks = template.query.select_for_update and compiler.connection.features.has_select_for_update
+        if locks and not compiler.connection.in_atomic_block:
             raise TransactionManagementError("select_for_update cannot be used outside of a transaction.")
         compiler.as_sql = lambda: (sql, bound)
         queryset = template.all()

@@ -7,9 +7,11 @@ between that thread and the event loop twice for every middleware. Here a reques
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import IO, Any
 from weakref import WeakKeyDictionary
 
+from asgiref.sync import ThreadSensitiveContext, sync_to_async
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler, get_script_prefix
@@ -33,7 +35,7 @@ class Queue:
     async def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
         loop = asyncio.get_running_loop()
         async with self._places.setdefault(loop, asyncio.Semaphore(self._at_once)):
-            result = loop.run_in_executor(self._threads, function, *arguments)
+            result = loop.run_in_executor(self._threads, copy_context().run, function, *arguments)
             await asyncio.wait([result], timeout=self._patience)
         return await result
 
@@ -44,21 +46,30 @@ class PooledHandler(ASGIHandler):
         # Apart, so that neither a burst of writes nor slow admin pages can hold up the live pages.
         self._fragments = Queue("fragments", at_once=1, patience=0.1, threads=4)
         self._others = Queue("requests", at_once=1, patience=0.1, threads=24)
+        self._probes = Queue("probes", at_once=1, patience=0.1, threads=1)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
             body = await self.read_body(receive)
         except RequestAborted:
             return
-        is_fragment = any(name == b"x-revision" for name, _value in scope["headers"])
-        queue = self._fragments if is_fragment else self._others
         with body:
-            response = await queue.run(self._respond, scope, body)
+            response = await self._queue_for(scope).run(self._respond, scope, body)
+            await (self._stream if response.streaming else self.send_response)(response, send)
+
+    def _queue_for(self, scope: Any) -> Queue:
+        if scope["path"] == "/health/alive":
+            return self._probes
+        is_fragment = any(name == b"x-revision" for name, _value in scope["headers"])
+        return self._fragments if is_fragment else self._others
+
+    async def _stream(self, response: HttpResponseBase, send: Any) -> None:
+        # In a thread of its own: Django would read the file in the one that answers every heartbeat.
+        async with ThreadSensitiveContext():
             try:
                 await self.send_response(response, send)
             finally:
-                if response.streaming:
-                    await queue.run(response.close)
+                await sync_to_async(response.close)()
 
     def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         set_script_prefix(get_script_prefix(scope))
@@ -69,7 +80,7 @@ class PooledHandler(ASGIHandler):
         if isinstance(response, FileResponse):
             response.block_size = self.chunk_size
         if response.streaming:
-            close_old_connections()  # Closing the response would, but perhaps on another thread.
+            close_old_connections()  # Closing the response would, but on another thread.
         else:
             response.close()
         return response

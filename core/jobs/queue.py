@@ -14,9 +14,9 @@ from django.utils import timezone
 from core.jobs.roster import queue_of
 from core.models import Job, Lane
 
-SHORT_LEASE = timedelta(seconds=4)
+LEASE_TIME = timedelta(seconds=4)
 # A computation can keep the renewing thread waiting. A death is noticed sooner than this, by the roster.
-LONG_LEASE = timedelta(seconds=30)
+LONG_LEASE_TIME = timedelta(seconds=30)
 
 # Spares this process's worker the wait until its next look at the table.
 work_arrived = threading.Event()
@@ -68,7 +68,7 @@ class Lease:
 
 
 def lease_time(lane: str) -> timedelta:
-    return LONG_LEASE if lane in {Lane.TRACING, Lane.HEAVY} else SHORT_LEASE
+    return LONG_LEASE_TIME if lane in {Lane.TRACING, Lane.HEAVY} else LEASE_TIME
 
 
 def renew_all(leases: Collection[Lease], *, holder: str) -> None:

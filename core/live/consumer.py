@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 from urllib.parse import urlsplit
 
+from asgiref.sync import sync_to_async
 from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -45,13 +46,12 @@ class LiveConsumer(AsyncWebsocketConsumer):
         relay.attach()
         await self._join_groups()
         await self.accept()
-        self._mark_present(presence.SOCKET_SECONDS)
 
     async def disconnect(self, code: int) -> None:
         if self.topic:
             for group in self._groups:
                 await self.channel_layer.group_discard(group, self.channel_name)
-            self._mark_present(0)
+            await sync_to_async(self._mark_present)(self.topic, 0)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if time.monotonic() - self.last_heartbeat < SHORTEST_HEARTBEAT_SECONDS:
@@ -64,7 +64,6 @@ class LiveConsumer(AsyncWebsocketConsumer):
         # The layer drops members silently: after a day, and whenever one of their messages expires.
         await self._join_groups()
         await self.send(revision)
-        self._mark_present(presence.SOCKET_SECONDS)
 
     async def changed(self, message: dict[str, Any]) -> None:
         if message["topic"] == self.topic:
@@ -88,9 +87,9 @@ class LiveConsumer(AsyncWebsocketConsumer):
     def _session_key(self) -> str:
         return self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
 
-    def _mark_present(self, seconds: int) -> None:
-        assert self.topic is not None
-        presence.mark(self.topic, device=self._session_key, link=self.channel_name, seconds=seconds)
+    def _mark_present(self, topic: str, seconds: int) -> None:
+        """Never on the event loop, since the cache may be Redis."""
+        presence.mark(topic, device=self._session_key, link=self.channel_name, seconds=seconds)
 
     def _is_own_origin(self) -> bool:
         headers = {name.decode(): value.decode("latin-1") for name, value in self.scope["headers"]}
@@ -106,4 +105,6 @@ class LiveConsumer(AsyncWebsocketConsumer):
         request.session = import_module(settings.SESSION_ENGINE).SessionStore(self._session_key)
         self.account_id = self.account_id or request.session.get(ACCOUNT_SESSION_KEY)
         topic = self.find_topic(request, **self.scope["url_route"]["kwargs"])
+        if topic and self.topic in {topic, None}:
+            self._mark_present(topic, presence.SOCKET_SECONDS)
         return topic, revision_of(topic) if topic else ""

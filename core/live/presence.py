@@ -1,5 +1,6 @@
 """How many devices have a topic's page open. It lives in the cache: losing it costs one heartbeat."""
 
+import hashlib
 import threading
 import time
 
@@ -14,6 +15,7 @@ _lock = threading.Lock()
 
 def mark(topic: str, *, device: str, link: str, seconds: int) -> None:
     """Count a device as present for this long, by one of its links: a socket, or its polling."""
+    device = hashlib.blake2b(device.encode(), digest_size=8).hexdigest()  # It is a session's secret key.
     with _lock:
         links = {**_live_links(topic), (device, link): time.time() + seconds}
         cache.set(f"presence:{topic}", links, SOCKET_SECONDS)

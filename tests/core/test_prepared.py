@@ -1,4 +1,5 @@
 import pytest
+from django.db import connection
 from django.db.transaction import TransactionManagementError
 
 from classroom import events
@@ -26,6 +27,7 @@ def test_a_prepared_query_is_built_once_and_reads_afresh(classroom):
     assert classroom.name == name
 
 
+@pytest.mark.skipif(not connection.features.has_select_for_update, reason="SQLite has no row locks")
 @pytest.mark.usefixtures("committing_db")
 def test_a_prepared_lock_still_needs_a_transaction(classroom):
     with pytest.raises(TransactionManagementError):

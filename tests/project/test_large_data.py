@@ -9,6 +9,7 @@ from benchmarks.school_year.seed import TEACHER, Year
 from classroom import events
 from classroom.models import Classroom, Event, User
 from core import paging
+from tests.access.visitors import undone
 from tracing.models import Attempt
 
 
@@ -20,16 +21,16 @@ def queries_of(page):
 
 def test_no_page_asks_more_with_three_times_the_rows(db):
     original = seed(Year(learners=2, teams=4, concepts=2, terms=1))
-    measured, attempts = list(pages()), Attempt.objects.count()
-    teacher = User.objects.get(username=TEACHER)
-    first = {page: queries_of(page) for page in measured}
+    attempts, teacher = Attempt.objects.count(), User.objects.get(username=TEACHER)
+    with undone():  # Signing in writes rows, under ids that the copies need.
+        first = {str(page): queries_of(page) for page in pages()}
 
     original.copy(range(1, 3))
     teacher.classrooms.set(Classroom.objects.all())
 
     connection.check_constraints()
     assert Attempt.objects.count() == 3 * attempts
-    assert [str(page) for page in measured if queries_of(page) > first[page]] == []
+    assert [str(page) for page in pages() if queries_of(page) > first[str(page)]] == []
 
 
 def test_a_long_list_says_that_its_count_is_capped_and_pages_to_its_end(

@@ -2,8 +2,11 @@ import asyncio
 import threading
 
 import pytest
+from asgiref.sync import sync_to_async
+from django.http import StreamingHttpResponse
+from django.utils import translation
 
-from tutorproject.pooled_requests import Queue
+from tutorproject.pooled_requests import PooledHandler, Queue
 
 
 def test_calls_take_turns_until_one_runs_out_of_patience():
@@ -26,3 +29,38 @@ async def take_turns():
 
     hasty = Queue("hasty", at_once=1, patience=0.01, threads=2)
     assert await asyncio.gather(hasty.run(opened.wait, 10), hasty.run(opened.set)) == [True, None]
+
+
+def test_a_call_does_not_inherit_the_last_ones_language():
+    async def two_calls():
+        queue = Queue("one thread", at_once=1, patience=60, threads=1)
+        await queue.run(translation.activate, "ko")
+        return await queue.run(translation.get_language)
+
+    assert asyncio.run(two_calls()) == "en"
+
+
+@pytest.mark.django_db
+@pytest.mark.filterwarnings("ignore:StreamingHttpResponse must consume")
+def test_a_slow_download_does_not_hold_up_the_sockets_thread(monkeypatch):
+    began, heard, sent = threading.Event(), threading.Event(), []
+
+    def content():
+        began.set()
+        yield b"heard" if heard.wait(5) else b"held up"
+
+    async def receive():
+        return {"type": "http.request"}
+
+    async def send(message):
+        sent.append(message.get("body"))
+
+    async def download_and_beat():
+        download = asyncio.create_task(PooledHandler()({"path": "/file", "headers": []}, receive, send))
+        await asyncio.to_thread(began.wait, 5)
+        await sync_to_async(heard.set)()
+        await download
+
+    monkeypatch.setattr(PooledHandler, "_respond", lambda *_: StreamingHttpResponse(content()))
+    asyncio.run(download_and_beat())
+    assert b"heard" in sent
