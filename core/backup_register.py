@@ -5,9 +5,11 @@ old backup does not forget the later ones.
 """
 
 import json
+import os
 import uuid
 from collections.abc import Iterator
-from datetime import datetime
+from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from django.conf import settings
@@ -21,18 +23,29 @@ def backups_folder() -> Path:
 
 
 def register(archive: Path, made_at: datetime) -> None:
+    if archive.parent == backups_folder().resolve():  # That folder is its own register.
+        return
     folder = settings.TUTORGATE_HOME / FOLDER
     folder.mkdir(mode=0o700, exist_ok=True)
     draft = folder / f"{uuid.uuid4().hex}.draft"
-    draft.write_text(json.dumps({"path": str(archive), "made_at": made_at.isoformat()}))
+    with draft.open("w") as file:
+        json.dump({"path": str(archive), "made_at": made_at.isoformat()}, file)
+        file.flush()
+        os.fsync(file.fileno())  # An entry left empty by a power cut would stop every later erasure.
     draft.replace(draft.with_suffix(".json"))
 
 
 def copies_since(since: datetime) -> list[str]:
     """Names in the backups folder, then the paths of archives elsewhere, even ones that have been moved."""
-    here = [path for path in backups_folder().glob("*") if path.stat().st_mtime >= since.timestamp()]
+    here = [path for path, made_at in _in_the_backups_folder() if made_at >= since]
     elsewhere = {path for path, made_at in _registered() if made_at >= since} - set(here)
     return [*sorted(path.name for path in here), *sorted(map(str, elsewhere))]
+
+
+def _in_the_backups_folder() -> Iterator[tuple[Path, datetime]]:
+    for path in backups_folder().glob("*"):
+        with suppress(FileNotFoundError):  # A backup that is under way tidies up after itself.
+            yield path, datetime.fromtimestamp(path.stat().st_mtime, UTC)
 
 
 def _registered() -> Iterator[tuple[Path, datetime]]:

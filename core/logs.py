@@ -14,6 +14,7 @@ import threading
 import traceback
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from http import HTTPMethod
 from http.client import responses
@@ -81,7 +82,9 @@ def _message(record: logging.LogRecord) -> str:
             return "%"
         value = named.get(name) if name else next(in_order, None)
         if isinstance(value, int | float):
-            return f"%{conversion}" % value
+            # If formatting raised, `logging` would print the record's arguments as they are.
+            with suppress(TypeError, ValueError, OverflowError):
+                return f"%{conversion}" % value
         if isinstance(value, BaseException):
             return _summary(value)
         return value if isinstance(value, str) and (is_own or _is_source_code(value, frames)) else WITHHELD

@@ -1,15 +1,19 @@
 """Copies that are made without being asked for: before the server starts, and before a migration."""
 
+import logging
 from pathlib import Path
 
 from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from core.backup_register import backups_folder
 from core.commands import has_pending_migrations
+from tutorproject import schema_versions
 from tutorproject.backups import sqlite
-from tutorproject.backups.making import back_up, refusing_failures, workspace
+from tutorproject.backups.folder import refusing_failures, workspace
+from tutorproject.backups.making import back_up
+
+logger = logging.getLogger(__name__)
 
 KEEP = 5
 
@@ -18,12 +22,16 @@ def snapshot_database() -> Path | None:
     """Copies made before an upgrade are counted apart, so that ordinary restarts do not push them out."""
     if has_pending_migrations():
         return snapshot_before_migrating()
-    return _snapshot("start") if connection.vendor == "sqlite" else None
+    try:
+        return _snapshot("start") if connection.vendor == "sqlite" else None
+    except sqlite.Damaged:  # The lesson may not need the damaged pages, and the good copies stay.
+        logger.error("The database file is damaged, so no copy was made. Run tutorgate doctor.")
+        return None
 
 
 def snapshot_before_migrating() -> Path | None:
     """A migration that fails at every restart replaces its own copy, and not the one from before it began."""
-    if not (applied := MigrationRecorder(connection).applied_migrations()):
+    if not (applied := schema_versions.applied()):
         return None
     return _snapshot("upgrade", stage=f"-at-{len(applied)}")
 

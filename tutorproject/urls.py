@@ -24,6 +24,6 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("i18n/", include("django.conf.urls.i18n")),
     path("health", views.health, name="health"),
-    path("health/alive", doctor.alive, name="alive"),
-    path("health/ready", doctor.ready, name="ready"),
+    path("health/alive", views.alive, name="alive"),
+    path("health/ready", views.ready, name="ready"),
 ]

@@ -29,7 +29,7 @@ from knowledge.library.actions import add_document, delete_document
 from knowledge.library.models import Library
 from tests.server import run_command
 from tutorproject import home_lock, snapshots
-from tutorproject.backups import archive, making, postgresql, restoring
+from tutorproject.backups import archive, making, postgresql, restoring, sqlite
 from tutorproject.backups.making import back_up
 from tutorproject.backups.restoring import restore
 
@@ -203,6 +203,46 @@ def test_a_freshly_migrated_home_is_restored_into_and_keeps_its_own_settings(
     assert (elsewhere.home / ".env.from-backup").read_text() == "TIME_ZONE=UTC\n"
 
 
+def test_the_copy_made_before_an_upgrade_is_restored_like_any_backup(home, library, elsewhere):
+    copy = snapshots.snapshot_before_migrating()
+    (elsewhere.home / "uploads").mkdir(parents=True)
+    (elsewhere.home / "uploads" / "since.txt").write_text("since")
+
+    result = elsewhere.run("restore", copy)
+
+    assert result.returncode == 0, result.stderr
+    with elsewhere.database() as database:
+        assert tables_of(database) == tables_of(connection)
+    assert (elsewhere.home / "uploads" / "since.txt").exists() == (copy.suffix == ".sqlite3")
+
+
+def test_the_sqlite_file_left_by_a_move_is_in_no_later_backup(home, tmp_path):
+    if connection.vendor != "postgresql":
+        pytest.skip("Only a school on PostgreSQL has one.")
+    (home / sqlite.USUAL_NAME).write_text("erased since")
+    assert set(back_up(tmp_path / "school.zip").files) == {archive.DATABASE, "home/secret-key"}
+
+
+def test_a_damaged_database_does_not_replace_a_good_backup(empty_home):
+    database, target = empty_home / sqlite.USUAL_NAME, empty_home / "school.zip"
+    assert run_command(empty_home, "backup", target).returncode == 0
+    good = target.read_bytes()
+    with closing(sqlite3.connect(database)) as live:
+        [start] = live.execute(
+            "SELECT (rootpage - 1) * page_size FROM sqlite_master, pragma_page_size WHERE name = 'core_job'"
+        ).fetchone()
+    with database.open("r+b") as file:
+        file.seek(start)
+        file.write(b"\xff" * 100)
+
+    assert "damaged" in run_command(empty_home, "backup", target).stderr
+    assert target.read_bytes() == good
+    with pytest.raises(sqlite.Damaged):
+        sqlite.take_copy(database, empty_home / "copy")
+    assert run_command(empty_home, "restore", target, "--replace").returncode == 0
+    assert run_command(empty_home, "doctor").returncode == 0
+
+
 def rewritten(source, members=(), *, listed=True, **manifest_changes):
     """A copy with other members, which its manifest describes truthfully if `listed`."""
     target = source.with_name(f"{uuid.uuid4().hex}.zip")
@@ -227,6 +267,8 @@ def test_a_restore_that_is_refused_or_fails_changes_nothing(home, library, tmp_p
     (tmp_path / "cut.zip").write_bytes(whole[:middle])
     (tmp_path / "flipped.zip").write_bytes(whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :])
     ZipFile(tmp_path / "foreign.zip", "w").close()
+    with closing(sqlite3.connect(tmp_path / "foreign.sqlite3")) as foreign:
+        foreign.execute("CREATE TABLE other (id)")
     other_database = "sqlite" if connection.vendor == "postgresql" else "postgresql"
     unsafe = [
         "home/../../../out",
@@ -242,6 +284,7 @@ def test_a_restore_that_is_refused_or_fails_changes_nothing(home, library, tmp_p
         (tmp_path / "cut.zip", "damaged"),
         (tmp_path / "flipped.zip", "checksum"),
         (tmp_path / "foreign.zip", "not a TutorGate backup"),
+        (tmp_path / "foreign.sqlite3", "not a TutorGate backup"),
         (rewritten(good, {"home/secret-key": b"x" * 50}, listed=False), "checksum"),
         (rewritten(good, {"home/extra": b"x"}, listed=False), "manifest"),
         (rewritten(good, format=2, files=None), "newer release"),
@@ -253,6 +296,10 @@ def test_a_restore_that_is_refused_or_fails_changes_nothing(home, library, tmp_p
             restore(path, replace=True)
     with pytest.raises(Refusal, match="--replace"):
         restore(good)
+    with monkeypatch.context() as patch:
+        patch.setattr(os.path, "ismount", lambda path: path.name == "uploads")
+        with pytest.raises(Refusal, match="mounted disk"):
+            restore(good, replace=True)
     with home_lock.shared(home), pytest.raises(Refusal, match="Stop it first"):
         restore(good, replace=True)
 

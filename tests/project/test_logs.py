@@ -37,6 +37,8 @@ def test_a_library_logs_only_its_own_words_and_numbers(logged):
     library = logging.getLogger("celery.app.trace")
     library.error(f"Got {MARKER}")
     library.error(ValueError(MARKER))
+    unformattable = logging.makeLogRecord({"msg": "%d of %s", "args": (float("nan"), MARKER)})
+    assert MARKER not in JsonFormatter().format(unformattable)
     library.error("Try %d of %s: %r, %.1f%%", 2, MARKER, {"prompt": MARKER}, 99.99, extra={"data": MARKER})
     library.error("Task %(name)s raised %(error)r", {"name": MARKER, "error": KeyError(MARKER)})
     logging.getLogger("core.jobs").error("Job %s: %s %s", "answer".upper(), OSError(28, MARKER), [MARKER])

@@ -1,31 +1,26 @@
 """Making an archive while the server runs: the database at one instant, then the files that it names."""
 
 import os
-import shutil
-import sqlite3
-import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkstemp
+from tempfile import mkstemp
 from typing import IO
 
 from django.conf import settings
-from django.db import DatabaseError, connection
-from django.db.migrations.recorder import MigrationRecorder
+from django.db import connection
 from django.utils import timezone
 
-from core.backup_register import backups_folder, register
+from core.backup_register import register
 from core.errors import Refusal
-from core.jobs import roster
 from knowledge.library.models import Document
 from research.export.models import Archive
-from tutorproject import home_lock
+from tutorproject import schema_versions
 from tutorproject.backups import postgresql, sqlite
 from tutorproject.backups.archive import DATABASE, HOME, Manifest, Writer, flush_to_disk, is_backup
+from tutorproject.backups.folder import is_left_out, refusing_failures, remove_abandoned, workspace
 
 TRIES = 5
-ABANDONED_SECONDS = 24 * 60 * 60
 DRAFT_PREFIX = ".unfinished-backup-"
 
 
@@ -45,8 +40,7 @@ def back_up(target: Path) -> Manifest:
             raise Refusal(f"There is nothing to back up in {settings.TUTORGATE_HOME}. Check TUTORGATE_HOME.")
         with _written_atomically(target) as file:
             manifest = _write_consistently(file)
-            if target.parent != backups_folder().resolve():  # That folder is its own register.
-                register(target, manifest.made_at)
+            register(target, manifest.made_at)
     return manifest
 
 
@@ -54,36 +48,11 @@ def dumping(target: Path) -> AbstractContextManager[None]:
     return sqlite.dumping(target) if connection.vendor == "sqlite" else postgresql.dumping(target)
 
 
-def workspace() -> "TemporaryDirectory[str]":
-    """In the backups folder, so that what a crash leaves behind is private, and named by receipts."""
-    backups_folder().mkdir(mode=0o700, exist_ok=True)
-    for leftover in backups_folder().glob("unfinished-*"):
-        with suppress(OSError):
-            if leftover.stat().st_mtime < time.time() - ABANDONED_SECONDS:
-                shutil.rmtree(leftover)
-    return TemporaryDirectory(prefix="unfinished-", dir=backups_folder())
-
-
-def is_left_out(path: Path) -> bool:
-    """Whether a path in the data folder is something that no archive carries."""
-    live = sqlite.files() if connection.vendor == "sqlite" else []
-    passing = [backups_folder(), roster.folder(), settings.TUTORGATE_HOME / home_lock.FILE]
-    return path in passing or path.resolve() in live
-
-
-@contextmanager
-def refusing_failures(what: str) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, DatabaseError, sqlite3.Error) as error:
-        cause = str(error).partition("\n")[0].rstrip(".")
-        raise Refusal(f"{what}: {cause}.") from error
-
-
 @contextmanager
 def _written_atomically(target: Path) -> Iterator[IO[bytes]]:
     if not target.parent.is_dir():
         raise Refusal(f"There is no folder {target.parent}.")
+    remove_abandoned(target.parent, DRAFT_PREFIX)
     descriptor, name = mkstemp(prefix=DRAFT_PREFIX, dir=target.parent)  # Only its owner can read it.
     draft = Path(name)
     try:
@@ -108,7 +77,7 @@ def _write_consistently(file: IO[bytes]) -> Manifest:
 def _write(writer: Writer, dump: Path) -> Manifest:
     with dumping(dump):
         named = _files_named_by_the_database()
-        migrations = sorted(MigrationRecorder(connection).applied_migrations())
+        migrations = schema_versions.applied()
 
     def name_of(path: Path) -> str:
         return f"{HOME}/{path.relative_to(settings.TUTORGATE_HOME).as_posix()}"

@@ -1,14 +1,15 @@
 """Putting an archive back. Nothing changes until all of it has been unpacked and checked."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
 from django.db import DatabaseError, connection
-from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
@@ -17,10 +18,11 @@ from core import backup_register
 from core.backup_register import backups_folder
 from core.errors import Refusal
 from knowledge.library.models import Library
-from tutorproject import home_lock
+from tutorproject import home_lock, schema_versions
 from tutorproject.backups import archive, postgresql, sqlite
 from tutorproject.backups.archive import DATABASE, HOME, Manifest
-from tutorproject.backups.making import back_up, is_left_out, refusing_failures, workspace
+from tutorproject.backups.folder import is_left_out, refusing_failures, workspace
+from tutorproject.backups.making import back_up
 from tutorproject.first_run import ADMINISTRATOR
 
 ENV, ARCHIVED_ENV = ".env", ".env.from-backup"
@@ -35,23 +37,34 @@ class Restored(NamedTuple):
 
 
 def restore(path: Path, *, replace: bool = False) -> Restored:
+    """From an archive, or from a bare SQLite file such as `serve` keeps, which replaces no other file."""
     path = path.expanduser().resolve()
-    with refusing_failures("The backup could not be restored"), _alone():
-        manifest = archive.read_manifest(path)
-        known = set(MigrationLoader(None).graph.nodes)
-        _check_fit(manifest, known)
+    with refusing_failures("The backup could not be restored"), _alone(), workspace() as folder:
+        unpacked, is_bare = Path(folder), sqlite.is_database(path)
+        manifest = _take_bare_copy(path, unpacked) if is_bare else archive.read_manifest(path)
+        _check_fit(manifest)
         if _holds_a_school() and not replace:
             raise Refusal(
                 "The data folder already holds a school. Add --replace to restore over it;"
                 " what it replaces is kept in the backups folder."
             )
-        with workspace() as folder:
-            unpacked = Path(folder)
+        if not is_bare:
             archive.unpack(path, manifest, unpacked)
-            has_other_env = _keep_own_env(unpacked / HOME)
-            kept = _swap_in(unpacked)
+        has_other_env = _keep_own_env(unpacked / HOME)
+        # Before the swap, so that nothing can fail after it and report that nothing was restored.
         backup_register.register(path, manifest.made_at)
-    return Restored(manifest, kept, set(manifest.migrations) != known, has_other_env)
+        kept = _swap_in(unpacked, with_uploads=not is_bare)
+    return Restored(manifest, kept, bool(schema_versions.missing_from(manifest.migrations)), has_other_env)
+
+
+def _take_bare_copy(path: Path, unpacked: Path) -> Manifest:
+    return Manifest(
+        made_at=datetime.fromtimestamp(path.stat().st_mtime, UTC),
+        database="sqlite",
+        migrations=sqlite.take_copy(path, unpacked / DATABASE),
+        files={},
+        missing_files=[],
+    )
 
 
 @contextmanager
@@ -65,8 +78,8 @@ def _alone() -> Iterator[None]:
         raise Refusal("A server, a worker or a command is using the data folder. Stop it first.") from None
 
 
-def _check_fit(manifest: Manifest, known: set[tuple[str, str]]) -> None:
-    if not known.issuperset(manifest.migrations):
+def _check_fit(manifest: Manifest) -> None:
+    if schema_versions.unknown_among(manifest.migrations):
         raise Refusal(archive.NEWER_RELEASE)
     if manifest.database != connection.vendor:
         raise Refusal(
@@ -101,7 +114,7 @@ def _keep_own_env(incoming: Path) -> bool:
     return False
 
 
-def _swap_in(unpacked: Path) -> Path | None:
+def _swap_in(unpacked: Path, *, with_uploads: bool) -> Path | None:
     """All or nothing: every move is undone if a later step fails."""
     home, incoming = settings.TUTORGATE_HOME, unpacked / HOME
     kept = backups_folder() / f"replaced-{timezone.now():%Y%m%dT%H%M%S.%fZ}"
@@ -111,13 +124,16 @@ def _swap_in(unpacked: Path) -> Path | None:
         shutil.copytree(entries, home / backup_register.FOLDER, dirs_exist_ok=True)
         shutil.rmtree(entries)
     moves = {path: home / path.name for path in incoming.glob("*")}
-    outgoing = {*moves.values(), Path(settings.MEDIA_ROOT)}
+    outgoing = {*moves.values(), *([Path(settings.MEDIA_ROOT)] if with_uploads else [])}
     if is_sqlite:
         # The files themselves are kept, as a damaged database cannot be copied in any other way.
         connection.close()
         moves[unpacked / DATABASE] = sqlite.files()[0]
         outgoing.update(sqlite.files())
     outgoing = {path for path in outgoing if path.exists() or path.is_symlink()}
+    # Moving one would empty it and then fail, beyond what can be undone.
+    if mounted := [path for path in outgoing if os.path.ismount(path)]:
+        raise Refusal(f"{mounted[0]} is a mounted disk, which cannot be set aside. Unmount it first.")
 
     with ExitStack() as undo:
 

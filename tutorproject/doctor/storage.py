@@ -3,17 +3,15 @@
 import shutil
 import sqlite3
 import time
-from functools import cache
 from tempfile import TemporaryFile
 
 from django import db
 from django.conf import settings
 from django.db import connection, transaction
-from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
+from tutorproject import schema_versions
 from tutorproject.doctor.findings import TIMEOUT_SECONDS, Finding, Status
 
 TOO_LITTLE_BYTES = 200 * 2**20
@@ -40,14 +38,14 @@ def database() -> Finding:
 
 
 def migrations() -> Finding:
-    applied, known = set(MigrationRecorder(connection).applied_migrations()), _known_migrations()
-    if known - applied:
+    applied = schema_versions.applied()
+    if missing := schema_versions.missing_from(applied):
         fix = _("Run tutorgate migrate, or restart the server. Either makes a backup first.")
-        return Finding(Status.FAILED, _("The database is not up to date."), fix, _some(known - applied))
-    if applied - known:
+        return Finding(Status.FAILED, _("The database is not up to date."), fix, _some(missing))
+    if unknown := schema_versions.unknown_among(applied):
         fix = _("Upgrade TutorGate, or restore the backup from before the upgrade.")
         summary = _("A newer release of TutorGate has changed the database.")
-        return Finding(Status.FAILED, summary, fix, _some(applied - known))
+        return Finding(Status.FAILED, summary, fix, _some(unknown))
     return Finding(Status.OK, _("The database is up to date."))
 
 
@@ -70,12 +68,7 @@ def disk() -> Finding:
     return Finding(Status.OK, summary, detail=str(home))
 
 
-@cache
-def _known_migrations() -> set[tuple[str, str]]:
-    return set(MigrationLoader(None).graph.nodes)
-
-
-def _some(names: set[tuple[str, str]]) -> str:
+def _some(names: set[schema_versions.Migration]) -> str:
     return ", ".join(map(".".join, sorted(names)[:3])) + (", …" if len(names) > 3 else "")
 
 

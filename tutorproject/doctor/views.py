@@ -1,36 +1,12 @@
-from http import HTTPStatus
-
 from django.contrib import admin
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils import translation
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from classroom.access import user_of
 from tutorproject.doctor.findings import Finding, Status
-from tutorproject.doctor.report import TITLES, examine, readiness
-
-
-@require_safe
-@never_cache
-async def alive(request: HttpRequest) -> HttpResponse:
-    """It asks nothing else, since restarting this process would not mend a database."""
-    return JsonResponse({"status": "ok"})
-
-
-@require_safe
-@never_cache
-def ready(request: HttpRequest) -> HttpResponse:
-    with translation.override("en"):
-        found = readiness()
-    causes = {name: finding.summary for name, finding in found.items() if finding.has_failed}
-    if causes:
-        return JsonResponse(
-            {"status": "unavailable", "causes": causes}, status=HTTPStatus.SERVICE_UNAVAILABLE
-        )
-    return JsonResponse({"status": "ok"})
+from tutorproject.doctor.report import TITLES, examine
 
 
 @require_safe

@@ -73,9 +73,8 @@ def _connected(url: str) -> Iterator[BaseDatabaseWrapper]:
 @contextmanager
 def _left_empty_on_failure(target: BaseDatabaseWrapper) -> Iterator[None]:
     with target.cursor() as cursor:
-        cursor.execute(
-            "SELECT pg_advisory_lock(hashtext('tutorgate move'))"
-        )  # A second move finds the first's.
+        # A second move waits here, and then finds the first one's tables.
+        cursor.execute("SELECT pg_advisory_lock(hashtext('tutorgate move'))")
         cursor.execute("SHOW server_encoding")
         if cursor.fetchone() != ("UTF8",):
             raise Refusal("The target database must be created with the UTF8 encoding.")

@@ -2,6 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.template.defaultfilters import pluralize
+
 from core.commands import ProductCommand
 from tutorproject.backups.making import back_up
 
@@ -23,5 +25,5 @@ class Command(ProductCommand):
         if options["json"]:
             self.print_json({"file": str(file), "files": count, "missing_files": manifest.missing_files})
         else:
-            self.stdout.write(f"Wrote {file}: the database, and files: {count}.")
+            self.stdout.write(f"Wrote {file}: the database and {count:,} other file{pluralize(count)}.")
             self.stdout.write("It holds pupils' text and the server's keys. Keep it private.")

@@ -2,10 +2,13 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
+from django.utils import timezone
 
+from core import backup_register
 from core.commands import ProductCommand
 from core.errors import Refusal
 from tutorproject import home_lock
+from tutorproject.backups import sqlite
 from tutorproject.moving import move_to_postgres
 
 
@@ -23,12 +26,13 @@ class Command(ProductCommand):
             raise Refusal(
                 "Stop the server first: what it wrote during the move would be left behind."
             ) from None
+        backup_register.register(sqlite.files()[0], timezone.now())  # From now on it is only a copy.
         for classroom in moved.broken_chains:
             self.warn(f"{classroom}'s event chain was broken before the move. Run verify_events.")
         self.stdout.write(
             f"Moved and compared {sum(moved.rows.values()):,} rows in {len(moved.rows)} tables; "
             f"{moved.whole_chains:,} event chains are whole.\n"
-            f"Set DATABASE_URL to that URL, and keep {settings.TUTORGATE_HOME}: "
-            "it holds the uploads and the secret key.\n"
+            f"Set DATABASE_URL to that URL in {settings.TUTORGATE_HOME / '.env'}, where every command "
+            "finds it. Keep that folder: it holds the uploads and the secret key.\n"
             "The SQLite file stays there too, out of erasure's reach. Delete it once you are sure."
         )

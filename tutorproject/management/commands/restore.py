@@ -15,7 +15,7 @@ class Command(ProductCommand):
     finishes_its_jobs = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, help="an archive made by the backup command")
+        parser.add_argument("file", type=Path, help="an archive, or a .sqlite3 copy from the backups folder")
         parser.add_argument("--replace", action="store_true", help="set aside the school that is there")
         parser.add_argument("--json", action="store_true")
 
