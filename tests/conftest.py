@@ -10,7 +10,7 @@ from classroom.models import Lesson, School, User
 from classroom.triggers import drop_triggers
 from tests.model_server import ModelServer
 
-pytest_plugins = ["tests.database", "tests.homes"]
+pytest_plugins = ["tests.database", "tests.homes", "tests.services"]
 
 
 @pytest.hookimpl(trylast=True)

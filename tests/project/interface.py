@@ -168,7 +168,13 @@ def _routes():
     application = import_module(settings.ASGI_APPLICATION.rpartition(".")[0])
     routes = [*under(get_resolver().url_patterns, "/"), *under(application.sockets.routes, "socket /")]
     pages = [route for route in routes if not route.startswith("/api/v1/")]
-    return sorted({re.sub(r"<(\w+:)?\w+>", r"<\1>", route) for route in pages})
+    return sorted({re.sub(r"<(\w+:)?\w+>", r"<\1>", each) for route in pages for each in _choices(route)})
+
+
+def _choices(route):
+    """The admin has one pattern that lists every app, and a new app is no break."""
+    match = re.fullmatch(r"(.*)\(\?P<\w+>([\w|]+)\)(.*)", route)
+    return [f"{match[1]}{choice}{match[3]}" for choice in match[2].split("|")] if match else [route]
 
 
 def _openapi():

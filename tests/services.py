@@ -1,3 +1,5 @@
+"""The PostgreSQL and Redis that scripts/with-services starts."""
+
 import os
 
 import pytest
