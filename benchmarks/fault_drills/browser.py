@@ -89,7 +89,7 @@ class Page:
                 )
             except httpx.TransportError:
                 response = None
-            if response and response.status_code < HTTPStatus.BAD_GATEWAY:
+            if response and response.status_code < HTTPStatus.INTERNAL_SERVER_ERROR:
                 await self._refresh()
                 return response.status_code == HTTPStatus.NO_CONTENT
             if form.get("data-resend") is None:

@@ -80,11 +80,11 @@ def test_a_shared_tablet_through_a_pause_an_alert_a_lost_reply_and_a_change_of_t
     press(desk, "Paused: resume")
     expect(tablet.locator("#prompt-text")).to_have_value(text)
 
-    # The server gets the prompt, but its reply is lost, so the page sends it again.
+    # The page sends it three times: into an outage, then with the reply lost, and then for good.
     tablet.route("**/prompts/", lambda route: (route.fetch(), route.abort()), times=1)
-    with tablet.expect_response("**/prompts/") as repeated:
+    tablet.route("**/prompts/", lambda route: route.fulfill(status=500, body="Server Error"), times=1)
+    with tablet.expect_response(lambda response: "/prompts/" in response.url and response.status == 204):
         press(tablet, "Send to the teacher")
-    assert repeated.value.status == 204
     expect(tablet.locator(".timeline > li")).to_have_count(1)
     expect(desk.locator("#alerts")).to_contain_text(text)
     assert_accessible(desk, tablet)

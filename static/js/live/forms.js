@@ -55,7 +55,7 @@ async function send(url, body, willResend) {
       signal: timeout(SEND_TIMEOUT_MS),
     });
     if (response.status === 204) return "";
-    if (response.status >= 502) return null;
+    if (response.status >= 500) return null;
     return await response.json().then(({ message, retry }) => (retry && willResend ? null : message), () => region.dataset.notSent);
   } catch {
     return null;
