@@ -24,18 +24,8 @@ sys.path.insert(0, str(ROOT))
 
 from benchmarks.fault_drills import plan, services  # noqa: E402
 from benchmarks.fault_drills.provider import FAILURES, TIMEOUT_SECONDS, Provider  # noqa: E402
+from benchmarks.isolation import isolate  # noqa: E402
 from tutorproject.cli import collect_garbage_less_often  # noqa: E402
-
-OUTSIDE_SETTINGS = (
-    "OPENAI_",
-    "ANTHROPIC_",
-    "MODEL_",
-    "LANGFUSE_",
-    "NEO4J_",
-    "DATABASE_",
-    "REDIS_",
-    "PUBLIC_URL",
-)
 
 
 def read_options() -> argparse.Namespace:
@@ -77,17 +67,10 @@ def planned(options: argparse.Namespace, random: Random) -> list[list[plan.Fault
 
 
 def configure(home: Path, provider: Provider, own: dict[str, services.Service]) -> None:
-    for name in [name for name in os.environ if name.startswith(OUTSIDE_SETTINGS)]:
-        del os.environ[name]
+    isolate(home, model_url=provider.server.url)
     os.environ.update(
-        DJANGO_SETTINGS_MODULE="tutorproject.settings",
         PYTHONPATH=str(ROOT),
-        TUTORGATE_HOME=str(home),
-        TUTORGATE_IGNORE_ENV_FILES="1",
         DATABASE_URL=own["postgres"].url if own else "",
-        GENERATOR="openai",
-        OPENAI_MODEL="loopback",
-        OPENAI_BASE_URL=f"{provider.server.url}/v1",
         MODEL_TIMEOUT_SECONDS=str(TIMEOUT_SECONDS),
     )
     django.setup()

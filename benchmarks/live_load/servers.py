@@ -13,20 +13,15 @@ from urllib.parse import urlsplit
 
 import psutil
 
+from benchmarks.isolation import isolate
 from live_load.texts import MARK, answer_to
 from tests.model_server import ModelServer
 
 MANAGE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
 MODEL_SECONDS = 2
-OUTSIDE_SETTINGS = (
-    *("OPENAI_", "ANTHROPIC_", "MODEL_", "EMBEDDING", "LANGFUSE_", "NEO4J_", "TUTORGATE_"),
-    *("PUBLIC_URL", "DATABASE_URL", "REDIS_URL"),
-)
 
 
 def configure(home: Path, stack: ExitStack, *, scaled: bool) -> None:
-    """Point this process and its children at throwaway data and the loopback model, and at nothing else."""
-
     def answer_slowly(body: dict) -> str:
         time.sleep(MODEL_SECONDS)
         return answer_to("".join(re.findall(MARK, body["messages"][-1]["content"])))
@@ -35,18 +30,7 @@ def configure(home: Path, stack: ExitStack, *, scaled: bool) -> None:
     model.socket.listen(128)
     model.respond = answer_slowly
     stack.callback(model.close)
-    for name in [name for name in os.environ if name.startswith(OUTSIDE_SETTINGS)]:
-        del os.environ[name]
-    os.environ.update(
-        DJANGO_SETTINGS_MODULE="tutorproject.settings",
-        TUTORGATE_HOME=str(home),
-        TUTORGATE_IGNORE_ENV_FILES="1",
-        GENERATOR="openai",
-        OPENAI_MODEL="loopback-2026-01",
-        OPENAI_BASE_URL=model.url,
-        OPENAI_API_KEY="loopback",
-        NO_PROXY="127.0.0.1",
-    )
+    isolate(home, model_url=model.url)
     if scaled:
         if not {"TEST_DATABASE_URL", "TEST_REDIS_URL"} <= os.environ.keys():
             raise SystemExit("Run --scaled under scripts/with-services, which starts PostgreSQL and Redis.")

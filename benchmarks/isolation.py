@@ -1,0 +1,25 @@
+"""Keeps a benchmark's servers away from the data and services that the caller has configured."""
+
+import os
+from pathlib import Path
+
+OUTSIDE_SETTINGS = (
+    *("OPENAI_", "ANTHROPIC_", "MODEL_", "EMBEDDING", "LANGFUSE_", "NEO4J_", "TUTORGATE_"),
+    *("PUBLIC_URL", "DATABASE_", "REDIS_"),
+)
+
+
+def isolate(home: Path, *, model_url: str) -> None:
+    """Point this process and its children at throwaway data and a loopback model, and at nothing else."""
+    for name in [name for name in os.environ if name.startswith(OUTSIDE_SETTINGS)]:
+        del os.environ[name]
+    os.environ.update(
+        DJANGO_SETTINGS_MODULE="tutorproject.settings",
+        TUTORGATE_HOME=str(home),
+        TUTORGATE_IGNORE_ENV_FILES="1",
+        GENERATOR="openai",
+        OPENAI_MODEL="loopback-2026-01",
+        OPENAI_BASE_URL=f"{model_url}/v1",
+        OPENAI_API_KEY="loopback",
+        NO_PROXY="127.0.0.1",
+    )
