@@ -49,12 +49,12 @@ class IndexedValuesFilter(admin.AllValuesFieldListFilter):
         super().__init__(field, request, *args, **kwargs)
         # A list that is narrowed to the visitor's rows offers only their values.
         if not self.lookup_choices.query.has_filters():
-            self.lookup_choices = _values_in_index(field)
+            self.lookup_choices = _values_in_index(field)  # type: ignore[assignment]
 
 
 def _values_in_index(field: Field) -> list[Any]:
     """Steps from each value to the next. Both databases answer DISTINCT by reading the whole index."""
-    table, column = map(connection.ops.quote_name, (field.model._meta.db_table, field.column))
+    table, column = map(connection.ops.quote_name, (field.model._meta.db_table, str(field.column)))
     with connection.cursor() as cursor:
         cursor.execute(f"""
             WITH RECURSIVE found(value) AS (

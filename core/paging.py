@@ -47,6 +47,6 @@ class LongList:
 def _page_asked_for(request: HttpRequest) -> int:
     """A list and an autocomplete field each have their own name for it."""
     try:
-        return min(max(int(request.GET.get(PAGE_VAR) or request.GET.get("page", 1)), 1), _LAST_PAGE)
+        return min(max(int(request.GET.get(PAGE_VAR) or request.GET.get("page", "1")), 1), _LAST_PAGE)
     except ValueError:
         return 1

@@ -10,6 +10,7 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 IN_CHECKOUT = (PACKAGE_DIR.parent / "manage.py").is_file()
 # A wheel carries templates, static files and translations inside the package.
 ASSET_DIR = PACKAGE_DIR.parent if IN_CHECKOUT else PACKAGE_DIR
+KEY_LOCK = "secret-key.lock"
 
 
 def load_environment(*, demo: bool = False) -> Path:
@@ -29,7 +30,7 @@ def stored_secret_key(home: Path) -> str:
         # Servers that start together must all end up with the same key, and none with half of it.
         from filelock import FileLock
 
-        with FileLock(home / "secret-key.lock"):
+        with FileLock(home / KEY_LOCK):
             if not path.exists():
                 draft = home / "secret-key.draft"
                 draft.touch(mode=0o600)

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import translation
 
 from core.open_files import allow_many_sockets
+from tutorproject.environment import ASSET_DIR
 
 # Connections not yet accepted. Beyond Twisted's 50, a tablet waits a second or more before trying again.
 BACKLOG = 1024
@@ -28,7 +29,6 @@ def _load_what_a_lesson_needs() -> None:
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
             reverse("team:home")
-    for root in settings.TEMPLATES[0]["DIRS"]:
-        for folder in LIVE_FOLDERS:
-            for file in (root / folder).glob("*.html"):
-                get_template(f"{folder}/{file.name}")
+    for folder in LIVE_FOLDERS:
+        for file in (ASSET_DIR / "templates" / folder).glob("*.html"):
+            get_template(f"{folder}/{file.name}")

@@ -19,7 +19,7 @@ _outage = Outage("each process counts throttles and devices by itself")
 
 
 class _Client(RedisCacheClient):
-    def incr(self, key: str, delta: int) -> int:
+    def incr(self, key: Any, delta: int) -> int:
         # Django looks and then adds. A count that lapsed in between would come back, and never lapse again.
         script = "return redis.call('EXISTS', KEYS[1]) == 1 and redis.call('INCRBY', KEYS[1], ARGV[1])"
         count = self.get_client(key, write=True).eval(script, 1, key, delta)
@@ -31,7 +31,7 @@ class _Client(RedisCacheClient):
     def _shared(self) -> Any:
         return super().get_client(write=True)
 
-    def get_client(self, key: str | None = None, *, write: bool = False) -> Any:
+    def get_client(self, key: Any = None, *, write: bool = False) -> Any:
         return self._shared()
 
 

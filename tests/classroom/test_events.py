@@ -18,7 +18,7 @@ from tests.racing import race
         ("UPDATE classroom_event SET kind = 'NOTHING'", None),
         ("DELETE FROM classroom_event", None),
         ("INSERT OR REPLACE INTO classroom_event SELECT * FROM classroom_event", "sqlite"),
-        ("SET CONSTRAINTS ALL IMMEDIATE; TRUNCATE classroom_event", "postgresql"),
+        ("SET CONSTRAINTS ALL IMMEDIATE; TRUNCATE classroom_event CASCADE", "postgresql"),
     ],
 )
 def test_the_database_keeps_the_log_append_only(classroom, statement, vendor):

@@ -44,6 +44,7 @@ def home(committing_db, settings, tmp_path):
     settings.TUTORGATE_HOME, settings.MEDIA_ROOT = tmp_path / "home", tmp_path / "home" / "uploads"
     settings.MEDIA_ROOT.mkdir(parents=True)
     (settings.TUTORGATE_HOME / "secret-key").write_text("k" * 50)
+    (settings.TUTORGATE_HOME / "secret-key.lock").touch()
     if connection.vendor == "postgresql":
         postgresql_alone()
     return settings.TUTORGATE_HOME
@@ -99,7 +100,7 @@ def tables_of(database):
 
 
 def files_of(folder):
-    own = ("backups", "backup-register", "tutorgate.sqlite3", home_lock.FILE)
+    own = ("backups", "backup-register", "tutorgate.sqlite3", home_lock.FILE, "secret-key.lock")
     files = {str(path.relative_to(folder)): path for path in folder.rglob("*") if path.is_file()}
     return {name: path.read_bytes() for name, path in files.items() if not name.startswith(own)}
 

@@ -69,7 +69,7 @@ def test_each_fault_is_told_with_its_fix_and_teachers_see_no_settings(
     settings.GENERATOR, settings.NEO4J_URI = "openai", f"bolt://{address}"
     settings.PROVIDERS = {"openai": {"model": "m", "api_key": "sk-secret", "base_url": f"http://{address}"}}
     settings.LANGFUSE = {"base_url": f"http://{address}", **KEYS}
-    settings.REDIS_URL = f"redis://:hidden@{address}"
+    settings.REDIS_URL = f"redis://:redis-pass@{address}"
     monkeypatch.setattr(storage.shutil, "disk_usage", lambda _path: SimpleNamespace(free=10**6))
     fixes = {
         "workers": "tutorgate worker --queues answers,model,tracing",
@@ -89,7 +89,7 @@ def test_each_fault_is_told_with_its_fix_and_teachers_see_no_settings(
     assert all(text in whole and text not in plain for text in [*fixes.values(), str(home)])
     assert "pupils will get no answers" in plain
     assert not any(
-        secret in whole + json.dumps(checks) for secret in ("sk-secret", "hidden", KEYS["secret_key"])
+        secret in whole + json.dumps(checks) for secret in ("sk-secret", "redis-pass", KEYS["secret_key"])
     )
 
 
@@ -150,13 +150,13 @@ def test_a_service_that_hangs_holds_up_nothing(home, monkeypatch):
 @pytest.mark.parametrize("fault", ["damaged", "down"])
 def test_it_runs_without_a_database(tmp_path, closed_port, fault):
     (tmp_path / "tutorgate.sqlite3").write_bytes(b"not a database" * 100)
-    url = f"postgres://tutor:hidden@127.0.0.1:{closed_port}/tutor" if fault == "down" else ""
+    url = f"postgres://tutor:redis-pass@127.0.0.1:{closed_port}/tutor" if fault == "down" else ""
     result = run_command(tmp_path, "doctor", "--json", DATABASE_URL=url)
     checks = json.loads(result.stdout)["checks"]
     assert (result.returncode, result.stderr) == (1, "CommandError: Not working: database.\n")
     assert ("DATABASE_URL" if url else "restore") in checks["database"]["fix"]
     assert checks["migrations"]["status"] == "skipped"
-    assert "hidden" not in result.stdout
+    assert "redis-pass" not in result.stdout
 
 
 def test_alive_stays_up_while_ready_names_the_cause(home, client, settings, closed_port):

@@ -48,7 +48,8 @@ def wait_for(inference: Inference, job: Job, seconds: float) -> dict[str, object
 
 def infer_in_worker(inference_id: int, lease: Lease) -> None:
     row = Inference.objects.filter(pk=inference_id, expires_at__gt=timezone.now())
-    if not (inference := row.select_related("version").first()):
+    inference = row.select_related("version").first()
+    if not inference or inference.history is None:
         raise Refusal("The history expired before a worker could take it.")
     result = infer([Step(*step) for step in inference.history], inference.version)
     with transaction.atomic():

@@ -16,6 +16,7 @@ from core.errors import Refusal
 from core.jobs import roster
 from tutorproject import home_lock
 from tutorproject.backups import sqlite
+from tutorproject.environment import KEY_LOCK
 
 ABANDONED_SECONDS = 24 * 60 * 60
 
@@ -43,7 +44,8 @@ def is_left_out(path: Path) -> bool:
     home = settings.TUTORGATE_HOME
     # After a move to PostgreSQL, the SQLite file still holds whatever has been erased since.
     database = sqlite.files() if connection.vendor == "sqlite" else sqlite.files(home / sqlite.USUAL_NAME)
-    return path in [backups_folder(), roster.folder(), home / home_lock.FILE] or path.resolve() in database
+    locks = [roster.folder(), home / home_lock.FILE, home / KEY_LOCK]
+    return path in [backups_folder(), *locks] or path.resolve() in database
 
 
 @contextmanager

@@ -142,7 +142,7 @@ def _swap_in(unpacked: Path, *, with_uploads: bool) -> Path | None:
             undo.callback(shutil.move, target, source)
 
         kept.mkdir(mode=0o700)
-        undo.callback(lambda: any(kept.iterdir()) or kept.rmdir())
+        undo.callback(_remove_if_empty, kept)
         if is_in_use and not is_sqlite:
             back_up(kept / "backup.zip")
         for path in outgoing:
@@ -158,6 +158,11 @@ def _swap_in(unpacked: Path, *, with_uploads: bool) -> Path | None:
         return kept
     shutil.rmtree(kept)
     return None
+
+
+def _remove_if_empty(folder: Path) -> None:
+    if not any(folder.iterdir()):
+        folder.rmdir()
 
 
 def _has_tables() -> bool:
