@@ -1,10 +1,10 @@
+import random
 import time
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 from urllib.parse import urlsplit
 
-from asgiref.sync import sync_to_async
 from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -14,7 +14,7 @@ from django.http import HttpRequest
 
 from core.live import presence
 from core.live.rechecks import account_recheck, topic_recheck
-from core.live.relay import relay
+from core.live.relay import TRUST_SECONDS, relay
 from core.live.topics import revision_of
 
 SHORTEST_HEARTBEAT_SECONDS = 1
@@ -32,6 +32,8 @@ class LiveConsumer(AsyncWebsocketConsumer):
         self.topic: str | None = None
         self.account_id: str | None = None
         self.last_heartbeat = 0.0
+        # A class connects all at once. Its look-ups should not stay in step.
+        self._trusted_until = time.monotonic() + random.uniform(0, TRUST_SECONDS)
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels would first visit the database's thread, so that a notice waited behind every heartbeat.
@@ -46,24 +48,32 @@ class LiveConsumer(AsyncWebsocketConsumer):
         relay.attach()
         await self._join_groups()
         await self.accept()
+        self._mark_present(self.topic, presence.SOCKET_SECONDS)
 
     async def disconnect(self, code: int) -> None:
         if self.topic:
             for group in self._groups:
                 await self.channel_layer.group_discard(group, self.channel_name)
-            await sync_to_async(self._mark_present)(self.topic, 0)
+            self._mark_present(self.topic, 0)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if time.monotonic() - self.last_heartbeat < SHORTEST_HEARTBEAT_SECONDS:
             return
-        self.last_heartbeat = time.monotonic()
-        topic, revision = await self._look_up()
-        if topic != self.topic:
-            await self.close()
-            return
+        self.last_heartbeat = now = time.monotonic()
+        assert self.topic is not None
+        revision = relay.revision(self.topic) if now < self._trusted_until else None
+        if revision is None:
+            topic, revision = await self._look_up()
+            if topic != self.topic:
+                await self.close()
+                return
+            if now >= self._trusted_until:
+                self._trusted_until = now + TRUST_SECONDS
+            await relay.observe({topic: revision}, read_at=now)
         # The layer drops members silently: after a day, and whenever one of their messages expires.
         await self._join_groups()
         await self.send(revision)
+        self._mark_present(self.topic, presence.SOCKET_SECONDS)
 
     async def changed(self, message: dict[str, Any]) -> None:
         if message["topic"] == self.topic:
@@ -88,8 +98,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         return self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
 
     def _mark_present(self, topic: str, seconds: int) -> None:
-        """Never on the event loop, since the cache may be Redis."""
-        presence.mark(topic, device=self._session_key, link=self.channel_name, seconds=seconds)
+        presence.mark_soon(topic, device=self._session_key, link=self.channel_name, seconds=seconds)
 
     def _is_own_origin(self) -> bool:
         headers = {name.decode(): value.decode("latin-1") for name, value in self.scope["headers"]}
@@ -105,6 +114,4 @@ class LiveConsumer(AsyncWebsocketConsumer):
         request.session = import_module(settings.SESSION_ENGINE).SessionStore(self._session_key)
         self.account_id = self.account_id or request.session.get(ACCOUNT_SESSION_KEY)
         topic = self.find_topic(request, **self.scope["url_route"]["kwargs"])
-        if topic and self.topic in {topic, None}:
-            self._mark_present(topic, presence.SOCKET_SECONDS)
         return topic, revision_of(topic) if topic else ""

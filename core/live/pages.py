@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import get_language
 
-from core.live import presence
+from core.live import presence, repeats
 from core.live.sharing import render_once
 from core.live.tokens import STAND_IN, with_own_token
 from core.live.topics import NEVER_CHANGED, revision_of
@@ -48,6 +48,7 @@ def render_live(
     revision = revision_of(topic)
     presence.mark(topic, device=request.session.session_key or "", link="poll", seconds=presence.POLL_SECONDS)
     known = request.headers.get("X-Revision")
+    variant = (topic, request.get_full_path(), get_language())
     if known is None:
         live = {
             "topic": topic,
@@ -61,13 +62,15 @@ def render_live(
         response = HttpResponse(status=HTTPStatus.NO_CONTENT)
     elif is_shared and revision != NEVER_CHANGED:
         html = render_once(
-            (topic, revision, request.get_full_path(), get_language()),
+            (variant, revision),
             lambda: render_to_string(fragment, {**fresh_context(), "csrf_token": STAND_IN}),
         )
         response = HttpResponse(with_own_token(html, request))
     else:
         html = render_to_string(fragment, {**fresh_context(), "csrf_token": STAND_IN}, request)
         response = HttpResponse(with_own_token(html, request))
+    if is_shared:
+        repeats.offer(request, topic=topic, revision=revision, variant=variant)
     response["X-Topic"] = topic
     response["X-Revision"] = revision
     add_never_cache_headers(response)

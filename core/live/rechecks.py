@@ -3,15 +3,16 @@
 A recheck travels as a topic of its own, so it crosses processes, and ordinary notices cost no look-up.
 """
 
+from core.live.relay import RECHECK_PREFIX
 from core.live.topics import notify
 
 
 def topic_recheck(topic: str) -> str:
-    return f"recheck.{topic}"
+    return f"{RECHECK_PREFIX}{topic}"
 
 
 def account_recheck(user_id: object) -> str:
-    return f"recheck.account.{user_id}"
+    return f"{RECHECK_PREFIX}account.{user_id}"
 
 
 def recheck_watchers(*topics: str) -> None:

@@ -1,5 +1,7 @@
 import asyncio
 import logging
+import time
+from contextvars import Context
 from datetime import datetime, timedelta
 
 from channels.db import database_sync_to_async
@@ -8,6 +10,7 @@ from django import db
 from django.conf import settings
 from django.utils import timezone
 
+from core.live import presence
 from core.models import Topic
 
 logger = logging.getLogger(__name__)
@@ -15,6 +18,11 @@ logger = logging.getLogger(__name__)
 WATCH_SECONDS = 0.5
 # A change is stamped before it commits, so the watch looks back further than it sleeps.
 LOOK_BACK = timedelta(seconds=10)
+# Revisions are known from memory only while the watch is this fresh.
+LATE_SECONDS = 5
+# How long a right stands with no look-up. Whatever takes one away on purpose sends a recheck.
+TRUST_SECONDS = 120
+RECHECK_PREFIX = "recheck."
 
 
 class Relay:
@@ -27,13 +35,32 @@ class Relay:
 
     def __init__(self) -> None:
         self._watch: asyncio.Task[None] | None = None
+        self._forget()
+
+    def _forget(self) -> None:
         self._sent: dict[str, str] = {}
+        self._sent_at: dict[str, float] = {}
+        self._rechecked_at = self._watched_at = time.monotonic()
 
     def attach(self) -> None:
-        """Called on the server's loop whenever a socket opens."""
+        """Called on the server's loop whenever a page needs notices."""
         loop = asyncio.get_running_loop()
         if self._watch is None or self._watch.done() or self._watch.get_loop() is not loop:
-            self._watch = loop.create_task(self._receive())
+            self._forget()
+            self._watch = loop.create_task(self._receive(), context=Context())
+
+    def revision(self, topic: str) -> str | None:
+        """The latest that has been heard of, or None if the table must be asked."""
+        return self._sent.get(topic) if time.monotonic() - self._watched_at < LATE_SECONDS else None
+
+    def still_stands(self, checked_at: float) -> bool:
+        """Whether a right whose look-up began at this moment can be taken on trust."""
+        return checked_at >= max(self._rechecked_at, time.monotonic() - TRUST_SECONDS)
+
+    async def observe(self, revisions: dict[str, str], *, read_at: float) -> None:
+        """Take in what was read from the table, unless something newer has been heard since."""
+        heard = self._sent_at
+        await self._send({topic: each for topic, each in revisions.items() if heard.get(topic, 0) < read_at})
 
     def announce(self, revisions: dict[str, str]) -> None:
         if self._watch and self._watch.get_loop().is_running():
@@ -44,11 +71,16 @@ class Relay:
             notices.publish(revisions)
 
     async def _send(self, revisions: dict[str, str]) -> None:
-        for topic, revision in revisions.items():
-            if self._sent.get(topic) != revision:
-                self._sent[topic] = revision
-                message = {"type": "changed", "topic": topic, "revision": revision}
-                await get_channel_layer().group_send(topic, message)
+        news = {topic: revision for topic, revision in revisions.items() if self._sent.get(topic) != revision}
+        now = time.monotonic()
+        self._sent.update(news)
+        self._sent_at.update(dict.fromkeys(news, now))
+        if any(topic.startswith(RECHECK_PREFIX) for topic in news):
+            self._rechecked_at = now
+        for topic, revision in news.items():
+            await get_channel_layer().group_send(
+                topic, {"type": "changed", "topic": topic, "revision": revision}
+            )
 
     async def _receive(self) -> None:
         await asyncio.gather(self._watch_table(), *([self._hear_others()] if settings.REDIS_URL else []))
@@ -63,15 +95,16 @@ class Relay:
         seen_until, failing = timezone.now(), False
         while True:
             await asyncio.sleep(WATCH_SECONDS)
-            now = timezone.now()
+            now, started = timezone.now(), time.monotonic()
             try:
-                await self._send(await _revisions_since(seen_until - LOOK_BACK))
+                await self.observe(await _revisions_since(seen_until - LOOK_BACK), read_at=started)
             except db.Error:
                 if not failing:
                     logger.exception("Live topics could not be read")
                 failing = True
             else:
-                seen_until, failing = now, False
+                seen_until, failing, self._watched_at = now, False, started
+            await presence.store_marks()
 
 
 @database_sync_to_async

@@ -31,3 +31,9 @@ def render_once(key: Hashable, render: Callable[[], str]) -> str:
         if rendering.html is None:
             rendering.html = render()
         return rendering.html
+
+
+def rendered(key: Hashable) -> str | None:
+    """Never waits."""
+    rendering = _renderings.get(key)
+    return rendering.html if rendering and rendering.until > time.monotonic() else None
