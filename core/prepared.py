@@ -4,16 +4,27 @@ They are for the few reads that every heartbeat and every live page repeats; els
 """
 
 from collections.abc import Callable
-from copy import copy
 from functools import cache, cached_property
 from inspect import signature
+from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Expression, Field, Model, QuerySet
+from django.db.models import Expression, Field, Model, QuerySet, prefetch_related_objects
+from django.db.models.query import (
+    FlatValuesListIterable,
+    ModelIterable,
+    ValuesListIterable,
+    get_related_populators,
+)
 from django.db.transaction import TransactionManagementError
 
 Row = TypeVar("Row")
+
+_VALUE_SHAPES: dict[type, Callable[[Any], Any]] = {
+    FlatValuesListIterable: itemgetter(0),
+    ValuesListIterable: tuple,
+}
 
 
 class _Argument(Expression):
@@ -38,30 +49,59 @@ class prepared(Generic[Row]):
         self._build = build
 
     def __call__(self, *arguments: Model | int | str) -> list[Row]:
-        template, compiled, sql, parameters = self._compiled
-        values = [each.pk if isinstance(each, Model) else each for each in arguments]
-        bound = [values[each.position] if isinstance(each, _Argument) else each for each in parameters]
-        compiler = copy(compiled)
-        compiler.connection = connections[DEFAULT_DB_ALIAS]  # Each thread has its own.
-        locks = template.query.select_for_update and compiler.connection.features.has_select_for_update
-        if locks and not compiler.connection.in_atomic_block:
-            raise TransactionManagementError("select_for_update cannot be used outside of a transaction.")
-        compiler.as_sql = lambda: (sql, bound)
-        queryset = template.all()
-        queryset.query.get_compiler = lambda *args, **kwargs: compiler
-        return list(queryset)
+        return self._compiled.run([each.pk if isinstance(each, Model) else each for each in arguments])
 
     def first(self, *arguments: Model | int | str) -> Row | None:
         return next(iter(self(*arguments)), None)
 
     @cached_property
-    def _compiled(self) -> tuple[Any, Any, str, tuple[Any, ...]]:
-        queryset = self._build(*map(_Argument, range(len(signature(self._build).parameters))))
-        compiler: Any = queryset.all().query.get_compiler(DEFAULT_DB_ALIAS)
-        sql, parameters = compiler.as_sql()
-        converters = compiler.get_converters([column for column, _sql, _alias in compiler.select])
-        compiler.get_converters = lambda _columns: converters
-        return queryset, compiler, sql, parameters
+    def _compiled(self) -> "_Compiled":
+        return _Compiled(self._build(*map(_Argument, range(len(signature(self._build).parameters)))))
+
+
+class _Compiled:
+    """Everything that evaluating a queryset works out afresh, other than the rows."""
+
+    def __init__(self, queryset: Any) -> None:
+        self._compiler = compiler = queryset.all().query.get_compiler(DEFAULT_DB_ALIAS)
+        self._sql, self._parameters = compiler.as_sql()
+        self._converters = compiler.get_converters([column for column, _sql, _alias in compiler.select])
+        self._locks = queryset.query.select_for_update and compiler.connection.features.has_select_for_update
+        self._prefetches = queryset._prefetch_related_lookups
+        if queryset._iterable_class is ModelIterable and not queryset.query.annotations:
+            self._shape = _model_builder(compiler)
+        elif queryset._iterable_class in _VALUE_SHAPES:
+            self._shape = _VALUE_SHAPES[queryset._iterable_class]
+        else:
+            raise TypeError("Only rows without annotations, and `values_list`, can be prepared.")
+
+    def run(self, values: list[Any]) -> list[Any]:
+        connection = connections[DEFAULT_DB_ALIAS]  # Each thread has its own.
+        if self._locks and not connection.in_atomic_block:
+            raise TransactionManagementError("select_for_update cannot be used outside of a transaction.")
+        bound = [values[each.position] if isinstance(each, _Argument) else each for each in self._parameters]
+        with connection.cursor() as cursor:
+            cursor.execute(self._sql, bound)
+            stored = cursor.fetchall()
+        rows = [self._shape(row) for row in self._compiler.apply_converters(stored, self._converters)]
+        if self._prefetches:
+            prefetch_related_objects(rows, *self._prefetches)
+        return rows
+
+
+def _model_builder(compiler: Any) -> Callable[[Any], Any]:
+    model, places = compiler.klass_info["model"], compiler.klass_info["select_fields"]
+    own = slice(places[0], places[-1] + 1)
+    names = [column.target.attname for column, _sql, _alias in compiler.select[own]]
+    relatives = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+
+    def build(row: Any) -> Model:
+        built = model.from_db(DEFAULT_DB_ALIAS, names, row[own])
+        for relative in relatives:
+            relative.populate(row, built)
+        return built
+
+    return build
 
 
 @cache

@@ -1,5 +1,6 @@
 """How a web process differs from a command. docs/performance.md gives the figures."""
 
+import asyncio
 import gc
 import sys
 
@@ -16,6 +17,14 @@ BACKLOG = 1024
 # The event loop gives the interpreter up at every read and write, and by default waits 5 ms to have it back.
 SWITCH_SECONDS = 0.001
 LIVE_FOLDERS = ["classroom", "desk", "team"]
+
+
+def use_the_faster_event_loop() -> None:
+    """Call before importing Daphne, which makes its loop at once."""
+    if sys.platform != "win32":
+        import uvloop
+
+        asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
 
 
 def tune_for_serving() -> None:

@@ -5,14 +5,16 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 
 from django import db
-from django.db import connection
+from django.db import close_old_connections, connection
 from django.utils import timezone
 
 from core.jobs import queue, roster, runner
 from core.jobs.child import ChildWorker
 from core.jobs.queue import Lease, StaleLease
+from core.jobs.threads import LingeringThreads
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +31,7 @@ class Worker:
         self._busy_at = time.monotonic()
         self._capacity = Counter(threads_per_lane)
         self._lanes = [*threads_per_lane, *(child.lanes if child else [])]
+        self._threads = LingeringThreads()
         self._entry = roster.Entry()
         self._running: set[Lease] = set()
         self._dropped: set[Lease] = set()  # Their threads lost the database, and could not say so.
@@ -110,8 +113,7 @@ class Worker:
             ):
                 free[lane] -= 1
                 self._running.add(lease)
-                # A daemon, so that a hanging provider cannot keep the server from stopping.
-                threading.Thread(target=self._run, args=[lease], name=lease.name, daemon=True).start()
+                self._threads.start(partial(self._run, lease))
 
     def _run(self, lease: Lease) -> None:
         try:
@@ -120,7 +122,7 @@ class Worker:
             logger.warning("Job %s #%s is handed back: %s", lease.name, lease.job_id, type(error).__name__)
             self._dropped.add(lease)
         finally:
-            connection.close()
+            close_old_connections()
             self._busy_at = time.monotonic()
             self._running.discard(lease)
             queue.work_arrived.set()

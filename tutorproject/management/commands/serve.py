@@ -13,7 +13,7 @@ from tutorproject import demo
 from tutorproject.demo.study import seed_study_once, study_sign_ins
 from tutorproject.first_run import first_sign_in
 from tutorproject.snapshots import snapshot_database
-from tutorproject.tuning import BACKLOG, tune_for_serving
+from tutorproject.tuning import BACKLOG, tune_for_serving, use_the_faster_event_loop
 from tutorproject.workers import worker_for
 
 # The only message that a page ever sends is its heartbeat.
@@ -43,6 +43,7 @@ class Command(ProductCommand):
         self._serve(host, port, sign_ins)
 
     def _serve(self, host: str, port: int, sign_ins: list[tuple[str, str]]) -> None:
+        use_the_faster_event_loop()
         # Importing Daphne installs its event loop, which no other command wants.
         from daphne.endpoints import build_endpoint_description_strings
         from daphne.server import Server
