@@ -159,6 +159,13 @@ def test_it_runs_without_a_database(tmp_path, closed_port, fault):
     assert "redis-pass" not in result.stdout
 
 
+def test_a_folder_with_no_school_is_not_taken_for_an_old_one(tmp_path):
+    result = run_command(tmp_path, "doctor", "--json", DATABASE_URL="")
+    finding = json.loads(result.stdout)["checks"]["migrations"]
+    assert (finding["status"], finding["summary"]) == ("failed", "The database is empty.")
+    assert "TUTORGATE_HOME" in finding["fix"]
+
+
 def test_alive_stays_up_while_ready_names_the_cause(home, client, settings, closed_port):
     def causes():
         assert client.get("/health/alive").status_code == 200

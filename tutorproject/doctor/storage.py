@@ -39,6 +39,10 @@ def database() -> Finding:
 
 def migrations() -> Finding:
     applied = schema_versions.applied()
+    if not applied:
+        # Migrating is no cure for the wrong folder: it would make a second, empty school.
+        fix = _("For a new school, run tutorgate serve. Otherwise check TUTORGATE_HOME and DATABASE_URL.")
+        return Finding(Status.FAILED, _("The database is empty."), fix)
     if missing := schema_versions.missing_from(applied):
         fix = _("Run tutorgate migrate, or restart the server. Either makes a backup first.")
         return Finding(Status.FAILED, _("The database is not up to date."), fix, _some(missing))
