@@ -190,7 +190,8 @@ def test_a_freshly_migrated_home_is_restored_into_and_keeps_its_own_settings(
 ):
     (home / ".env").write_text("TIME_ZONE=UTC\n")
     back_up(tmp_path / "empty.zip")  # The test database is as `migrate` leaves it.
-    assert elsewhere.run("restore", tmp_path / "empty.zip").returncode == 0
+    first = elsewhere.run("restore", tmp_path / "empty.zip")
+    assert (first.returncode, "now in force" in first.stderr) == (0, True)
     (elsewhere.home / ".env").write_text("TIME_ZONE=Asia/Seoul\n")
     django_user_model.objects.create_user("teacher")
     back_up(tmp_path / "school.zip")
@@ -202,6 +203,13 @@ def test_a_freshly_migrated_home_is_restored_into_and_keeps_its_own_settings(
         assert tables_of(database) == tables_of(connection)
     assert (elsewhere.home / ".env").read_text() == "TIME_ZONE=Asia/Seoul\n"
     assert (elsewhere.home / ".env.from-backup").read_text() == "TIME_ZONE=UTC\n"
+    assert "now in force" not in result.stderr
+
+
+def test_a_backup_says_where_it_is(home, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    call_command("backup", "학교.zip")
+    assert f"Wrote {tmp_path.resolve() / '학교.zip'}:" in capsys.readouterr().out
 
 
 def test_the_copy_made_before_an_upgrade_is_restored_like_any_backup(home, library, elsewhere):
@@ -281,7 +289,8 @@ def test_a_restore_that_is_refused_or_fails_changes_nothing(home, library, tmp_p
     ]
 
     for path, cause in [
-        (tmp_path / "absent.zip", "No such file"),
+        (tmp_path / "absent.zip", "There is no file"),
+        (tmp_path, "There is no file"),
         (tmp_path / "cut.zip", "damaged"),
         (tmp_path / "flipped.zip", "checksum"),
         (tmp_path / "foreign.zip", "not a TutorGate backup"),

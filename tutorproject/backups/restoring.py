@@ -34,12 +34,16 @@ class Restored(NamedTuple):
     kept: Path | None
     needs_upgrade: bool
     has_other_env: bool
+    # The folder had no `.env`, so the archive's is now in force.
+    brought_env: bool
 
 
 def restore(path: Path, *, replace: bool = False) -> Restored:
     """From an archive, or from a bare SQLite file such as `serve` keeps, which replaces no other file."""
     path = path.expanduser().resolve()
     with refusing_failures("The backup could not be restored"), _alone(), workspace() as folder:
+        if not path.is_file():
+            raise Refusal(f"There is no file {path}.")
         unpacked, is_bare = Path(folder), sqlite.is_database(path)
         manifest = _take_bare_copy(path, unpacked) if is_bare else archive.read_manifest(path)
         _check_fit(manifest)
@@ -50,11 +54,13 @@ def restore(path: Path, *, replace: bool = False) -> Restored:
             )
         if not is_bare:
             archive.unpack(path, manifest, unpacked)
+        brought_env = (unpacked / HOME / ENV).is_file() and not (settings.TUTORGATE_HOME / ENV).is_file()
         has_other_env = _keep_own_env(unpacked / HOME)
         # Before the swap, so that nothing can fail after it and report that nothing was restored.
         backup_register.register(path, manifest.made_at)
         kept = _swap_in(unpacked, with_uploads=not is_bare)
-    return Restored(manifest, kept, bool(schema_versions.missing_from(manifest.migrations)), has_other_env)
+    needs_upgrade = bool(schema_versions.missing_from(manifest.migrations))
+    return Restored(manifest, kept, needs_upgrade, has_other_env, brought_env)
 
 
 def _take_bare_copy(path: Path, unpacked: Path) -> Manifest:

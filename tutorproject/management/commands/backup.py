@@ -25,5 +25,6 @@ class Command(ProductCommand):
         if options["json"]:
             self.print_json({"file": str(file), "files": count, "missing_files": manifest.missing_files})
         else:
-            self.stdout.write(f"Wrote {file}: the database and {count:,} other file{pluralize(count)}.")
+            where = file.expanduser().resolve()  # Whoever typed a bare name has to find the file next.
+            self.stdout.write(f"Wrote {where}: the database and {count:,} other file{pluralize(count)}.")
             self.stdout.write("It holds pupils' text and the server's keys. Keep it private.")

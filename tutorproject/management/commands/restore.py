@@ -2,11 +2,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.utils import timezone
 
 from core.commands import ProductCommand
 from core.connections import connect_directly
-from tutorproject.backups.restoring import ARCHIVED_ENV, restore
+from tutorproject.backups.restoring import ARCHIVED_ENV, ENV, restore
 
 
 class Command(ProductCommand):
@@ -25,6 +26,11 @@ class Command(ProductCommand):
         made_at = timezone.localtime(restored.manifest.made_at)
         if restored.has_other_env:
             self.warn(f"The data folder keeps its own .env. The backup's is beside it, as {ARCHIVED_ENV}.")
+        if restored.brought_env:
+            self.warn(
+                f"The backup's settings are now in force. Read {settings.TUTORGATE_HOME / ENV} before"
+                " running anything here: it may name the live school's database."
+            )
         if options["json"]:
             kept = str(restored.kept) if restored.kept else None
             self.print_json(
