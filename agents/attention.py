@@ -11,7 +11,7 @@ from agents.models import ModelCall
 from agents.observability.attention import notices as langfuse_notices
 from agents.profiles import default_profile, profile_for, set_up_problem
 from classroom.access import classrooms_of
-from classroom.models import User
+from classroom.models import Classroom, User
 from core.attention import Notice
 
 LONGEST_DAY = timedelta(hours=26)
@@ -26,7 +26,8 @@ def notices(user: User) -> Iterator[Notice]:
 
     yield from _daily_caps(user)
     yield from langfuse_notices(user)
-    in_studies = classrooms_of(user).exclude(study=None)
+    # An administrator hears of other people's classrooms once for the study, as its researchers do.
+    in_studies = Classroom.objects.filter(teachers=user).exclude(study=None)
     one_of_each = {classroom.study_id: classroom for classroom in in_studies}
     problems = {study: set_up_problem(profile_for(room), room) for study, room in one_of_each.items()}
     for classroom in in_studies:

@@ -145,6 +145,11 @@ def test_a_missing_key_is_a_notice_until_every_lesson_is_taught(frozen, classroo
     assert not list(steps.notices(researcher))
 
 
+def test_an_administrator_hears_of_a_missing_key_once(frozen, classroom, teacher, administrator, client_for):
+    assert f"{classroom}: No key is set" in client_for(teacher).get("/admin/").text
+    assert client_for(administrator).get("/admin/").text.count("No key is set") == 1
+
+
 def test_an_alias_still_serves_outside_a_study(model, settings, db):
     settings.PROVIDERS["openai"]["model"] = "gpt-4o"
     assert call_model(Purpose.LESSON_ANSWER, "Hi", classroom=None).requested_model == "gpt-4o"
