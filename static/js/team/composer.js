@@ -5,6 +5,13 @@ import { onEachRender, region } from "../live/region.js";
 
 let followed = null;
 
+// On slow wifi the box shows before this runs, and what was typed meanwhile is a draft too.
+// The focus tells that from old text that the browser put back.
+const typedEarly = region.querySelector("#composer:focus-within")?.elements.text;
+if (typedEarly?.value && !hasDraft(typedEarly.form)) {
+  typedEarly.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 onEachRender(() => {
   const form = region.querySelector("#composer");
   if (!form || hasDraft(form)) return;
