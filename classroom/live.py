@@ -12,7 +12,7 @@ def notify_team(team: Team) -> None:
 def notify_queue(team: Team, left: PromptVersion | None = None) -> None:
     """The team has left the queue. Those behind its prompt have a new place; if none is given, all may."""
     behind = [Team(pk=other) for pk, other in waiting_line(team.classroom_id) if not left or pk > left.pk]
-    notify(team.topic, team.classroom.topic, *(other.topic for other in behind))
+    notify(team.topic, team.classroom.topic, unhurried=[other.topic for other in behind])
 
 
 def notify_everyone(classroom: Classroom) -> None:

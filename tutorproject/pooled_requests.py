@@ -19,6 +19,9 @@ from django.db import close_old_connections
 from django.http import FileResponse, HttpResponseBase
 from django.urls import set_script_prefix
 
+DESK_GIVES_WAY_SECONDS = 1
+LOOK_SECONDS = 0.02
+
 
 class Queue:
     """Runs calls in the order of their arrival, `at_once` at a time.
@@ -32,9 +35,14 @@ class Queue:
         self._threads = ThreadPoolExecutor(threads, thread_name_prefix=name)
         self._places: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKeyDictionary()
 
-    async def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
+    async def run(self, function: Callable[..., Any], *arguments: Any, gives_way: float = 0) -> Any:
+        """While there is a line, the call waits up to `gives_way` seconds before it joins."""
         loop = asyncio.get_running_loop()
-        async with self._places.setdefault(loop, asyncio.Semaphore(self._at_once)):
+        places = self._places.setdefault(loop, asyncio.Semaphore(self._at_once))
+        joins_by = loop.time() + gives_way
+        while places.locked() and loop.time() < joins_by:
+            await asyncio.sleep(LOOK_SECONDS)
+        async with places:
             result = loop.run_in_executor(self._threads, copy_context().run, function, *arguments)
             await asyncio.wait([result], timeout=self._patience)
         return await result
@@ -54,7 +62,12 @@ class PooledHandler(ASGIHandler):
         except RequestAborted:
             return
         with body:
-            response = await self._queue_for(scope).run(self._respond, scope, body)
+            queue = self._queue_for(scope)
+            # A desk costs twice a team's fragment, and one person waits for it instead of four.
+            is_desk = queue is self._fragments and scope["path"].startswith("/admin/")
+            response = await queue.run(
+                self._respond, scope, body, gives_way=DESK_GIVES_WAY_SECONDS if is_desk else 0
+            )
             await (self._stream if response.streaming else self.send_response)(response, send)
 
     def _queue_for(self, scope: Any) -> Queue:

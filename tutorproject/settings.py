@@ -27,6 +27,10 @@ def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
 
 
+def is_on(name: str) -> bool:
+    return text(name).lower() in {"1", "true", "yes", "on"}
+
+
 def number(name: str) -> float | None:
     try:
         return float(text(name)) if text(name) else None
@@ -37,7 +41,8 @@ def number(name: str) -> float | None:
 # Addresses and secrets
 
 SECRET_KEY = text("SECRET_KEY") or stored_secret_key(TUTORGATE_HOME)
-DEBUG = text("TUTORGATE_DEBUG").lower() in {"1", "true", "yes", "on"}
+DEBUG = is_on("TUTORGATE_DEBUG")
+ALL_CORES = is_on("TUTORGATE_ALL_CORES")
 
 PUBLIC_URL = text("PUBLIC_URL").rstrip("/")
 _public = urlsplit(PUBLIC_URL)

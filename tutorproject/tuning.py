@@ -9,6 +9,7 @@ from django.template.loader import get_template
 from django.urls import reverse
 from django.utils import translation
 
+from core.affinity import keep_to_one_core
 from core.open_files import allow_many_sockets
 from tutorproject.environment import ASSET_DIR
 
@@ -16,6 +17,8 @@ from tutorproject.environment import ASSET_DIR
 BACKLOG = 1024
 # The event loop gives the interpreter up at every read and write, and by default waits 5 ms to have it back.
 SWITCH_SECONDS = 0.001
+# Often and briefly. At a command's threshold, each search would stop every page for 100 ms.
+GARBAGE_THRESHOLDS = (3000, 5, 100)
 LIVE_FOLDERS = ["classroom", "desk", "team"]
 
 
@@ -29,8 +32,11 @@ def use_the_faster_event_loop() -> None:
 
 def tune_for_serving() -> None:
     allow_many_sockets()
+    if not (settings.REDIS_URL or settings.ALL_CORES):  # Several web processes might choose the same one.
+        keep_to_one_core()
     sys.setswitchinterval(SWITCH_SECONDS)
     _load_what_a_lesson_needs()
+    gc.set_threshold(*GARBAGE_THRESHOLDS)
     gc.freeze()  # What is loaded by now stays, and searching it for garbage would stall every page.
 
 

@@ -19,11 +19,13 @@ from django.utils.text import compress_string
 from core.live import presence, sharing
 from core.live.relay import TRUST_SECONDS, relay
 from core.live.tokens import with_token_for
+from core.live.topics import UNHURRIED
 
 Headers = list[tuple[bytes, bytes]]
 Application = Callable[[Any, Any, Any], Awaitable[None]]
 
 MOST_ADMISSIONS = 10_000
+UNHURRIED_SECONDS, LOOK_SECONDS = 2, 0.05
 _OFFER = "tutorgate.repeatable"
 _OF_ONE_REPLY = {b"content-encoding", b"content-length", b"expires", b"x-revision"}
 
@@ -58,6 +60,7 @@ class RepeatedFetches:
         self._pages = pages
         self._admissions: dict[Hashable, _Admission] = {}
         self._rendering: dict[Hashable, asyncio.Event] = {}
+        self._with_django = 0
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         headers = dict(scope["headers"])
@@ -66,7 +69,7 @@ class RepeatedFetches:
             await self._pages(scope, receive, send)
             return
         asker = (scope["path"], scope["query_string"], *(scope.get("client") or [])[:1], *headers.items())
-        key = self._wanted_by(asker)
+        key = await self._wanted_in_its_turn(asker)
         if key in self._rendering:
             await self._rendering[key].wait()
             key = self._wanted_by(asker)
@@ -75,12 +78,23 @@ class RepeatedFetches:
 
         done = asyncio.Event()
         is_leading = key is not None and self._rendering.setdefault(key, done) is done
+        self._with_django += 1
         try:
             await self._ask_django(asker, scope, receive, send)
         finally:
+            self._with_django -= 1
             if is_leading:
                 del self._rendering[key]
                 done.set()
+
+    async def _wanted_in_its_turn(self, asker: Hashable) -> tuple[Hashable, str] | None:
+        """An unhurried revision is rendered when nothing else is, or when it has waited long enough."""
+        deadline = time.monotonic() + UNHURRIED_SECONDS
+        while (key := self._wanted_by(asker)) and key[1].endswith(UNHURRIED) and self._with_django:
+            if key in self._rendering or sharing.rendered(key) or time.monotonic() > deadline:
+                break
+            await asyncio.sleep(LOOK_SECONDS)
+        return key
 
     def _wanted_by(self, asker: Hashable) -> tuple[Hashable, str] | None:
         """The key of the rendering that is current for this device, if both are known without a look-up."""

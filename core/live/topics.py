@@ -1,4 +1,5 @@
 import secrets
+from collections.abc import Iterable
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -9,19 +10,23 @@ from core.models import Topic
 from core.prepared import prepared
 
 NEVER_CHANGED = "0"
+# Ends a revision that a busy server may show a little later than others.
+UNHURRIED = "-"
 
 
-def notify(*topics: str) -> None:
+def notify(*topics: str, unhurried: Iterable[str] = ()) -> None:
     """Give the topics a new revision, and tell their pages, in this order, once the transaction commits."""
     revision, now = secrets.token_hex(8), timezone.now()
-    names = sorted(set(topics))  # One locking order for every writer.
+    revisions = dict.fromkeys(topics, revision)
+    for topic in unhurried:
+        revisions.setdefault(topic, revision[:-1] + UNHURRIED)
     Topic.objects.bulk_create(
-        [Topic(name, revision, now) for name in names],
+        [Topic(*row, now) for row in sorted(revisions.items())],  # One locking order for every writer.
         update_conflicts=True,
         unique_fields=["name"],
         update_fields=["revision", "changed_at"],
     )
-    transaction.on_commit(lambda: relay.announce(dict.fromkeys(topics, revision)))
+    transaction.on_commit(lambda: relay.announce(revisions))
 
 
 @prepared

@@ -15,7 +15,9 @@ from django.test import Client
 
 from classroom.actions.cards import reissue_card
 from classroom.actions.prompts import submit_prompt
+from classroom.actions.reviews import review_prompt
 from core.live import consumer, presence, relay
+from core.live.topics import UNHURRIED
 from tests.classroom.test_live import socket_for
 from tutorproject.asgi import application
 
@@ -94,6 +96,24 @@ def test_one_device_fetches_a_change_for_its_whole_team(client_for, classroom, t
     browser.cookies = second.client.cookies
     assert browser.post("/sign-out/", {"csrfmiddlewaretoken": first.token}).status_code == 403
     assert browser.post("/sign-out/", {"csrfmiddlewaretoken": second.token}).status_code == 302
+
+
+def test_a_new_place_in_line_arrives_as_an_unhurried_change(client_for, classroom, team, teacher, run):
+    behind = classroom.teams.get(number=2)
+    first = submit_prompt(team, run, "Help us")
+    submit_prompt(behind, run, "And us")
+    tablets = {"decided": Tablet(client_for(team)), "behind": Tablet(client_for(behind))}
+
+    @async_to_sync
+    async def lesson():
+        await fetch_all(tablets.values())
+        assert "number 2 in line" in tablets["behind"].html
+        await in_thread(review_prompt)(first, "block", by=teacher)
+        await fetch_all(tablets.values())
+
+    lesson()
+    assert "next in line" in tablets["behind"].html
+    assert [tablet.revision.endswith(UNHURRIED) for tablet in tablets.values()] == [False, True]
 
 
 def test_each_language_gets_its_own_fragment(client_for, team, run):

@@ -31,6 +31,17 @@ async def take_turns():
     assert await asyncio.gather(hasty.run(opened.wait, 10), hasty.run(opened.set)) == [True, None]
 
 
+def test_a_call_that_gives_way_lets_the_line_go_first():
+    async def crowd():
+        queue = Queue("mixed", at_once=1, patience=60, threads=1)
+        waits = {"team 1": 0, "desk": 60, "team 2": 0, "team 3": 0}
+        await asyncio.gather(*(queue.run(order.append, name, gives_way=wait) for name, wait in waits.items()))
+
+    order = []
+    asyncio.run(crowd())
+    assert order == ["team 1", "team 2", "team 3", "desk"]
+
+
 def test_a_call_does_not_inherit_the_last_ones_language():
     async def two_calls():
         queue = Queue("one thread", at_once=1, patience=60, threads=1)

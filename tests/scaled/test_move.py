@@ -41,7 +41,7 @@ def test_a_school_moves_whole_and_only_into_an_empty_database(database_url, demo
 
     result = run_command(demo_home, "move_to_postgres", database_url)
     assert (result.returncode, result.stderr) == (0, "")
-    assert f"{counts['classroom_classroom'][0]} event chains are whole" in result.stdout
+    assert f"Event chains that are whole: {counts['classroom_classroom'][0]}." in result.stdout
     assert file.read_bytes() == before
 
     assert "already has tables" in run_command(demo_home, "move_to_postgres", database_url).stderr

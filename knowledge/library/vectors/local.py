@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 
+from core.affinity import allow_all_cores
+
 
 class EmbeddingFailed(Exception):
     pass
@@ -32,6 +34,7 @@ class Embedder:
             process = self._process = self._process or subprocess.Popen(
                 self.command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True
             )
+            allow_all_cores(process.pid)
             assert process.stdin
             assert process.stdout
             try:

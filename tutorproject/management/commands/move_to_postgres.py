@@ -31,7 +31,7 @@ class Command(ProductCommand):
             self.warn(f"{classroom}'s event chain was broken before the move. Run verify_events.")
         self.stdout.write(
             f"Moved and compared {sum(moved.rows.values()):,} rows in {len(moved.rows)} tables; "
-            f"{moved.whole_chains:,} event chains are whole.\n"
+            f"Event chains that are whole: {moved.whole_chains:,}.\n"
             f"Set DATABASE_URL to that URL in {settings.TUTORGATE_HOME / '.env'}, where every command "
             "finds it. Keep that folder: it holds the uploads and the secret key.\n"
             "The SQLite file stays there too, out of erasure's reach. Delete it once you are sure."
