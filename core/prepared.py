@@ -93,7 +93,9 @@ def _model_builder(compiler: Any) -> Callable[[Any], Any]:
     model, places = compiler.klass_info["model"], compiler.klass_info["select_fields"]
     own = slice(places[0], places[-1] + 1)
     names = [column.target.attname for column, _sql, _alias in compiler.select[own]]
-    relatives = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+    relatives = get_related_populators(  # type: ignore[call-arg]  # The stubs describe a later Django.
+        compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS
+    )
 
     def build(row: Any) -> Model:
         built = model.from_db(DEFAULT_DB_ALIAS, names, row[own])

@@ -309,7 +309,11 @@ LOGGING = {
         }
     },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        # It would repeat a traceback every second of an outage, which `core.scaled` reports once.
+        "channels_redis": {"level": "CRITICAL"},
+    },
 }
 
 EMBEDDINGS = text("EMBEDDINGS")

@@ -21,7 +21,9 @@ def notify(*topics: str, unhurried: Iterable[str] = ()) -> None:
     for topic in unhurried:
         revisions.setdefault(topic, revision[:-1] + UNHURRIED)
     Topic.objects.bulk_create(
-        [Topic(*row, now) for row in sorted(revisions.items())],  # One locking order for every writer.
+        [
+            Topic(name, revisions[name], now) for name in sorted(revisions)
+        ],  # One locking order for every writer.
         update_conflicts=True,
         unique_fields=["name"],
         update_fields=["revision", "changed_at"],

@@ -15,13 +15,13 @@ from django.utils.translation import gettext as _
 
 from classroom.models import Study
 from core.errors import Refusal
+from core.snapshot import snapshot
 from research.export.chains import MANIFEST, Head, head_of
 from research.export.columns import Row, Table
 from research.export.formats import csv, spss, xlsx
 from research.export.formats.dictionary import dictionary
 from research.export.methods import methods, software_version
 from research.export.scope import Scope
-from research.export.snapshot import snapshot
 from research.export.tables import TABLES
 from research.verification.selectors import report as check_report
 

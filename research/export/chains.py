@@ -24,7 +24,7 @@ from classroom.models import (
     Review,
 )
 from core.errors import Refusal
-from research.export.snapshot import snapshot
+from core.snapshot import snapshot
 from research.outcomes.events import Kind as TestKind
 from research.outcomes.models import TestAnswer
 

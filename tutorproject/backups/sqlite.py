@@ -9,7 +9,7 @@ from pathlib import Path
 from django.db import connection
 
 from core.errors import Refusal
-from research.export.snapshot import snapshot
+from core.snapshot import snapshot
 from tutorproject.schema_versions import Migration
 
 USUAL_NAME = "tutorgate.sqlite3"

@@ -16,7 +16,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from classroom.events import first_broken_link
 from classroom.models import Classroom
 from core.errors import Refusal
-from research.export.snapshot import snapshot
+from core.snapshot import snapshot
 from tutorproject.environment import PACKAGE_DIR
 from tutorproject.moving import tables
 from tutorproject.moving.tables import Table

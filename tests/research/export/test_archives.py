@@ -13,11 +13,11 @@ from classroom.models import School
 from core.errors import Forbidden
 from core.jobs import run_due
 from core.models import Job
+from core.snapshot import snapshot
 from research.consent.actions import choose_team_rule, record_consent
 from research.export import actions
 from research.export import archive as building
 from research.export.actions import request_export
-from research.export.snapshot import snapshot
 
 
 @pytest.fixture
