@@ -30,7 +30,9 @@ class Watch:
     async def run(self) -> None:
         while True:
             await asyncio.sleep(LOOK_SECONDS)
-            if await sync_to_async(self._read)():
+            if reading := await sync_to_async(self._read)():
+                # Together, or a new reading could be seen beside the last one's verdict on the pages.
+                self.stored, self.open_jobs = reading
                 self._compare()
                 async with self._looked:
                     self._looked.notify_all()
@@ -48,14 +50,12 @@ class Watch:
         self._in_outage = False
         self.wrong_since = dict.fromkeys(self.wrong_since, time.monotonic())
 
-    def _read(self) -> bool:
+    def _read(self) -> tuple[Screen, set[int]] | None:
         try:
-            self.stored = screens.stored(self._lesson.classroom)
-            self.open_jobs = set(open_jobs().values_list("pk", flat=True))
+            return screens.stored(self._lesson.classroom), set(open_jobs().values_list("pk", flat=True))
         except Error:
             connection.close()
-            return False
-        return True
+            return None
 
     def _compare(self) -> None:
         now = time.monotonic()

@@ -20,10 +20,9 @@ def notify(*topics: str, unhurried: Iterable[str] = ()) -> None:
     revisions = dict.fromkeys(topics, revision)
     for topic in unhurried:
         revisions.setdefault(topic, revision[:-1] + UNHURRIED)
+    names = sorted(revisions)  # One locking order for every writer.
     Topic.objects.bulk_create(
-        [
-            Topic(name, revisions[name], now) for name in sorted(revisions)
-        ],  # One locking order for every writer.
+        [Topic(name, revisions[name], now) for name in names],
         update_conflicts=True,
         unique_fields=["name"],
         update_fields=["revision", "changed_at"],
