@@ -34,6 +34,7 @@ class UserAdmin(AdministratorsOnly, DjangoUserAdmin[User], ModelAdmin):
     list_filter = [("school", LinksOrMenuFilter), "is_superuser", "is_active"]
     list_select_related = ["school"]
     search_fields = ["username", "school__name"]
+    list_per_page = 50
     change_form_outer_before_template = "admin/classroom/user/reset_form.html"
     filter_horizontal = []
     add_fieldsets = [(None, {"fields": ["username", "school", "password1", "password2"]})]
