@@ -1,6 +1,6 @@
 """Queries that are turned into SQL once. For a small query, that costs several times as much as running it.
 
-They are for the few reads that every heartbeat and every live page repeats; elsewhere, use a queryset.
+They are for the few reads that every live page repeats; elsewhere, use a queryset.
 """
 
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Django's database sessions, with a cheaper read: every heartbeat makes one. Nothing is cached."""
+"""Django's database sessions, with a cheaper read: every live fetch makes one. Nothing is cached."""
 
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session

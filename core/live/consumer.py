@@ -40,6 +40,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
+        began = time.monotonic()
         if self._is_own_origin():
             self.topic, _ = await self._look_up()
         if self.topic is None:
@@ -47,6 +48,8 @@ class LiveConsumer(AsyncWebsocketConsumer):
             return
         relay.attach()
         await self._join_groups()
+        if not relay.still_stands(began):  # A recheck went by before this socket could hear it.
+            self._trusted_until = 0
         await self.accept()
         self._mark_present(self.topic, presence.SOCKET_SECONDS)
 

@@ -23,6 +23,7 @@ LATE_SECONDS = 5
 # How long a right stands with no look-up. Whatever takes one away on purpose sends a recheck.
 TRUST_SECONDS = 120
 RECHECK_PREFIX = "recheck."
+REVISIONS_KEPT = 8
 
 
 class Relay:
@@ -38,7 +39,8 @@ class Relay:
         self._forget()
 
     def _forget(self) -> None:
-        self._sent: dict[str, str] = {}
+        # Each topic's latest revisions, oldest first.
+        self._sent: dict[str, list[str]] = {}
         self._sent_at: dict[str, float] = {}
         self._rechecked_at = self._watched_at = time.monotonic()
 
@@ -51,7 +53,12 @@ class Relay:
 
     def revision(self, topic: str) -> str | None:
         """The latest that has been heard of, or None if the table must be asked."""
-        return self._sent.get(topic) if time.monotonic() - self._watched_at < LATE_SECONDS else None
+        return self._latest(topic) if self._is_fresh else None
+
+    def revisions_after(self, topic: str, known: str) -> list[str] | None:
+        """What a page has missed, or None if it may be this process that is behind."""
+        sent = self._sent.get(topic, [])
+        return sent[sent.index(known) + 1 :] if self._is_fresh and known in sent else None
 
     def still_stands(self, checked_at: float) -> bool:
         """Whether a right whose look-up began at this moment can be taken on trust."""
@@ -64,16 +71,32 @@ class Relay:
 
     def announce(self, revisions: dict[str, str]) -> None:
         if self._watch and self._watch.get_loop().is_running():
-            asyncio.run_coroutine_threadsafe(self._send(revisions), self._watch.get_loop())
+            asyncio.run_coroutine_threadsafe(self._hear(revisions), self._watch.get_loop())
         if settings.REDIS_URL:
             from core.scaled import notices
 
             notices.publish(revisions)
 
+    @property
+    def _is_fresh(self) -> bool:
+        return time.monotonic() - self._watched_at < LATE_SECONDS
+
+    def _latest(self, topic: str) -> str | None:
+        return self._sent[topic][-1] if topic in self._sent else None
+
+    async def _hear(self, revisions: dict[str, str]) -> None:
+        """Notices come in any order, and Redis echoes this process's own."""
+        sent = self._sent
+        await self._send(
+            {topic: each for topic, each in revisions.items() if each not in sent.get(topic, ())}
+        )
+
     async def _send(self, revisions: dict[str, str]) -> None:
-        news = {topic: revision for topic, revision in revisions.items() if self._sent.get(topic) != revision}
+        news = {topic: revision for topic, revision in revisions.items() if self._latest(topic) != revision}
         now = time.monotonic()
-        self._sent.update(news)
+        for topic, revision in news.items():
+            earlier = [each for each in self._sent.get(topic, ()) if each != revision]
+            self._sent[topic] = [*earlier, revision][-REVISIONS_KEPT:]
         self._sent_at.update(dict.fromkeys(news, now))
         if any(topic.startswith(RECHECK_PREFIX) for topic in news):
             self._rechecked_at = now
@@ -89,7 +112,7 @@ class Relay:
         from core.scaled import notices
 
         async for revisions in notices.listen():
-            await self._send(revisions)
+            await self._hear(revisions)
 
     async def _watch_table(self) -> None:
         seen_until, failing = timezone.now(), False

@@ -55,60 +55,79 @@ class _Admission:
     checked_at: float
 
 
+@dataclass(frozen=True)
+class _Want:
+    """What an admitted device needs, where that is known without a look-up."""
+
+    admission: _Admission
+    revision: str
+    missed: list[str]
+
+    @property
+    def rendering(self) -> Hashable:
+        return self.admission.offer.variant, self.revision
+
+    @property
+    def is_unhurried(self) -> bool:
+        return bool(self.missed) and all(each.endswith(UNHURRIED) for each in self.missed)
+
+
 class RepeatedFetches:
     def __init__(self, pages: Application) -> None:
         self._pages = pages
         self._admissions: dict[Hashable, _Admission] = {}
-        self._rendering: dict[Hashable, asyncio.Event] = {}
+        self._under_way: dict[Hashable, asyncio.Event] = {}
         self._with_django = 0
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        headers = dict(scope["headers"])
-        known = headers.pop(b"x-revision", None)
-        if known is None or scope["method"] != "GET":
+        known = dict(scope["headers"]).get(b"x-revision", b"").decode("latin-1")
+        if not known or scope["method"] != "GET":
             await self._pages(scope, receive, send)
             return
-        asker = (scope["path"], scope["query_string"], *(scope.get("client") or [])[:1], *headers.items())
-        key = await self._wanted_in_its_turn(asker)
-        if key in self._rendering:
-            await self._rendering[key].wait()
-            key = self._wanted_by(asker)
-        if key and await self._repeat(self._admissions[asker], key[1], known, send):
+        asker = _all_but_its_revision(scope)
+        want = await self._want_in_its_turn(asker, known)
+        if want and want.missed and want.rendering in self._under_way:
+            await self._under_way[want.rendering].wait()
+            want = self._want(asker, known)
+        if want and await self._repeat(want, send):
             return
 
         done = asyncio.Event()
-        is_leading = key is not None and self._rendering.setdefault(key, done) is done
+        led = want if want and self._under_way.setdefault(want.rendering, done) is done else None
         self._with_django += 1
         try:
             await self._ask_django(asker, scope, receive, send)
         finally:
             self._with_django -= 1
-            if is_leading:
-                del self._rendering[key]
-                done.set()
+            if led:
+                self._under_way.pop(led.rendering).set()
 
-    async def _wanted_in_its_turn(self, asker: Hashable) -> tuple[Hashable, str] | None:
+    async def _want_in_its_turn(self, asker: Hashable, known: str) -> _Want | None:
         """An unhurried revision is rendered when nothing else is, or when it has waited long enough."""
         deadline = time.monotonic() + UNHURRIED_SECONDS
-        while (key := self._wanted_by(asker)) and key[1].endswith(UNHURRIED) and self._with_django:
-            if key in self._rendering or sharing.rendered(key) or time.monotonic() > deadline:
+        while (want := self._want(asker, known)) and want.is_unhurried and self._with_django:
+            if (
+                want.rendering in self._under_way
+                or sharing.rendered(want.rendering)
+                or time.monotonic() > deadline
+            ):
                 break
             await asyncio.sleep(LOOK_SECONDS)
-        return key
+        return want
 
-    def _wanted_by(self, asker: Hashable) -> tuple[Hashable, str] | None:
-        """The key of the rendering that is current for this device, if both are known without a look-up."""
+    def _want(self, asker: Hashable, known: str) -> _Want | None:
         admission = self._admissions.get(asker)
-        if admission and relay.still_stands(admission.checked_at):
-            revision = relay.revision(admission.offer.topic)
-            return (admission.offer.variant, revision) if revision else None
-        return None
+        if not (admission and relay.still_stands(admission.checked_at)):
+            return None
+        missed = relay.revisions_after(admission.offer.topic, known)
+        return None if missed is None else _Want(admission, [known, *missed][-1], missed)
 
-    async def _repeat(self, admission: _Admission, revision: str, known: bytes, send: Any) -> bool:
+    async def _repeat(self, want: _Want, send: Any) -> bool:
+        admission = want.admission
         offered, body, status = admission.offer, b"", HTTPStatus.NO_CONTENT
-        headers = [*admission.headers, (b"x-revision", revision.encode())]
-        if known != revision.encode():
-            if (html := sharing.rendered((offered.variant, revision))) is None:
+        headers = [*admission.headers, (b"x-revision", want.revision.encode())]
+        if want.missed:
+            if (html := sharing.rendered(want.rendering)) is None:
                 return False
             body, status = with_token_for(html, offered.csrf_secret).encode(), HTTPStatus.OK
             if admission.takes_gzip:
@@ -144,3 +163,9 @@ class RepeatedFetches:
             or self._admissions[oldest].checked_at < checked_at - TRUST_SECONDS
         ):
             del self._admissions[oldest]
+
+
+def _all_but_its_revision(scope: Any) -> Hashable:
+    address = scope["client"][0] if scope.get("client") else None
+    headers = [(name, value) for name, value in scope["headers"] if name != b"x-revision"]
+    return scope["path"], scope["query_string"], address, *headers

@@ -18,6 +18,7 @@ from classroom.actions.prompts import submit_prompt
 from classroom.actions.reviews import review_prompt
 from core.live import consumer, presence, relay
 from core.live.topics import UNHURRIED
+from core.models import Topic
 from tests.classroom.test_live import socket_for
 from tutorproject.asgi import application
 
@@ -27,7 +28,7 @@ pytestmark = pytest.mark.usefixtures("committing_db")
 class Tablet:
     def __init__(self, client, language="en", encoding="gzip"):
         client.get("/team/")
-        self.client, self.revision = client, ""
+        self.client, self.revision = client, "none"
         cookies = "; ".join(f"{name}={morsel.value}" for name, morsel in client.cookies.items())
         self.headers = {
             "host": "testserver",
@@ -41,7 +42,7 @@ class Tablet:
         pairs = [(name.encode(), value.encode()) for name, value in headers.items()]
         reply = await HttpCommunicator(application, "GET", "/team/", headers=pairs).get_response(10)
         self.heard = {name.decode().lower(): value.decode() for name, value in reply["headers"]}
-        self.revision = self.heard.get("x-revision", "")
+        self.revision = self.heard.get("x-revision", "none")
         if body := reply["body"]:
             self.html = (gzip.decompress(body) if "content-encoding" in self.heard else body).decode()
         return reply["status"]
@@ -116,6 +117,20 @@ def test_a_new_place_in_line_arrives_as_an_unhurried_change(client_for, classroo
     assert [tablet.revision.endswith(UNHURRIED) for tablet in tablets.values()] == [False, True]
 
 
+def test_a_page_that_is_ahead_of_this_process_is_not_sent_back(client_for, team, run, monkeypatch):
+    monkeypatch.setattr(relay, "WATCH_SECONDS", 60)
+    tablet = Tablet(client_for(team))
+
+    @async_to_sync
+    async def lesson():
+        await tablet.fetch()
+        await Topic.objects.filter(name=team.topic).aupdate(revision="elsewhere")
+        tablet.revision = "elsewhere"
+        assert (await tablet.fetch(), tablet.revision) == (204, "elsewhere")
+
+    lesson()
+
+
 def test_each_language_gets_its_own_fragment(client_for, team, run):
     english, korean = Tablet(client_for(team)), Tablet(client_for(team), language="ko")
 
@@ -185,3 +200,15 @@ def test_an_older_reading_never_replaces_a_newer_notice():
     async_to_sync(own.observe)({"team.1": "new"}, read_at=time.monotonic())
     async_to_sync(own.observe)({"team.1": "old", "team.2": "first"}, read_at=began)
     assert (own.revision("team.1"), own.revision("team.2")) == ("new", "first")
+
+
+def test_a_late_notice_does_not_turn_a_topic_back():
+    async def hear_out_of_order():
+        own.attach()
+        for revision in ("first", "second", "first"):
+            own.announce({"team.1": revision})
+            await asyncio.sleep(0.01)
+
+    own = relay.Relay()
+    async_to_sync(hear_out_of_order)()
+    assert own.revisions_after("team.1", "first") == ["second"]
