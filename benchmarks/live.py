@@ -75,12 +75,15 @@ def measure(options: argparse.Namespace, home: Path, stack: ExitStack) -> dict[s
     with asyncio.Runner() as runner:
         runner.run(lesson.open_pages())
         started, own_cpu, web_cpu = time.monotonic(), time.process_time(), servers.cpu_seconds
+        children_cpu = servers.children_cpu_seconds
         played = runner.run(play())
         elapsed = time.monotonic() - started
         usage = {
             "web_cpu_percent": round(100 * (servers.cpu_seconds - web_cpu) / elapsed),
+            "children_cpu_percent": round(100 * (servers.children_cpu_seconds - children_cpu) / elapsed),
             "client_cpu_percent": round(100 * (time.process_time() - own_cpu) / elapsed),
             "web_megabytes": servers.megabytes,
+            "children_megabytes": servers.children_megabytes,
         }
         if chores:
             quiet, played = played, runner.run(chores.during(play))

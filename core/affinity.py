@@ -19,6 +19,13 @@ def keep_to_one_core() -> None:
             os.sched_setaffinity(0, [random.choice(sorted(_all_cores))])
 
 
+def allow_other_cores(pid: int) -> None:
+    """For a child process that has just been started. It leaves this process's core to it."""
+    if sys.platform == "linux" and _all_cores:
+        with suppress(OSError):
+            os.sched_setaffinity(pid, _all_cores - os.sched_getaffinity(0) or _all_cores)
+
+
 def allow_all_cores(pid: int) -> None:
     """For a child process that has just been started."""
     if sys.platform == "linux" and _all_cores:

@@ -49,6 +49,9 @@ class Queue:
 
 
 class PooledHandler(ASGIHandler):
+    # Gets the first offer of each request for a live fragment, and declines with None.
+    deputy: Callable[[Any], HttpResponseBase | None] | None = None
+
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         # Apart, so that neither a burst of writes nor slow admin pages can hold up the live pages.
@@ -65,8 +68,9 @@ class PooledHandler(ASGIHandler):
             queue = self._queue_for(scope)
             # A desk costs twice a team's fragment, and one person waits for it instead of four.
             is_desk = queue is self._fragments and scope["path"].startswith("/admin/")
+            respond = self._delegate if queue is self._fragments else self.respond
             response = await queue.run(
-                self._respond, scope, body, gives_way=DESK_GIVES_WAY_SECONDS if is_desk else 0
+                respond, scope, body, gives_way=DESK_GIVES_WAY_SECONDS if is_desk else 0
             )
             await (self._stream if response.streaming else self.send_response)(response, send)
 
@@ -84,7 +88,10 @@ class PooledHandler(ASGIHandler):
             finally:
                 await sync_to_async(response.close)()
 
-    def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
+    def _delegate(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
+        return (self.deputy and self.deputy(scope)) or self.respond(scope, body)
+
+    def respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         set_script_prefix(get_script_prefix(scope))
         signals.request_started.send(sender=type(self), scope=scope)
         request, refusal = self.create_request(scope, body)

@@ -35,6 +35,10 @@ def tune_for_serving() -> None:
     if not (settings.REDIS_URL or settings.ALL_CORES):  # Several web processes might choose the same one.
         keep_to_one_core()
     sys.setswitchinterval(SWITCH_SECONDS)
+    tune_for_rendering()
+
+
+def tune_for_rendering() -> None:
     _load_what_a_lesson_needs()
     gc.set_threshold(*GARBAGE_THRESHOLDS)
     gc.freeze()  # What is loaded by now stays, and searching it for garbage would stall every page.

@@ -68,6 +68,18 @@ class Servers:
         return sum(sum(process.cpu_times()[:2]) for process in self._web)
 
     @property
+    def children_cpu_seconds(self) -> float:
+        return sum(sum(child.cpu_times()[:2]) for child in self._children)
+
+    @property
+    def children_megabytes(self) -> int:
+        return sum(child.memory_info().rss for child in self._children) // 2**20
+
+    @property
+    def _children(self) -> list[psutil.Process]:
+        return [child for process in self._web for child in process.children()]
+
+    @property
     def megabytes(self) -> int:
         return max(process.memory_info().rss for process in self._web) // 2**20
 

@@ -18,7 +18,7 @@ from django.utils.text import compress_string
 
 from core.live import presence, sharing
 from core.live.relay import TRUST_SECONDS, relay
-from core.live.tokens import with_token_for
+from core.live.tokens import STAND_IN, with_token_for
 from core.live.topics import UNHURRIED
 
 Headers = list[tuple[bytes, bytes]]
@@ -45,6 +45,28 @@ class Offer:
 def offer(request: HttpRequest, *, topic: str, revision: str, variant: Hashable) -> None:
     if (scope := getattr(request, "scope", None)) and (secret := request.META.get("CSRF_COOKIE")):
         scope[_OFFER] = Offer(topic, revision, variant, request.session.session_key or "", secret)
+
+
+@dataclass(frozen=True)
+class Handover:
+    """An offer that was made in another process, with its rendering cut at each CSRF token."""
+
+    offer: Offer
+    pieces: list[str] | None
+
+
+def hand_over(scope: Any) -> Handover | None:
+    if (offered := scope.get(_OFFER)) is None:
+        return None
+    html = sharing.rendered((offered.variant, offered.revision))
+    return Handover(offered, None if html is None else html.split(STAND_IN))
+
+
+def take_over(scope: Any, handover: Handover) -> None:
+    offered = scope[_OFFER] = handover.offer
+    presence.mark(offered.topic, device=offered.device, link="poll", seconds=presence.POLL_SECONDS)
+    if pieces := handover.pieces:
+        sharing.render_once((offered.variant, offered.revision), lambda: STAND_IN.join(pieces))
 
 
 @dataclass(frozen=True)

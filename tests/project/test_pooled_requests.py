@@ -72,6 +72,6 @@ def test_a_slow_download_does_not_hold_up_the_sockets_thread(monkeypatch):
         await sync_to_async(heard.set)()
         await download
 
-    monkeypatch.setattr(PooledHandler, "_respond", lambda *_: StreamingHttpResponse(content()))
+    monkeypatch.setattr(PooledHandler, "respond", lambda *_: StreamingHttpResponse(content()))
     asyncio.run(download_and_beat())
     assert b"heard" in sent

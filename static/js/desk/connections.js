@@ -4,18 +4,26 @@ import { onEachRender, region, timeout } from "../live/region.js";
 
 const POLL_MS = 4000;
 const url = document.querySelector("[data-connections-url]").dataset.connectionsUrl;
+let counts = {};
 
-function draw(counts = {}) {
+function draw() {
   for (const label of region.querySelectorAll("[data-devices]")) {
-    const count = Number(counts[label.dataset.team] ?? label.dataset.devices);
+    const count = counts[label.dataset.team];
+    if (count === undefined) continue;
     label.dataset.devices = count;
     label.textContent = count ? `● ${label.dataset.some} ${count}` : `○ ${label.dataset.none}`;
   }
 }
 
-onEachRender(() => draw());
-setInterval(() => {
-  if (document.hidden) return;
-  // While offline, the banner says so and the last counts stay.
-  fetch(url, { signal: timeout(POLL_MS) }).then((response) => response.json()).then(draw, () => {});
-}, POLL_MS);
+async function poll() {
+  try {
+    counts = await (await fetch(url, { signal: timeout(POLL_MS) })).json();
+    draw();
+  } catch {
+    // While offline, the banner says so and the last counts stay.
+  }
+}
+
+onEachRender(draw);
+poll();
+setInterval(() => document.hidden || poll(), POLL_MS);

@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser
 from typing import Any
 
@@ -12,6 +13,7 @@ from core.connections import one_process_at_a_time
 from tutorproject import demo
 from tutorproject.demo.study import seed_study_once, study_sign_ins
 from tutorproject.first_run import first_sign_in
+from tutorproject.second_renderer import SecondRenderer
 from tutorproject.snapshots import snapshot_database
 from tutorproject.tuning import BACKLOG, tune_for_serving, use_the_faster_event_loop
 from tutorproject.workers import worker_for
@@ -48,7 +50,7 @@ class Command(ProductCommand):
         from daphne.endpoints import build_endpoint_description_strings
         from daphne.server import Server
 
-        from tutorproject.asgi import application
+        from tutorproject.asgi import application, pages
         from tutorproject.bounded_requests import bound_requests
 
         def on_ready() -> None:
@@ -68,6 +70,8 @@ class Command(ProductCommand):
             ready_callable=on_ready,
         )
         tune_for_serving()
+        if worker and (os.cpu_count() or 1) > 1:
+            pages.deputy = SecondRenderer().respond
         server.run()
         if not server.listening_addresses:
             raise CommandError(

@@ -1,0 +1,49 @@
+"""Calls a function in a second Django process, so that its time or its memory is not the server's."""
+
+import gc
+import sys
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+import django
+from django.utils import translation
+
+from core.errors import Refusal
+from core.helpers import Helper, answer_questions
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class SecondProcess(Helper):
+    """The function must be importable by name. It speaks the caller's language, and may raise a `Refusal`.
+
+    Any other error, or a call longer than `seconds`, ends the process and raises `HelperFailed`.
+    """
+
+    command = [sys.executable, "-m", "core.apart"]
+
+    def __init__(self, *, seconds: float) -> None:
+        self._seconds = seconds
+
+    def call(
+        self, function: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Result:
+        outcome = self.ask(translation.get_language(), function, args, kwargs, seconds=self._seconds)
+        if isinstance(outcome, Refusal):
+            raise outcome
+        return outcome
+
+
+def _call(language: str, function: Callable[..., object], args: Any, kwargs: Any) -> object:
+    try:
+        with translation.override(language):
+            return function(*args, **kwargs)
+    except Refusal as refusal:
+        return refusal
+
+
+if __name__ == "__main__":
+    gc.set_threshold(50_000)  # What is imported stays, and would be searched again and again.
+    django.setup()
+    answer_questions(_call)

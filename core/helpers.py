@@ -1,0 +1,77 @@
+"""A child process that answers one question at a time, over its standard input and output.
+
+It ends when that input closes, so it cannot outlive its parent.
+"""
+
+import atexit
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from core.affinity import allow_other_cores
+from core.logs import log_what_python_would_print
+
+
+class HelperFailed(Exception):
+    """Its process crashed, or ran out of time."""
+
+
+class Helper:
+    """Starts its process when first asked, and again after a failure. Callers must take turns."""
+
+    command: Sequence[str]
+    _process: subprocess.Popen[bytes] | None = None
+
+    def ask(self, *question: object, seconds: float) -> Any:
+        process = self._running()
+        assert process.stdin
+        assert process.stdout
+        deadline = threading.Timer(seconds, process.kill)
+        deadline.daemon = True
+        deadline.start()
+        try:
+            pickle.dump(question, process.stdin)
+            process.stdin.flush()
+            return pickle.load(process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError) as error:
+            self.close()
+            raise HelperFailed from error
+        except BaseException:  # Its late answer would be taken for the next question's.
+            self.close()
+            raise
+        finally:
+            deadline.cancel()
+
+    def close(self) -> None:
+        if process := self._process:
+            self._process = None
+            atexit.unregister(process.kill)
+            with suppress(OSError), process:
+                process.kill()
+
+    def _running(self) -> subprocess.Popen[bytes]:
+        if self._process is None or self._process.poll() is not None:
+            self.close()
+            self._process = subprocess.Popen(
+                self.command, cwd=Path(__file__).parents[1], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            )
+            atexit.register(self._process.kill)
+            allow_other_cores(self._process.pid)
+        return self._process
+
+
+def answer_questions(answer: Callable[..., object]) -> None:
+    """The child's side. Its standard error is its parent's log."""
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to act on.
+    log_what_python_would_print()
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            pickle.dump(answer(*pickle.load(sys.stdin.buffer)), answers)
+            answers.flush()
