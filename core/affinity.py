@@ -1,6 +1,6 @@
-"""Keeps a process's threads on one core, on Linux.
+"""Which cores a process may use, on Linux, and how it shares them.
 
-Only one of them runs Python at a time. On separate cores, each turn would begin with a cold cache.
+Only one of its threads runs Python at a time. On separate cores, each turn would begin with a cold cache.
 """
 
 import os
@@ -9,6 +9,7 @@ import sys
 from contextlib import suppress
 
 _all_cores: set[int] = set()
+_kept_core: set[int] = set()
 
 
 def keep_to_one_core() -> None:
@@ -17,17 +18,26 @@ def keep_to_one_core() -> None:
         with suppress(OSError):
             _all_cores.update(os.sched_getaffinity(0))
             os.sched_setaffinity(0, [random.choice(sorted(_all_cores))])
+            _kept_core.update(os.sched_getaffinity(0))
 
 
 def allow_other_cores(pid: int) -> None:
     """For a child process that has just been started. It leaves this process's core to it."""
-    if sys.platform == "linux" and _all_cores:
-        with suppress(OSError):
-            os.sched_setaffinity(pid, _all_cores - os.sched_getaffinity(0) or _all_cores)
+    _allow(pid, _all_cores - _kept_core or _all_cores)
 
 
 def allow_all_cores(pid: int) -> None:
     """For a child process that has just been started."""
-    if sys.platform == "linux" and _all_cores:
+    _allow(pid, _all_cores)
+
+
+def give_way() -> None:
+    """Lower this process's priority, and that of whatever it starts."""
+    if hasattr(os, "nice"):
+        os.nice(10)
+
+
+def _allow(pid: int, cores: set[int]) -> None:
+    if sys.platform == "linux" and cores:
         with suppress(OSError):
-            os.sched_setaffinity(pid, _all_cores)
+            os.sched_setaffinity(pid, cores)

@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
+from core.affinity import give_way
 from core.logs import log_what_python_would_print
 from tutorproject import home_lock
 from tutorproject.environment import IN_CHECKOUT, load_environment
@@ -28,6 +29,8 @@ def main() -> None:
         home = load_environment(demo=sys.argv[1:2] == ["serve"] and "--demo" in sys.argv)
     except OSError as error:
         sys.exit(f"The data folder (TUTORGATE_HOME) cannot be used: {error}")
+    if not SERVICES.intersection(sys.argv[1:2]) and any(home.glob("workers/*.json")):
+        give_way()  # A server is running, perhaps with a lesson.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tutorproject.settings")
 
     from django.conf import settings

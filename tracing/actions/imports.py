@@ -27,6 +27,7 @@ from tracing.attempt_files import AttemptFile, read_attempts
 from tracing.duplicates import Content
 from tracing.events import Kind
 from tracing.models import ImportBatch
+from tracing.uploads import check_upload
 
 IMPORT_JOB = "tracing.import_upload"
 
@@ -52,7 +53,13 @@ def import_attempts(
         if curriculum_name is not None:
             _follow_curriculum(classroom, curriculum_name)
         learners, concepts = _resolve(classroom, file, by=None)
-        batch = _create_batch(classroom, file, status=ImportBatch.Status.WRITING)
+        batch = _create_batch(
+            classroom,
+            file_name,
+            skipped=file.skipped,
+            has_roll_numbers=are_roll_numbers(file.students),
+            status=ImportBatch.Status.WRITING,
+        )
     discard_unfinished()
     try:
         write_batch(batch, _contents(file, learners, concepts))
@@ -67,10 +74,16 @@ def import_attempts(
 
 def queue_upload(classroom: Classroom, data: bytes, *, file_name: str, by: User) -> ImportBatch:
     """Check a file now, and leave the writing and fitting to a job."""
-    file = read_for(classroom, data, name=file_name)
-    packed = file.pack()
+    upload = check_upload(data, name=file_name, zone=classroom.zone, kept_ids=_kept_ids(classroom))
     with transaction.atomic():
-        batch = _create_batch(classroom, file, created_by=by, queued_rows=packed)
+        batch = _create_batch(
+            classroom,
+            file_name,
+            skipped=upload.skipped,
+            has_roll_numbers=upload.has_roll_numbers,
+            queued_rows=upload.packed_rows,
+            created_by=by,
+        )
         events.record(classroom, Kind.ATTEMPTS_UPLOADED, by, batch=batch.pk)
         enqueue(IMPORT_JOB, Lane.HEAVY, {"batch": batch.pk, "language": get_language()})
     return batch
@@ -92,10 +105,7 @@ def read_for(
 ) -> AttemptFile:
     if classroom is None:
         return read_attempts(data, name=name, zone=ZoneInfo(settings.TIME_ZONE), stop_after=stop_after)
-    answered = curriculum_of(classroom).concepts.filter(
-        is_placeholder=True, pk__in=classroom.attempts.values("concept")
-    )
-    kept_ids = set(answered.values_list("code", flat=True))
+    kept_ids = _kept_ids(classroom)
     return read_attempts(data, name=name, zone=classroom.zone, stop_after=stop_after, kept_ids=kept_ids)
 
 
@@ -103,6 +113,13 @@ def refuse_labels(file: AttemptFile, problems: dict[str, str]) -> None:
     if problems:
         errors = (RowError(row.line, problems[row.skill]) for row in file.rows if row.skill in problems)
         raise TableError.from_rows(sorted(set(islice(errors, MAX_ERRORS)))).in_file(file.name)
+
+
+def _kept_ids(classroom: Classroom) -> set[str]:
+    answered = curriculum_of(classroom).concepts.filter(
+        is_placeholder=True, pk__in=classroom.attempts.values("concept")
+    )
+    return set(answered.values_list("code", flat=True))
 
 
 def _follow_curriculum(classroom: Classroom, name: str) -> None:
@@ -136,11 +153,5 @@ def _contents(file: AttemptFile, learners: dict[str, int], concepts: dict[str, i
     ]
 
 
-def _create_batch(classroom: Classroom, file: AttemptFile, **fields: object) -> ImportBatch:
-    return ImportBatch.objects.create(
-        classroom=classroom,
-        file_name=file.name[:255],
-        skipped=file.skipped,
-        has_roll_numbers=are_roll_numbers(file.students),
-        **fields,
-    )
+def _create_batch(classroom: Classroom, file_name: str, **fields: object) -> ImportBatch:
+    return ImportBatch.objects.create(classroom=classroom, file_name=file_name[:255], **fields)

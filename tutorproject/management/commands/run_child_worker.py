@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand
 
+from core.affinity import give_way
 from core.jobs.worker import Worker
 
 # Longer than a lesson, so that a class does not wait twice for PyTorch to load.
@@ -19,8 +20,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's to act on.
-        if hasattr(os, "nice"):
-            os.nice(10)
+        give_way()
         orphaned = threading.Event()
 
         def watch_parent() -> None:
