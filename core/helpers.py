@@ -28,6 +28,11 @@ class Helper:
     command: Sequence[str]
     _process: subprocess.Popen[bytes] | None = None
 
+    @property
+    def is_running(self) -> bool:
+        process = self._process
+        return process is not None and process.poll() is None
+
     def ask(self, *question: object, seconds: float) -> Any:
         process = self._running()
         assert process.stdin
@@ -56,7 +61,7 @@ class Helper:
                 process.kill()
 
     def _running(self) -> subprocess.Popen[bytes]:
-        if self._process is None or self._process.poll() is not None:
+        if self._process is None or not self.is_running:
             self.close()
             self._process = subprocess.Popen(
                 self.command, cwd=Path(__file__).parents[1], stdin=subprocess.PIPE, stdout=subprocess.PIPE

@@ -5,11 +5,13 @@ That process keeps nothing that matters. Whenever it is starting, occupied or go
 
 import io
 import logging
+import os
 import threading
 import time
 from functools import cache, lru_cache
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpResponseBase
 from django.urls import Resolver404, resolve
 
@@ -29,37 +31,41 @@ TIME_LIMIT_SECONDS = 20
 
 
 class SecondRenderer:
-    def __init__(self) -> None:
+    def __init__(self, *, busy_share: float) -> None:
+        self._busy_share = busy_share
         self._process = SecondProcess(seconds=TIME_LIMIT_SECONDS)
         self._turn = threading.Lock()
-        self._is_running = False
         self._measured_from = time.monotonic(), time.process_time()
 
     def respond(self, scope: Any) -> HttpResponseBase | None:
         """None leaves the request to the caller."""
         if scope["method"] != "GET" or _view_name(scope["path"]) not in VIEWS:
             return None
+        if not self._process.is_running:
+            if self._has_been_busy():
+                self.start_soon()
+            return None
         if not self._turn.acquire(blocking=False):
             return None
-        if not self._is_running and self._has_been_busy():
-            threading.Thread(target=self._start, name="second renderer", daemon=True).start()
-            return None
         try:
-            return self._ask(scope) if self._is_running else None
+            return self._ask(scope)
         finally:
             self._turn.release()
+
+    def start_soon(self) -> None:
+        if self._turn.acquire(blocking=False):
+            threading.Thread(target=self._start, name="second renderer", daemon=True).start()
 
     def _has_been_busy(self) -> bool:
         (then, used_then), now, used = self._measured_from, time.monotonic(), time.process_time()
         if now - then < BUSY_SECONDS:
             return False
         self._measured_from = now, used
-        return used - used_then >= BUSY_SHARE * (now - then)
+        return used - used_then >= self._busy_share * (now - then)
 
     def _start(self) -> None:
         try:
             self._process.call(tune_for_rendering)
-            self._is_running = True
         except (HelperFailed, OSError):
             logger.warning("The second renderer did not start")
         finally:
@@ -68,13 +74,23 @@ class SecondRenderer:
     def _ask(self, scope: Any) -> HttpResponseBase | None:
         try:
             response, handover = self._process.call(_respond, scope)
-        except HelperFailed:
+        except (HelperFailed, OSError):
             logger.warning("The second renderer has stopped")
-            self._is_running = False
             return None
         if handover:
             repeats.take_over(scope, handover)
         return response
+
+
+def configured_renderer() -> SecondRenderer | None:
+    """The scaled mode has none: it adds whole web processes instead."""
+    if settings.REDIS_URL or settings.SECOND_RENDERER == "never":
+        return None
+    if settings.SECOND_RENDERER == "busy":
+        return SecondRenderer(busy_share=BUSY_SHARE) if (os.cpu_count() or 1) > 1 else None
+    renderer = SecondRenderer(busy_share=0)
+    renderer.start_soon()
+    return renderer
 
 
 @lru_cache(1000)

@@ -43,6 +43,11 @@ def number(name: str) -> float | None:
 SECRET_KEY = text("SECRET_KEY") or stored_secret_key(TUTORGATE_HOME)
 DEBUG = is_on("TUTORGATE_DEBUG")
 ALL_CORES = is_on("TUTORGATE_ALL_CORES")
+SECOND_RENDERER = text("TUTORGATE_SECOND_RENDERER", "busy").lower()
+if SECOND_RENDERER not in {"busy", "always", "never"}:
+    raise ImproperlyConfigured(
+        f"TUTORGATE_SECOND_RENDERER must be busy, always or never, not {SECOND_RENDERER!r}."
+    )
 
 PUBLIC_URL = text("PUBLIC_URL").rstrip("/")
 _public = urlsplit(PUBLIC_URL)

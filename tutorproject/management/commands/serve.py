@@ -1,4 +1,3 @@
-import os
 from argparse import ArgumentParser
 from typing import Any
 
@@ -13,7 +12,7 @@ from core.connections import one_process_at_a_time
 from tutorproject import demo
 from tutorproject.demo.study import seed_study_once, study_sign_ins
 from tutorproject.first_run import first_sign_in
-from tutorproject.second_renderer import SecondRenderer
+from tutorproject.second_renderer import configured_renderer
 from tutorproject.snapshots import snapshot_database
 from tutorproject.tuning import BACKLOG, tune_for_serving, use_the_faster_event_loop
 from tutorproject.workers import worker_for
@@ -70,8 +69,8 @@ class Command(ProductCommand):
             ready_callable=on_ready,
         )
         tune_for_serving()
-        if worker and (os.cpu_count() or 1) > 1:
-            pages.deputy = SecondRenderer().respond
+        if renderer := configured_renderer():
+            pages.deputy = renderer.respond
         server.run()
         if not server.listening_addresses:
             raise CommandError(
