@@ -13,6 +13,7 @@ import argparse
 import asyncio
 import gc
 import json
+import os
 import random
 import sys
 import tempfile
@@ -47,6 +48,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--seconds", type=between(1, 1200), default=60, metavar="S", help="the lesson's length (60)")
     add("--interval", type=between(3, 600), default=20, metavar="S", help="between a team's actions (20)")
     add("--scaled", type=between(1, 16), metavar="WEB", help="this many web processes, and a worker")
+    add("--second-renderer", choices=["busy", "always", "never"], default="busy", help="as the setting")
     add("--seed", type=int, default=0)
     add("--json", action="store_true")
     scenario = parser.add_mutually_exclusive_group().add_argument
@@ -124,6 +126,7 @@ def main() -> None:
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tutorgate-live-")))
         configure(home, stack, scaled=bool(options.scaled))
+        os.environ["TUTORGATE_SECOND_RENDERER"] = options.second_renderer
         django.setup()
         stack.callback(connection.close)
         result = measure(options, home, stack)
