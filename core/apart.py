@@ -9,7 +9,7 @@ import django
 from django.utils import translation
 
 from core.errors import Refusal
-from core.helpers import Helper, answer_questions
+from core.helpers import Helper, HelperFailed, answer_questions
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -24,12 +24,15 @@ class SecondProcess(Helper):
     command = [sys.executable, "-m", "core.apart"]
 
     def __init__(self, *, seconds: float) -> None:
-        self._seconds = seconds
+        self.seconds = seconds
 
     def call(
         self, function: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Result:
-        outcome = self.ask(translation.get_language(), function, args, kwargs, seconds=self._seconds)
+        try:
+            outcome = self.ask(translation.get_language(), function, args, kwargs, seconds=self.seconds)
+        except OSError as error:  # It could not be started.
+            raise HelperFailed from error
         if isinstance(outcome, Refusal):
             raise outcome
         return outcome

@@ -4,6 +4,7 @@ It ends when that input closes, so it cannot outlive its parent.
 """
 
 import atexit
+import os
 import pickle
 import signal
 import subprocess
@@ -64,7 +65,12 @@ class Helper:
         if self._process is None or not self.is_running:
             self.close()
             self._process = subprocess.Popen(
-                self.command, cwd=Path(__file__).parents[1], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+                self.command,
+                cwd=Path(__file__).parents[1],
+                # It inherits its parent's settings, and must not take up what has been edited since.
+                env={**os.environ, "TUTORGATE_IGNORE_ENV_FILES": "1"},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
             )
             atexit.register(self._process.kill)
             allow_other_cores(self._process.pid)

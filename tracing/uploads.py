@@ -1,5 +1,6 @@
 """Checks an uploaded file of answers, and packs it for the job that will write it."""
 
+import threading
 from collections.abc import Collection
 from contextlib import closing
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ from tracing.attempt_files import read_attempts
 IN_PROCESS_BYTES = 500_000
 TIME_LIMIT_SECONDS = 600
 
+_places = threading.Semaphore(2)
+
 
 @dataclass(frozen=True)
 class Upload:
@@ -30,11 +33,11 @@ def check_upload(data: bytes, *, name: str, zone: tzinfo, kept_ids: Collection[s
     if len(data) <= IN_PROCESS_BYTES:
         return _check(data, name, zone, kept_ids)
     try:
-        with closing(SecondProcess(seconds=TIME_LIMIT_SECONDS)) as process:
+        with _places, closing(SecondProcess(seconds=TIME_LIMIT_SECONDS)) as process:
             process.call(give_way)
             return process.call(_check, data, name, zone, kept_ids)
     except HelperFailed:
-        message = _("The server ran out of time or memory while reading the file; split it.")
+        message = _("The server could not finish reading the file; try again, or split it.")
         raise TableError(message).in_file(name) from None
 
 

@@ -1,6 +1,6 @@
 """A busy embedded server has the lesson's fragments rendered by a second process, on another core.
 
-That process keeps nothing that matters. Whenever it is starting, occupied or gone, the server renders.
+That process keeps nothing that matters. Whenever it is starting, occupied, wrong or gone, the server renders.
 """
 
 import io
@@ -9,6 +9,7 @@ import os
 import threading
 import time
 from functools import cache, lru_cache
+from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
@@ -27,14 +28,15 @@ logger = logging.getLogger(__name__)
 VIEWS = {"team:home", "desk:home"}
 # It starts once the server has used this share of a core for this long.
 BUSY_SHARE, BUSY_SECONDS = 0.4, 5
-TIME_LIMIT_SECONDS = 20
+START_SECONDS, RENDER_SECONDS = 60, 5  # A page gives up on its fetch after 8.
 
 
 class SecondRenderer:
     def __init__(self, *, busy_share: float) -> None:
         self._busy_share = busy_share
-        self._process = SecondProcess(seconds=TIME_LIMIT_SECONDS)
+        self._process = SecondProcess(seconds=START_SECONDS)
         self._turn = threading.Lock()
+        self._measured_for = BUSY_SECONDS
         self._measured_from = time.monotonic(), time.process_time()
 
     def respond(self, scope: Any) -> HttpResponseBase | None:
@@ -58,25 +60,30 @@ class SecondRenderer:
 
     def _has_been_busy(self) -> bool:
         (then, used_then), now, used = self._measured_from, time.monotonic(), time.process_time()
-        if now - then < BUSY_SECONDS:
+        if now - then < self._measured_for:
             return False
         self._measured_from = now, used
         return used - used_then >= self._busy_share * (now - then)
 
     def _start(self) -> None:
         try:
-            self._process.call(tune_for_rendering)
-        except (HelperFailed, OSError):
+            self._process.seconds = START_SECONDS
+            self._process.call(_prepare)
+            self._process.seconds = RENDER_SECONDS
+        except HelperFailed:
             logger.warning("The second renderer did not start")
+            self._measured_for *= 2
         finally:
             self._turn.release()
 
     def _ask(self, scope: Any) -> HttpResponseBase | None:
         try:
             response, handover = self._process.call(_respond, scope)
-        except (HelperFailed, OSError):
+        except HelperFailed:
             logger.warning("The second renderer has stopped")
             return None
+        if response.status_code not in {HTTPStatus.OK, HTTPStatus.NO_CONTENT}:
+            return None  # Only the server's own refusal counts.
         if handover:
             repeats.take_over(scope, handover)
         return response
@@ -99,6 +106,11 @@ def _view_name(path: str) -> str | None:
         return resolve(path).view_name
     except Resolver404:
         return None
+
+
+def _prepare() -> None:
+    _handler()
+    tune_for_rendering()
 
 
 def _respond(scope: Any) -> tuple[HttpResponseBase, repeats.Handover | None]:

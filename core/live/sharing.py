@@ -6,7 +6,8 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
-# Long enough for one notice to reach every device. Whatever changes with no notice is no staler than this.
+# Long enough for one notice to reach every device. Whatever changes with no notice is no staler than this,
+# or twice this if a second renderer made it.
 KEEP_SECONDS = 2
 
 
