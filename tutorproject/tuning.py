@@ -15,6 +15,8 @@ from tutorproject.environment import ASSET_DIR
 
 # Connections not yet accepted. Beyond Twisted's 50, a tablet waits a second or more before trying again.
 BACKLOG = 1024
+# Longer than Caddy's two minutes. If we hung up first, a form on its way at that moment would be lost.
+IDLE_CONNECTION_SECONDS = 130
 # The event loop gives the interpreter up at every read and write, and by default waits 5 ms to have it back.
 SWITCH_SECONDS = 0.001
 # Often and briefly. At a command's threshold, each search would stop every page for 100 ms.

@@ -14,7 +14,7 @@ from tutorproject.demo.study import seed_study_once, study_sign_ins
 from tutorproject.first_run import first_sign_in
 from tutorproject.second_renderer import configured_renderer
 from tutorproject.snapshots import snapshot_database
-from tutorproject.tuning import BACKLOG, tune_for_serving, use_the_faster_event_loop
+from tutorproject.tuning import BACKLOG, IDLE_CONNECTION_SECONDS, tune_for_serving, use_the_faster_event_loop
 from tutorproject.workers import worker_for
 
 # The only message that a page ever sends is its heartbeat.
@@ -55,6 +55,7 @@ class Command(ProductCommand):
         def on_ready() -> None:
             settings.LISTENING_ON = (host, server.listening_addresses[0][1])
             bound_requests(server.http_factory)
+            server.http_factory.timeOut = IDLE_CONNECTION_SECONDS
             if worker:
                 worker.start()
             self._print_banner(host, server.listening_addresses[0][1], sign_ins)
