@@ -8,7 +8,7 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from typing import IO, Any
+from typing import IO, Any, Protocol
 from weakref import WeakKeyDictionary
 
 from asgiref.sync import ThreadSensitiveContext, sync_to_async
@@ -48,14 +48,24 @@ class Queue:
         return await result
 
 
+class Deputy(Protocol):
+    """Gets the first offer of each request for a live fragment."""
+
+    def takes(self, scope: Any) -> bool: ...
+
+    def respond(self, scope: Any) -> HttpResponseBase | None:
+        """None hands the request back."""
+
+
 class PooledHandler(ASGIHandler):
-    # Gets the first offer of each request for a live fragment, and declines with None.
-    deputy: Callable[[Any], HttpResponseBase | None] | None = None
+    deputy: Deputy | None = None
 
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         # Apart, so that neither a burst of writes nor slow admin pages can hold up the live pages.
         self._fragments = Queue("fragments", at_once=1, patience=0.1, threads=4)
+        # These only wait. With the next one ready, the deputy is not idle while the event loop is busy.
+        self._delegated = Queue("delegated", at_once=3, patience=0.1, threads=4)
         self._others = Queue("requests", at_once=1, patience=0.1, threads=24)
         self._probes = Queue("probes", at_once=1, patience=0.1, threads=1)
 
@@ -65,14 +75,20 @@ class PooledHandler(ASGIHandler):
         except RequestAborted:
             return
         with body:
-            queue = self._queue_for(scope)
-            # A desk costs twice a team's fragment, and one person waits for it instead of four.
-            is_desk = queue is self._fragments and scope["path"].startswith("/admin/")
-            respond = self._delegate if queue is self._fragments else self.respond
-            response = await queue.run(
-                respond, scope, body, gives_way=DESK_GIVES_WAY_SECONDS if is_desk else 0
-            )
+            response = await self._respond_in_turn(scope, body)
             await (self._stream if response.streaming else self.send_response)(response, send)
+
+    async def _respond_in_turn(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
+        queue = self._queue_for(scope)
+        if queue is not self._fragments:
+            return await queue.run(self.respond, scope, body)
+        # A desk costs twice a team's fragment, and one person waits for it instead of four.
+        gives_way = DESK_GIVES_WAY_SECONDS if scope["path"].startswith("/admin/") else 0
+        if self.deputy and self.deputy.takes(scope):
+            if response := await self._delegated.run(self.deputy.respond, scope, gives_way=gives_way):
+                return response
+            gives_way = 0
+        return await queue.run(self.respond, scope, body, gives_way=gives_way)
 
     def _queue_for(self, scope: Any) -> Queue:
         if scope["path"] == "/health/alive":
@@ -87,9 +103,6 @@ class PooledHandler(ASGIHandler):
                 await self.send_response(response, send)
             finally:
                 await sync_to_async(response.close)()
-
-    def _delegate(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
-        return (self.deputy and self.deputy(scope)) or self.respond(scope, body)
 
     def respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         set_script_prefix(get_script_prefix(scope))

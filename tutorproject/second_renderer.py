@@ -29,6 +29,7 @@ VIEWS = {"team:home", "desk:home"}
 # It starts once the server has used this share of a core for this long.
 BUSY_SHARE, BUSY_SECONDS = 0.4, 5
 START_SECONDS, RENDER_SECONDS = 60, 5  # A page gives up on its fetch after 8.
+TURN_SECONDS = 0.25
 
 
 class SecondRenderer:
@@ -36,21 +37,21 @@ class SecondRenderer:
         self._busy_share = busy_share
         self._process = SecondProcess(seconds=START_SECONDS)
         self._turn = threading.Lock()
+        self._is_ready = False
         self._measured_for = BUSY_SECONDS
         self._measured_from = time.monotonic(), time.process_time()
 
+    def takes(self, scope: Any) -> bool:
+        if not self._is_ready and self._has_been_busy():
+            self.start_soon()
+        return self._is_ready and scope["method"] == "GET" and _view_name(scope["path"]) in VIEWS
+
     def respond(self, scope: Any) -> HttpResponseBase | None:
-        """None leaves the request to the caller."""
-        if scope["method"] != "GET" or _view_name(scope["path"]) not in VIEWS:
-            return None
-        if not self._process.is_running:
-            if self._has_been_busy():
-                self.start_soon()
-            return None
-        if not self._turn.acquire(blocking=False):
+        if not self._turn.acquire(timeout=TURN_SECONDS):
             return None
         try:
-            return self._ask(scope)
+            self._is_ready &= self._process.is_running
+            return self._ask(scope) if self._is_ready else None
         finally:
             self._turn.release()
 
@@ -70,6 +71,7 @@ class SecondRenderer:
             self._process.seconds = START_SECONDS
             self._process.call(_prepare)
             self._process.seconds = RENDER_SECONDS
+            self._is_ready = True
         except HelperFailed:
             logger.warning("The second renderer did not start")
             self._measured_for *= 2
@@ -81,6 +83,7 @@ class SecondRenderer:
             response, handover = self._process.call(_respond, scope)
         except HelperFailed:
             logger.warning("The second renderer has stopped")
+            self._is_ready = False
             return None
         if response.status_code not in {HTTPStatus.OK, HTTPStatus.NO_CONTENT}:
             return None  # Only the server's own refusal counts.

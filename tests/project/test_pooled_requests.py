@@ -3,7 +3,7 @@ import threading
 
 import pytest
 from asgiref.sync import sync_to_async
-from django.http import StreamingHttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django.utils import translation
 
 from tutorproject.pooled_requests import PooledHandler, Queue
@@ -75,3 +75,28 @@ def test_a_slow_download_does_not_hold_up_the_sockets_thread(monkeypatch):
     monkeypatch.setattr(PooledHandler, "respond", lambda *_: StreamingHttpResponse(content()))
     asyncio.run(download_and_beat())
     assert b"heard" in sent
+
+
+def test_a_fragment_that_the_deputy_hands_back_is_rendered_here(monkeypatch):
+    class Deputy:
+        def takes(self, scope):
+            return scope["path"] != "/declined/"
+
+        def respond(self, scope):
+            return HttpResponse("theirs") if scope["path"] != "/handed-back/" else None
+
+    async def body_of(path, headers):
+        async def receive():
+            return {"type": "http.request"}
+
+        async def send(message):
+            sent.append(message)
+
+        await handler({"path": path, "headers": headers}, receive, send)
+        return sent[-1]["body"]
+
+    sent, handler, fragment = [], PooledHandler(), [(b"x-revision", b"old")]
+    handler.deputy = Deputy()
+    monkeypatch.setattr(handler, "respond", lambda scope, body: HttpResponse("ours"))
+    asked = [("/team/", fragment), ("/team/", []), ("/declined/", fragment), ("/handed-back/", fragment)]
+    assert [asyncio.run(body_of(*each)) for each in asked] == [b"theirs", b"ours", b"ours", b"ours"]

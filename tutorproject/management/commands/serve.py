@@ -70,8 +70,7 @@ class Command(ProductCommand):
             ready_callable=on_ready,
         )
         tune_for_serving()
-        if renderer := configured_renderer():
-            pages.deputy = renderer.respond
+        pages.deputy = configured_renderer()
         server.run()
         if not server.listening_addresses:
             raise CommandError(
