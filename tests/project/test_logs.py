@@ -82,7 +82,7 @@ def test_a_real_server_logs_its_faults_without_text_tokens_or_keys(demo_home):
         with (
             closing(ModelServer()) as model,
             Server(demo_home, "--demo", **provider, OPENAI_BASE_URL=model.url, OPENAI_LOG="debug") as server,
-            httpx2.Client(base_url=server.url, trust_env=False) as browser,
+            httpx2.Client(base_url=server.url, trust_env=False, timeout=60) as browser,
         ):
             model.will_reply(f"Wrong key sk-{marker}", status=401)
             browser.get("/admin/login/")

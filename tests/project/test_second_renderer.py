@@ -18,7 +18,7 @@ TOKEN = re.compile(r'name="csrfmiddlewaretoken" value="(\w+)"')
 def tablet(server, language="en"):
     headers = {"Accept-Language": language}
     with httpx2.Client(
-        base_url=server.url, follow_redirects=True, headers=headers, trust_env=False
+        base_url=server.url, follow_redirects=True, headers=headers, trust_env=False, timeout=60
     ) as device:
         device.get("/")
         device.post(

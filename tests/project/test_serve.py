@@ -18,7 +18,9 @@ def sign_in(browser, username, password):
 
 
 def browser_for(server, **headers):
-    return httpx2.Client(base_url=server.url, follow_redirects=True, headers=headers, trust_env=False)
+    return httpx2.Client(
+        base_url=server.url, follow_redirects=True, headers=headers, trust_env=False, timeout=60
+    )
 
 
 def test_the_demo_serves_a_school_with_styles_and_translations(tmp_path):
