@@ -18,7 +18,7 @@ pytestmark = pytest.mark.usefixtures("committing_db")
 async def check(change, *, closes, spares):
     closing, spared = ([socket_for(*link) for link in links] for links in (closes, spares))
     for socket in closing + spared:
-        assert (await socket.connect(timeout=30))[0]
+        assert (await socket.connect(timeout=5))[0]
     await database_sync_to_async(change)()
     for socket in closing:
         while (await socket.receive_output(5))["type"] != "websocket.close":
@@ -72,7 +72,7 @@ def test_an_ordinary_notice_looks_nothing_up(client_for, team, monkeypatch):
     socket = socket_for(client_for(team))
 
     async def scenario():
-        await socket.connect(timeout=30)
+        await socket.connect(timeout=5)
         monkeypatch.delattr(LiveConsumer, "_look_up")
         await database_sync_to_async(notify)(team.topic)
         assert await socket.receive_from(5)

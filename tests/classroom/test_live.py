@@ -20,7 +20,7 @@ def socket_for(client, path="/live/card/", origin="http://testserver"):
 @async_to_sync
 async def is_accepted(*args, **kwargs):
     socket = socket_for(*args, **kwargs)
-    accepted, _ = await socket.connect(timeout=30)
+    accepted, _ = await socket.connect(timeout=5)
     await socket.disconnect()
     return accepted
 
@@ -40,7 +40,7 @@ def test_a_change_reaches_the_team_and_a_sign_out_closes_the_socket(client_for, 
 
     async def scenario():
         socket = socket_for(device)
-        await socket.connect(timeout=30)
+        await socket.connect(timeout=5)
         await database_sync_to_async(submit_prompt)(team, run, "Help us")
         assert await socket.receive_from(5) == (await Topic.objects.aget(name=team.topic)).revision
 

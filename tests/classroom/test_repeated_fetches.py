@@ -168,7 +168,7 @@ def test_a_right_that_lapses_with_no_recheck_is_trusted_only_so_long(client_for,
     @async_to_sync
     async def lesson():
         socket = socket_for(tablet.client)
-        await socket.connect(timeout=30)
+        await socket.connect(timeout=5)
         await tablet.fetch()
         await Session.objects.all().adelete()
         monkeypatch.setattr(relay, "TRUST_SECONDS", 0)
