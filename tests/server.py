@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import httpx2
+
 MANAGE = Path(__file__).parent.parent / "manage.py"
 # scripts/check-install points this at an installed copy.
 COMMAND = [os.environ["TUTORGATE_COMMAND"]] if "TUTORGATE_COMMAND" in os.environ else [sys.executable, MANAGE]
@@ -47,6 +49,15 @@ class Server:
             self.banner += line
         self.port = int(re.findall(r"http://[\w.]+:(\d+)", self.banner)[-1])
         self.url = f"http://127.0.0.1:{self.port}"
+
+    def browser(self, language=None, follow_redirects=True):
+        return httpx2.Client(
+            base_url=self.url,
+            headers={"Accept-Language": language} if language else None,
+            follow_redirects=follow_redirects,
+            trust_env=False,
+            timeout=60,  # Signing in hashes a password, on a core that other tests share.
+        )
 
     def password_of(self, username):
         return re.search(rf"{username} / (\S+)", self.banner)[1]

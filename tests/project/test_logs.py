@@ -8,7 +8,6 @@ import traceback
 import uuid
 from contextlib import closing
 
-import httpx2
 import pytest
 from django.db import IntegrityError, connection, transaction
 
@@ -82,7 +81,7 @@ def test_a_real_server_logs_its_faults_without_text_tokens_or_keys(demo_home):
         with (
             closing(ModelServer()) as model,
             Server(demo_home, "--demo", **provider, OPENAI_BASE_URL=model.url, OPENAI_LOG="debug") as server,
-            httpx2.Client(base_url=server.url, trust_env=False, timeout=60) as browser,
+            server.browser(follow_redirects=False) as browser,
         ):
             model.will_reply(f"Wrong key sk-{marker}", status=401)
             browser.get("/admin/login/")

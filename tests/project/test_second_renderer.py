@@ -16,10 +16,7 @@ TOKEN = re.compile(r'name="csrfmiddlewaretoken" value="(\w+)"')
 
 @contextmanager
 def tablet(server, language="en"):
-    headers = {"Accept-Language": language}
-    with httpx2.Client(
-        base_url=server.url, follow_redirects=True, headers=headers, trust_env=False, timeout=60
-    ) as device:
+    with server.browser(language) as device:
         device.get("/")
         device.post(
             "/", data={"code": server.codes("Team 1")[0], "csrfmiddlewaretoken": device.cookies["csrftoken"]}

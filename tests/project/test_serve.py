@@ -5,7 +5,6 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
-import httpx2
 import pytest
 
 from tests.server import Server, run_command
@@ -17,14 +16,8 @@ def sign_in(browser, username, password):
     return browser.post("/admin/login/", data=form)
 
 
-def browser_for(server, **headers):
-    return httpx2.Client(
-        base_url=server.url, follow_redirects=True, headers=headers, trust_env=False, timeout=60
-    )
-
-
 def test_the_demo_serves_a_school_with_styles_and_translations(tmp_path):
-    with Server(tmp_path, "--demo") as server, browser_for(server) as browser:
+    with Server(tmp_path, "--demo") as server, server.browser() as browser:
         first_page = browser.get("/").text
         assert "카드" in first_page
         assert "Scan the QR code" in browser.get("/", headers={"Accept-Language": "en"}).text
@@ -42,7 +35,7 @@ def test_the_demo_serves_a_school_with_styles_and_translations(tmp_path):
 
 
 def test_a_plain_server_starts_empty_with_a_password_shown_until_it_is_used(tmp_path):
-    with Server(tmp_path) as server, browser_for(server, **{"Accept-Language": "en"}) as browser:
+    with Server(tmp_path) as server, server.browser("en") as browser:
         assert browser.get("/health").status_code == 200
         assert "URLconf" not in browser.get("/no-such-page").text
         assert "Create your first classroom" in sign_in(browser, "admin", server.password_of("admin")).text
@@ -60,7 +53,7 @@ def test_a_plain_server_starts_empty_with_a_password_shown_until_it_is_used(tmp_
 def test_a_server_answers_to_its_public_address_and_no_other(empty_home):
     with (
         Server(empty_home, PUBLIC_URL="http://tutor.school.test:8000") as server,
-        browser_for(server) as browser,
+        server.browser() as browser,
     ):
         assert "http://tutor.school.test:8000/admin/" in server.banner
         assert browser.get("/", headers={"Host": "tutor.school.test:8000"}).status_code == 200
@@ -98,7 +91,7 @@ def wait_for(browser, path, text):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_the_transformer_runs_in_a_child_that_dies_with_the_server(demo_home):
-    with Server(demo_home, "--demo") as server, browser_for(server, **{"Accept-Language": "en"}) as browser:
+    with Server(demo_home, "--demo") as server, server.browser("en") as browser:
         process = Path(f"/proc/{server.process.pid}")
         sign_in(browser, "teacher", server.password_of("teacher"))
         token = {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
