@@ -1,6 +1,6 @@
 """An answer as a value, whoever wrote it."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from agents.assistant.memory import Memory
@@ -20,10 +20,28 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Layout:
+    """How a page sets a claim out: a line that leads in, then a table or a list."""
+
+    lead: str = ""
+    # Without column headings, the first cell of each row is its label.
+    head: tuple[str, ...] = ()
+    rows: tuple[tuple[str, ...], ...] = ()
+    items: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        table = [" | ".join(row) for row in (self.head, *self.rows)]
+        return "\n".join(filter(None, [self.lead, *table, *(f"- {item}" for item in self.items)]))
+
+
+@dataclass(frozen=True)
 class Claim:
+    # All of it as plain text, even if it has a layout.
     text: str
     sources: tuple[Source, ...] = ()
     is_quote: bool = False
+    layout: Layout | None = None
 
 
 @dataclass(frozen=True)
@@ -59,6 +77,7 @@ class Answer:
                 "citations": sorted({numbers[source] for source in claim.sources}),
                 "is_quote": claim.is_quote,
             }
+            | ({"layout": asdict(claim.layout)} if claim.layout else {})
             for claim in self.claims
         ]
 
