@@ -9,14 +9,15 @@ from django.conf import settings
 from django.utils import translation
 from pydantic import ValidationError
 
-from agents.assistant import grounding, savings
+from agents.assistant import grounding
 from agents.assistant.answers import Answer
-from agents.assistant.composer import decline, is_savings_question, moved_on
+from agents.assistant.composer import decline
 from agents.assistant.desk import Desk
 from agents.assistant.evidence import Evidence, Rejected, as_data
 from agents.assistant.focus import Focus
 from agents.assistant.memory import Memory
-from agents.assistant.tools import FinalAnswer, actions_for
+from agents.assistant.savings.tool import savings_actions
+from agents.assistant.tools import Action, FinalAnswer, actions_for
 from agents.ledger import CallFailed, ModelNotReady, OverCap, call_model
 from agents.models import Purpose, Turn
 from agents.providers import Message, ToolCall
@@ -45,7 +46,7 @@ class Task:
     focus: Focus
     memory: Memory
     evidence: Evidence
-    is_calculation: bool
+    actions: dict[str, type[Action]]
     # The turns whose words the messages hold.
     turns: list[int]
 
@@ -67,7 +68,7 @@ def run_agent(desk: Desk, question: str, focus: Focus, memory: Memory, history: 
 
     evidence = Evidence(
         said=[*(each.question for each in history), question, *memory.figures.values()],
-        figures=savings.remembered_figures(focus.question, focus.subject, memory),
+        figures=memory.moved_to(focus.subject).figures,
     )
     if focus.subject and not focus.surveyed:
         evidence.subjects.append(focus.subject)
@@ -80,12 +81,10 @@ def run_agent(desk: Desk, question: str, focus: Focus, memory: Memory, history: 
         "subject": focus.subject.title if focus.subject else None,
         **evidence.show(focus.findings, with_candidates=focus.surveyed),
     }
-    is_calculation = is_savings_question(question, focus, memory)
-    if is_calculation:
-        memory = replace(memory, subject=focus.subject, figures=evidence.figures)
+    actions = actions_for(focus) | savings_actions(desk, focus)
     turns = [each.turn for each in history] + ([desk.turn.pk] if desk.turn else [])
     start = State(
-        task=Task(desk, focus, memory, evidence, is_calculation, turns),
+        task=Task(desk, focus, memory, evidence, actions, turns),
         messages=[Message("user", as_data(request))],
         rounds=0,
     )
@@ -99,7 +98,7 @@ def think(state: State) -> State:
     if Turn.objects.filter(pk__in=task.turns).exclude(redacted_at=None).exists():
         raise Rejected(Fallback.FLAGGED)  # Erased meanwhile, so not to be sent again.
     desk.report(Turn.Activity.THINKING)
-    tools = [*(action.tool() for action in actions_for(task.focus).values()), FinalAnswer.tool()]
+    tools = [*(action.tool() for action in task.actions.values()), FinalAnswer.tool()]
     try:
         with desk.step("think"):
             call = call_model(
@@ -155,7 +154,7 @@ def check(state: State) -> State:
 
 
 def _result_of(call: ToolCall, task: Task) -> dict[str, Any]:
-    actions = actions_for(task.focus)
+    actions = task.actions
     if call.name not in actions:
         return {"error": f"The tools are: {', '.join([*actions, FinalAnswer.name])}."}
     with task.desk.step(call.name) as step:
@@ -178,8 +177,6 @@ def _checked(reply: Message, task: Task) -> Answer:
     except ValidationError as error:
         raise Rejected(Fallback.UNREADABLE, _described(error)) from error
     if not offered.answerable:
-        if task.is_calculation:  # The composer knows what is missing, and asks for it.
-            return savings.work_out(task.focus.question, task.focus.chosen, task.memory)
         return decline(task.focus, task.memory)
     if not offered.claims:
         raise Rejected(Fallback.UNREADABLE, "It has no claims.")
@@ -198,9 +195,9 @@ def _memory_after(answer: Answer, task: Task) -> Memory:
     found = (task.evidence.subject_with(source.document_id) for source in answer.sources)
     cited = list({each.title: each for each in found if each}.values())
     if task.focus.surveyed and len(cited) > 1 and not task.focus.is_chosen:
-        return replace(moved_on(task.memory, None), listed=cited)
+        return replace(task.memory.moved_to(None), listed=cited)
     is_settled = not cited or (task.focus.is_chosen and task.focus.subject)
-    memory = moved_on(task.memory, task.focus.subject if is_settled else cited[0])
+    memory = task.memory.moved_to(task.focus.subject if is_settled else cited[0])
     return replace(memory, is_calculating=any(done.tool == "savings" for done in answer.calculations))
 
 

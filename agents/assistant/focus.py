@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field, replace
 
 from agents.assistant.desk import Desk
-from agents.assistant.intent import asks_to_compare
 from agents.assistant.memory import Memory, Subject
 from agents.assistant.passages import lines_of
+from agents.assistant.savings.intent import asks_to_compare
 from knowledge.library.finding import Candidate, Findings
 from knowledge.library.search.products import issuer_patterns, sort_of
 from knowledge.library.search.text import fold

@@ -1,6 +1,6 @@
 """What one turn hands to the next. It is stored on the turn, so a conversation survives a restart."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 
@@ -21,6 +21,13 @@ class Memory:
     figures: dict[str, str] = field(default_factory=dict)
     # Whether the last turn gave such a calculation, or asked for something that it needs.
     is_calculating: bool = False
+
+    def moved_to(self, subject: Subject | None) -> Self:
+        """What was said about another product does not hold for this one, except the pupil's own money."""
+        figures = self.figures
+        if subject != self.subject:
+            figures = {name: said for name, said in figures.items() if name in ("amount", "kind", "tax")}
+        return replace(self, subject=subject, figures=figures, is_calculating=False)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:

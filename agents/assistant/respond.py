@@ -8,14 +8,14 @@ from django.utils.translation import gettext as _
 
 from agents.assistant.agent import Exchange, run_agent
 from agents.assistant.answers import Answer, Claim
-from agents.assistant.comparison import ask_which, compare
-from agents.assistant.composer import compose, is_savings_question
+from agents.assistant.composer import compose
+from agents.assistant.courtesy import is_courtesy
 from agents.assistant.desk import Desk
 from agents.assistant.evidence import Rejected
 from agents.assistant.focus import Focus, focus_on
-from agents.assistant.intent import asks_for_savings, changes_in, is_aside, is_courtesy
 from agents.assistant.memory import Memory
-from agents.assistant.savings import remembered_figures
+from agents.assistant.savings.intent import continues_a_calculation
+from agents.assistant.savings.reply import reply_about_savings
 from agents.profiles import profile_for
 from classroom.labelling import screen
 from knowledge.library.finding import Findings
@@ -26,24 +26,21 @@ def respond(
     desk: Desk, question: str, memory: Memory, history: Sequence[Exchange] = ()
 ) -> tuple[Answer, Focus]:
     """In the active language. The focus holds the search that code made, whatever a model did afterwards."""
-    if reply := _small_talk(question, memory):
+    if is_courtesy(question):
+        reply = _("I am glad to help. Ask me anything about these documents.")
         nothing = Findings([], None, [], answerable=False, asks_which=False)
         return Answer([Claim(reply)], answerable=True, memory=memory), Focus(
             question, nothing, None, surveyed=False
         )
     with desk.step("focus") as step:
-        focus = focus_on(desk, question, memory, is_calculation=asks_for_savings(question, memory))
+        focus = focus_on(desk, question, memory, is_calculation=continues_a_calculation(question, memory))
         step.output = {
             "surveyed": focus.surveyed,
             "subject": focus.subject.title if focus.subject else None,
             "passages": [{"file": hit.file, "page": hit.page} for hit in focus.findings.hits],
         }
-    answer, fallback = None, ""
-    if focus.compared:
-        answer = compare(desk, focus, memory)
-    elif focus.meant:
-        answer = ask_which(focus, memory)
-    elif not (profile_for(desk.classroom).is_placeholder or _derives_an_input(question, focus, memory)):
+    answer, fallback = reply_about_savings(desk, question, focus, memory), ""
+    if answer is None and not profile_for(desk.classroom).is_placeholder:
         try:
             answer = run_agent(desk, question, focus, memory, history)
         except Rejected as rejection:
@@ -61,18 +58,3 @@ def respond_to_teacher(library: Library, question: str, memory: Memory, language
     """Outside any classroom, but screened as a pupil's question is."""
     with translation.override(language):
         return respond(Desk(library, is_private=screen(question).is_flagged), question, memory)[0]
-
-
-def _small_talk(question: str, memory: Memory) -> str | None:
-    if is_courtesy(question):
-        return _("I am glad to help. Ask me anything about these documents.")
-    if is_aside(question, memory):
-        return _("I left the calculation as it was. To change it, tell me how much you will put in.")
-    return None
-
-
-def _derives_an_input(question: str, focus: Focus, memory: Memory) -> bool:
-    """A model could pass the 5만원 of “5만원 더”, or a goal, to the calculator as the pupil's own amount."""
-    return is_savings_question(question, focus, memory) and bool(
-        changes_in(question) or "goal" in remembered_figures(question, focus.chosen, memory)
-    )

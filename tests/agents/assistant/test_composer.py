@@ -41,22 +41,6 @@ def expand(how, texts, at, headings=None):
     return [line.quote for line in how(lines[at], lines)]
 
 
-def test_a_list_for_someone_quotes_who_may_join_and_omits_what_they_cannot(add, quoted):
-    closing = "## 해지\n\n미성년자 예금은 전화로 해지할 수 없습니다."
-    add("여우 적금.md", f"# 여우 적금\n\n가입 대상: 실명의 개인\n\n{closing}")
-    add("곰 적금.md", f"# 곰 적금\n\n가입 대상: 만 19세 이상\n\n{closing}")
-    listed = "\n".join(quoted("초등학생에게 맞는 적금은 뭐가 있어?"))
-    assert listed.startswith("1. 다람쥐 적금: 가입 대상")
-    assert "여우 적금: 가입 대상: 실명의 개인" in listed
-    assert "부엉이 적금" in listed
-    assert "곰 적금" not in listed
-
-
-def test_a_list_of_one_sort_of_account_leaves_the_other_out(add, quoted):
-    add("거북 정기예금.md", "# 거북 정기예금\n\n가입 대상: 누구나")
-    assert quoted("정기예금은 뭐가 있어?") == ["1. 거북 정기예금: 가입 대상: 누구나"]
-
-
 def test_asking_what_happens_quotes_the_one_item(add, quoted):
     add("소풍 안내.txt", "\n\n".join(["소풍 안내", *NOTICE]))
     assert quoted("비 오면 어떻게 해?") == ["1. 우천 시에도 진행합니다."]

@@ -6,13 +6,12 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from agents.assistant.answers import Answer, Claim, Source
-from agents.assistant.composer import moved_on
 from agents.assistant.desk import Desk
 from agents.assistant.focus import Focus
 from agents.assistant.memory import Memory, Subject
 from agents.assistant.passages import lines_of, quoting, source_of
-from agents.assistant.savings import USUAL_MONTHS
-from agents.assistant.terms import Role, eligibility, read_terms
+from agents.assistant.savings.sums import USUAL_MONTHS
+from agents.assistant.savings.terms import Role, eligibility, read_terms
 from knowledge.library.search.questions import ideas_in, stem_of
 from knowledge.library.search.text import fold
 
@@ -34,14 +33,14 @@ def compare(desk: Desk, focus: Focus, memory: Memory) -> Answer:
     claims.append(Claim(_("Ask about any of them by its name or its number.")))
     is_answered = any(claim.sources for claim in claims)
     return Answer(
-        claims, answerable=is_answered, memory=replace(moved_on(memory, None), listed=focus.compared)
+        claims, answerable=is_answered, memory=replace(memory.moved_to(None), listed=focus.compared)
     )
 
 
 def ask_which(focus: Focus, memory: Memory) -> Answer:
     claims = [Claim(f"{number}. {each.title}") for number, each in enumerate(focus.meant, start=1)]
     opening = Claim(_("Which of these do you mean? Ask again with its name or its number."))
-    return Answer([opening, *claims], memory=replace(moved_on(memory, None), listed=focus.meant))
+    return Answer([opening, *claims], memory=replace(memory.moved_to(None), listed=focus.meant))
 
 
 def _topic(focus: Focus) -> str:

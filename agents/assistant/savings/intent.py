@@ -1,4 +1,4 @@
-"""What a pupil wants, from the wording alone: a payout, a change to the last one, a goal, or just to chat."""
+"""What a pupil wants, from the wording alone: a payout, a change to the last one, or a goal."""
 
 import re
 from fractions import Fraction
@@ -12,11 +12,6 @@ from knowledge.library.search.text import fold
 
 _NAMES = {Measure.MONEY: "amount", Measure.RATE: "rate", Measure.TERM: "term"}
 
-_COURTESY = re.compile(
-    r"고마[워웠]\w*|고맙\w*|감사(?:요|[합해했드]\w*)?|땡큐|안녕\w*|반가워요?|알[겠았]\w*|그렇\w+|좋[아네]요?"
-    r"|잘|가요?|정말|진짜|너무|알려\w*서|줘서|주셔서|[네넵응아오와]|오케이|[ㄱ-ㅎㅠㅜ]+"
-    r"|thanks?|thx|you|so|very|much|a|lot|ok(?:ay)?|got|it|i|see|great|cool|hi|hello|(?:good)?bye"
-)
 _STATEMENT = re.compile(r"(?:원이(?:야|에요|다|래|거든)|원입니다|\b(?:is|costs?) [\d,]+ ?won)[.! ]*$", re.I)
 _ASKS_TO_COMPARE = re.compile(
     r"비교|차이|보다|중에|중 |[가게이] (?:더|나[아은]|좋)|달라|다른 ?점"
@@ -40,7 +35,7 @@ _ASKS_TERMS = re.compile(
     re.IGNORECASE,
 )
 _ASKS_PERMISSION = re.compile(
-    r"[어아해여]도 ?(?:돼|되)|수 ?있|가능|조건|추천|\b(?:can|may|which|conditions?)\b", re.I
+    r"[어아해여]도 ?(?:돼|되)|수 ?있|가능|조건|추천|맞[아지]|\b(?:can|may|which|conditions?)\b", re.I
 )
 _SAVING = re.compile(
     r"넣|저[금축]|적금|예금|모[으아]|맡[기겨]|이자|부으|\b(?:sav|deposit|put|interest)|\bdo i get", re.I
@@ -90,11 +85,6 @@ class Change(NamedTuple):
         return value * self.times + self.plus
 
 
-def is_courtesy(question: str) -> bool:
-    words = re.findall(r"\w+", question.lower())
-    return bool(words) and all(map(_COURTESY.fullmatch, words))
-
-
 def is_aside(question: str, memory: Memory) -> bool:
     """A remark with a figure in it, made in the middle of a calculation: “치킨은 2만원이야”."""
     if not (memory.is_calculating and _STATEMENT.search(question) and find_quantities(question)):
@@ -105,6 +95,11 @@ def is_aside(question: str, memory: Memory) -> bool:
 
 def asks_to_compare(question: str) -> bool:
     return bool(_ASKS_TO_COMPARE.search(question))
+
+
+def continues_a_calculation(question: str, memory: Memory) -> bool:
+    """Whether the subject should stay although its documents do not hold the question's words."""
+    return asks_for_savings(question, memory) or is_aside(question, memory)
 
 
 def asks_for_savings(question: str, memory: Memory) -> bool:

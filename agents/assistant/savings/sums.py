@@ -11,16 +11,15 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from agents.assistant.answers import Answer, Calculation, Claim, Source
-from agents.assistant.calculations import from_savings
-from agents.assistant.intent import Change, changes_in, figures_in, is_unclear
 from agents.assistant.memory import Memory, Subject
 from agents.assistant.passages import citable, lines_of, quoting
-from agents.assistant.terms import Role, Terms, read_terms
+from agents.assistant.savings.intent import Change, changes_in, figures_in, is_unclear
+from agents.assistant.savings.terms import Role, Terms, read_terms
 from core.errors import Refusal
 from knowledge.calculators import figures
 from knowledge.calculators.models import Kind, Method
 from knowledge.calculators.quantities import Measure, find_quantities
-from knowledge.calculators.savings import accept_amount, accept_rate, accept_term, calculate_savings
+from knowledge.calculators.savings import Savings, accept_amount, accept_rate, accept_term, calculate_savings
 from knowledge.calculators.sentences import savings_request_in
 from knowledge.library.search.products import sort_of
 
@@ -58,10 +57,7 @@ def work_out(question: str, subject: Subject | None, memory: Memory) -> Answer:
 
 
 def remembered_figures(question: str, subject: Subject | None, memory: Memory) -> dict[str, str]:
-    """What was said about another product does not hold for this one, except the pupil's own money."""
-    kept = memory.figures
-    if subject != memory.subject:
-        kept = {name: said for name, said in kept.items() if name in ("amount", "kind", "tax")}
+    kept = memory.moved_to(subject).figures
     question = _without_title(question, subject)
     said = figures_in(question)
     outdated = set()
@@ -282,3 +278,30 @@ def _ceiling(line: str) -> int | None:
         or re.search(r"(?:최대|최고|up to|~)\s*$", line[: each.start])
     ]
     return int(max(limits)) if limits else None
+
+
+def from_savings(savings: Savings, title: str) -> Calculation:
+    sums = {
+        "principal": figures.won(savings.principal),
+        "interest": figures.won(savings.interest),
+        "tax": figures.won(savings.tax),
+        "payout": figures.won(savings.payout),
+    }
+    if savings.is_estimate:
+        result = _(
+            "You pay in %(principal)s and earn %(interest)s in interest. After an estimated %(tax)s of tax, "
+            "you get %(payout)s."
+        )
+    else:
+        result = _(
+            "You pay in %(principal)s and earn %(interest)s in interest, with no tax. You get %(payout)s."
+        )
+    inputs = {
+        "kind": savings.kind.value,
+        "amount": str(savings.amount),
+        "rate": f"{savings.rate}%",
+        "term": figures.months(savings.months),
+        "method": savings.method.value,
+        "tax": savings.rule.tax,
+    }
+    return Calculation("savings", title, [savings.understood], savings.working, result % sums, inputs)

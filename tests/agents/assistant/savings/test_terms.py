@@ -1,7 +1,7 @@
 import pytest
 
 from agents.assistant.answers import Source
-from agents.assistant.terms import Role, months_in, read_terms
+from agents.assistant.savings.terms import Role, months_in, read_terms
 
 
 def rates(text, months, role=Role.BASE):

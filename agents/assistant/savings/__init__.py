@@ -1,0 +1,1 @@
+"""Answers about savings accounts, which code gives with or without a chat model."""
