@@ -21,5 +21,6 @@ def isolate(home: Path, *, model_url: str) -> None:
         OPENAI_MODEL="loopback-2026-01",
         OPENAI_BASE_URL=f"{model_url}/v1",
         OPENAI_API_KEY="loopback",
+        READING_MODELS="off",
         NO_PROXY="127.0.0.1",
     )

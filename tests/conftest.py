@@ -1,4 +1,7 @@
+from dataclasses import replace
+
 import pytest
+from django.conf import settings as django_settings
 from django.core.cache import cache
 from django.test import Client
 from django.utils import translation
@@ -8,6 +11,8 @@ from classroom.actions.people import create_classroom
 from classroom.actions.runs import open_lesson
 from classroom.models import Lesson, School, User
 from classroom.triggers import drop_triggers
+from core.commands import ProductCommand
+from core.language import Model, Role
 from tests.model_server import ModelServer
 
 pytest_plugins = ["tests.database", "tests.homes", "tests.services"]
@@ -89,6 +94,24 @@ def lesson(db):
 @pytest.fixture
 def run(classroom, lesson, teacher):
     return open_lesson(classroom, lesson, by=teacher)
+
+
+@pytest.fixture(scope="session")
+def _real_reading_models():
+    models = {role: Model.named("", role, django_settings.READING_MODELS_FOLDER) for role in Role}
+    real = replace(django_settings.READING_MODELS, models=models)
+    ProductCommand().fetch_reading_models(*Role, models=real)
+    return real
+
+
+@pytest.fixture
+def reading_models(_real_reading_models, settings):
+    """The real default models, fetched once into the user's cache. A worker's tests share one process.
+
+    Its value holds the variables that switch them on elsewhere too: `Server(home, **reading_models)`.
+    """
+    settings.READING_MODELS = _real_reading_models
+    return {"READING_MODELS": "on"}
 
 
 @pytest.fixture

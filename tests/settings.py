@@ -11,9 +11,14 @@ for name in list(os.environ):
         "PUBLIC_URL",
         "DATABASE_URL",
         "REDIS_URL",
+        "EMBEDDINGS",
+        "EMBEDDING_MODEL",
+        "RELEVANCE_MODEL",
+        "SUPPORT_MODEL",
     }:
         del os.environ[name]
 os.environ["TUTORGATE_IGNORE_ENV_FILES"] = "1"
+os.environ["READING_MODELS"] = "off"  # Servers and commands inherit this. See the `reading_models` fixture.
 os.environ["TUTORGATE_HOME"] = tempfile.mkdtemp(prefix="tutorgate-test-")
 atexit.register(shutil.rmtree, os.environ["TUTORGATE_HOME"], ignore_errors=True)
 if "TEST_DATABASE_URL" in os.environ:

@@ -2,8 +2,10 @@
 
 import ipaddress
 import os
+import tempfile
 import warnings
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,7 +13,9 @@ import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured, RequestAborted
+from platformdirs import user_cache_path
 
+from core.language import Model, ReadingModels, Role
 from core.network import own_hosts
 from tutorproject import scaled
 from tutorproject.environment import ASSET_DIR, load_environment, stored_secret_key
@@ -321,5 +325,23 @@ LOGGING = {
     },
 }
 
+# The reading models
+
 EMBEDDINGS = text("EMBEDDINGS")
 EMBEDDING_MODEL = text("EMBEDDING_MODEL")
+_switch = text("READING_MODELS", "on").lower()
+if _switch not in {"on", "off"}:
+    raise ImproperlyConfigured(f"READING_MODELS must be on or off, not {_switch!r}.")
+READING_MODELS_FOLDER = (
+    Path(text("READING_MODELS_FOLDER") or user_cache_path("tutorgate", appauthor=False) / "models")
+    .expanduser()
+    .resolve()
+)
+_models = {role: Model.named(text(f"{role.name}_MODEL"), role, READING_MODELS_FOLDER) for role in Role}
+if _switch == "off":
+    _models = {role: Model(model.name) for role, model in _models.items()}
+if EMBEDDINGS == "provider":
+    _models[Role.EMBEDDING] = Model(EMBEDDING_MODEL)
+READING_MODELS = ReadingModels(
+    _models, SECRET_KEY, Path(text("READING_SOCKET_FOLDER") or tempfile.gettempdir()).expanduser().resolve()
+)

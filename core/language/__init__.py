@@ -1,0 +1,9 @@
+"""The reading models: small local networks that judge what a text means. See docs/reading-models.md.
+
+Importing this loads neither Django, PyTorch nor the hub's client.
+"""
+
+from core.language.catalogue import Model, ReadingModels, Role
+from core.language.reader import Cause, Reader, Unavailable
+
+__all__ = ["Cause", "Model", "Reader", "ReadingModels", "Role", "Unavailable"]

@@ -1,0 +1,121 @@
+"""Reaching the school's reading process, and starting it if nobody answers."""
+
+import atexit
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from multiprocessing.connection import Client, Connection, answer_challenge, deliver_challenge
+from pathlib import Path
+
+import numpy as np
+
+from core.affinity import allow_all_cores
+from core.language import wire
+from core.language.catalogue import ReadingModels
+
+COMMAND = [sys.executable, "-m", "core.language.process"]
+# The process speaks every few seconds, except while Python loads a library, which can be slow on Windows.
+SILENCE_SECONDS = 60
+ENVIRONMENT = {
+    "HF_HUB_OFFLINE": "1",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    # The process has its own threads, one to a core.
+    "OMP_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+}
+
+_started: dict[Path, subprocess.Popen[bytes]] = {}
+_starting = threading.Lock()
+
+
+def ask(models: ReadingModels, request: wire.Request) -> np.ndarray | wire.Failure:
+    """Raises `OSError` or `EOFError` if the process is lost twice, hangs or will not start."""
+    try:
+        with suppress(ConnectionError, EOFError):  # It crashed, fell idle, or went with whoever started it.
+            return _exchange(models, request)
+        return _exchange(models, request)
+    except TimeoutError:
+        stop(models)
+        raise
+
+
+def stop(models: ReadingModels) -> None:
+    """End the reading process, if this process started it."""
+    with _starting:
+        if process := _started.pop(models.meeting_place, None):
+            process.kill()
+            process.wait()
+
+
+@atexit.register
+def _stop_all() -> None:
+    for process in list(_started.values()):
+        process.kill()
+
+
+def _exchange(models: ReadingModels, request: wire.Request) -> np.ndarray | wire.Failure:
+    with _connect(models) as connection:
+        # `Client` could do the handshake, but would wait for ever on a hung process.
+        _wait_for(connection)
+        answer_challenge(connection, models.authkey)
+        deliver_challenge(connection, models.authkey)
+        wire.send_request(connection, request)
+        while True:
+            _wait_for(connection)
+            if (message := connection.recv_bytes()) != wire.STILL_WORKING:
+                return wire.decode_reply(message)
+
+
+def _wait_for(connection: Connection) -> None:
+    if not connection.poll(SILENCE_SECONDS):
+        raise TimeoutError("The reading process has stopped answering.")
+
+
+def _connect(models: ReadingModels) -> Connection:
+    deadline = time.monotonic() + SILENCE_SECONDS
+    awaited = None
+    while time.monotonic() < deadline:
+        with suppress(FileNotFoundError, ConnectionRefusedError):
+            return Client(wire.address(models.meeting_place))
+        # A process that finds another in its place exits with 0. One that is killed may just have been idle.
+        if awaited and awaited.poll() == 1:
+            raise ChildProcessError("The reading process could not start.")
+        awaited = _running(models)
+        time.sleep(0.05)
+    raise TimeoutError("The reading process did not start in time.")
+
+
+def _running(models: ReadingModels) -> subprocess.Popen[bytes]:
+    with _starting:
+        process = _started.get(models.meeting_place)
+        if process is None or process.poll() is not None:
+            process = _started[models.meeting_place] = _start(models)
+        return process
+
+
+def _start(models: ReadingModels) -> subprocess.Popen[bytes]:
+    models.meeting_place.mkdir(mode=0o700, parents=True, exist_ok=True)
+    orders = {
+        "meeting_place": str(models.meeting_place),
+        "authkey": models.authkey.hex(),
+        "folders": {role: str(model.folder) for role, model in models.models.items() if model.is_on},
+        "idle_seconds": models.idle_seconds,
+        "parent": os.getpid(),
+    }
+    process = subprocess.Popen(
+        COMMAND,
+        cwd=Path(__file__).parents[2],
+        env=os.environ | ENVIRONMENT,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+    )
+    allow_all_cores(process.pid)  # Before it has its orders, and so before it counts its cores.
+    assert process.stdin
+    with process.stdin:
+        process.stdin.write(json.dumps(orders).encode())
+    return process
