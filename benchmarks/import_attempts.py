@@ -116,7 +116,9 @@ def time_import(label: str, file: str, lesson: Lesson) -> None:
 
 def main(file: str) -> None:
     with tempfile.TemporaryDirectory() as home:
-        os.environ.update(TUTORGATE_HOME=home, TUTORGATE_IGNORE_ENV_FILES="1", DATABASE_URL="")
+        os.environ.update(
+            TUTORGATE_HOME=home, TUTORGATE_IGNORE_ENV_FILES="1", DATABASE_URL="", READING_MODELS="off"
+        )
         with demo_server() as banner:
             lesson = Lesson(banner)
             lesson.play_for(1)  # Templates are loaded on first use.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 OUTSIDE_SETTINGS = (
     *("OPENAI_", "ANTHROPIC_", "MODEL_", "EMBEDDING", "LANGFUSE_", "NEO4J_", "TUTORGATE_"),
-    *("PUBLIC_URL", "DATABASE_", "REDIS_"),
+    *("PUBLIC_URL", "DATABASE_", "REDIS_", "SUPPORT_MODEL", "RELEVANCE_MODEL"),
 )
 
 

@@ -15,12 +15,13 @@ FROM python:3.11-slim-bookworm
 RUN apt-get update && apt-get install -y --no-install-recommends postgresql-client \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 1000 --create-home tutorgate \
-    && install -d -o tutorgate -g tutorgate -m 700 /data
+    && install -d -o tutorgate -g tutorgate -m 700 /data /models /sockets
 COPY --from=build /opt/tutorgate /opt/tutorgate
 ENV PATH=/opt/tutorgate/bin:$PATH TUTORGATE_HOME=/data NUMBA_CACHE_DIR=/home/tutorgate/numba PYTHONUNBUFFERED=1
+ENV READING_MODELS_FOLDER=/models READING_SOCKET_FOLDER=/sockets
 USER 1000
 WORKDIR /data
-VOLUME /data
+VOLUME /data /models
 EXPOSE 8000
 ENTRYPOINT ["tutorgate"]
 CMD ["serve", "--host", "0.0.0.0"]

@@ -12,7 +12,8 @@ x-tutorgate: &tutorgate
     DATABASE_URL: postgres://tutorgate:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in deploy/.env}@postgres/tutorgate
     REDIS_URL: redis://redis:6379/0
     NEO4J_URI: bolt://neo4j:7687
-  volumes: [home:/data]
+  # The containers share one copy of the reading models, and one process that holds them.
+  volumes: [home:/data, models:/models, sockets:/sockets]
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_started }
@@ -81,5 +82,7 @@ networks:
 volumes:
   certificates:
   home:
+  models:
   neo4j:
   postgres:
+  sockets:

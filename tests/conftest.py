@@ -13,6 +13,7 @@ from classroom.models import Lesson, School, User
 from classroom.triggers import drop_triggers
 from core.commands import ProductCommand
 from core.language import Model, Role
+from tests.hub_server import HubServer
 from tests.model_server import ModelServer
 
 pytest_plugins = ["tests.database", "tests.homes", "tests.services"]
@@ -112,6 +113,25 @@ def reading_models(_real_reading_models, settings):
     """
     settings.READING_MODELS = _real_reading_models
     return {"READING_MODELS": "on"}
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    """A loopback model hub, for this process and those that it starts."""
+    server = HubServer()
+    monkeypatch.setenv("HF_ENDPOINT", server.url)
+    monkeypatch.delenv("HF_TOKEN", raising=False)
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def unfetched_models(hub, settings, tmp_path_factory):
+    """The default models, switched on, with an empty cache and the loopback hub to fill it."""
+    cache = tmp_path_factory.mktemp("models")
+    models = {role: Model.named("", role, cache) for role in Role}
+    settings.READING_MODELS = replace(settings.READING_MODELS, models=models)
+    return settings.READING_MODELS
 
 
 @pytest.fixture

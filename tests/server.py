@@ -16,7 +16,7 @@ OURS = {"DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL"}
 
 def environment(home, **variables):
     inherited = {k: v for k, v in os.environ.items() if k not in OURS}
-    return {**inherited, "TUTORGATE_HOME": str(home), **variables}
+    return {**inherited, "TUTORGATE_HOME": str(home), "READING_MODELS": "off", **variables}
 
 
 def run_command(home, *arguments, **variables):

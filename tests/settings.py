@@ -5,6 +5,8 @@ import os
 import shutil
 import tempfile
 
+from core.language.catalogue import default_socket_folder
+
 for name in list(os.environ):
     if name.startswith(("OPENAI_", "ANTHROPIC_", "MODEL_", "LANGFUSE_", "NEO4J_")) or name in {
         "GENERATOR",
@@ -21,6 +23,8 @@ os.environ["TUTORGATE_IGNORE_ENV_FILES"] = "1"
 os.environ["READING_MODELS"] = "off"  # Servers and commands inherit this. See the `reading_models` fixture.
 os.environ["TUTORGATE_HOME"] = tempfile.mkdtemp(prefix="tutorgate-test-")
 atexit.register(shutil.rmtree, os.environ["TUTORGATE_HOME"], ignore_errors=True)
+os.environ["READING_SOCKET_FOLDER"] = tempfile.mkdtemp(prefix="tg-", dir=default_socket_folder())
+atexit.register(shutil.rmtree, os.environ["READING_SOCKET_FOLDER"], ignore_errors=True)
 if "TEST_DATABASE_URL" in os.environ:
     os.environ["DATABASE_URL"] = os.environ["TEST_DATABASE_URL"]
 

@@ -27,6 +27,8 @@ from core.attention import Notice
 from core.models import Job
 from research.access import studies_of
 from tutorproject.checklist.steps import checklist_for
+from tutorproject.doctor.findings import Status
+from tutorproject.doctor.reading import reading_models
 
 CARDS_SHOWN = 48
 
@@ -52,6 +54,7 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
         *research.fidelity.attention.notices(user),
         *classroom.integrations.attention.notices(user),
         *research.protocol.steps.notices(user),
+        *_reading_models(user),
         *_failed_jobs(user),
         *(Notice(text, reverse("desk:cards", args=[room.pk])) for text, room in warnings.items() if text),
     ]
@@ -66,6 +69,13 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
         # A researcher who teaches no classroom has her steps on the study's own page.
         "checklist": checklist_for(user) if cards or not user.studies.exists() else None,
     }
+
+
+def _reading_models(user: User) -> Iterator[Notice]:
+    finding = reading_models()
+    if finding.status not in {Status.OK, Status.OFF}:
+        text = f"{finding.summary} {finding.fix}".strip() if user.is_superuser else finding.summary
+        yield Notice(text, reverse("doctor"), urgent=finding.has_failed)
 
 
 def _failed_jobs(user: User) -> Iterator[Notice]:

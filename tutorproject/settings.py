@@ -2,7 +2,6 @@
 
 import ipaddress
 import os
-import tempfile
 import warnings
 from datetime import timedelta
 from pathlib import Path
@@ -16,6 +15,7 @@ from django.core.exceptions import ImproperlyConfigured, RequestAborted
 from platformdirs import user_cache_path
 
 from core.language import Model, ReadingModels, Role
+from core.language.catalogue import default_socket_folder
 from core.network import own_hosts
 from tutorproject import scaled
 from tutorproject.environment import ASSET_DIR, load_environment, stored_secret_key
@@ -343,5 +343,5 @@ if _switch == "off":
 if EMBEDDINGS == "provider":
     _models[Role.EMBEDDING] = Model(EMBEDDING_MODEL)
 READING_MODELS = ReadingModels(
-    _models, SECRET_KEY, Path(text("READING_SOCKET_FOLDER") or tempfile.gettempdir()).expanduser().resolve()
+    _models, SECRET_KEY, Path(text("READING_SOCKET_FOLDER") or default_socket_folder()).expanduser().resolve()
 )

@@ -1,7 +1,9 @@
 """Which model plays each role, and where its files are."""
 
 import hmac
+import os
 import re
+import sys
 import tempfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -27,6 +29,16 @@ DEFAULTS = {
 HUB_NAME = re.compile(r"(?P<repository>(\w[\w.-]*/)?\w[\w.-]*)(@(?P<revision>\w[\w./-]*))?", re.ASCII)
 
 
+def hub_address() -> str:
+    return os.environ.get("HF_ENDPOINT", "").rstrip("/") or "https://huggingface.co"
+
+
+def default_socket_folder() -> Path:
+    """The temporary folder, unless it is too deep: a socket's whole path has about 100 bytes."""
+    folder = tempfile.gettempdir()
+    return Path(folder if sys.platform == "win32" or len(os.fsencode(folder)) <= 55 else "/tmp")
+
+
 @dataclass(frozen=True)
 class Model:
     # REPOSITORY@REVISION, or the path of a folder. Stored vectors carry it.
@@ -42,7 +54,7 @@ class Model:
         """From NAME, NAME@REVISION or a folder. An empty setting gives the role's default."""
         setting = setting or DEFAULTS[role]
         on_the_hub = HUB_NAME.fullmatch(setting)
-        if not on_the_hub or Path(setting).is_dir():
+        if not on_the_hub or os.path.isdir(setting):  # noqa: PTH112 (`Path.is_dir` may raise.)
             folder = Path(setting).expanduser().resolve()
             return cls(str(folder), folder)
         repository, revision = on_the_hub["repository"], on_the_hub["revision"] or "main"
@@ -70,8 +82,8 @@ class ReadingModels:
 
     models: Mapping[Role, Model]
     secret: str = field(repr=False)
-    socket_folder: Path = field(default_factory=lambda: Path(tempfile.gettempdir()))
-    # Half a lesson. The process then exits, which is the only sure way to give its memory back.
+    socket_folder: Path = field(default_factory=default_socket_folder)
+    # Longer than a break. The process then exits, which is the only sure way to give its memory back.
     idle_seconds: float = 20 * 60
 
     def __getitem__(self, role: Role) -> Model:

@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Connection, answer_challenge, deliver_challenge
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from core.language.catalogue import ReadingModels
 COMMAND = [sys.executable, "-m", "core.language.process"]
 # The process speaks every few seconds, except while Python loads a library, which can be slow on Windows.
 SILENCE_SECONDS = 60
+UNCAUGHT_ERROR = 1  # Python's exit status.
 ENVIRONMENT = {
     "HF_HUB_OFFLINE": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",
@@ -29,12 +31,14 @@ ENVIRONMENT = {
     "TOKENIZERS_PARALLELISM": "false",
 }
 
+# What `ask` raises when the process is lost twice, hangs, will not start, or is not ours.
+NO_ANSWER = (OSError, EOFError, AuthenticationError)
+
 _started: dict[Path, subprocess.Popen[bytes]] = {}
 _starting = threading.Lock()
 
 
 def ask(models: ReadingModels, request: wire.Request) -> np.ndarray | wire.Failure:
-    """Raises `OSError` or `EOFError` if the process is lost twice, hangs or will not start."""
     try:
         with suppress(ConnectionError, EOFError):  # It crashed, fell idle, or went with whoever started it.
             return _exchange(models, request)
@@ -60,10 +64,6 @@ def _stop_all() -> None:
 
 def _exchange(models: ReadingModels, request: wire.Request) -> np.ndarray | wire.Failure:
     with _connect(models) as connection:
-        # `Client` could do the handshake, but would wait for ever on a hung process.
-        _wait_for(connection)
-        answer_challenge(connection, models.authkey)
-        deliver_challenge(connection, models.authkey)
         wire.send_request(connection, request)
         while True:
             _wait_for(connection)
@@ -80,14 +80,26 @@ def _connect(models: ReadingModels) -> Connection:
     deadline = time.monotonic() + SILENCE_SECONDS
     awaited = None
     while time.monotonic() < deadline:
-        with suppress(FileNotFoundError, ConnectionRefusedError):
-            return Client(wire.address(models.meeting_place))
-        # A process that finds another in its place exits with 0. One that is killed may just have been idle.
-        if awaited and awaited.poll() == 1:
+        # A process that is ending may still take the connection, but will not shake hands.
+        with suppress(FileNotFoundError, ConnectionError, EOFError):
+            return _shake_hands(Client(wire.address(models.meeting_place)), models.authkey)
+        if awaited and awaited.poll() == UNCAUGHT_ERROR:
             raise ChildProcessError("The reading process could not start.")
-        awaited = _running(models)
+        awaited = _running(models)  # If another process has started one too, the later of the two exits.
         time.sleep(0.05)
     raise TimeoutError("The reading process did not start in time.")
+
+
+def _shake_hands(connection: Connection, authkey: bytes) -> Connection:
+    """`Client` could do this, but would wait for ever on a hung process."""
+    try:
+        _wait_for(connection)
+        answer_challenge(connection, authkey)
+        deliver_challenge(connection, authkey)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
 
 
 def _running(models: ReadingModels) -> subprocess.Popen[bytes]:

@@ -23,7 +23,7 @@ from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 from huggingface_hub.utils import build_hf_headers
 
 from core.language import notes
-from core.language.catalogue import Model, ReadingModels, Role
+from core.language.catalogue import Model, ReadingModels, Role, hub_address
 from core.language.notes import Note, Trouble
 
 # Called with the bytes done and the bytes in all.
@@ -44,7 +44,6 @@ VOCABULARIES = [
     "spiece.model",
     "spm.model",
 ]
-CHUNK_BYTES = 1 << 20
 TIMEOUT_SECONDS = max(30, constants.HF_HUB_DOWNLOAD_TIMEOUT)
 
 
@@ -65,9 +64,13 @@ class RemoteFile:
 
 def fetch(models: ReadingModels, role: Role, progress: Progress = lambda done, total: None) -> None:
     """Download the role's model into its place, leaving notes on the way for the admin and the doctor."""
+    latest: Note | None = None
 
     def report(done: int, total: int) -> None:
-        notes.write(models, role, Note(done=done, total=total))
+        nonlocal latest
+        if latest is None or latest.age > 1:
+            latest = Note(done=done, total=total)
+            notes.write(models, role, latest)
         progress(done, total)
 
     try:
@@ -99,10 +102,6 @@ def download(model: Model, progress: Progress) -> None:
         raise FetchFailed(Trouble.DISK) from error
 
 
-def hub_address() -> str:
-    return os.environ.get("HF_ENDPOINT", "").rstrip("/") or constants.ENDPOINT
-
-
 def needed(names: Sequence[str]) -> list[str]:
     """Of a repository's files, those that loading reads. No pickle and no code is among them."""
     weights = [name for name in names if "/" not in name and any(fnmatchcase(name, each) for each in WEIGHTS)]
@@ -118,7 +117,7 @@ def _download(model: Model, folder: Path, progress: Progress) -> None:
     draft = folder.with_name(f"{folder.name}.{commit[:8]}.partial")
     done, total = 0, sum(file.size for file in files)
     for file in files:
-        for size in _transfer(file, draft / file.name):
+        for size in _transfer_through_breaks(file, draft / file.name):
             progress(done + size, total)
         _verify(file, draft / file.name)
         done += file.size
@@ -141,9 +140,22 @@ def _look_up(model: Model) -> tuple[str, list[RemoteFile]]:
     return commit, files
 
 
+def _transfer_through_breaks(file: RemoteFile, path: Path) -> Iterator[int]:
+    """Connect again for as long as each connection gets further than the last."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch()
+    while True:
+        before = path.stat().st_size
+        try:
+            yield from _transfer(file, path)
+            return
+        except httpx2.TransportError:
+            if path.stat().st_size <= before:
+                raise
+
+
 def _transfer(file: RemoteFile, path: Path) -> Iterator[int]:
     """Append what the file still lacks, yielding its size as it grows."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("ab") as target:
         size = target.tell()
         yield size
@@ -158,7 +170,7 @@ def _transfer(file: RemoteFile, path: Path) -> Iterator[int]:
             response.raise_for_status()
             if response.status_code != HTTPStatus.PARTIAL_CONTENT:  # A proxy may ignore the range.
                 size = target.truncate(0)
-            for chunk in response.iter_bytes(CHUNK_BYTES):
+            for chunk in response.iter_bytes():
                 size += target.write(chunk)
                 yield size
         target.flush()

@@ -86,7 +86,7 @@ class Reader:
             raise Unavailable(role, Cause.FAILED)
         try:
             reply = client.ask(self._models, Request(role, list(items), self._priority))
-        except (OSError, EOFError):
+        except client.NO_ANSWER:
             logger.exception("The reading process did not answer for the %s model", role)
             reply = Failure.MODEL
         if reply is Failure.MODEL:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db import connection
@@ -9,6 +10,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom.models import Study
+from core.language import Role
+from core.language.catalogue import hub_address
 from research.consent.flows import Flow, flows_of
 from research.consent.inventory import HOLDINGS
 from research.consent.models import TeamRule
@@ -35,6 +38,7 @@ def sheet_for(study: Study | None) -> Sheet:
         ],
         statements={
             _("Where it is stored"): _places(),
+            _("Reading models"): _reading_models(),
             _("Consent"): _consent(study),
             _("What this sheet cannot know"): _unknowns(),
         },
@@ -57,11 +61,29 @@ def _places() -> list[str]:
     ]
     if not settings.PUBLIC_URL.startswith("https://"):
         places.append(_("No HTTPS address is set, so tablets may reach this server unencrypted."))
-    if settings.EMBEDDINGS == "local":
-        places.append(
-            _("Embeddings are computed on this server. Their model may be downloaded when first used.")
-        )
     return places
+
+
+def _reading_models() -> list[str]:
+    models = [settings.READING_MODELS[role] for role in Role if settings.READING_MODELS[role].is_on]
+    if not models:
+        return [_("They are switched off, and nothing is downloaded.")]
+    statements = [
+        _(
+            "These models read pupils' questions and the library's documents on this server. No text leaves"
+            " the server for them, and they learn nothing from it: %(names)s"
+        )
+        % {"names": ", ".join(model.name for model in models)}
+    ]
+    if from_the_hub := [model.repository for model in models if model.repository]:
+        statements.append(
+            _(
+                "If missing, these are downloaded from %(host)s and the file servers that it names, which see"
+                " this server's network address and the files asked for, and nothing about pupils: %(names)s"
+            )
+            % {"host": urlsplit(hub_address()).hostname, "names": ", ".join(from_the_hub)}
+        )
+    return statements
 
 
 def _consent(study: Study | None) -> list[str]:

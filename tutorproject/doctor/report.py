@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 from tutorproject.doctor import services, storage
 from tutorproject.doctor.findings import Finding, Status
 from tutorproject.doctor.model import in_light_of_the_ledger, model
+from tutorproject.doctor.reading import reading_models
 from tutorproject.doctor.workers import workers
 
 logger = logging.getLogger(__name__)
@@ -27,6 +28,7 @@ TITLES = {
     "workers": gettext_lazy("Workers"),
     "redis": "Redis",
     "model": gettext_lazy("Language model"),
+    "reading_models": gettext_lazy("Reading models"),
     "graph": gettext_lazy("Concept graph"),
     "langfuse": "Langfuse",
     "disk": gettext_lazy("Disk"),
@@ -37,7 +39,11 @@ def examine() -> dict[str, Finding]:
     deadline = time.monotonic() + DEADLINE_SECONDS
     remote = {"redis": services.redis, "model": model, "graph": services.graph, "langfuse": services.langfuse}
     started = {name: _start(check) for name, check in remote.items()}
-    found = {"database": _run(storage.database), "disk": _run(storage.disk)}
+    found = {
+        "database": _run(storage.database),
+        "disk": _run(storage.disk),
+        "reading_models": _run(reading_models),
+    }
     found["migrations"] = _after(found["database"], storage.migrations)
     found["workers"] = _after(found["migrations"], workers)
     found |= {name: _result(future, deadline) for name, future in started.items()}

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from io import StringIO
 
 import pytest
@@ -7,6 +8,7 @@ from django.db import models
 
 from agents.ledger import call_model
 from agents.models import Purpose
+from core.language import Model, Role
 from research.consent.sheet import sheet_for
 from research.protocol.actions import draft_lessons, freeze
 
@@ -66,3 +68,12 @@ def test_the_sheet_names_hosts_and_never_a_key(study, settings, language, title)
     for expected in [title, "store=false", "embedder", *(f"127.0.0.1:{port}" for port in (1, 2, 3))]:
         assert expected in out.getvalue()
     assert "s3cret" not in out.getvalue()
+
+
+def test_the_sheet_says_which_reading_models_are_downloaded_and_from_where(db, unfetched_models, settings):
+    providers = {**unfetched_models.models, Role.EMBEDDING: Model("embedder")}
+    settings.READING_MODELS = replace(unfetched_models, models=providers)
+    local, downloaded = sheet_for(None).statements["Reading models"]
+    assert unfetched_models[Role.SUPPORT].name in local
+    assert "embedder" not in local + downloaded
+    assert "from 127.0.0.1" in downloaded

@@ -13,7 +13,9 @@ from tutorproject.doctor.report import TITLES, examine
 
 
 class Command(ProductCommand):
-    help = "Check the database, migrations, workers, Redis, model, graph, Langfuse and disk."
+    help = (
+        "Check the database, migrations, workers, Redis, chat and reading models, graph, Langfuse and disk."
+    )
     needs_database = False
     finishes_its_jobs = False
     requires_system_checks = []

@@ -12,6 +12,7 @@ from core.connections import one_process_at_a_time
 from tutorproject import demo
 from tutorproject.demo.study import seed_study_once, study_sign_ins
 from tutorproject.first_run import first_sign_in
+from tutorproject.reading_models import fetch_in_background
 from tutorproject.second_renderer import configured_renderer
 from tutorproject.snapshots import snapshot_database
 from tutorproject.tuning import BACKLOG, IDLE_CONNECTION_SECONDS, tune_for_serving, use_the_faster_event_loop
@@ -58,6 +59,7 @@ class Command(ProductCommand):
             server.http_factory.timeOut = IDLE_CONNECTION_SECONDS
             if worker:
                 worker.start()
+            fetch_in_background()
             self._print_banner(host, server.listening_addresses[0][1], sign_ins)
 
         worker = None if settings.REDIS_URL else worker_for()

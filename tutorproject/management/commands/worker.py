@@ -12,7 +12,11 @@ from django.db import OperationalError, connection
 
 from core.commands import ProductCommand, has_pending_migrations
 from core.jobs.roster import QUEUES
+from tutorproject.reading_models import fetch_in_background
 from tutorproject.workers import worker_for
+
+# Library answers, and indexing.
+READING_QUEUES = {"model", "tracing"}
 
 
 class Command(ProductCommand):
@@ -38,6 +42,8 @@ class Command(ProductCommand):
         worker = worker_for([lane for queue in chosen for lane in QUEUES[queue]])
         connection.close()
         worker.start()
+        if READING_QUEUES.intersection(chosen):  # It may be on a machine where no `serve` runs.
+            fetch_in_background()
         try:
             self._listen(chosen)
         finally:
