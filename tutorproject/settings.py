@@ -90,6 +90,7 @@ INSTALLED_APPS = [
     "knowledge",
     "knowledge.graph_copy",
     "knowledge.library",
+    "knowledge.library.savings",
     "knowledge.library.vectors",
     "knowledge.calculators",
     "classroom",

@@ -89,7 +89,7 @@ HOLDINGS = [
         _NO_WORDS,
         """classroom.Course classroom.Lesson knowledge.Curriculum knowledge.Concept knowledge.FormerLabel
         knowledge.Item tracing.Quiz library.Library library.Document library.Chunk vectors.ChunkVector
-        agents.SystemPrompt""",
+        savings.Paper savings.Fact agents.SystemPrompt""",
     ),
     Holding(
         _(
