@@ -6,10 +6,17 @@ Only one of its threads runs Python at a time. On separate cores, each turn woul
 import os
 import random
 import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from typing import TypeVar
+
+Result = TypeVar("Result")
 
 _all_cores: set[int] = set()
 _kept_core: set[int] = set()
+# On Linux a priority belongs to a thread, and cannot be raised again. This one never gives way.
+_undemoted = ThreadPoolExecutor(1, "undemoted")
 
 
 def keep_to_one_core() -> None:
@@ -34,7 +41,13 @@ def allow_all_cores(pid: int) -> None:
 def give_way() -> None:
     """Lower this process's priority, and that of whatever it starts."""
     if hasattr(os, "nice"):
+        at_usual_priority(os.getpid)  # Its thread must exist before the change.
         os.nice(10)
+
+
+def at_usual_priority(start: Callable[[], Result]) -> Result:
+    """For starting a process that a lesson will use too, from one that may have given way."""
+    return _undemoted.submit(start).result()
 
 
 def _allow(pid: int, cores: set[int]) -> None:

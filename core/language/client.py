@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.affinity import allow_all_cores
+from core.affinity import allow_all_cores, at_usual_priority
 from core.language import wire
 from core.language.catalogue import ReadingModels
 
@@ -106,7 +106,7 @@ def _running(models: ReadingModels) -> subprocess.Popen[bytes]:
     with _starting:
         process = _started.get(models.meeting_place)
         if process is None or process.poll() is not None:
-            process = _started[models.meeting_place] = _start(models)
+            process = _started[models.meeting_place] = at_usual_priority(lambda: _start(models))
         return process
 
 

@@ -21,6 +21,7 @@ from core.language import Reader, client
 
 client.COMMAND = {SCRIPTED!r}
 affinity.keep_to_one_core()
+affinity.give_way()
 reader = Reader(pickle.loads(bytes.fromhex(sys.argv[1])))
 answered_by = int(reader.embed(["text"])[0, 1])
 print(answered_by, *{{"torch", "huggingface_hub", "django"}} & set(sys.modules), flush=True)
@@ -138,11 +139,12 @@ def test_an_idle_process_exits_and_the_next_request_starts_another(models):
     assert serving(models) != first
 
 
-def test_the_process_has_every_core_and_dies_with_whoever_started_it(models, other_client):
+def test_the_process_has_every_core_at_full_priority_and_dies_with_whoever_started_it(models, other_client):
     starter = other_client()
     process = psutil.Process(int(starter.stdout.readline()))
     if sys.platform == "linux":
         assert set(process.cpu_affinity()) == os.sched_getaffinity(0)
+        assert process.nice() == psutil.Process().nice()
     starter.kill()
     until(lambda: has_ended(process))
 
