@@ -232,6 +232,15 @@ def test_the_sqlite_file_left_by_a_move_is_in_no_later_backup(home, tmp_path):
     assert set(back_up(tmp_path / "school.zip").files) == {archive.DATABASE, "home/secret-key"}
 
 
+def test_reading_models_kept_in_the_data_folder_are_in_no_backup(home, settings, tmp_path):
+    settings.READING_MODELS_FOLDER = home / "models"
+    settings.READING_MODELS_FOLDER.mkdir()
+    (settings.READING_MODELS_FOLDER / "model.safetensors").touch()
+    back_up(tmp_path / "school.zip")
+    with ZipFile(tmp_path / "school.zip") as made:
+        assert not any("safetensors" in name for name in made.namelist())
+
+
 def test_a_damaged_database_does_not_replace_a_good_backup(empty_home):
     database, target = empty_home / sqlite.USUAL_NAME, empty_home / "school.zip"
     assert run_command(empty_home, "backup", target).returncode == 0

@@ -45,7 +45,7 @@ def is_left_out(path: Path) -> bool:
     # After a move to PostgreSQL, the SQLite file still holds whatever has been erased since.
     database = sqlite.files() if connection.vendor == "sqlite" else sqlite.files(home / sqlite.USUAL_NAME)
     locks = [roster.folder(), home / home_lock.FILE, home / KEY_LOCK]
-    return path in [backups_folder(), *locks] or path.resolve() in database
+    return path in [backups_folder(), *locks] or path.resolve() in [*database, settings.READING_MODELS_FOLDER]
 
 
 @contextmanager
