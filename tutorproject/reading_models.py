@@ -5,7 +5,6 @@ import threading
 import time
 
 from django.conf import settings
-from django.db import connection
 
 from core.language import ReadingModels, Role
 
@@ -32,13 +31,9 @@ def _put_to_use(models: ReadingModels, role: Role) -> bool:
     try:
         if not (models[role].is_present or _fetch(models, role)):
             return False
-        if role == Role.EMBEDDING:
-            pass  # QUEUE
     except Exception:  # Nobody else would try again before the next start.
         logger.exception("The %s model could not be put to use", role)
         return False
-    finally:
-        connection.close()
     return True
 
 

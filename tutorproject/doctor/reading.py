@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from core.language import ReadingModels, Role, notes
+from core.language import Model, ReadingModels, Role, notes
 from core.language.notes import Note, Trouble
 from core.reading_troubles import REASONS, remedy
 from tutorproject.doctor.findings import Finding, Status
@@ -23,7 +23,7 @@ def reading_models() -> Finding:
         return Finding(Status.OFF, _("They are switched off, so the library shows quotes only."))
     ailing = {role: note for role in roles if (note := _what_is_wrong(models, role))}
     if not ailing:
-        names = ", ".join(models[role].repository or models[role].name for role in roles)
+        names = ", ".join(_short_name(models[role]) for role in roles)
         return Finding(Status.OK, _("The reading models are on this computer."), detail=names)
 
     effect = (
@@ -43,9 +43,13 @@ def reading_models() -> Finding:
         if note.trouble:
             status = Status.WARNING if note.trouble in PASSING else Status.FAILED
             summary = f"{_('The reading models are not ready.')} {REASONS[note.trouble]} {effect}"
-            return Finding(status, summary, remedy(note.trouble, role), models[role].name)
+            return Finding(status, summary, remedy(note.trouble, role), _short_name(models[role]))
     fix = _("A running server downloads them by itself. Otherwise, run tutorgate fetch_models.")
     return Finding(Status.WARNING, f"{_('The reading models have not been downloaded yet.')} {effect}", fix)
+
+
+def _short_name(model: Model) -> str:
+    return model.repository or model.name
 
 
 def _what_is_wrong(models: ReadingModels, role: Role) -> Note | None:
