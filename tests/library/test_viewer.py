@@ -42,6 +42,38 @@ def test_a_value_that_stands_twice_is_marked_in_the_quoted_row():
     assert marks.find(TABLE, "기간: 24개월 | 금리: 연 3.0%")[-1] == (TABLE.rindex("연"), len(TABLE))
 
 
+PACKING = """Day one
+Bring these:
+• water
+• a sun hat
+Day two
+On the second day, bring these:
+• a towel and a swimming costume
+• a sun hat
+Thank you."""
+
+
+@pytest.mark.parametrize(
+    "quote",
+    [
+        "On the second day, bring these:\n• a towel and a swimming costume\n• a sun hat",
+        "On the second day, bring these:\n- a towel and a swimming costume\n- a sun hat",
+        "On the second day, bring these:\n• a sun hat",
+    ],
+)
+def test_a_lists_items_are_marked_under_their_own_lead_in(quote):
+    spans = marks.find(PACKING, quote)
+    assert (spans[0][0], spans[-1][1]) == (PACKING.index("On the second"), PACKING.index("\nThank"))
+
+
+@pytest.mark.parametrize("paragraph", [6, 7, 8])
+def test_a_quote_of_several_lines_is_marked_whole_whichever_of_them_is_cited(db, paragraph):
+    document = Document.objects.create(library=Library.objects.create(name="Handouts"), name="camp.md")
+    document.chunks.create(position=0, paragraph=1, text=PACKING)
+    sheet = sheet_of(document, Place("\n".join(PACKING.split("\n")[5:8]), paragraph=paragraph))
+    assert [line.paragraph for line in sheet.lines if line.is_marked] == [6, 7, 8]
+
+
 def turned(data, degrees):
     with pdfium.PdfDocument(data) as document:
         document[1].set_rotation(degrees)

@@ -92,8 +92,7 @@ def _marked(chunks: list[Chunk], place: Place) -> list[Line]:
     text = "\n".join(written for _paragraph, _is_heading, written in rows)
     # The same words may stand in an earlier paragraph too.
     skipped = sum(len(written) + 1 for at, _is_heading, written in rows if at and at < (place.paragraph or 0))
-    spans = [(start + skipped, end + skipped) for start, end in marks.find(text[skipped:], place.quote)]
-    spans = spans or marks.find(text, place.quote)
+    spans = marks.find(text, place.quote, since=skipped)
     lines, offset = [], 0
     for paragraph, is_heading, written in rows:
         lines.append(Line(paragraph, is_heading, list(_stretches(written, offset, spans))))
