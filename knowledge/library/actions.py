@@ -1,7 +1,7 @@
 """Every write to a library. Each raises the library's revision first, which also locks it."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
 from pathlib import PurePosixPath
@@ -18,11 +18,12 @@ from core.errors import Conflict, Refusal
 from core.jobs import Lane, enqueue
 from core.text import accept_text
 from knowledge.library.chunking import Passage
-from knowledge.library.models import Chunk, Document, Library, Status, SummarySource
+from knowledge.library.models import Chunk, Document, Library, SameName, Status, SummarySource
 from knowledge.library.reading import Problem, Reading, refusal_unread
 from knowledge.library.reading.base import tidy
 from knowledge.library.selectors import find_library
 from knowledge.library.signals import document_ready
+from knowledge.library.versions import Names, deletion_of, earlier_versions_of, fold_name, lineage_of
 
 READ_JOB = "library.read"
 MAX_DOCUMENTS = 5000
@@ -53,23 +54,38 @@ def save_library(library: Library, open_to: Iterable[Classroom], *, by: User) ->
     before = set(library.classrooms.all())
     after = {*library.classrooms.exclude(pk__in=classrooms_of(by)), *open_to}
     library.classrooms.set(after)
+    library.former_classrooms.add(*before - after)
     for classroom in before ^ after:
         notify_all_screens(classroom)
 
 
 @transaction.atomic
 def add_document(
-    library: Library, name: str, data: bytes, user: User | None = None, *, origin: str = ""
+    library: Library,
+    name: str,
+    data: bytes,
+    user: User | None = None,
+    *,
+    origin: str = "",
+    same_name: SameName = SameName.ASK,
 ) -> Document:
     """Store the file and queue its reading. The same file under the same name is added only once."""
     raise_revision(library.pk)
     current = library.documents.exclude(status=Status.REPLACED)
     if known := current.filter(name=_file_name(name), sha256=_digest(data)).first():
+        _decide_as_told(known, same_name)
         return known
+    imported = library.documents.filter(origin=origin).order_by("pk").last() if origin else None
+    if imported and imported.sha256 == _digest(data):
+        return imported  # Since replaced from elsewhere. Importing its folder again must not undo that.
     if current.count() >= MAX_DOCUMENTS:
         raise Refusal(_("A library holds at most %(limit)d documents.") % {"limit": MAX_DOCUMENTS})
-    earlier = current.filter(origin=origin).order_by("pk").first() if origin else None
-    return _store(Document(library=library, added_by=user, origin=origin, replaces=earlier), name, data)
+    if imported:
+        document = _successor_of(imported, name, user)
+    else:
+        document = Document(library=library, added_by=user, same_name=same_name)
+    document.origin = origin
+    return _store(document, name, data)
 
 
 @transaction.atomic
@@ -80,8 +96,30 @@ def replace_document(document: Document, name: str, data: bytes, user: User | No
         raise Conflict(_("This document has already been replaced."))
     if document.sha256 == _digest(data) and document.name == _file_name(name):
         raise Conflict(_("This is the same file as the one that it would replace."))
-    newer = Document(library=document.library, added_by=user, origin=document.origin, replaces=document)
-    return _store(newer, name, data)
+    return _store(_successor_of(document, name, user), name, data)
+
+
+@transaction.atomic
+def decide(document: Document, *, replaces: Document | None) -> None:
+    """Have a document replace one of the same name, or with None, be searched beside it."""
+    _lock(document)
+    rivals = Names(document.library).rivals_of(document)
+    if not (rivals or document.status == Status.HELD):
+        raise Conflict(_("There is nothing left to decide about this document."))
+    if replaces and replaces not in rivals:
+        raise Conflict(_("It can replace only a document of the same name that is still searched."))
+    if replaces and replaces not in (lineage := lineage_of(document)):
+        # It may have earlier versions of its own, so the first of them is linked.
+        first = next(each for each in lineage if each.replaces_id is None)
+        Document.objects.filter(pk=first.pk).update(replaces=replaces)
+        document.refresh_from_db()
+    document.same_name = SameName.KEEP
+    document.save(update_fields=["same_name"])
+    if document.status == Status.HELD:
+        _read_afresh(document)
+    else:
+        _retire_earlier_versions(document)
+        _keep_beside(rivals)
 
 
 @transaction.atomic
@@ -112,18 +150,39 @@ def set_summary(document: Document, text: str, source: str) -> None:
 
 
 @transaction.atomic
-def delete_document(document: Document) -> None:
-    _lock(document)
-    _release_duplicates(document)
-    if document.file:
-        transaction.on_commit(partial(document.file.storage.delete, str(document.file)))
-    document.delete()
+def delete_document(document: Document, *, with_duplicates: bool | None = None) -> None:
+    delete_documents([document], with_duplicates=with_duplicates)
+
+
+@transaction.atomic
+def delete_documents(documents: Collection[Document], *, with_duplicates: bool | None = None) -> None:
+    """Their earlier versions go too. A duplicate that stays is searched instead, so the caller must say."""
+    for document in sorted(documents, key=lambda each: each.library_id):
+        _lock(document)
+    deletion = deletion_of(documents)
+    if deletion.duplicates and with_duplicates is None:
+        message = _("Say whether to delete or keep the duplicates, which have the same text: %(names)s.")
+        raise Conflict(message % {"names": ", ".join(each.name for each in deletion.duplicates)})
+    if with_duplicates:
+        documents = [*documents, *deletion.duplicates]
+        deletion = deletion_of(documents)
+    doomed = [*documents, *deletion.earlier_versions]
+    libraries = {document.library for document in doomed}
+    unopposed = [held for library in libraries for held in _held_only_by(doomed, library)]
+    _delete_files(doomed)
+    for document in doomed:
+        document.refresh_from_db(fields=["replaces"])
+        document.replacements.update(replaces=document.replaces_id)  # Later versions stay linked.
+        document.delete()
+    for successor in [*deletion.duplicates, *unopposed]:
+        _read_afresh(successor)
+    for library in libraries:
+        _notify_readers(library)
 
 
 @transaction.atomic
 def delete_library(library: Library) -> None:
-    for document in library.documents.exclude(file=""):
-        transaction.on_commit(partial(document.file.storage.delete, str(document.file)))
+    _delete_files(library.documents.all())
     try:
         library.delete()
     except ProtectedError as error:
@@ -135,7 +194,7 @@ def delete_library(library: Library) -> None:
 def record_problem(document: Document, problem: Problem) -> None:
     """A document that was read before keeps what it has."""
     _lock(document)
-    if document.status not in (Status.READY, Status.REPLACED):
+    if document.status not in (Status.READY, Status.REPLACED, Status.HELD):
         document.status = problem.value
     document.queued = False
     document.save()
@@ -145,7 +204,7 @@ def record_problem(document: Document, problem: Problem) -> None:
 def record_reading(document: Document, reading: Reading, passages: Sequence[Passage], summary: str) -> None:
     _lock(document)
     document.queued = False
-    if document.status == Status.REPLACED:
+    if document.status == Status.REPLACED or document.is_old_copy:
         document.save()
         return
     document.page_count, document.pages_without_text = reading.page_count, reading.pages_without_text
@@ -154,12 +213,15 @@ def record_reading(document: Document, reading: Reading, passages: Sequence[Pass
         _retire_earlier_versions(document)
         same_text = document.library.documents.filter(status=Status.READY, text_sha256=document.text_sha256)
         document.twin = same_text.first()
-    document.status = Status.DUPLICATE if document.twin else Status.READY
+        document.status = Status.DUPLICATE if document.twin else _admit(document)
+        if document.twin:
+            document.duplicates.update(twin=document.twin)
     if document.summary_source == SummarySource.EXTRACT:
         document.summary = summary
     document.save()
-    if document.status == Status.READY:
+    if document.status != Status.DUPLICATE:
         _store_chunks(document, passages)
+    if document.status == Status.READY:
         document_ready.send(Document, document=document)
 
 
@@ -180,23 +242,79 @@ def _queue(document: Document) -> None:
     enqueue(READ_JOB, Lane.HEAVY, {"document": document.pk}, once=True)
 
 
+def _read_afresh(document: Document) -> None:
+    """Reading decides whether a document is searched, so one whose place has changed is read again."""
+    document.status, document.twin = Status.WAITING, None
+    document.save(update_fields=["status", "twin"])
+    _queue(document)
+
+
+def _successor_of(document: Document, name: str, user: User | None) -> Document:
+    """What the teacher decided about a name holds for later versions that keep it."""
+    inherits = fold_name(_file_name(name)) == fold_name(document.name)
+    same_name = document.same_name if inherits else SameName.ASK
+    return Document(library=document.library, added_by=user, replaces=document, same_name=same_name)
+
+
+def _admit(document: Document) -> Status:
+    """Whether new text is searched at once. It may be a correction of what another document says."""
+    rivals = Names(document.library).searched_as(document.name)
+    if document.same_name == SameName.REPLACE:
+        document.same_name = SameName.ASK  # It was said of this upload, and not of later versions.
+        if len(rivals) == 1 and rivals[0].pk < document.pk and document.replaces_id is None:
+            document.replaces = rivals.pop()
+            document.save()
+            _retire_earlier_versions(document)
+    if document.same_name == SameName.KEEP:
+        _keep_beside(rivals)
+    return Status.HELD if rivals and document.same_name == SameName.ASK else Status.READY
+
+
+def _keep_beside(rivals: Iterable[Document]) -> None:
+    Document.objects.filter(pk__in=[each.pk for each in rivals]).update(same_name=SameName.KEEP)
+
+
+def _decide_as_told(document: Document, same_name: SameName) -> None:
+    """Sending a held file again, this time with a choice, decides about it."""
+    if same_name not in (SameName.KEEP, SameName.REPLACE):
+        return
+    rivals = Names(document.library).rivals_of(document)
+    if same_name == SameName.KEEP and (rivals or document.is_old_copy):
+        decide(document, replaces=None)
+    elif len(rivals) == 1:
+        decide(document, replaces=rivals[0])
+
+
+def _held_only_by(doomed: list[Document], library: Library) -> Iterator[Document]:
+    """Deleting the old file is one way of choosing the new one."""
+    names = Names(library)
+    for held in library.documents.filter(status=Status.HELD):
+        if held not in doomed and (rivals := names.rivals_of(held)) and set(rivals) <= set(doomed):
+            yield held
+
+
 def _retire_earlier_versions(document: Document) -> None:
-    """Follows the chain past failed attempts, back to the version that is still searched."""
-    earlier = document.replaces
-    while earlier:
-        for version in [earlier, *earlier.replacements.exclude(pk=document.pk).filter(pk__lt=document.pk)]:
-            if version.status != Status.REPLACED:
-                version.status = Status.REPLACED
-                version.save(update_fields=["status"])
-                _release_duplicates(version)
-        earlier = earlier.replaces
+    retired = [each.pk for each in earlier_versions_of(document) if each.status != Status.REPLACED]
+    if not retired:
+        return
+    Document.objects.filter(pk__in=retired).update(status=Status.REPLACED)
+    copies = Document.objects.filter(twin__in=retired, status=Status.DUPLICATE)
+    copies.filter(text_sha256=document.text_sha256).exclude(pk=document.pk).update(twin=document)
+    # Searching the others in its place would bring the old text back.
+    copies.update(status=Status.HELD)
+    _notify_readers(document.library)
 
 
-def _release_duplicates(document: Document) -> None:
-    for duplicate in document.duplicates.filter(status=Status.DUPLICATE):
-        duplicate.status, duplicate.twin = Status.WAITING, None
-        duplicate.save(update_fields=["status", "twin"])
-        _queue(duplicate)
+def _delete_files(documents: Iterable[Document]) -> None:
+    for document in documents:
+        if document.file:
+            transaction.on_commit(partial(document.file.storage.delete, str(document.file)))
+
+
+def _notify_readers(library: Library) -> None:
+    """Open conversations mark the answers that a withdrawn document gave."""
+    for classroom in {*library.classrooms.all(), *library.former_classrooms.all()}:
+        notify_all_screens(classroom)
 
 
 def _store_chunks(document: Document, passages: Sequence[Passage]) -> None:

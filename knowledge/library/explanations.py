@@ -25,6 +25,10 @@ CAUSES = {
         "The file is damaged, or is not what its name says. Open it, save it again and add the new copy."
     ),
     Status.EMPTY: _("The file is empty or holds only pictures. Add a version with text in it."),
+    Status.HELD: _(
+        "The library already had a document of the same name, with different text. "
+        "Pupils are not answered from this file until you decide."
+    ),
     Status.REPLACED: _("A newer version is searched instead. This one is kept so that old citations open."),
 }
 
@@ -37,6 +41,10 @@ def explain(document: Document) -> str:
         else:
             sentence = gettext("Its text is a duplicate of that of “%(name)s”, which is searched instead.")
         return sentence % {"name": document.twin.name}
+    if document.is_old_copy and document.twin:
+        return gettext(
+            "This is a copy of an earlier version of “%(name)s”. It is not searched unless you keep it."
+        ) % {"name": document.twin.name}
     if document.status == Status.READY and document.pages_without_text:
         return gettext(
             "These pages are pictures or garbled, and cannot be searched: %(pages)s. "

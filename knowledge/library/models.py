@@ -16,6 +16,8 @@ class Library(models.Model):
     classrooms = models.ManyToManyField(
         "classroom.Classroom", "libraries", verbose_name=_("open to"), blank=True
     )
+    # Their pupils are told that it is closed. To any other classroom's it does not exist.
+    former_classrooms = models.ManyToManyField("classroom.Classroom", "former_libraries", editable=False)
     # Raised by every change to what can be found, so that each process knows when its index is stale.
     revision = models.PositiveIntegerField(default=0, editable=False)
 
@@ -46,10 +48,20 @@ class Status(models.TextChoices):
     EMPTY = "empty", _("Holds no text")
     TOO_LARGE = "too_large", _("Too large")
     REPLACED = "replaced", _("Replaced")
+    HELD = "held", _("Waiting for your decision")
 
 
 # A duplicate is not among them: its text is searched all the same.
 UNUSABLE = [Status(problem) for problem in Problem]
+
+
+class SameName(models.TextChoices):
+    """What becomes of a document whose name another one has, with different text."""
+
+    ASK = "ask", "Hold it until the teacher decides"
+    REPLACE = "replace", "Replace the other"
+    KEEP = "keep", "Keep both"
+    MENTION = "mention", "Search both until the teacher decides"
 
 
 class SummarySource(models.TextChoices):
@@ -75,6 +87,7 @@ class Document(models.Model):
     queued = models.BooleanField(default=False, editable=False)
     twin = models.ForeignKey("self", models.SET_NULL, "duplicates", null=True, editable=False)
     replaces = models.ForeignKey("self", models.SET_NULL, "replacements", null=True, editable=False)
+    same_name = models.CharField(max_length=10, choices=SameName, default=SameName.MENTION, editable=False)
     page_count = models.PositiveIntegerField(_("pages"), null=True, blank=True)
     pages_without_text = models.JSONField(default=list, editable=False)
     summary = models.TextField(_("summary"), blank=True)
@@ -97,6 +110,11 @@ class Document(models.Model):
     @property
     def is_unusable(self) -> bool:
         return self.status in UNUSABLE
+
+    @property
+    def is_old_copy(self) -> bool:
+        """It was a duplicate of a document that has since been replaced, so it may be out of date too."""
+        return self.status == Status.HELD and self.twin_id is not None
 
     @property
     def has_file(self) -> bool:

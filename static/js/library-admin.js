@@ -1,5 +1,7 @@
 // Sends files one at a time, so that a bad one costs only itself, and follows their reading.
 
+import { Idiomorph } from "../vendor/idiomorph/idiomorph.esm.js";
+
 const POLL_MS = 1000;
 const holdings = document.querySelector("[data-holdings]");
 const form = document.querySelector("[data-upload]");
@@ -7,7 +9,9 @@ let uploading = false;
 
 async function refresh() {
   const response = await fetch(holdings.dataset.holdings).catch(() => null);
-  if (response?.ok && !response.redirected) holdings.innerHTML = await response.text();
+  if (!response?.ok || response.redirected) return;
+  // Morphed, so that a button is not swapped from under a finger while other files are being read.
+  Idiomorph.morph(holdings, await response.text(), { morphStyle: "innerHTML" });
 }
 
 async function follow() {

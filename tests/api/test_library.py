@@ -79,6 +79,39 @@ def test_a_document_is_uploaded_searched_corrected_replaced_and_deleted(api, lib
     assert not Document.objects.exists()
 
 
+def test_a_changed_upload_is_held_until_the_caller_decides(api, library):
+    def send(fee, **fields):
+        return outcome(
+            api, upload(api, "documents", "소풍.txt", f"참가비는 {fee}원입니다.", library=library, **fields)
+        )
+
+    old, new = send(3000), send(4000)
+    assert (new["status"], new["may_replace"]) == ("held", [old["id"]])
+    url = f"{API}/documents/{new['id']}/decide/"
+    assert api.post(url, {}).status_code == 400
+    assert api.post(url, {"replaces": Document.objects.get(name=OWL).pk}).status_code == 409
+    decided = outcome(api, api.post(url, {"replaces": old["id"]}))
+    assert (decided["status"], decided["replaces"], decided["may_replace"]) == ("ready", old["id"], [])
+    assert api.post(url, {"replaces": None}).status_code == 409
+
+    assert send(5000, same_name="replace")["replaces"] == new["id"]
+    kept = send(6000, same_name="keep")
+    assert (kept["status"], kept["replaces"]) == ("ready", None)
+    assert len(send(7000, same_name="replace")["may_replace"]) == 2
+
+
+@pytest.mark.parametrize(("choice", "left"), [("delete", []), ("keep", ["ready"])])
+def test_deleting_a_document_with_duplicates_needs_a_choice(api, library, choice, left):
+    copy = outcome(api, upload(api, "documents", "copy.md", DOCUMENTS[OWL], library=library))
+    url = f"{API}/documents/{copy['duplicate_of']}/"
+    refused = api.delete(url)
+    assert (refused.status_code, "copy.md" in refused.text) == (409, True)
+    assert api.delete(f"{url}?duplicates=perhaps").status_code == 400
+    assert api.delete(f"{url}?duplicates={choice}").status_code == 204
+    run_due()
+    assert [each.status for each in Document.objects.exclude(name=SQUIRREL)] == left
+
+
 def test_only_the_owner_changes_a_library_and_only_for_her_classrooms(
     api, api_for, outsider, classroom, library
 ):

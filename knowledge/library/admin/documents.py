@@ -13,13 +13,27 @@ from unfold.widgets import UnfoldAdminTextareaWidget
 
 from classroom.access import user_of
 from classroom.admin.base import refusal_as_message
+from core.http import posted_numbers
 from knowledge.library.access import documents_of, libraries_of
-from knowledge.library.actions import LONGEST_SUMMARY, delete_document, reindex, replace_document, set_summary
+from knowledge.library.actions import (
+    LONGEST_SUMMARY,
+    decide,
+    delete_documents,
+    reindex,
+    replace_document,
+    set_summary,
+)
 from knowledge.library.admin.base import UPLOAD_CONTEXT, OwnedAdmin, contents_of, posted_files
 from knowledge.library.explanations import explain
 from knowledge.library.models import UNUSABLE, Document, Status, SummarySource
+from knowledge.library.versions import deletion_of
 
-STATUS_COLOURS = {Status.READY: "success", Status.WAITING: "info", **dict.fromkeys(UNUSABLE, "danger")}
+STATUS_COLOURS = {
+    Status.READY: "success",
+    Status.WAITING: "info",
+    Status.HELD: "warning",
+    **dict.fromkeys(UNUSABLE, "danger"),
+}
 
 
 class LibraryFilter(admin.RelatedFieldListFilter):
@@ -68,7 +82,21 @@ class DocumentAdmin(OwnedAdmin):
             set_summary(obj, obj.summary, SummarySource.TEACHER)
 
     def delete_model(self, request: HttpRequest, obj: Document) -> None:
-        delete_document(obj)
+        self.delete_queryset(request, [obj])
+
+    def delete_queryset(self, request: HttpRequest, queryset: Any) -> None:
+        with_duplicates = {"delete": True, "keep": False}.get(request.POST.get("duplicates", ""))
+        delete_documents(list(queryset), with_duplicates=with_duplicates)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Both confirmation pages are given the first of these, and ours list what else goes from it."""
+        _names, *rest = super().get_deleted_objects(objs, request)
+        return {"documents": objs, "deletion": deletion_of(list(objs))}, *rest
+
+    def response_delete(self, request: HttpRequest, obj_display: str, obj_id: Any) -> HttpResponse:
+        response = super().response_delete(request, obj_display, obj_id)
+        libraries = libraries_of(user_of(request)).filter(pk__in=posted_numbers(request, "library"))
+        return redirect("admin:library_library_health", libraries[0].pk) if libraries else response
 
     def response_post_save_change(self, request: HttpRequest, obj: Document) -> Any:
         return redirect("admin:library_library_health", obj.library_id)
@@ -90,6 +118,7 @@ class DocumentAdmin(OwnedAdmin):
         return [
             self.route("download", "GET", self.download),
             self.route("replace", "POST", self.replace),
+            self.route("decide", "POST", self.decide),
             self.route("reindex", "POST", self.reindex),
             *super().get_urls(),
         ]
@@ -104,6 +133,12 @@ class DocumentAdmin(OwnedAdmin):
             replace_document(document, *contents_of(posted_files(request)[0]), user_of(request))
             return redirect("admin:library_library_health", document.library_id)
         return redirect("admin:library_document_change", document.pk)
+
+    def decide(self, request: HttpRequest, document: Document) -> HttpResponse:
+        chosen = posted_numbers(request, "replaces")
+        with refusal_as_message(request):
+            decide(document, replaces=Document(pk=chosen[0]) if chosen else None)
+        return redirect("admin:library_library_health", document.library_id)
 
     def reindex(self, request: HttpRequest, document: Document) -> HttpResponse:
         self.reindex_selected(request, Document.objects.filter(pk=document.pk))

@@ -130,7 +130,8 @@ class LibraryAdmin(OwnedAdmin, FormKnowsUser):
         return render(request, "admin/library/library/health.html", context)
 
     def holdings(self, request: HttpRequest, library: Library) -> HttpResponse:
-        return render(request, "admin/library/library/holdings.html", {"health": health_of(library)})
+        context = {"health": health_of(library), "may_change": self.has_change_permission(request, library)}
+        return render(request, "admin/library/library/holdings.html", context)
 
     def upload(self, request: HttpRequest, library: Library) -> HttpResponse:
         for name, data in map(contents_of, posted_files(request)):

@@ -20,10 +20,11 @@ from core.api.downloads import attachment, download_action
 from core.api.fields import IdFilter, OwnRow
 from core.jobs import collect_open
 from knowledge.library import actions
-from knowledge.library.access import libraries_of, require_may_change
+from knowledge.library.access import documents_of, libraries_of, require_may_change
 from knowledge.library.explanations import explain
-from knowledge.library.models import Chunk, Document, Status, SummarySource
+from knowledge.library.models import Chunk, Document, SameName, Status, SummarySource
 from knowledge.library.reading.base import MAX_BYTES
+from knowledge.library.versions import Names
 
 ANY_FILE = "application/octet-stream"
 
@@ -31,18 +32,28 @@ ANY_FILE = "application/octet-stream"
 class DocumentSerializer(serializers.ModelSerializer[Document]):
     explanation = serializers.SerializerMethodField(help_text="The cause and the cure. Empty if all is well.")
     duplicate_of = serializers.IntegerField(source="twin_id", read_only=True, allow_null=True)
+    may_replace = serializers.SerializerMethodField(
+        help_text="Documents of the same name that it may be a new version of. Answer at `decide/`."
+    )
     pages_without_text = serializers.ListField(child=serializers.IntegerField(), read_only=True)
 
     class Meta:
         model = Document
         fields = [
             *("id", "library", "name", "sha256", "status", "queued", "explanation", "duplicate_of"),
-            *("replaces", "page_count", "pages_without_text", "summary", "summary_source", "created_at"),
+            *("replaces", "may_replace", "page_count", "pages_without_text"),
+            *("summary", "summary_source", "created_at"),
         ]
         read_only_fields = fields
 
     def get_explanation(self, document: Document) -> str:
         return explain(document)
+
+    def get_may_replace(self, document: Document) -> list[int]:
+        names: dict[int, Names] = self.context.setdefault("names", {})
+        if document.library_id not in names:
+            names[document.library_id] = Names(document.library)
+        return [each.pk for each in names[document.library_id].rivals_of(document)]
 
 
 class DocumentFileSerializer(serializers.Serializer):
@@ -51,6 +62,25 @@ class DocumentFileSerializer(serializers.Serializer):
 
 class NewDocumentSerializer(DocumentFileSerializer):
     library = OwnRow(libraries_of)
+    same_name = serializers.ChoiceField(
+        [SameName.ASK.value, SameName.REPLACE.value, SameName.KEEP.value],
+        default=SameName.ASK.value,
+        help_text="If a document has this name and other text: hold this one, replace that, or keep both.",
+    )
+
+
+class DocumentDecisionSerializer(serializers.Serializer):
+    replaces = OwnRow(
+        documents_of, allow_null=True, help_text="One of its `may_replace`, or null to keep both."
+    )
+
+
+class DocumentDeletionSerializer(serializers.Serializer):
+    duplicates = serializers.ChoiceField(
+        ["delete", "keep"],
+        required=False,
+        help_text="Needed if it has any. One that is kept is searched instead.",
+    )
 
 
 class DocumentSummarySerializer(serializers.Serializer):
@@ -87,20 +117,24 @@ class Documents(ListModelMixin, RetrieveModelMixin, Resource):
         return super().get_queryset().filter(library__in=libraries_of(self.user))
 
     def get_parsers(self) -> list[Any]:
-        # Parsers are chosen before `self.action` is set. Every post here that has a body is a file.
-        is_post = self.request is not None and self.request.method == "POST"
-        return [MultiPartParser()] if is_post else super().get_parsers()
+        # Parsers are chosen before `self.action` is set.
+        method = self.request.method if self.request is not None else ""
+        takes_file = self.action_map.get(str(method).lower()) in ("create", "replace", "reindex")
+        return [MultiPartParser()] if takes_file else super().get_parsers()
 
     @extend_schema(summary="Upload a document", request=NewDocumentSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
         """The job's result is the document, whose status says whether it could be used.
 
-        The same file under the same name is added only once.
+        The same file under the same name is added only once. For a changed one, see `same_name`.
         """
         given = self.validated(NewDocumentSerializer)
         require_may_change(self.user, given["library"])
         name, data = _contents(given)
-        return self._reading(lambda: actions.add_document(given["library"], name, data, self.user))
+        library, same_name = given["library"], SameName(given["same_name"])
+        return self._reading(
+            lambda: actions.add_document(library, name, data, self.user, same_name=same_name)
+        )
 
     @extend_schema(summary="Correct a document's summary", request=DocumentSummarySerializer)
     def partial_update(self, request: Request, pk: int) -> Response:
@@ -111,10 +145,13 @@ class Documents(ListModelMixin, RetrieveModelMixin, Resource):
             actions.set_summary(document, summary, SummarySource.TEACHER)
         return self.show(document)
 
-    @extend_schema(summary="Delete a document")
+    @extend_schema(summary="Delete a document", parameters=[DocumentDeletionSerializer])
     def destroy(self, request: Request, pk: int) -> Response:
-        """Answers that cite it keep their quotes."""
-        actions.delete_document(self._changeable())
+        """Its earlier versions go too. Answers that cite them keep their quotes, and become outdated."""
+        document, query = self._changeable(), DocumentDeletionSerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        choice = query.validated_data.get("duplicates")
+        actions.delete_document(document, with_duplicates=choice == "delete" if choice else None)
         return Response(status=HTTPStatus.NO_CONTENT)
 
     @extend_schema(
@@ -126,6 +163,22 @@ class Documents(ListModelMixin, RetrieveModelMixin, Resource):
         document = self._changeable()
         name, data = _contents(self.validated(DocumentFileSerializer))
         return self._reading(lambda: actions.replace_document(document, name, data, self.user))
+
+    @extend_schema(
+        summary="Replace a document of the same name, or keep both",
+        request=DocumentDecisionSerializer,
+        responses={202: JobSerializer},
+    )
+    @action(["post"], detail=True)
+    def decide(self, request: Request, pk: int) -> Response:
+        """For a document that is `held`, or that lists others in `may_replace`."""
+        document, given = self._changeable(), self.validated(DocumentDecisionSerializer)
+
+        def decided() -> Document:
+            actions.decide(document, replaces=given["replaces"])
+            return document
+
+        return self._reading(decided)
 
     @extend_schema(summary="Read the stored file again", request=None, responses={202: JobSerializer})
     @action(["post"], detail=True)

@@ -30,7 +30,7 @@ def test_a_duplicate_names_its_twin_and_takes_over_when_that_goes(add):
     original, copy = add("a.txt", PROSE), add("b.txt", f"{PROSE}\r\n".encode("cp949"))
     assert (copy.status, copy.chunks.count()) == (Status.DUPLICATE, 0)
     assert "a.txt" in explain(copy)
-    actions.delete_document(original)
+    actions.delete_document(original, with_duplicates=False)
     run_due()
     assert copy.chunks.get().text == PROSE
 
