@@ -1,6 +1,6 @@
 """Who may use which library, and whose conversations are whose."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from agents.models import Thread, TrialQuestion
@@ -11,6 +11,11 @@ from core.errors import Forbidden
 from core.prepared import prepared
 from knowledge.library.access import libraries_of, libraries_open_to
 from knowledge.library.models import Library
+
+
+class LibraryClosed(Forbidden):
+    def __init__(self) -> None:
+        super().__init__(_("This library is not open to your class now."))
 
 
 def usable_libraries(classroom: Classroom) -> QuerySet[Library]:
@@ -26,9 +31,18 @@ def list_usable_libraries(classroom: Classroom) -> list[Library]:
     return _open_to(classroom) if allows(classroom, Activity.LIBRARY) else []
 
 
+def known_libraries(classroom: Classroom) -> QuerySet[Library]:
+    """Those that it may use now, or once could. Of any other, its pupils learn nothing."""
+    return Library.objects.filter(
+        Q(pk__in=libraries_open_to(classroom))
+        | Q(pk__in=classroom.former_libraries.all())
+        | Q(pk__in=classroom.threads.values("library"))
+    )
+
+
 def require_usable(library: Library, classroom: Classroom) -> None:
     if not usable_libraries(classroom).filter(pk=library.pk).exists():
-        raise Forbidden(_("This library is not open to your class now."))
+        raise LibraryClosed
 
 
 def threads_of(owner: Team | Learner) -> QuerySet[Thread]:

@@ -10,15 +10,15 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from agents.assistant.access import require_usable
-from agents.assistant.answers import Answer
+from agents.assistant.answers import Answer, Source
 from agents.assistant.language import language_of
-from agents.models import Citation, PipelineTrace, Thread, Turn
+from agents.models import PipelineTrace, Thread, Turn
 from classroom import events
 from classroom.actions.alerts import alert_teacher
 from classroom.actions.screens import lock_for_pupils
 from classroom.events import EventKind
 from classroom.labelling import screen
-from classroom.models import Learner, Team
+from classroom.models import Learner, Team, User
 from classroom.signals import redacted
 from core.errors import Conflict, Refusal, Throttled
 from core.jobs import Lane, Lease, enqueue
@@ -37,6 +37,8 @@ class Kind(EventKind):
     LIBRARY_ASKED = auto()
     LIBRARY_ANSWERED = auto()
     LIBRARY_ANSWER_FAILED = auto()
+    LIBRARY_ANSWER_HIDDEN = auto()
+    LIBRARY_ANSWER_SHOWN = auto()
 
 
 @transaction.atomic
@@ -124,10 +126,7 @@ def record_answer(turn: Turn, answer: Answer, *, lease: Lease, trace: PipelineTr
     if not turn.redacted_at:
         turn.answer, turn.claims, turn.memory = answer.text, answer.numbered_claims, asdict(answer.memory)
         turn.calculations = [asdict(each) for each in answer.calculations]
-        Citation.objects.bulk_create(
-            Citation(turn=turn, number=number, **asdict(source))
-            for number, source in enumerate(answer.sources, start=1)
-        )
+        _store_citations(turn, answer.sources)
     _finish(turn, Turn.State.READY)
     events.record(
         classroom,
@@ -139,6 +138,25 @@ def record_answer(turn: Turn, answer: Answer, *, lease: Lease, trace: PipelineTr
         fallback=turn.fallback,
         digest=turn.answer_digest,
     )
+
+
+def _store_citations(turn: Turn, sources: list[Source]) -> None:
+    """A document may have been deleted while the answer was being written."""
+    documents = turn.thread.library.documents.in_bulk([source.document_id for source in sources])
+    for number, source in enumerate(sources, start=1):
+        place = asdict(source)
+        turn.citations.create(number=number, document=documents.get(place.pop("document_id")), **place)
+
+
+@transaction.atomic
+def set_answer_hidden(turn: Turn, hidden: bool, *, by: User) -> None:
+    """Take an answer off the pupils' screens, or put it back. Its text is kept."""
+    classroom = events.lock(turn.thread.classroom)
+    in_other_state = Turn.objects.filter(pk=turn.pk, hidden_at__isnull=hidden)
+    if in_other_state.update(hidden_at=timezone.now() if hidden else None):
+        kind = Kind.LIBRARY_ANSWER_HIDDEN if hidden else Kind.LIBRARY_ANSWER_SHOWN
+        events.record(classroom, kind, by, turn=turn.pk)
+        notify_about(turn.thread)
 
 
 @transaction.atomic

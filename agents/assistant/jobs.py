@@ -32,9 +32,12 @@ def answer_turn(lease: Lease) -> None:
         record_answer(turn, Answer(), lease=lease)
         return
     thread = turn.thread
-    earlier = list(thread.turns.filter(number__lt=turn.number, state=Turn.State.READY, redacted_at=None))
+    shown = thread.turns.filter(state=Turn.State.READY, redacted_at=None, hidden_at=None)
+    earlier = list(shown.filter(number__lt=turn.number).prefetch_related("citations__document"))
     memory = Memory.from_json(earlier[-1].memory) if earlier else Memory()
-    history = [Exchange(each.pk, each.question, each.answer) for each in earlier if not each.is_flagged]
+    # A model would repeat an outdated answer as if it still held.
+    recalled = [each for each in earlier if not (each.is_flagged or each.is_outdated)]
+    history = [Exchange(each.pk, each.question, each.answer) for each in recalled]
     desk = Desk(thread.library, turn, is_private=turn.is_flagged, report=partial(show_activity, turn))
     with (
         translation.override(turn.language),

@@ -19,6 +19,8 @@ conversation_patterns = [
     path("", teacher.home, name="home"),
     path("<int:thread_id>/", teacher.thread, name="thread"),
     path("questions/<int:turn_id>/erase/", teacher.erase, name="erase"),
+    path("questions/<int:turn_id>/hide/", teacher.set_hidden, {"hidden": True}, name="hide"),
+    path("questions/<int:turn_id>/show/", teacher.set_hidden, {"hidden": False}, name="show"),
 ]
 
 urlpatterns = [

@@ -12,7 +12,7 @@ from agents.models.guard import AnswerGuard
 from agents.models.ledger import ModelCall, Outcome, PromptChoice, Purpose, SystemPrompt
 from agents.models.pins import PromptPin
 from agents.models.profiles import ModelPin, ModelProfile, Provider
-from agents.models.threads import Citation, Thread, Turn
+from agents.models.threads import Citation, DocumentState, Thread, Turn
 from agents.models.traces import Delivery, LangfuseContact, PipelineTrace, TraceRating, TraceStep
 from agents.models.trials import TrialQuestion
 
@@ -22,6 +22,7 @@ __all__ = [
     "ConceptFeedback",
     "DailyCap",
     "Delivery",
+    "DocumentState",
     "Fallback",
     "Feedback",
     "FeedbackPolicy",

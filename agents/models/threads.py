@@ -10,6 +10,21 @@ from django.utils.translation import pgettext_lazy
 from agents.models.traces import PipelineTrace
 from classroom.models import Classroom, Learner, Team
 from classroom.models.redactable import Screened
+from knowledge.library.models import Document, Status
+
+
+class DocumentState(models.TextChoices):
+    """What has become of a cited document since the answer was given."""
+
+    CURRENT = "current"
+    REPLACED = "replaced"
+    DELETED = "deleted"
+
+    @classmethod
+    def of(cls, document: Document | None) -> "DocumentState":
+        if document is None:
+            return cls.DELETED
+        return cls.REPLACED if document.status == Status.REPLACED else cls.CURRENT
 
 
 class Thread(models.Model):
@@ -92,6 +107,7 @@ class Turn(Screened):
     # The whole answer as plain text, with [1] after what citation 1 supports.
     answer = models.TextField(_("answer"), blank=True)
     # The same in parts: {"text", "citations": [their numbers], "is_quote": the document's own words}.
+    # A table or a list also has "layout"; see `agents.assistant.answers.Layout`.
     claims = models.JSONField(_("claims"), default=list, blank=True)
     # Each is {"tool", "title", "understood": [lines], "working": [lines], "result", "inputs": {}}.
     # A savings calculation's `inputs` are the query parameters of the calculator's page.
@@ -107,6 +123,7 @@ class Turn(Screened):
     )
     created_at = models.DateTimeField(_("asked"), default=timezone.now)
     finished_at = models.DateTimeField(_("finished"), null=True, blank=True)
+    hidden_at = models.DateTimeField(_("hidden"), null=True, blank=True)
 
     class Meta:
         verbose_name = _("library question")
@@ -123,6 +140,11 @@ class Turn(Screened):
     @property
     def answer_digest(self) -> str:
         return hmac.digest(self.salt.encode(), self.answer.encode(), "sha256").hex()
+
+    @property
+    def is_outdated(self) -> bool:
+        """Prefetch `citations__document` to ask this of many."""
+        return any(citation.document_state != DocumentState.CURRENT for citation in self.citations.all())
 
     def erased_fields(self) -> dict[str, Any]:
         return {"question": "", "answer": "", "claims": [], "calculations": [], "memory": {}}
@@ -150,3 +172,7 @@ class Citation(models.Model):
 
     def __str__(self) -> str:
         return f"[{self.number}] {self.file}"
+
+    @property
+    def document_state(self) -> DocumentState:
+        return DocumentState.of(self.document)

@@ -1,8 +1,12 @@
+from functools import cached_property
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 
-from agents.models.threads import Turn
+from agents.models.threads import DocumentState, Turn
 from classroom.models import User
+from knowledge.library.models import Document
 
 
 class TrialQuestion(models.Model):
@@ -29,3 +33,15 @@ class TrialQuestion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.asked_by} · {self.library}"
+
+    @cached_property
+    def citations_with_state(self) -> list[dict[str, Any]]:
+        documents = Document.objects.in_bulk([each["document_id"] for each in self.citations])
+        return [
+            each | {"document_state": DocumentState.of(documents.get(each["document_id"]))}
+            for each in self.citations
+        ]
+
+    @property
+    def is_outdated(self) -> bool:
+        return any(each["document_state"] != DocumentState.CURRENT for each in self.citations_with_state)

@@ -5,9 +5,11 @@ from urllib.parse import urlencode
 from django import template
 
 from agents.assistant.access import list_usable_libraries
+from agents.assistant.views.blocks import blocks_in
 from classroom.models import Classroom
 
 register = template.Library()
+register.filter("as_blocks", blocks_in)
 
 
 @register.inclusion_tag("library/entries.html")

@@ -76,10 +76,10 @@ def test_teams_and_learners_find_the_library_only_while_it_is_open(
         assert "Tell me about Museum trip" in client.get(chat_of(library)).text
     assert not Thread.objects.exists()
 
-    library.classrooms.clear()
+    actions.save_library(library, [], by=teacher)
     for client, home in [(pupil, "/team/"), (learner, "/learner/")]:
         assert chat_of(library) not in client.get(home).text
-        assert client.get(chat_of(library)).status_code == 404
+        assert client.get(chat_of(library)).status_code == 403
 
 
 def test_opening_a_library_reaches_the_pages_that_are_open(library, classroom, teacher, pupil):
@@ -192,8 +192,8 @@ def test_documents_open_only_to_the_class_and_its_teachers(
         download = visitor.get(urls[2])
         assert download["Content-Disposition"].startswith("attachment")
         assert download.getvalue() == (DOCUMENTS / TERMS).read_bytes()
-    library.classrooms.clear()
-    assert [pupil.get(url).status_code for url in urls] == [404] * 3
+    actions.save_library(library, [], by=teacher)
+    assert [pupil.get(url).status_code for url in urls] == [403] * 3
 
 
 def test_a_citation_outlives_its_documents_replacement_and_removal(

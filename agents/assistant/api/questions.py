@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Prefetch, Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django_filters import BooleanFilter, ChoiceFilter, FilterSet
@@ -16,15 +16,17 @@ from rest_framework.response import Response
 from agents.assistant import actions
 from agents.assistant.access import threads_taught_by
 from agents.assistant.api.answers import AnsweredSerializer
-from agents.models import Thread, Turn
+from agents.models import Citation, Thread, Turn
 from classroom.access import within_classrooms
 from classroom.actions.redaction import redact
+from classroom.api.base import is_set
 from classroom.api.behalf import on_behalf_of
 from classroom.integrations.resources import JobSerializer, Resource
 from classroom.integrations.scopes import Area
 from classroom.models import Learner, Team
 from core.api.fields import IdFilter, OwnRow
 from knowledge.library.access import libraries_of
+from knowledge.library.models import Status
 
 
 class ThreadSerializer(serializers.ModelSerializer[Thread]):
@@ -41,6 +43,9 @@ class QuestionSerializer(AnsweredSerializer):
     number = serializers.IntegerField(help_text="Its place in the thread, from 1.")
     is_flagged = serializers.BooleanField(help_text="It holds personal data or distress, so no model saw it.")
     shows_distress = serializers.BooleanField()
+    hidden_at = serializers.DateTimeField(
+        allow_null=True, help_text="While set, pupils do not see the answer."
+    )
     erased_at = serializers.DateTimeField(source="redacted_at", allow_null=True)
 
 
@@ -73,6 +78,13 @@ class QuestionFilters(FilterSet):
     status = ChoiceFilter("state", choices=Turn.State.choices)
     answerable = BooleanFilter()
     is_flagged = BooleanFilter(method="flagged")
+    is_hidden = is_set("hidden_at")
+    is_outdated = BooleanFilter(method="outdated")
+
+    def outdated(self, turns: QuerySet[Turn], name: str, value: bool) -> QuerySet[Turn]:
+        withdrawn = Citation.objects.filter(Q(document=None) | Q(document__status=Status.REPLACED))
+        outdated = Q(pk__in=withdrawn.values("turn"))
+        return turns.filter(outdated if value else ~outdated)
 
     def flagged(self, turns: QuerySet[Turn], name: str, value: bool) -> QuerySet[Turn]:
         flagged = Q(shows_distress=True) | Q(personal_data__0__isnull=False)
@@ -102,7 +114,9 @@ class Questions(ListModelMixin, RetrieveModelMixin, Resource):
     """What the caller's classrooms have asked, oldest first."""
 
     area = Area.LIBRARY
-    queryset = Turn.objects.prefetch_related("citations").order_by("pk")
+    queryset = Turn.objects.prefetch_related(
+        Prefetch("citations", Citation.objects.select_related("document"))
+    ).order_by("pk")
     serializer_class = QuestionSerializer
     filterset_class = QuestionFilters
 
@@ -133,6 +147,20 @@ class Questions(ListModelMixin, RetrieveModelMixin, Resource):
 
         with on_behalf_of(owner, request):
             return self.accepted(start)
+
+    @extend_schema(summary="Take an answer off the pupils' screens", request=None)
+    @action(["post"], detail=True)
+    def hide(self, request: Request, pk: int) -> Response:
+        """Its text is kept."""
+        actions.set_answer_hidden(self.get_object(), True, by=self.user)
+        return self.show(self.get_object())
+
+    @extend_schema(summary="Put a hidden answer back", request=None)
+    @action(["post"], detail=True, url_path="show", url_name="show")
+    def unhide(self, request: Request, pk: int) -> Response:
+        """Does nothing if it is not hidden."""
+        actions.set_answer_hidden(self.get_object(), False, by=self.user)
+        return self.show(self.get_object())
 
     @extend_schema(summary="Erase a question and its answer, for good", request=None)
     @action(["post"], detail=True)

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 
 from agents.assistant.access import trial_questions_of
 from agents.assistant.actions import MAX_QUESTION_LENGTH
-from agents.assistant.api.answers import AnsweredSerializer
+from agents.assistant.api.answers import AnsweredSerializer, CitationSerializer
 from agents.assistant.trials import ask_as_teacher
 from agents.models import TrialQuestion
 from classroom.integrations.resources import JobSerializer, Resource
@@ -24,6 +24,7 @@ from knowledge.library.access import libraries_of
 
 
 class TrialQuestionSerializer(AnsweredSerializer):
+    citations = CitationSerializer(source="citations_with_state", many=True)
     library = serializers.IntegerField(source="library_id")
     follows = serializers.IntegerField(source="follows_id", allow_null=True)
 

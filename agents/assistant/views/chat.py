@@ -1,5 +1,6 @@
 """A team's or a learner's conversation with a library."""
 
+from http import HTTPStatus
 from typing import Any
 
 from django.db import transaction
@@ -10,7 +11,8 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from agents.assistant import actions
-from agents.assistant.access import threads_of, usable_libraries
+from agents.assistant.access import known_libraries, require_usable, threads_of, usable_libraries
+from agents.assistant.views.closed import says_when_closed
 from agents.assistant.views.exchanges import exchanges_in, with_first_question
 from agents.assistant.views.suggestions import suggestions_for
 from agents.models import Thread, Turn
@@ -36,13 +38,20 @@ def conversation(
     """Without a thread's id the page follows the newest one, so that a team's tablets stay together."""
     if not allows(owner.classroom, Activity.LIBRARY):
         return redirect("team:home" if isinstance(owner, Team) else "learner:home")
-    library = _library(owner, library_id)
+    library = get_object_or_404(known_libraries(owner.classroom), pk=library_id)
+
+    def is_open() -> bool:
+        return usable_libraries(owner.classroom).filter(pk=library.pk).exists()
 
     def context() -> dict[str, Any]:
+        if not is_open():
+            return {"owner": owner, "classroom": owner.classroom, "library": library, "is_closed": True}
         threads = _threads(owner, library)
         thread = _chosen(threads, thread_id)
         exchanges = exchanges_in(thread) if thread else []
         latest = exchanges[-1].turn if exchanges else None
+        # Its suggestions repeat what an answer listed.
+        is_withdrawn = latest and (latest.hidden_at or latest.is_outdated)
         return {
             "owner": owner,
             "classroom": owner.classroom,
@@ -52,7 +61,7 @@ def conversation(
             "exchanges": exchanges,
             "latest": latest,
             "is_waiting": latest and latest.state == Turn.State.WAITING,
-            "suggestions": suggestions_for(library, latest),
+            "suggestions": None if is_withdrawn else suggestions_for(library, latest),
             "other_threads": [each for each in with_first_question(threads) if each != thread],
             "documents": library.documents.filter(status=Status.READY).only("name", "library"),
             "offers_support": owner.alerts.filter(
@@ -60,7 +69,7 @@ def conversation(
             ).exists(),
         }
 
-    return render_live(
+    response = render_live(
         request,
         topic=owner.topic,
         socket="/live/card/",
@@ -70,9 +79,14 @@ def conversation(
         loaded=[owner.classroom],
         page_context=lambda: {"is_preview": is_preview(request), "is_team": isinstance(owner, Team)},
     )
+    # An open page takes any other status than 200 for lost wifi.
+    if "X-Revision" not in request.headers and not is_open():
+        response.status_code = HTTPStatus.FORBIDDEN
+    return response
 
 
 @holder_action
+@says_when_closed
 def ask(request: HttpRequest, owner: Owner, library_id: int, thread_id: int | None = None) -> HttpResponse:
     library = _library(owner, library_id)
     with transaction.atomic():  # A refused question leaves no empty conversation behind.
@@ -82,13 +96,16 @@ def ask(request: HttpRequest, owner: Owner, library_id: int, thread_id: int | No
 
 
 @holder_action
+@says_when_closed
 def start(request: HttpRequest, owner: Owner, library_id: int) -> HttpResponse:
     _start(owner, _library(owner, library_id))
     return done(request, "library:chat", library_id)
 
 
 def _library(owner: Owner, library_id: int) -> Library:
-    return get_object_or_404(usable_libraries(owner.classroom), pk=library_id)
+    library = get_object_or_404(known_libraries(owner.classroom), pk=library_id)
+    require_usable(library, owner.classroom)
+    return library
 
 
 def _threads(owner: Owner, library: Library) -> QuerySet[Thread]:

@@ -8,7 +8,8 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from django.urls import reverse
 
 from agents.assistant.answers import Source
-from agents.models import Citation, Thread, Turn
+from agents.assistant.views.blocks import Block, blocks_in, blocks_of
+from agents.models import Citation, DocumentState, Thread, Turn
 
 
 @dataclass(frozen=True)
@@ -16,35 +17,49 @@ class Link:
     number: int
     source: Citation | Source
     url: str
+    state: DocumentState
     # The link before it named this place already, so its number is enough.
     is_same_place: bool = False
+
+    @property
+    def quote(self) -> list[Block]:
+        return blocks_in(self.source.quote)
 
 
 @dataclass(frozen=True)
 class Statement:
-    text: str
+    blocks: list[Block]
     is_quote: bool
     links: list[Link]
 
 
 @dataclass(frozen=True)
+class Reply:
+    statements: list[Statement]
+
+    @property
+    def document_states(self) -> set[DocumentState]:
+        return {link.state for statement in self.statements for link in statement.links}
+
+
+@dataclass(frozen=True)
 class Exchange:
     turn: Turn
-    statements: list[Statement]
+    reply: Reply
 
 
 def exchanges_in(thread: Thread) -> list[Exchange]:
     exchanges = []
-    for turn in thread.turns.prefetch_related("citations"):
+    for turn in thread.turns.prefetch_related("citations__document"):
         links = {citation.number: _link(citation) for citation in turn.citations.all()}
-        exchanges.append(Exchange(turn, statements_of(turn.claims, turn.calculations, links)))
+        exchanges.append(Exchange(turn, reply_of(turn.claims, turn.calculations, links)))
     return exchanges
 
 
-def statements_of(
+def reply_of(
     claims: list[dict[str, Any]], calculations: list[dict[str, Any]], links: Mapping[int, Link]
-) -> list[Statement]:
-    """Less those that only repeat a calculation, which a page shows whole."""
+) -> Reply:
+    """Less the claims that only repeat a calculation, which a page shows whole."""
     repeats = tuple(line for each in calculations for line in [each["result"], *each["understood"]])
     statements, last_place = [], None
     for claim in claims:
@@ -54,8 +69,8 @@ def statements_of(
             shown.append(replace(link, is_same_place=place == last_place))
             last_place = place
         if shown or not claim["text"].endswith(repeats):
-            statements.append(Statement(claim["text"], claim["is_quote"], shown))
-    return statements
+            statements.append(Statement(blocks_of(claim), claim["is_quote"], shown))
+    return Reply(statements)
 
 
 def with_first_question(threads: QuerySet[Thread]) -> QuerySet[Thread]:
@@ -65,4 +80,6 @@ def with_first_question(threads: QuerySet[Thread]) -> QuerySet[Thread]:
 
 
 def _link(citation: Citation) -> Link:
-    return Link(citation.number, citation, reverse("library:citation", args=[citation.pk]))
+    return Link(
+        citation.number, citation, reverse("library:citation", args=[citation.pk]), citation.document_state
+    )

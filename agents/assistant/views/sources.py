@@ -10,17 +10,20 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 
-from agents.assistant.access import threads_of, usable_libraries
-from agents.assistant.passages import LONGEST_QUOTE
+from agents.assistant.access import known_libraries, require_usable, threads_of, usable_libraries
+from agents.assistant.views.closed import says_when_closed
 from agents.models import Citation, Thread
 from classroom.access import card_of, classrooms_of
 from classroom.models import User
-from core.errors import NotNow
+from core.errors import Forbidden, NotNow
 from knowledge.library.access import libraries_of
 from knowledge.library.models import Document, Library, Status
+from knowledge.library.versions import is_left_behind
 from knowledge.library.viewer.sheets import Place, sheet_of
 
 PICTURE_KEPT_SECONDS = 60 * 60
+# In an address, Hangul takes nine bytes a character, and servers refuse more than 8,000.
+LONGEST_LINKED_QUOTE = 700
 
 
 class Reader:
@@ -33,23 +36,37 @@ class Reader:
         if self.holder and self.holder.classroom.is_paused and not self.teacher:
             raise NotNow(_("Your teacher has paused the screens."))
 
-    def threads(self) -> QuerySet[Thread]:
+    def citation(self, pk: int) -> Citation:
+        if cited := self._citations().filter(pk=pk).select_related("turn__thread", "document").first():
+            return cited
+        own = Citation.objects.filter(turn__thread__in=self.holder.threads.all() if self.holder else [])
+        self._require_usable(get_object_or_404(own, pk=pk).turn.thread.library)
+        raise Forbidden(_("The teacher has hidden this answer."))
+
+    def document(self, pk: int) -> Document:
+        """A pupil reads a replaced document only where one of their own answers cited it."""
+        stored = Document.objects.exclude(file="").filter(pk=pk)
+        if self.teacher and (managed := stored.filter(library__in=libraries_of(self.teacher)).first()):
+            return managed
+        opened = usable_libraries(self.holder.classroom) if self.holder else []
+        cited = self._citations().values("document")
+        shown = stored.filter(Q(library__in=opened, status=Status.READY) | Q(pk__in=cited)).first()
+        if shown and not is_left_behind(shown):
+            return shown
+        known = known_libraries(self.holder.classroom) if self.holder else []
+        self._require_usable(get_object_or_404(stored, library__in=known).library)
+        raise Http404
+
+    def _citations(self) -> QuerySet[Citation]:
         own = threads_of(self.holder) if self.holder else []
         taught = classrooms_of(self.teacher) if self.teacher else []
-        return Thread.objects.filter(Q(pk__in=own) | Q(classroom__in=taught))
-
-    def citations(self) -> QuerySet[Citation]:
-        return Citation.objects.filter(turn__thread__in=self.threads())
-
-    def documents(self) -> QuerySet[Document]:
-        """A pupil reads a replaced document only where one of their own answers cited it."""
-        managed = libraries_of(self.teacher) if self.teacher else []
-        opened = usable_libraries(self.holder.classroom) if self.holder else []
-        return Document.objects.exclude(file="").filter(
-            Q(library__in=managed)
-            | Q(library__in=opened, status=Status.READY)
-            | Q(pk__in=self.citations().values("document"))
+        return Citation.objects.filter(
+            Q(turn__thread__in=own, turn__hidden_at=None) | Q(turn__thread__classroom__in=taught)
         )
+
+    def _require_usable(self, library: Library) -> None:
+        if self.holder:
+            require_usable(library, self.holder.classroom)
 
     def way_back_to_thread(self, thread: Thread) -> str:
         if self.holder and threads_of(self.holder).filter(pk=thread.pk).exists():
@@ -66,11 +83,12 @@ class Reader:
 
 @require_safe
 @never_cache
+@says_when_closed
 def citation(request: HttpRequest, citation_id: int) -> HttpResponse:
     reader = Reader(request)
-    cited = get_object_or_404(reader.citations().select_related("turn__thread", "document"), pk=citation_id)
+    cited = reader.citation(citation_id)
     back = f"{reader.way_back_to_thread(cited.turn.thread)}#turn-{cited.turn_id}"
-    if cited.document is None:
+    if cited.document is None or is_left_behind(cited.document):
         return render(request, "library/source_gone.html", {"citation": cited, "back": back})
     place = Place(cited.quote, cited.page, cited.paragraph)
     return _show(request, cited.document, place, citation=cited, back=back)
@@ -78,21 +96,23 @@ def citation(request: HttpRequest, citation_id: int) -> HttpResponse:
 
 @require_safe
 @never_cache
+@says_when_closed
 def document(request: HttpRequest, document_id: int) -> HttpResponse:
     """Marks `?quote=` where the document has it, and never repeats it."""
     reader = Reader(request)
-    shown = get_object_or_404(reader.documents(), pk=document_id)
-    quote = request.GET.get("quote", "")[:LONGEST_QUOTE]
+    shown = reader.document(document_id)
+    quote = request.GET.get("quote", "")[:LONGEST_LINKED_QUOTE]
     place = Place(quote, _number(request, "page"), _number(request, "paragraph"))
     return _show(request, shown, place, back=reader.way_back_to_library(shown.library))
 
 
 @require_safe
+@says_when_closed
 @cache_control(private=True, max_age=PICTURE_KEPT_SECONDS)
 def picture(request: HttpRequest, document_id: int, number: int) -> HttpResponse:
     from knowledge.library.viewer import pdf
 
-    shown = get_object_or_404(Reader(request).documents(), pk=document_id)
+    shown = Reader(request).document(document_id)
     if not (_is_pdf(shown) and 1 <= number <= (shown.page_count or 0)):
         raise Http404
     return HttpResponse(pdf.picture(_bytes_of(shown), number), content_type="image/png")
@@ -100,8 +120,9 @@ def picture(request: HttpRequest, document_id: int, number: int) -> HttpResponse
 
 @require_safe
 @never_cache
+@says_when_closed
 def original(request: HttpRequest, document_id: int) -> HttpResponseBase:
-    shown = get_object_or_404(Reader(request).documents(), pk=document_id)
+    shown = Reader(request).document(document_id)
     if not _is_stored(shown):
         raise Http404
     return FileResponse(shown.file.open("rb"), as_attachment=True, filename=shown.name)

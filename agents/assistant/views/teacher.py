@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from agents.assistant.access import usable_libraries
+from agents.assistant.actions import set_answer_hidden
 from agents.assistant.views.exchanges import exchanges_in
 from agents.models import Turn
 from classroom.access import teacher_action, teacher_required, user_of
@@ -35,6 +36,7 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
             questions=Count("turns"),
             flagged=Count("turns", filter=_FLAGGED),
             unanswered=Count("turns", filter=_UNANSWERED),
+            hidden=Count("turns", filter=_KEPT & Q(turns__hidden_at__isnull=False)),
             latest_id=Max("turns"),
         )
         wanted = only if only in ("flagged", "unanswered") else "questions"
@@ -62,6 +64,13 @@ def thread(request: HttpRequest, classroom: Classroom, thread_id: int) -> HttpRe
         "library/thread.html",
         lambda: {"thread": shown, "exchanges": exchanges_in(shown)},
     )
+
+
+@teacher_action
+def set_hidden(request: HttpRequest, classroom: Classroom, turn_id: int, hidden: bool) -> HttpResponse:
+    turn = get_object_or_404(Turn, pk=turn_id, thread__classroom=classroom)
+    set_answer_hidden(turn, hidden, by=user_of(request))
+    return done(request, "conversations:thread", classroom.pk, turn.thread_id)
 
 
 @teacher_action

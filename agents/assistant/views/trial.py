@@ -16,14 +16,14 @@ from agents.assistant.actions import accept_question
 from agents.assistant.answers import Source
 from agents.assistant.language import language_of
 from agents.assistant.memory import Memory
-from agents.assistant.passages import LONGEST_QUOTE
 from agents.assistant.respond import respond_to_teacher
-from agents.assistant.views.exchanges import Link, Statement, statements_of
-from agents.models import Turn
+from agents.assistant.views.exchanges import Link, Reply, reply_of
+from agents.assistant.views.sources import LONGEST_LINKED_QUOTE
+from agents.models import DocumentState, Turn
 from classroom.access import user_of
 from core.errors import Refusal
 from knowledge.library.access import libraries_of
-from knowledge.library.models import Library
+from knowledge.library.models import Document, Library
 
 SESSION_KEY = "library-trial"
 TURNS_KEPT = 5
@@ -71,16 +71,18 @@ def _answer(library: Library, question: str, earlier: list[Tried]) -> Tried:
     }
 
 
-def _shown(tried: Tried) -> tuple[Tried, list[Statement], dict[str, Any]]:
+def _shown(tried: Tried) -> tuple[Tried, Reply, dict[str, Any]]:
     links = {number: _link(number, Source(**each)) for number, each in enumerate(tried["sources"], start=1)}
     labels = {
         "writer": Turn.Writer(tried["writer"]).label,
         "fallback": tried["fallback"] and Turn.Fallback(tried["fallback"]).label,
     }
-    return tried, statements_of(tried["claims"], tried["calculations"], links), labels
+    return tried, reply_of(tried["claims"], tried["calculations"], links), labels
 
 
 def _link(number: int, source: Source) -> Link:
-    place = {"page": source.page, "paragraph": source.paragraph, "quote": source.quote[:LONGEST_QUOTE]}
+    place = {"page": source.page, "paragraph": source.paragraph, "quote": source.quote[:LONGEST_LINKED_QUOTE]}
     query = urlencode({name: value for name, value in place.items() if value})
-    return Link(number, source, f"{reverse('library:document', args=[source.document_id])}?{query}")
+    document = Document.objects.filter(pk=source.document_id).first()
+    url = f"{reverse('library:document', args=[document.pk])}?{query}" if document else ""
+    return Link(number, source, url, DocumentState.of(document))

@@ -109,6 +109,7 @@ def feedback(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
         Column("citation_count", Type.INTEGER, "Citations", "인용 수"),
         Column("writer", Turn.Writer, "Written by", "답을 쓴 쪽"),
         Column("fallback", Turn.Fallback, "Why not the model's answer", "모델의 답을 쓰지 않은 까닭"),
+        Column("hidden_at", Type.TIME, "Hidden by the teacher (UTC)", "교사가 숨긴 시각(UTC)"),
     ],
     never=["lesson"],
 )

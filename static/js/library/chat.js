@@ -4,12 +4,13 @@ import "../live/index.js";
 import { hasDraft } from "../live/drafts.js";
 import { onEachRender, region } from "../live/region.js";
 
+// A library that has closed has no form.
 const form = () => region.querySelector("#asking");
-const isTyping = () => form().contains(document.activeElement) && hasDraft(form());
+const isTyping = () => form()?.contains(document.activeElement) && hasDraft(form());
 let seen = null;
 
 function emptyIfSent() {
-  if (!hasDraft(form())) form().reset();
+  if (form() && !hasDraft(form())) form().reset();
 }
 
 function followLatestTurn() {
