@@ -10,6 +10,7 @@ from django.core.management import CommandError, call_command
 
 from core.language import Model, Role, notes
 from core.language.notes import Note, Trouble
+from tests.cluster import Cluster
 from tests.server import Server, run_command
 from tests.waiting import until
 from tutorproject import reading_models as fetching
@@ -72,6 +73,14 @@ def test_serve_answers_while_it_fetches(hub, empty_home, tmp_path_factory):
         until(lambda: len(hub.starts_of_the_weights()) == 3)
         until(lambda: doctor(empty_home, **variables)["status"] == "ok")
     assert "Traceback" not in server.log.read_text()
+
+
+def test_a_worker_fetches_them_for_itself(hub, redis_url, database_url, tmp_path):
+    variables = {"READING_MODELS_FOLDER": str(tmp_path / "models"), **ON}
+    with Cluster(tmp_path, database_url, redis_url, **variables) as cluster:
+        assert cluster.command("migrate").returncode == 0
+        cluster.worker("tracing")
+        until(lambda: len(hub.starts_of_the_weights()) == 3)
 
 
 def test_the_server_tries_again_and_one_failure_does_not_hold_up_the_rest(
