@@ -43,6 +43,7 @@ SECTIONS = [
         {
             "library.Library": "local_library",
             "library.Document": "description",
+            "savings.Paper": "savings",
         },
     ),
     (

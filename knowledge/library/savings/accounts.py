@@ -37,7 +37,7 @@ class Offer(NamedTuple):
         return rate.percent if (rate := self.best or self.base) else Decimal(0)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Account:
     title: str
     issuer: str
@@ -57,8 +57,9 @@ class Account:
         return min(facts, key=lambda fact: not fact.is_teachers).paper_id if facts else self.documents[0]
 
     def on_record(self, topic: Topic) -> list[Fact]:
-        document = self.document_on(topic)
-        return [fact for fact in self.all_facts if fact.topic == topic and fact.paper_id == document]
+        facts = [fact for fact in self.all_facts if fact.topic == topic]
+        document = self.document_on(topic) if facts else None
+        return [fact for fact in facts if fact.paper_id == document]
 
     def facts(self, topic: Topic) -> list[Fact]:
         return self._in_use[topic]
@@ -142,6 +143,11 @@ class Account:
         starts = {min(span & self.months, default=0) for span in self._months_of.values()}
         terms = sorted((starts | {min(self.months, default=0), USUAL_MONTHS}) & self.months)
         return [offer for offer in map(self.offer, terms or [None]) if offer.highest]
+
+    @property
+    def usual_offer(self) -> Offer | None:
+        """For a year, or else for the term nearest to it."""
+        return min(self.offers, key=lambda offer: abs((offer.months or 0) - USUAL_MONTHS), default=None)
 
     @staticmethod
     def _only(facts: list[Fact]) -> Rate | None:

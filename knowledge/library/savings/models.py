@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from knowledge.library.models import Library
 from knowledge.library.savings.topics import CHOICES, Topic
 
 MAX_RATE = 100
@@ -23,6 +24,10 @@ class Paper(models.Model):
 
     def __str__(self) -> str:
         return self.document.name
+
+    @property
+    def library(self) -> Library:
+        return self.document.library
 
 
 class Origin(models.TextChoices):
@@ -69,6 +74,10 @@ class Fact(models.Model):
     @property
     def words(self) -> str:
         return str(CHOICES[self.topic](self.text).label) if self.topic in CHOICES else self.text
+
+    @property
+    def percent(self) -> str:
+        return "" if self.rate is None else f"{self.rate.normalize():f}%"
 
     @property
     def is_teachers(self) -> bool:

@@ -6,43 +6,71 @@ So a group that is not listed here shuts people out, and is never offered to the
 
 import re
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING
+
+from django.utils.translation import gettext_lazy as _
 
 from knowledge.library.savings.values import ASIDE
 from knowledge.library.search.text import fold
 
-OLDEST = 120
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+ADULT, SENIOR, OLDEST = 19, 65, 120
+
+_START = "(?<![가-힣a-z])"
 
 
-class Group(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Group:
+    key: str
     words: str
     ages: range
-    # Whether being of that age is enough to belong.
-    is_by_age: bool = True
+    # Those whom an age does not define have a name to be shown by.
+    name: "StrOrPromise" = ""
+    # Words that point to them in a question or a product's name, but admit nobody in a line on who may join.
+    signs: str = ""
+
+    @property
+    def is_by_age(self) -> bool:
+        return not self.name
+
+    @property
+    def any_word(self) -> str:
+        return f"{self.words}|{self.signs}" if self.signs else self.words
+
+    @property
+    def whole_word(self) -> re.Pattern[str]:
+        return re.compile(rf"{_START}(?:{self.any_word})\w*")
 
 
 # The stages of life, and the groups for which Korean banks keep accounts.
 GROUPS = (
-    Group(r"초등|초딩|어린이|아동|child|kids?\b|primary|elementary", range(6, 13)),
-    Group(r"중학|중딩|middle school", range(13, 16)),
-    Group(r"고등학|고딩|고교|high school", range(16, 19)),
-    Group(r"학생|students?\b|pupils?\b", range(6, 19)),
-    Group(r"미성년|minors?\b", range(19)),
-    Group(r"청소년|teen", range(13, 19)),
-    Group(r"청년|대학생|20대|사회 ?초년|young adult", range(19, 35)),
-    Group(r"성인|어른|adults?\b", range(19, OLDEST)),
+    Group("child", r"초등|초딩|어린이|아동|child|kids?\b|primary|elementary", range(6, 13)),
+    Group("middle school", r"중학|중딩|middle school", range(13, 16)),
+    Group("high school", r"고등학|고딩|고교|high school", range(16, 19)),
+    Group("student", r"학생|students?\b|pupils?\b", range(6, 19)),
+    Group("minor", r"미성년|minors?\b", range(19)),
+    Group("teenager", r"청소년|teen", range(13, 19)),
+    Group("young adult", r"청년|대학생|20대|사회 ?초년|young adult", range(19, 35)),
+    Group("adult", r"성인|어른|adults?\b", range(ADULT, OLDEST)),
+    Group("senior", r"어르신|노인|고령|노후|시니어|할머니|할아버지|senior|grand[mpf]", range(SENIOR, OLDEST)),
     Group(
-        r"어르신|노인|고령|노후|시니어|할머니|할아버지|senior|grand(?:ma|pa|mother|father)", range(65, OLDEST)
+        "soldier",
+        r"군인|[입군]대|군 ?복무|장병|병사|현역|병역|사회복무|soldier|military|army",
+        range(ADULT, 29),
+        _("soldiers"),
     ),
     Group(
-        r"군인|군대|[입군]대|군 ?복무|장병|병사|현역|병역|사회복무|soldier|military|army",
-        range(19, 29),
-        False,
+        "employee",
+        r"직장|회사원|(?<!기간제 )근로자|employee|worker",
+        range(ADULT, SENIOR),
+        _("people with a job"),
+        signs=r"회사|급여|월급|salar",
     ),
-    Group(r"직장|회사원|회사 ?다니|근로자|급여|월급|employee|worker|salar", range(19, 65), False),
-    Group(r"기초 ?생활|수급자|저소득|low.income", range(OLDEST), False),
-    Group(r"장애|disab", range(OLDEST), False),
-    Group(r"다문화|새터민", range(OLDEST), False),
+    Group("welfare", r"기초 ?생활|수급자|저소득|low.income", range(OLDEST), _("people on a low income")),
+    Group("disabled", r"장애|disab", range(OLDEST), _("people with a disability")),
+    Group("migrant", r"다문화|새터민", range(OLDEST), _("families from abroad")),
 )
 
 _AGE = re.compile(
@@ -75,6 +103,16 @@ class Person:
     def belongs_to(self, group: Group) -> bool:
         return group in self.groups or (group.is_by_age and all(age in group.ages for age in self.ages))
 
+    def is_singled_out_by(self, ages: range) -> bool:
+        """“65 and over” was written for a pensioner. “14 and over” admits one, and was not."""
+        is_narrow = ages.start > ADULT or ages.stop < OLDEST
+        return is_narrow and self.ages[0] in ages and all(group.is_by_age for group in self.groups)
+
+    @property
+    def is_exempt_from_tax(self) -> bool:
+        """Whether the law lets them open an ordinary account as 비과세종합저축."""
+        return self.ages[0] >= SENIOR or any(group.key in ("welfare", "disabled") for group in self.groups)
+
 
 @dataclass(frozen=True)
 class Eligibility:
@@ -91,13 +129,14 @@ class Eligibility:
 
 def groups_in(text: str, *, inside_words: bool = False) -> frozenset[Group]:
     """A product's name runs its words together, but elsewhere a 대학생 is not a 학생."""
-    folded, edge = fold(text), "" if inside_words else "(?<![가-힣a-z])"
-    return frozenset(group for group in GROUPS if re.search(f"{edge}(?:{group.words})", folded))
+    folded, edge = fold(text), "" if inside_words else _START
+    return frozenset(group for group in GROUPS if re.search(f"{edge}(?:{group.any_word})", folded))
 
 
 def eligibility_in(line: str) -> Eligibility:
     text = _SUBJECT.sub("", _NOT_THE_SAVER.sub("", fold(line)))
-    ages, groups = _ages(text), groups_in(text)
+    ages = _ages(text)
+    groups = frozenset(group for group in GROUPS if re.search(f"{_START}(?:{group.words})", text))
     rest = ASIDE.sub("", _AGE.sub("", text))
     before, *after = _ANYONE.split(rest, maxsplit=1)
     goes_on_to_list = bool(after and re.search(r"[•▪:] ?\w| 중 |(?<=.)에 한[함합하]", after[0]))

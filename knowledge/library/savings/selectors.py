@@ -26,6 +26,11 @@ def accounts_in(library: Library) -> list[Account]:
     return _accounts(library.pk, latest.values_list("revision", "documents__created_at").first())
 
 
+def account_with(paper: Paper) -> Account | None:
+    """None for a bank's general terms, and for a document that is not savings terms."""
+    return next((each for each in accounts_in(paper.library) if paper.pk in each.documents), None)
+
+
 def lines_of(document: Document) -> list[Line]:
     """Without the table headings that a chunk repeats from the one before."""
     return [

@@ -51,6 +51,13 @@ def months_in(text: str) -> frozenset[int]:
     return frozenset(months)
 
 
+def about_months_in(text: str) -> frozenset[int]:
+    """For an account that runs for days or weeks: 31일 is about a month."""
+    days = {"일": 1, "d": 1, "주": 7, "w": 7}
+    lengths = [int(count.replace(",", "")) * days.get(unit[0], 0) for count, unit, _ in LENGTH.findall(text)]
+    return frozenset(max(1, round(length / 30.4)) for length in lengths if length)
+
+
 def is_term(cell: str) -> bool:
     """Whether it holds lengths of time and nothing else."""
     return bool(LENGTH.search(cell)) and len(re.sub(r"[\W\d]|to", "", LENGTH.sub("", cell))) <= 1
