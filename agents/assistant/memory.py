@@ -13,6 +13,37 @@ class Subject:
 
 
 @dataclass(frozen=True)
+class Saver:
+    """Whom a savings account is wanted for."""
+
+    youngest: int
+    oldest: int
+    # Keys of `knowledge.library.savings.people.GROUPS`.
+    groups: list[str] = field(default_factory=list)
+    # The pupil said "me" and no age, so these are the classroom's.
+    is_assumed: bool = False
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What is wanted of a savings account, as far as its facts can tell. Each part may be left open."""
+
+    kind: str = ""
+    banks: list[str] = field(default_factory=list)
+    order: str = ""
+    # The shortest and the longest term that will do.
+    months: list[int] = field(default_factory=list)
+    amount: int = 0
+    least_rate: str = ""
+    is_tax_free: bool = False
+    is_compound: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        return self == Wish(kind=self.kind)
+
+
+@dataclass(frozen=True)
 class Memory:
     subject: Subject | None = None
     # The latest list shown, in its order, for "the second one".
@@ -21,20 +52,26 @@ class Memory:
     figures: dict[str, str] = field(default_factory=dict)
     # Whether the last turn gave such a calculation, or asked for something that it needs.
     is_calculating: bool = False
+    # What the last turn listed accounts by, if it did, so that "and for my grandmother?" lists them again.
+    wish: Wish | None = None
+    # The last person whom accounts were wanted for, and what the pupil has said of their own age.
+    saver: Saver | None = None
+    pupil: Saver | None = None
 
     def moved_to(self, subject: Subject | None) -> Self:
         """What was said about another product does not hold for this one, except the pupil's own money."""
         figures = self.figures
-        if subject != self.subject:
+        is_same = subject and self.subject and set(subject.documents) & set(self.subject.documents)
+        if subject != self.subject and not is_same:
             figures = {name: said for name, said in figures.items() if name in ("amount", "kind", "tax")}
-        return replace(self, subject=subject, figures=figures, is_calculating=False)
+        return replace(self, subject=subject, figures=figures, is_calculating=False, wish=None)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        subject = stored.get("subject")
+        parts = {"subject": Subject, "wish": Wish, "saver": Saver, "pupil": Saver}
         return cls(
-            subject=Subject(**subject) if subject else None,
             listed=[Subject(**each) for each in stored.get("listed", [])],
             figures=stored.get("figures", {}),
             is_calculating=stored.get("is_calculating", False),
+            **{name: part(**stored[name]) for name, part in parts.items() if stored.get(name)},
         )

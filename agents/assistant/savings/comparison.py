@@ -1,69 +1,84 @@
-"""Accounts side by side, in their documents' words. Which is better is for the pupil to say."""
+"""Accounts side by side. Which is better is for the pupil to say."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from agents.assistant.answers import Answer, Claim, Source
+from agents.assistant.answers import Answer, Claim, Layout
 from agents.assistant.desk import Desk
-from agents.assistant.focus import Focus
 from agents.assistant.memory import Memory, Subject
-from agents.assistant.passages import lines_of, quoting, source_of
-from agents.assistant.savings.sums import USUAL_MONTHS
-from agents.assistant.savings.terms import Role, eligibility, read_terms
-from knowledge.library.search.questions import ideas_in, stem_of
-from knowledge.library.search.text import fold
+from agents.assistant.passages import quoting, source_of
+from agents.assistant.savings.details import bonus_conditions, topics_in
+from agents.assistant.savings.facts import Entry, entry_on, marked, rate_entries, sources_of, subject_of
+from agents.assistant.savings.wording import without_names, words_of
+from knowledge.library.savings.accounts import USUAL_MONTHS, Account
+from knowledge.library.savings.topics import Topic
 
 _NO_TOPIC = re.compile(
-    r"비교|차이|[중둘쪽점두세네거]$|중에|어느|어디|뭐|좋|나[아은]|높|유리|이득|상품|금리$|이자$"
-    r"|.*(?:적금|예금|통장|번째)"
-    r"|compar|better|best|differ|account|saving|vs|versus|rate|higher|first|second|third"
+    r"비교|차이|다른|나[아은]|좋|높|유리|이득|이자\w?$|낫|많|주[는나]|\w?번째|[첫두세네]$"
+    r"|compar|better|best|differ|than|vs|versus|higher"
+    r"|between|first|second|third|interest"
 )
 
 
-def compare(desk: Desk, focus: Focus, memory: Memory) -> Answer:
-    topic = _topic(focus)
-    claims = [Claim(_("Here they are side by side. Which is better depends on what matters to you."))]
-    for number, subject in enumerate(focus.compared, start=1):
-        claims.append(Claim(f"{number}. {subject.title}"))
-        sources = _passage_on(desk, topic, subject) if topic else _main_terms(subject)
-        lacking = Claim(_("The documents on %(title)s do not answer that.") % {"title": subject.title})
-        claims += map(quoting, sources) if sources else [lacking]
-    claims.append(Claim(_("Ask about any of them by its name or its number.")))
-    is_answered = any(claim.sources for claim in claims)
+def compare(desk: Desk, question: str, accounts: Sequence[Account], memory: Memory) -> Answer:
+    rest = without_names(question, [account.title for account in accounts], loosely=True)
+    topics = topics_in(rest)
+    if Topic.BONUS in topics and all(account.facts(Topic.BONUS) for account in accounts):
+        claims = [claim for account in accounts for claim in bonus_conditions(account)]
+    elif not topics and (words := words_of(rest, besides=_NO_TOPIC)):
+        claims = [_passage_on(desk, " ".join(words), *each) for each in enumerate(accounts, start=1)]
+    else:
+        claims = [_table(accounts)]
     return Answer(
-        claims, answerable=is_answered, memory=replace(memory.moved_to(None), listed=focus.compared)
+        [
+            Claim(_("Here they are side by side. Which is better depends on what matters to you.")),
+            *claims,
+            Claim(_("Ask about any of them by its name or its number.")),
+        ],
+        answerable=any(claim.sources or claim.layout for claim in claims),
+        memory=replace(memory.moved_to(None), listed=list(map(subject_of, accounts))),
     )
 
 
-def ask_which(focus: Focus, memory: Memory) -> Answer:
-    claims = [Claim(f"{number}. {each.title}") for number, each in enumerate(focus.meant, start=1)]
+def ask_which(subjects: list[Subject], memory: Memory) -> Answer:
+    claims = [Claim(f"{number}. {each.title}") for number, each in enumerate(subjects, start=1)]
     opening = Claim(_("Which of these do you mean? Ask again with its name or its number."))
-    return Answer([opening, *claims], memory=replace(memory.moved_to(None), listed=focus.meant))
+    return Answer([opening, *claims], memory=replace(memory.moved_to(None), listed=subjects))
 
 
-def _topic(focus: Focus) -> str:
-    """What they are to be compared on, if the question says."""
-    titles = fold("".join(subject.title for subject in focus.compared)).replace(" ", "")
-    words = re.findall(r"\w+", fold(focus.question))
-    rest = " ".join(
-        word for word in words if stem_of(word) not in titles and not _NO_TOPIC.match(stem_of(word))
-    )
-    # An idea with no word of its own is one that the search's vocabulary knows.
-    return rest if any(idea.is_noun or not idea.word for idea in ideas_in(rest)) else ""
+def _table(accounts: Sequence[Account]) -> Claim:
+    # Rates are comparable only for one term, so one that all of them offer is used if there is one.
+    shared = frozenset.intersection(*(account.months for account in accounts))
+    months = min(shared, key=lambda each: abs(each - USUAL_MONTHS), default=None)
+    columns = [{entry.label: entry for entry in _entries(account, months)} for account in accounts]
+    labels = dict.fromkeys(label for column in sorted(columns, key=len, reverse=True) for label in column)
+    rows = tuple((label, *(_cell(column.get(label)) for column in columns)) for label in labels)
+    head = ("", *(f"{number}. {account.title}" for number, account in enumerate(accounts, start=1)))
+    layout = Layout(head=head, rows=rows)
+    facts = (fact for column in columns for entry in column.values() for fact in entry.facts)
+    return Claim(layout.text, sources_of(facts), layout=layout)
 
 
-def _passage_on(desk: Desk, topic: str, subject: Subject) -> list[Source]:
-    findings = desk.look_up(topic, within=subject.documents)
-    source = source_of(findings.hits[0]) if findings.answerable else None
-    return [source] if source else []
+def _entries(account: Account, months: int | None) -> list[Entry]:
+    offer = account.offer(months) if months else None
+    entries = [
+        *(entry_on(topic, account) for topic in (Topic.WHO, Topic.TERM, Topic.LIMIT)),
+        *rate_entries(account, offer if offer and offer.highest else account.usual_offer),
+        *(entry_on(topic, account) for topic in (Topic.METHOD, Topic.TAX)),
+    ]
+    return list(filter(None, entries))
 
 
-def _main_terms(subject: Subject) -> list[Source]:
-    lines = lines_of(subject.documents)
-    terms = read_terms(lines)
-    months = USUAL_MONTHS if USUAL_MONTHS in terms.months else max(terms.months, default=USUAL_MONTHS)
-    rates = [line for role in Role for rate in terms.rates_for(role, months)[:1] for line in rate.sources]
-    sources = [eligibility(lines), terms.months_source, *terms.amount_lines[:1], *rates]
-    return list(dict.fromkeys(filter(None, sources)))
+def _cell(entry: Entry | None) -> str:
+    return marked(entry.value, entry.facts) if entry else _("Not stated")
+
+
+def _passage_on(desk: Desk, topic: str, number: int, account: Account) -> Claim:
+    findings = desk.look_up(topic, within=account.documents)
+    if findings.answerable and (source := source_of(findings.hits[0])):
+        return quoting(source, title=f"{number}. {account.title}")
+    lacking = _("The documents on %(title)s do not answer that.") % {"title": account.title}
+    return Claim(f"{number}. {lacking}")

@@ -1,14 +1,14 @@
 """What a pupil wants, from the wording alone: a payout, a change to the last one, or a goal."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from agents.assistant.memory import Memory
+from agents.assistant.savings.wording import nouns_of, without_names
 from knowledge.calculators.quantities import Measure, Quantity, find_quantities
 from knowledge.calculators.sentences import savings_request_in
-from knowledge.library.search.questions import ideas_in
-from knowledge.library.search.text import fold
 
 _NAMES = {Measure.MONEY: "amount", Measure.RATE: "rate", Measure.TERM: "term"}
 
@@ -35,19 +35,23 @@ _ASKS_TERMS = re.compile(
     re.IGNORECASE,
 )
 _ASKS_PERMISSION = re.compile(
-    r"[어아해여]도 ?(?:돼|되)|수 ?있|가능|조건|추천|맞[아지]|\b(?:can|may|which|conditions?)\b", re.I
+    r"[어아해여]도 ?(?:돼|되)|면 ?(?:돼|되나)|수 ?있|가능|조건|추천|맞[아지]"
+    r"|\b(?:can|may|which|conditions?)\b",
+    re.I,
 )
 _SAVING = re.compile(
     r"넣|저[금축]|적금|예금|모[으아]|맡[기겨]|이자|부으|\b(?:sav|deposit|put|interest)|\bdo i get", re.I
 )
+_ACCOUNT = re.compile(r"적금|예금|저[금축]|이자|\b(?:sav|interest)", re.I)
 _RATE_WORD = re.compile(r"금리|이율|이자|%p|포인트|\b(?:rate|interest|points?)\b", re.I)
 _SUPPOSES = re.compile(r"면(?:요|은)?(?!\w)|\bif\b", re.I)
 _PLAN_WORD = re.compile(
     r".*(?:적금|예금|통장|금리|이율|이자|[단복]리|과세|세금|금액|기간|번째)"
     r"|(?:매[달월]|다달|한꺼번|동안|만기|원금|목돈|납입|입금|예치|가입|계산|기준|정도|경우|대신|만약|이번|추가"
-    r"|연장|절반|저[금축]|세[전후율]|면세|수령|혹시|그냥|그거|우리|[달월연돈배번씩총반나난저내제거것]$)"
+    r"|용돈|세뱃돈|얼마|연장|절반|저[금축]|세[전후율]|면세|수령|혹시|그냥|그거|우리|[달월연돈배번씩총반나난저내제거것]$)"
     r"|(?:month|year|rate|interest|term|amount|tax|simple|compound|lump|sum|once|instead|make|made|tr[yi]|say"
-    r"|more|less|extra|add|another|longer|shorter|double|half|twice|go|up|down|ris|rais|fall|drop|keep|pay)"
+    r"|more|less|extra|add|another|longer|shorter|double|half|twice|go|up|down|ris|rais|fall|drop|keep|pay"
+    r"|if|at|by|each|every|per|much|get|earn|put|sav|deposit|won|end|after|long|work|out|calculate|total|come|reach)"
 )
 _PRICE_AFTER = re.compile(r" ?(?:짜리(?! ?[적예]금)|어치|[을를]? ?(?:썼|쓰|주고 [사샀살]))")
 _PRICE_BEFORE = re.compile(r"(?:(?:가격|값)[은이]?|\b(?:costs?|spen[dt]|price is)) ?$", re.I)
@@ -90,7 +94,7 @@ def is_aside(question: str, memory: Memory) -> bool:
     if not (memory.is_calculating and _STATEMENT.search(question) and find_quantities(question)):
         return False
     signs = (_ASKS_TERMS, _ASKS_OUTCOME, _ASKS_PERMISSION, _SAVING, _RATE_WORD)
-    return _brings_another_topic(question) and not any(sign.search(question) for sign in signs)
+    return brings_another_topic(question) and not any(sign.search(question) for sign in signs)
 
 
 def asks_to_compare(question: str) -> bool:
@@ -102,7 +106,15 @@ def continues_a_calculation(question: str, memory: Memory) -> bool:
     return asks_for_savings(question, memory) or is_aside(question, memory)
 
 
-def asks_for_savings(question: str, memory: Memory) -> bool:
+def is_self_contained(question: str) -> bool:
+    """Whether it gives all that its sum needs, so that no document has a say in it."""
+    said = figures_in(question).keys()
+    is_interest = not brings_another_topic(question) or re.search(r"이자|금리|이율|연 ?\d|interest", question)
+    return said >= {"goal", "term"} or (said >= {"amount", "rate", "term"} and bool(is_interest))
+
+
+def asks_for_savings(question: str, memory: Memory, titles: Sequence[str] = ()) -> bool:
+    """By its wording alone. `titles` are those of the accounts that it is about."""
     if _ASKS_TERMS.search(question):
         return False
     asks_outcome = bool(_ASKS_OUTCOME.search(question))
@@ -112,7 +124,11 @@ def asks_for_savings(question: str, memory: Memory) -> bool:
     if "goal" in said:
         return True
     is_saving, supposes = bool(_SAVING.search(question)), bool(_SUPPOSES.search(question))
-    is_on_topic = not _brings_another_topic(question)
+    titles = [*titles, *(each.title for each in [memory.subject, *memory.listed] if each)]
+    is_on_topic = not brings_another_topic(question, titles)
+    # “참가비 3만원을 매달 넣어요” is about the fee, unless it also speaks of interest or what comes out.
+    if not (is_on_topic or "rate" in said or _ASKS_PAYOUT.search(question) or _ACCOUNT.search(question)):
+        return False
     # A figure alone carries a calculation on, but not one that is said of something else.
     if is_on_topic or (is_saving and (supposes or asks_outcome)):
         if changes and (memory.is_calculating or (supposes and memory.figures)):
@@ -167,14 +183,14 @@ def is_unclear(question: str) -> bool:
     return bool(changes and (is_share or is_of_payout or _ONE_OFF.search(text)))
 
 
-def _brings_another_topic(question: str) -> bool:
+def brings_another_topic(question: str, titles: Sequence[str] = ()) -> bool:
     """Whether it has a noun, or says a figure of something, that is no part of a savings plan."""
     topics = []
     for each in reversed(find_quantities(question)):
         before, after = question[: each.start], question[each.end :]
-        topics += re.findall(r"(\w+)(?<![하넣으기])[은는이가] $", before)
+        topics += re.findall(r"(\w+)(?<![하넣으기내제])[은는이가] $", before)
         question = before + re.sub(r"^\w*", " ", after)
-    topics += [idea.word for idea in ideas_in(fold(question)) if idea.is_noun]
+    topics += nouns_of(without_names(question, titles))
     return not all(map(_PLAN_WORD.match, topics))
 
 

@@ -1,119 +1,250 @@
 """Whether a question is a savings matter, and if so its answer."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import cached_property
 
 from django.utils.translation import gettext as _
 
 from agents.assistant.answers import Answer, Claim
 from agents.assistant.desk import Desk
-from agents.assistant.focus import Focus, is_account, subject_of
-from agents.assistant.glossary import in_korean_words
+from agents.assistant.focus import Focus
 from agents.assistant.memory import Memory, Subject
-from agents.assistant.passages import MOST_ROWS, lines_of, quoting, source_of, with_its_rows
-from agents.assistant.savings import intent, sums
+from agents.assistant.savings import details, intent, wishes
 from agents.assistant.savings.comparison import ask_which, compare
-from agents.assistant.savings.terms import bonus_conditions, eligibility, read_terms
+from agents.assistant.savings.facts import account_of, accounts_of, subject_of
+from agents.assistant.savings.lists import list_accounts, remembering
+from agents.assistant.savings.sums import work_out
+from agents.assistant.savings.wishes import Request
+from agents.assistant.savings.wording import ACCOUNT, letters_of, without_names, words_of
 from knowledge.calculators.sentences import arithmetic_in
-from knowledge.library.search.audience import audience_in
-from knowledge.library.search.products import SORT, sort_of
-from knowledge.library.search.questions import ideas_in
-from knowledge.library.search.text import fold, spell
+from knowledge.library.savings.accounts import Account
+from knowledge.library.savings.selectors import savings_documents
+
+_ASKS_FOR_AN_OVERVIEW = re.compile(
+    r"[대관]해|알려|설명|소개|궁금|어떤|뭐[야예에]|tell me|explain|describe|what is", re.I
+)
+# Words that ask for the bonus as a whole. With any other, the question is about one of its conditions.
+_BONUS = re.compile(
+    r"(?:우대|보너스|최[고대]|금리|이율|이자율?|조건|혜택|항목|방법|종류|[받얻올높채충]\w*|필요\w*|\d+|%|[은는이가을를]|요)+$"
+    r"|(?:bonus(?:es)?|conditions?|requirements?|get|earn|best|top|higher|rates?|interest|need)$"
+)
+_NAMES_THE_BONUS = re.compile(
+    r"우대|보너스|bonus|(?:금리|이율|이자|%)\w* (?:\w+ )?(?:받으려|올리|높이)|(?:best|top) rate", re.I
+)
+_ASKS_FOR_A_MEANING = re.compile(r"뭐[야예에]|뭔|무엇|무슨|what is", re.I)
+_ASKS_FOR_A_FIGURE = re.compile(r"얼마|몇|\bhow\b", re.I)
+_POINTS_INTO_A_LIST = re.compile(
+    r"번째|\d ?번|[첫둘셋넷]째|마지막|[그이저] ?(?:거|건|적금|예금)|first|second|third|last", re.I
+)
 
 
 def reply_about_savings(desk: Desk, question: str, focus: Focus, memory: Memory) -> Answer | None:
     """None for any other question, which is then searched for in the usual way."""
+    if arithmetic_in(question):
+        return None
     if intent.is_aside(question, memory):
         text = _("I left the calculation as it was. To change it, tell me how much you will put in.")
         return Answer([Claim(text)], answerable=True, memory=memory)
-    if focus.compared:
-        return compare(desk, focus, memory)
-    if focus.meant:
-        return ask_which(focus, memory)
-    if arithmetic_in(question):
-        return None
-    if is_savings_question(question, focus, memory):
-        return sums.work_out(focus.question, focus.chosen, memory)
-    if focus.chosen and _ASKS_ABOUT_BONUS.fullmatch(_apart_from_names(focus)):
-        conditions = bonus_conditions(lines_of(focus.chosen.documents))
-        if len(conditions) == 1:
-            conditions = with_its_rows(conditions[0], lines_of([conditions[0].document_id]))
-        if conditions:
-            opening = _("This is what the documents on %(title)s say.") % {"title": focus.chosen.title}
-            claims = [Claim(opening), *map(quoting, conditions[:MOST_ROWS])]
-            return Answer(claims, answerable=True, memory=memory.moved_to(focus.chosen))
-    if focus.findings.answerable and focus.findings.asks_which and len(desk.named_in(question)) != 1:
-        answer = _choices(focus, memory)
-        return answer if answer.sources else None
-    return None
-
-
-_NO_WISH = re.compile(rf"(?:{SORT.pattern}|suit|맞는|어울리|좋은|추천)\w*")
-
-
-_FILLER = re.compile(
-    r"그럼|그러면|요|좀|어때요?|뭐\w*|무엇\w*|알려\w*|[줘돼되]\w*|주세요|어떻게|있\w+|해야\w*|하나요|해요?"
-    r"|and|so|then|what|how|about|with|for|the|are|is|of|do|can|i|we|to|s"
-)
-
-
-_ASKS_ABOUT_BONUS = re.compile(
-    r"(?:(?:conditions?|requirements?|get) )?(?:우대|보너스|bonus)"
-    r"(?: ?(?:금리|이율|이자율?|조건|받\w+|rates?|interest|conditions?)[은는이가을를]?요?)*[은는]?"
-)
-
-
-def is_savings_question(question: str, focus: Focus, memory: Memory) -> bool:
-    if memory.is_calculating and focus.chosen and not _apart_from_names(focus):
-        return True  # "And the second one?"
-    is_open_choice = focus.findings.asks_which and "rate" not in intent.figures_in(question)
-    return intent.asks_for_savings(question, memory) and not is_open_choice
-
-
-def _apart_from_names(focus: Focus) -> str:
-    """What the question asks, besides naming its subject."""
-    title = fold(focus.subject.title).replace(" ", "") if focus.subject else ""
-    words = re.findall(r"\w+", fold(focus.question))
-    naming = [
-        word for word in words if re.sub("[은는의이가]요?$", "", word) in title and "우대" not in word[:2]
-    ]
-    return " ".join(word for word in words if word not in naming and not _FILLER.fullmatch(word))
-
-
-def _choices(focus: Focus, memory: Memory) -> Answer:
-    asked = fold(f"{in_korean_words(focus.question)} {focus.question}")
-    ideas = [idea for idea in ideas_in(_NO_WISH.sub(" ", asked)) if "가입" not in idea.terms]
-    audience = audience_in(asked)
-    wishes = [term for idea in ideas if not (audience and idea in audience.ideas) for term in idea.terms]
-    subjects = _of_the_sort(sort_of(asked), list(map(subject_of, focus.findings.candidates)))
-    if not ideas:  # All fit alike, so those that can be worked out come first.
-        subjects.sort(key=lambda subject: not read_terms(lines_of(subject.documents)).rates)
-    claims: list[Claim] = []
-    listed: list[Subject] = []
-    for subject in subjects:
-        hits = (hit for hit in focus.findings.hits if hit.document_id in subject.documents)
-        source = next(filter(None, map(source_of, hits)), None)
-        # Where a passage meets none of the pupil's wishes, who the product is for says more.
-        if source is None or not any(term in spell(source.quote) for term in wishes):
-            source = eligibility(lines_of(subject.documents)) or source
-        if source:
-            listed.append(subject)
-            claims.append(quoting(source, title=f"{len(listed)}. {subject.title}"))
-    return Answer(
-        [
-            Claim(_("These come closest to your question. Check who each one is for.")),
-            *claims,
-            Claim(_("Ask about any of them by its name or its number.")),
-        ],
-        answerable=True,
-        memory=replace(memory.moved_to(None), listed=listed),
+    asked = _Question(desk, question, focus, memory, accounts_of(desk.library))
+    readings = (
+        asked.comparison,
+        asked.overview,
+        asked.choice,
+        asked.calculation,
+        asked.bonus,
+        asked.joining,
+        asked.correction,
     )
+    return next(filter(None, (reading() for reading in readings)), None)
 
 
-def _of_the_sort(sorts: set[str], subjects: list[Subject]) -> list[Subject]:
-    """Children say 적금 of any account, so the other sort stays where it fits best of all."""
-    if not sorts:
-        return subjects
-    accounts = list(filter(is_account, subjects))
-    alike = [each for each in accounts[1:] if sorts & (sort_of(fold(each.title)) or sorts)]
-    return [*accounts[:1], *alike] or subjects
+@dataclass
+class _Question:
+    """Each public method is one way to read it, and gives None if that is not what it asks."""
+
+    desk: Desk
+    text: str
+    focus: Focus
+    memory: Memory
+    accounts: list[Account]
+
+    def comparison(self) -> Answer | None:
+        compared = [account for each in self.focus.compared if (account := self._account_of(each))]
+        if len(compared) > 1:
+            return compare(self.desk, self.focus.question, compared, self.memory)
+        if self.focus.meant and all(map(self._account_of, self.focus.meant)):
+            return ask_which(self.focus.meant, self.memory)
+        return None
+
+    def overview(self) -> Answer | None:
+        if self._account is None or self._rest or self._own_request.mention:
+            return None
+        is_asked = _ASKS_FOR_AN_OVERVIEW.search(self.text)
+        if not (
+            self._is_named or _POINTS_INTO_A_LIST.search(self.text) or (is_asked and self.memory.subject)
+        ):
+            return None
+        if not is_asked and (self.memory.is_calculating or wishes.asks_which(self.text)):
+            return None
+        return self._about(self._account, details.overview(self._account))
+
+    def choice(self) -> Answer | None:
+        if not (self.accounts and self._asks_for_a_list):
+            return None
+        return list_accounts(self.desk, self.text, self._request, self.accounts, self.memory)
+
+    def calculation(self) -> Answer | None:
+        if not self._asks_for_a_sum:
+            return None
+        subject = self._subject_for(self._account) if self._account else None
+        if self.memory.is_calculating and not (self._is_named or _POINTS_INTO_A_LIST.search(self.text)):
+            subject = self.memory.subject and self.desk.current(self.memory.subject)
+        return work_out(self.focus.question, subject, self._account_of(subject), self.memory)
+
+    def bonus(self) -> Answer | None:
+        if self._account and _NAMES_THE_BONUS.search(self.text) and all(map(_BONUS.match, self._rest)):
+            return self._about(self._account, details.bonus_conditions(self._account))
+        return None
+
+    def joining(self) -> Answer | None:
+        """A person, an account and nothing else: “나도 가입할 수 있어?”."""
+        request = self._own_request
+        if not (self._account and request.mention and request.mention.saver and request.wish.is_open):
+            return None
+        if request.topic or _ASKS_FOR_A_FIGURE.search(self.text):
+            return None
+        claims = details.may_join(self._account, request.mention.saver)
+        return self._about(self._account, claims, remembering(request, self.memory))
+
+    def correction(self) -> Answer | None:
+        """Here the search may have come upon the account by itself."""
+        if (account := self._account or self._account_of(self.focus.subject)) is None:
+            return None
+        hit = next(iter(self.focus.findings.hits), None)
+        return self._about(account, details.corrections(account, self.focus.question, hit))
+
+    @property
+    def _asks_for_a_list(self) -> bool:
+        request, memory, question = self._request, self.memory, self.focus.question
+        says_savings = re.search("적금|예금(?!자|주)|savings", self.text, re.I)
+        if self._is_about_another_document and not says_savings:
+            return False
+        if self._is_named and not request.wants_others:
+            return bool(re.search("추천|뭐[가 ]*있|종류", self.text)) and wishes.asks_which(self.text)
+        if wishes.asks_which(self.text):
+            return not (_POINTS_INTO_A_LIST.search(self.text) and self._account and not request.wants_others)
+        if _POINTS_INTO_A_LIST.search(self.text) or intent.asks_for_savings(self.text, memory):
+            return False
+        if wishes.asks_for_a_kind(question):
+            return True
+        # Nothing but a wish: “군인 적금”, or straight after a list “나 15살이야” and “예금은?”.
+        if not request.topic and memory.wish is not None:
+            return request.is_specific or bool(request.wish.kind) or request.wants_others
+        if not request.topic and request.is_specific and says_savings:
+            return not _ASKS_FOR_A_MEANING.search(self.text)
+        if not (wishes.asks_for_one(question) and self._is_in_savings):
+            return False
+        # “우대되는 거 있어?” asks about the account in hand, where there is one.
+        return (
+            memory.subject is None or request.wants_others or bool(request.wish.order and not request.topic)
+        )
+
+    @property
+    def _asks_for_a_sum(self) -> bool:
+        memory = self.memory
+        if memory.is_calculating and self._account and not self._rest:
+            return self._is_named or bool(_POINTS_INTO_A_LIST.search(self.text))  # "And the second one?"
+        if not intent.asks_for_savings(self.text, memory, self._titles):
+            return False
+        if self._account or intent.is_self_contained(self.text):
+            return True
+        if memory.is_calculating:
+            return not (self._is_about_another_document and intent.brings_another_topic(self.text))
+        return bool(self.accounts) and not self._is_about_another_document and self._is_in_savings
+
+    @cached_property
+    def _account(self) -> Account | None:
+        """The one that the pupil named or carried on."""
+        return self._spelt_out or self._account_of(self.focus.chosen)
+
+    @cached_property
+    def _spelt_out(self) -> Account | None:
+        """The one whose whole title is in the question, unless that is part of a longer title there."""
+        asked = letters_of(self.text)
+        titles = {each: letters_of(each.title) for each in self.accounts if not _is_only_a_kind(each)}
+        named = {each: title for each, title in titles.items() if title in asked}
+        longest = max(named.values(), key=len, default="")
+        others = [each for each, title in named.items() if title == longest or title not in longest]
+        return others[0] if len(others) == 1 else None
+
+    @cached_property
+    def _is_named(self) -> bool:
+        if self._account is None or self._spelt_out:
+            return self._account is not None
+        if _is_only_a_kind(self._account) and not self._request.wish.banks:
+            return False
+        named = (Subject(each.title, each.document_ids) for each in self.desk.named_in(self.focus.question))
+        return self._account in map(self._account_of, named)
+
+    @property
+    def _titles(self) -> list[str]:
+        return [self._account.title] if self._account else []
+
+    @cached_property
+    def _own_request(self) -> Request:
+        """Without the account's name, whose 어린이 or 직장인 is not someone that the pupil speaks of."""
+        return wishes.request_in(without_names(self.focus.question, self._titles), self.memory)
+
+    @cached_property
+    def _rest(self) -> list[str]:
+        return words_of(without_names(self.focus.question, self._titles, loosely=self._is_named))
+
+    @cached_property
+    def _request(self) -> Request:
+        return wishes.request_in(self.text, self.memory)
+
+    @cached_property
+    def _savings_documents(self) -> set[int]:
+        return savings_documents(self.desk.library)
+
+    @property
+    def _is_about_another_document(self) -> bool:
+        if self._spelt_out:
+            return False
+        if chosen := self.focus.chosen:
+            return self._savings_documents.isdisjoint(chosen.documents)
+        findings = self.focus.findings
+        return findings.answerable and any(
+            hit.document_id not in self._savings_documents for hit in findings.hits[:1]
+        )
+
+    @property
+    def _is_in_savings(self) -> bool:
+        """Whether the question, the conversation or else the best passage is about savings."""
+        if re.search(rf"{ACCOUNT}|금리|이자|\b(?:interest|rate)", self.text, re.I):
+            return True
+        earlier = self.memory.subject or next(iter(self.memory.listed), None)
+        documents = (
+            earlier.documents if earlier else [hit.document_id for hit in self.focus.findings.hits[:1]]
+        )
+        return not self._savings_documents.isdisjoint(documents)
+
+    def _account_of(self, subject: Subject | None) -> Account | None:
+        return account_of(subject, self.accounts)
+
+    def _subject_for(self, account: Account) -> Subject:
+        subject = self.focus.subject
+        return subject if subject and self._account_of(subject) is account else subject_of(account)
+
+    def _about(self, account: Account, claims: list[Claim], memory: Memory | None = None) -> Answer | None:
+        if not claims:
+            return None
+        return Answer(
+            claims, answerable=True, memory=(memory or self.memory).moved_to(self._subject_for(account))
+        )
+
+
+def _is_only_a_kind(account: Account) -> bool:
+    """One bank's “정기적금” has no other name, so the word alone does not single it out."""
+    return bool(re.fullmatch(rf"(?:정기|자유)?{ACCOUNT}", letters_of(account.title)))

@@ -7,25 +7,29 @@ from typing import Any
 from django.utils.translation import gettext as _
 from pydantic import Field
 
-from agents.assistant.answers import Calculation, Source
+from agents.assistant.answers import Calculation
 from agents.assistant.desk import Desk
 from agents.assistant.evidence import Evidence
-from agents.assistant.figures import Figure, figures_of, is_among
+from agents.assistant.figures import is_among
 from agents.assistant.focus import Focus
 from agents.assistant.memory import Memory
-from agents.assistant.passages import lines_of
-from agents.assistant.safety import without_orders
-from agents.assistant.savings.sums import remembered_figures, work_out
-from agents.assistant.savings.terms import Role, read_terms, rows_of
+from agents.assistant.savings.facts import account_of, accounts_of
+from agents.assistant.savings.intent import figures_in
+from agents.assistant.savings.sums import work_out
+from agents.assistant.savings.wording import without_title
 from agents.assistant.tools import Action, given_figures, passage_figures, unsourced
 from agents.models import Turn
 from core.errors import Refusal
 from knowledge.calculators.quantities import Measure
 from knowledge.calculators.savings import accept_amount, accept_rate, accept_term
+from knowledge.library.savings.accounts import Account
 
 
 def savings_actions(desk: Desk, focus: Focus) -> dict[str, type[Action]]:
-    return {Savings.name: Savings}
+    """None where the question is about another kind of document."""
+    accounts = accounts_of(desk.library)
+    is_savings = account_of(focus.subject, accounts) if focus.subject else accounts
+    return {Savings.name: Savings} if is_savings else {}
 
 
 class Savings(Action):
@@ -38,43 +42,32 @@ class Savings(Action):
 
     def run(self, desk: Desk, focus: Focus, evidence: Evidence) -> dict[str, Any]:
         desk.report(Turn.Activity.CALCULATING)
-        terms = read_terms(lines_of(focus.subject.documents) if focus.subject else [])
-        months, rate = accept_term(self.term), (Measure.RATE, accept_rate(self.rate))
+        account = account_of(focus.subject, accounts_of(desk.library))
+        months, rate = accept_term(self.term), accept_rate(self.rate)
         given = given_figures(evidence)
         known = given | passage_figures(evidence)
         if not is_among((Measure.MONEY, Fraction(accept_amount(self.amount))), known):
             raise unsourced(self.amount)
-        if not is_among((Measure.TERM, Fraction(months)), known) and months not in terms.months:
+        if not is_among((Measure.TERM, Fraction(months)), known) and not (
+            account and months in account.months
+        ):
             raise unsourced(self.term)
-        if not is_among(rate, given | _ordinary_rates(evidence)):
-            raise unsourced(self.rate)
-        stated = {
-            Fraction(each.percent)
-            for role in (Role.BASE, Role.BEST)
-            for each in terms.rates_for(role, months)
-        }
-        if stated and not is_among(rate, given) and rate[1] not in stated:
-            raise Refusal(f"{self.rate} is not this product's base or best rate for that term.")
-        return evidence.add(self._worked_out(focus, evidence))
+        # A passage vouches for no rate: it may be for ending early, or one that the teacher corrected.
+        stated = [each.percent for each in account.offer(months)[1:] if each] if account else []
+        if not is_among((Measure.RATE, rate), given) and rate not in stated:
+            raise Refusal(
+                f"{self.rate} is not from the pupil, nor this product's base or best rate for that term."
+            )
+        return evidence.add(self._worked_out(focus, account, evidence))
 
-    def _worked_out(self, focus: Focus, evidence: Evidence) -> Calculation:
-        """By the composer's rules, since kind, method and tax are not the model's to choose."""
-        figures = remembered_figures(
-            focus.question, focus.subject, Memory(focus.subject, figures=evidence.figures)
+    def _worked_out(self, focus: Focus, account: Account | None, evidence: Evidence) -> Calculation:
+        """By the same rules as with no model, since kind, method and tax are not the model's to choose."""
+        figures = evidence.figures | figures_in(
+            without_title(focus.question, account.title if account else "")
         )
         said = {name: words for name, words in figures.items() if name in ("kind", "method", "tax")}
-        answer = work_out("", focus.chosen, Memory(subject=focus.chosen, figures=said | self.model_dump()))
+        memory = Memory(subject=focus.subject, figures=said | self.model_dump())
+        answer = work_out("", focus.subject, account, memory)
         if not answer.calculations:
             raise Refusal(f"Only the pupil can settle this, so set answerable to false: {answer.text}")
         return replace(answer.calculations[0], title=_("Savings"))
-
-
-def _ordinary_rates(evidence: Evidence) -> set[Figure]:
-    """Those that savings can earn, and not those for early termination, late payment or tax."""
-    lines = [
-        Source(hit.chunk_id, hit.file, hit.page, hit.heading, None, line)
-        for hit in evidence.passages.values()
-        for line in [hit.heading.rpartition(" > ")[2], *without_orders(hit.text).split("\n")]
-    ]
-    rows = (row for row in rows_of(lines) if not row.is_about_another_rate)
-    return {figure for row in rows for figure in figures_of(row.line.quote)}

@@ -1,6 +1,5 @@
 """Questions that a pupil can ask with a tap."""
 
-import re
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
@@ -8,11 +7,11 @@ from django.utils.translation import gettext as _
 from agents.assistant.memory import Memory
 from agents.models import Turn
 from knowledge.library.models import Library, Status
+from knowledge.library.savings.selectors import accounts_in
 from knowledge.library.search.products import group
 from knowledge.library.search.records import Source
 
 STARTERS = 4
-_SAVINGS = re.compile(r"적금|savings", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,8 @@ def suggestions_for(library: Library, latest: Turn | None) -> Suggestions | None
     if latest is None:
         title, choices = _("You could start with"), _starters(library)
     else:
-        listed = Memory.from_json(latest.memory).listed if latest.surveyed else []
+        memory = Memory.from_json(latest.memory)
+        listed = memory.listed if latest.surveyed or (memory.wish and latest.answerable) else []
         title, choices = _("Choose one to hear more"), [(each.title, _about(each.title)) for each in listed]
     return Suggestions(title, choices) if choices else None
 
@@ -37,7 +37,7 @@ def _starters(library: Library) -> list[tuple[str, str]]:
     products = group([Source(pk, name, "", []) for pk, name in names])
     titles = dict.fromkeys(product.title for product in products if not product.is_general)
     questions = [_about(title) for title in titles]
-    if sum(bool(_SAVINGS.search(title)) for title in titles) > 1:
+    if len(accounts_in(library)) > 1:
         questions.insert(0, _("Which savings accounts suit me?"))
     return [(question, question) for question in questions[:STARTERS]]
 

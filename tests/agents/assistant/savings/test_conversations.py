@@ -127,8 +127,8 @@ def test_compounding_in_a_name_is_cited_from_the_documents(say, add):
 @pytest.mark.parametrize(
     ("question", "quoted"),
     [
-        ("그 적금이랑 부엉이 적금 중에 뭐가 더 좋아?", ["3.0%", "2.8%"]),
-        ("부엉이 적금보다 나아?", ["3.0%", "2.8%"]),
+        ("그 적금이랑 부엉이 적금 중에 뭐가 더 좋아?", ["연 3% (12개월)", "연 2% (6개월)"]),
+        ("부엉이 적금보다 나아?", ["연 3% (12개월)", "연 2% (6개월)"]),
         ("그거랑 부엉이 적금 중도해지 비교해 줘", ["0.1%"]),
     ],
 )
@@ -138,24 +138,3 @@ def test_two_accounts_are_set_side_by_side(say, question, quoted):
 
     assert all(each in turn.answer for each in quoted)
     assert subject(say("두 번째 거 가입 기간은?")) == "부엉이 적금"
-
-
-@pytest.fixture
-def quoted(say):
-    return lambda question: [claim["text"] for claim in say(question).claims if claim["is_quote"]]
-
-
-def test_a_list_for_someone_quotes_who_may_join_and_omits_what_they_cannot(add, quoted):
-    closing = "## 해지\n\n미성년자 예금은 전화로 해지할 수 없습니다."
-    add("여우 적금.md", f"# 여우 적금\n\n가입 대상: 실명의 개인\n\n{closing}")
-    add("곰 적금.md", f"# 곰 적금\n\n가입 대상: 만 19세 이상\n\n{closing}")
-    listed = "\n".join(quoted("초등학생에게 맞는 적금은 뭐가 있어?"))
-    assert listed.startswith("1. 다람쥐 적금: 가입 대상")
-    assert "여우 적금: 가입 대상: 실명의 개인" in listed
-    assert "부엉이 적금" in listed
-    assert "곰 적금" not in listed
-
-
-def test_a_list_of_one_sort_of_account_leaves_the_other_out(add, quoted):
-    add("거북 정기예금.md", "# 거북 정기예금\n\n가입 대상: 누구나")
-    assert quoted("정기예금은 뭐가 있어?") == ["1. 거북 정기예금: 가입 대상: 누구나"]

@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from agents.assistant.savings import reply
 from tests.model_server import Scripted
 
 PAYOUT = "다람쥐 적금에 매달 30만원씩 넣으면 얼마 받아?"
@@ -11,7 +10,7 @@ SAVINGS = {"amount": "30만원", "rate": "3.0%", "term": "12개월"}
 
 @pytest.fixture(autouse=True)
 def a_wording_that_code_misses(monkeypatch):
-    monkeypatch.setattr(reply, "is_savings_question", lambda *_arguments: False)
+    monkeypatch.setattr("agents.assistant.respond.reply_about_savings", lambda *_arguments: None)
 
 
 def claiming(text, calculation):

@@ -1,0 +1,255 @@
+"""“Which accounts …?”: facts decide which are in and in what order, and the search judges any other wish."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+from django.utils.translation import gettext as _
+
+from agents.assistant.answers import Answer, Claim, Source
+from agents.assistant.desk import Desk
+from agents.assistant.memory import Memory, Saver, Wish
+from agents.assistant.passages import quoting, source_of
+from agents.assistant.savings import savers
+from agents.assistant.savings.facts import Entry, account_of, as_table, entry_on, rate_entries, subject_of
+from agents.assistant.savings.wishes import Order, Request, amended
+from knowledge.calculators.models import Method
+from knowledge.library.finding import Hit
+from knowledge.library.savings.accounts import Account, Offer
+from knowledge.library.savings.people import Person
+from knowledge.library.savings.topics import Paying, TaxStatus, Topic
+from knowledge.library.savings.values import NO_END, about_months_in
+
+LISTED = 5
+# The reranker's probability below which a passage is not taken to meet a wish.
+RELEVANT = 0.05
+
+_BY_RATE = (Order.HIGHEST, Order.HIGHEST_BASE, Order.LOWEST)
+
+
+def list_accounts(
+    desk: Desk, question: str, request: Request, accounts: list[Account], memory: Memory
+) -> Answer | None:
+    """None if the wish is no fact, and no account's documents speak of it."""
+    # “할머니는?” and “예금은?” change one part of the last list's wish. A whole question starts afresh.
+    is_whole = request.topic or (request.wish.kind and request.is_specific)
+    is_follow_up = request.is_among_the_listed or request.wants_others or not is_whole
+    wish = amended(memory.wish, request.wish) if memory.wish and is_follow_up else request.wish
+    if request.mention and request.mention.saver is None:
+        text = _("How old is that person? Some accounts are only for certain ages.")
+        return Answer([Claim(text)], memory=replace(memory.moved_to(None), wish=wish, saver=None))
+    memory = remembering(request, memory)
+    pool = _pool(request, accounts, memory)
+    hits = _relevant(desk, question, pool) if request.topic else {}
+    if request.topic and not hits and wish.is_open and not (request.mention or request.wants_advice):
+        return None
+    if wish.is_open and not hits and memory.saver is None:  # With nothing else to go by, it is for the pupil.
+        memory = replace(memory, saver=memory.pupil or savers.CLASSROOM)
+    saver = memory.saver
+    options = [_Option(account, wish, saver, hits.get(account)) for account in pool]
+    chosen = _best([option for option in options if option.fits], wish)
+
+    opening = [Claim(savers.in_a_sentence(saver))] if saver else []
+    memory = replace(memory.moved_to(None), wish=wish)
+    if not chosen:
+        return Answer([*opening, Claim(_("I found no such account in these documents."))], memory=memory)
+    if request.topic and not hits:
+        opening.append(Claim(_("The documents may not cover all that you asked for.")))
+    claims = [claim for number, option in enumerate(chosen, start=1) for claim in option.claims(number)]
+    return Answer(
+        [
+            *opening,
+            Claim(_heading(wish)),
+            *claims,
+            Claim(_("Ask about any of them by its name or its number.")),
+        ],
+        answerable=True,
+        memory=replace(memory, listed=[subject_of(option.account) for option in chosen]),
+    )
+
+
+def remembering(request: Request, memory: Memory) -> Memory:
+    """With whom the question is about. "Me" later goes back to what the pupil said of their own age."""
+    if not (request.mention and (saver := request.mention.saver)):
+        return memory
+    # An age by itself, after the classroom's was assumed, is the pupil's own.
+    answers_us = bool(memory.saver and memory.saver.is_assumed and request.mention.is_only_an_age)
+    is_own = (request.mention.is_pupil or answers_us) and not saver.is_assumed
+    return replace(memory, saver=saver, pupil=saver if is_own else memory.pupil)
+
+
+def _pool(request: Request, accounts: list[Account], memory: Memory) -> list[Account]:
+    shown = [account_of(subject, accounts) for subject in memory.listed]
+    if request.is_among_the_listed and any(shown):
+        return list(filter(None, shown))
+    if request.wants_others:
+        seen = [account_of(memory.subject, accounts)] if memory.subject else shown
+        return [account for account in accounts if account not in seen]
+    return accounts
+
+
+def _relevant(desk: Desk, question: str, accounts: list[Account]) -> dict[Account, Hit]:
+    findings = desk.look_up(question, within=[pk for account in accounts for pk in account.documents])
+    hits: dict[Account, Hit] = {}
+    for hit in findings.hits if findings.answerable else []:
+        if account := next((each for each in accounts if hit.document_id in each.documents), None):
+            hits.setdefault(account, hit)
+    return hits
+
+
+def _best(options: list["_Option"], wish: Wish) -> list["_Option"]:
+    options = [option for option in options if option.hit] or options
+    if not wish.order:
+        options.sort(key=lambda option: option.suitability)
+    # Children say 적금 of any account, so the other kind stays where it fits best of all.
+    is_loose = wish.kind == Paying.INSTALLMENT and not wish.order
+    leader = next((each for each in options[:1] if is_loose and (each.hit or each.is_meant)), None)
+    options = [each for each in options if each is leader or wish.kind in ("", each.account.kind)] or options
+    if wish.order:
+        options = sorted((each for each in options if each.measure is not None), key=lambda each: each.rank)
+    return options[:LISTED]
+
+
+def _heading(wish: Wish) -> str:
+    headings = {
+        Order.HIGHEST: _("The highest rates come first. A bonus counts only if you meet its conditions."),
+        Order.HIGHEST_BASE: _("The highest base rates come first."),
+        Order.LOWEST: _("The lowest base rates come first."),
+    }
+    usual = _("These come closest to your question. Check who each one is for.")
+    return headings.get(Order(wish.order), usual) if wish.order else usual
+
+
+@dataclass
+class _Option:
+    """One account, held up against a wish."""
+
+    account: Account
+    wish: Wish
+    saver: Saver | None
+    hit: Hit | None
+
+    @cached_property
+    def person(self) -> Person | None:
+        return savers.person_of(self.saver) if self.saver else None
+
+    @cached_property
+    def months(self) -> list[int]:
+        """The terms that it offers and the pupil wants."""
+        low, high = self.wish.months or (1, NO_END)
+        offered = self.account.months or about_months_in(self.account.value(Topic.TERM))
+        return sorted(months for months in offered if low <= months <= high)
+
+    @cached_property
+    def offer(self) -> Offer | None:
+        account, order = self.account, self.wish.order
+        offers = account.offers
+        if self.wish.months and account.months:
+            offers = [each for each in offers if each.months in self.months]
+            offers += [each for each in map(account.offer, self.months[:1]) if each.highest]
+        if order == Order.HIGHEST:
+            return max(offers, key=lambda offer: offer.highest, default=None)
+        if order in _BY_RATE:
+            pick = min if order == Order.LOWEST else max
+            return pick(offers, key=lambda offer: offer.base.percent if offer.base else 0, default=None)
+        if order:
+            return (min if order == Order.SHORTEST else max)(
+                offers, key=lambda o: o.months or 0, default=None
+            )
+        return account.usual_offer if account.usual_offer in offers else next(iter(offers), None)
+
+    @property
+    def share_admitted(self) -> float | None:
+        """Of the ages that the person may have. None if the documents do not say who may join."""
+        if self.person is None or self.account.eligibility is None:
+            return None
+        return len(self.account.eligibility.ages_admitted(self.person)) / len(self.person.ages)
+
+    @property
+    def fits(self) -> bool:
+        account, wish = self.account, self.wish
+        # An account that only some of the classroom may join is not offered to all of it.
+        is_shut_out = self.share_admitted is not None and (
+            self.share_admitted == 0 or bool(self.saver and self.saver.is_assumed and self.share_admitted < 1)
+        )
+        return not (
+            is_shut_out
+            or (wish.banks and account.issuer not in wish.banks)
+            or (wish.months and not self.months)
+            or (wish.amount and not account.limits.allow(wish.amount))
+            or (wish.is_compound and account.value(Topic.METHOD) != Method.MONTHLY_COMPOUND)
+            or (wish.is_tax_free and not self.is_tax_free)
+            or (wish.least_rate and not (self.offer and self.offer.highest >= Fraction(wish.least_rate)))
+        )
+
+    @property
+    def is_tax_free(self) -> bool:
+        status = self.account.value(Topic.TAX)
+        is_exempted = self.person is not None and self.person.is_exempt_from_tax
+        return status == TaxStatus.EXEMPT or (status == TaxStatus.EXEMPT_FOR_SOME and is_exempted)
+
+    @property
+    def is_reserved(self) -> bool:
+        eligibility = self.account.eligibility
+        return eligibility is not None and eligibility.is_for_a_group
+
+    @property
+    def is_meant(self) -> bool:
+        """Whether it is aimed at people like this one, by name or by an age limit of their own."""
+        if self.person is None:
+            return False
+        ages = self.account.eligibility.ages if self.account.eligibility else None
+        is_their_age = ages is not None and self.person.is_singled_out_by(ages)
+        return is_their_age or any(map(self.person.belongs_to, self.account.meant_for))
+
+    @property
+    def suitability(self) -> tuple:
+        """Sorts the best first. The base rate counts, as most bonuses are out of a child's reach."""
+        is_aimed_elsewhere = not self.is_meant and bool(self.account.meant_for)
+        return (
+            -self.hit.score if self.hit else 0,
+            not self.is_meant,
+            self.person is not None and self.share_admitted is None,
+            is_aimed_elsewhere,
+            -(self.share_admitted or 0),
+            not (self.is_meant and self.is_reserved),
+            # An account that has only the wanted term was made for it.
+            bool(self.wish.months) and len(self.account.months) > 1,
+            -(self.offer.base.percent if self.offer and self.offer.base else 0),
+        )
+
+    @property
+    def measure(self) -> float | None:
+        """What the wish's order goes by, the least first. None if it is not known."""
+        base = self.offer.base if self.offer else None
+        match self.wish.order:
+            case Order.HIGHEST if self.offer:
+                return -float(self.offer.highest)
+            case Order.HIGHEST_BASE if base:
+                return -float(base.percent)
+            case Order.LOWEST if base:
+                return float(base.percent)
+            case Order.SHORTEST if self.months:
+                return self.months[0]
+            case Order.LONGEST if self.months:
+                return -self.months[-1]
+        return None
+
+    @property
+    def rank(self) -> tuple:
+        return self.measure, self.is_reserved and not self.is_meant, self.suitability
+
+    def claims(self, number: int) -> list[Claim]:
+        account, wish = self.account, self.wish
+        who = entry_on(Topic.WHO, account) or Entry(str(Topic.WHO.label), _("The documents do not say."))
+        asked = {
+            Topic.TERM: wish.months or (wish.order and wish.order not in _BY_RATE),
+            Topic.LIMIT: wish.amount,
+            Topic.METHOD: wish.is_compound,
+            Topic.TAX: wish.is_tax_free,
+        }
+        entries = [who, *rate_entries(account, self.offer)]
+        entries += filter(None, (entry_on(topic, account) for topic, is_asked in asked.items() if is_asked))
+        table = as_table(f"{number}. {account.title}", entries)
+        passage: Source | None = source_of(self.hit) if self.hit else None
+        return [table, quoting(passage)] if passage else [table]
