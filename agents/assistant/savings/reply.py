@@ -198,7 +198,8 @@ class _Question:
 
     @cached_property
     def _rest(self) -> list[str]:
-        return words_of(without_names(self.focus.question, self._titles, loosely=self._is_named))
+        loosely = self._is_named and not self._spelt_out
+        return words_of(without_names(self.focus.question, self._titles, loosely=loosely))
 
     @cached_property
     def _request(self) -> Request:

@@ -91,7 +91,8 @@ def without_names(question: str, titles: Iterable[str], *, loosely: bool = False
         is_sort = re.search(rf"{ACCOUNT}$", stem) and (
             loosely or is_part or re.fullmatch(f"(?:정기)?{ACCOUNT}", stem)
         )
-        is_name = bool(is_sort or (loosely and is_name and not _ENDS_A_PHRASE.fullmatch(word)))
+        goes_on = loosely and is_name and not (_ENDS_A_PHRASE.fullmatch(word) or _GRAMMAR.fullmatch(word))
+        is_name = bool(is_sort or goes_on)
         if is_name or is_part:
             del words[at]
     return " ".join(words)
