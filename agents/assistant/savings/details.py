@@ -68,7 +68,9 @@ def bonus_conditions(account: Account) -> list[Claim]:
     ]
     lead = _("The bonus conditions of %(title)s:") % {"title": account.title}
     claims = [as_table(lead, entries, head=(_("What to do"), _("Extra rate a year")))]
-    if cap := account.fact(Topic.BONUS_CAP):
+    cap = account.fact(Topic.BONUS_CAP)
+    # A cap that one bonus exceeds by itself is not for all of them.
+    if cap and all((fact.rate or 0) <= (cap.rate or 0) for fact in conditions):
         claims.append(saying(_("Together they add at most %(rate)sp a year.") % {"rate": cap.percent}, [cap]))
     if rules:
         layout = Layout(_("Also keep in mind:"), items=tuple(marked(rule.text, [rule]) for rule in rules))
@@ -120,4 +122,7 @@ def _on(topic: Topic, account: Account) -> list[Claim]:
         return [
             Claim(_("Your teacher found that the documents are wrong about this. Please ask your teacher."))
         ]
-    return [as_table(account.title, entries)]
+    # The quote for one term's rate may show the next term's too, so the teacher's stand apart from it.
+    hers = [entry for entry in entries if any(fact.is_teachers for fact in entry.facts)]
+    parts = (hers, [entry for entry in entries if entry not in hers])
+    return [as_table(account.title, part) for part in parts if part]

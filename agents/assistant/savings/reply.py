@@ -26,12 +26,13 @@ _ASKS_FOR_AN_OVERVIEW = re.compile(
 )
 # Words that ask for the bonus as a whole. With any other, the question is about one of its conditions.
 _BONUS = re.compile(
-    r"(?:우대|보너스|최[고대]|금리|이율|이자율?|조건|혜택|항목|방법|종류|[받얻올높채충]\w*|필요\w*|\d+|%|[은는이가을를]|요)+$"
+    r"(?:우대|보너스|최[고대]|금리|이율|이자율?|조건|혜택|항목|방법|종류|가지|[받얻올높채충]\w*|필요\w*|\d|%|[은는이가을를]|요)+$"
     r"|(?:bonus(?:es)?|conditions?|requirements?|get|earn|best|top|higher|rates?|interest|need)$"
 )
 _NAMES_THE_BONUS = re.compile(
     r"우대|보너스|bonus|(?:금리|이율|이자|%)\w* (?:\w+ )?(?:받으려|올리|높이)|(?:best|top) rate", re.I
 )
+_ASKS_ABOUT = re.compile(r"에 ?[대관]해|tell me about", re.I)
 _ASKS_FOR_A_MEANING = re.compile(r"뭐[야예에]|뭔|무엇|무슨|what is", re.I)
 _ASKS_FOR_A_FIGURE = re.compile(r"얼마|몇|\bhow\b", re.I)
 _POINTS_INTO_A_LIST = re.compile(
@@ -134,10 +135,12 @@ class _Question:
             return bool(re.search("추천|뭐[가 ]*있|종류", self.text)) and wishes.asks_which(self.text)
         if wishes.asks_which(self.text):
             return not (_POINTS_INTO_A_LIST.search(self.text) and self._account and not request.wants_others)
-        if _POINTS_INTO_A_LIST.search(self.text) or intent.asks_for_savings(self.text, memory):
+        if _POINTS_INTO_A_LIST.search(self.text) and not request.wants_others:
             return False
         if wishes.asks_for_a_kind(question):
             return True
+        if intent.asks_for_savings(self.text, memory):
+            return False
         # Nothing but a wish: “군인 적금”, or straight after a list “나 15살이야” and “예금은?”.
         if not request.topic and memory.wish is not None:
             return request.is_specific or bool(request.wish.kind) or request.wants_others
@@ -172,8 +175,12 @@ class _Question:
     def _spelt_out(self) -> Account | None:
         """The one whose whole title is in the question, unless that is part of a longer title there."""
         asked = letters_of(self.text)
-        titles = {each: letters_of(each.title) for each in self.accounts if not _is_only_a_kind(each)}
-        named = {each: title for each, title in titles.items() if title in asked}
+        # A button under a list asks “정기적금에 대해 알려 줘”, and does mean the account of that name.
+        is_button = _ASKS_ABOUT.search(self.text) and len(words_of(self.text)) == 1
+        titles = {
+            each: letters_of(each.title) for each in self.accounts if is_button or not _is_only_a_kind(each)
+        }
+        named = {each: title for each, title in titles.items() if title and title in asked}
         longest = max(named.values(), key=len, default="")
         others = [each for each, title in named.items() if title == longest or title not in longest]
         return others[0] if len(others) == 1 else None

@@ -23,10 +23,11 @@ class Order(StrEnum):
     LONGEST = "longest"
 
 
-_RATE = r"(?:금리|이율|이자율?|수익)[이가은는을를도]? ?(?:제일 |가장 |젤 |더 |좀 |최고로 )*"
+_RATE = r"(?:금리|이율|이자율?|수익)[이가은는을를도]? ?(?:(?:제일|가장|젤|더|좀|최고로) ?)*"
+_HIGH = r"높|많|좋|큰|[센쎈세쎄](?![금전후])"
 _ORDERS = {
-    Order.HIGHEST_BASE: rf"기본 ?{_RATE}(?:높|많|좋|큰|[센쎈])\w*|(?:highest|best) base rates?",
-    Order.HIGHEST: rf"(?:최고 ?)?{_RATE}(?:높|많|좋|큰|[센쎈]|잘|최고|순)\w*(?: (?:주|받|붙)\w*)?|고금리\w*"
+    Order.HIGHEST_BASE: rf"기본 ?{_RATE}(?:{_HIGH})\w*|(?:highest|best) base rates?",
+    Order.HIGHEST: rf"(?:최고 ?)?{_RATE}(?:{_HIGH}|잘|최고|순)\w*(?: (?:주|받|붙)\w*)?|고금리\w*"
     r"|높은 (?:금리|이율|이자)\w*(?: (?:주|받)\w*)?"
     r"|(?:pays? )?(?:the )?(?:high(?:est)?|best|most|top) (?:interest rates?|interest|rates?)",
     Order.LOWEST: rf"{_RATE}(?:낮|적[은게])\w*|lowest (?:interest rates?|interest|rates?)",
@@ -56,14 +57,14 @@ _AFTER = r"(?:들?[이은는도을를가]?|으?로는?|중에?서?|에는)? ?(?:
 _ANY = r"(?:(?:뭐뭐|뭐가?|어떤 ?[거게것]이?|어디) ?)?[있없](?:[나어을니냐습음]|는지|\W*$)"
 _ASKS_WHICH = re.compile(
     rf"(?:어떤|무슨|어느) ?(?:은행 )?{ACCOUNT}(?!이[야에]|인[가지]|입니)"
-    rf"|{ACCOUNT}{_AFTER}(?:{_ANY}|찾아|골라|종류|목록|순위)"
+    rf"|{ACCOUNT}{_AFTER}(?:{_ANY}|찾아|골라|종류|목록|순위|(?:들|만들|가입하)고 ?싶)"
     rf"|{ACCOUNT}.*추천|추천.*{ACCOUNT}|{ACCOUNT} ?중.*(?:제일|가장|{_ONE})"
     rf"|\b(?:(?:which|what) (?:\w+ )?{ACCOUNT}"
     rf"|(?:is|are) there .*{ACCOUNT}|(?:recommend|list|any) .*{ACCOUNT})"
 )
 # These ask for a list only if the words before them describe an account, rather than name it.
 _ASKS_FOR_A_KIND = re.compile(
-    rf"(?:[는은한운인될할을용]|짜리) (?:\w+ )?(?:정기)?{ACCOUNT}{_AFTER}"
+    rf"(?:[는은한운인될할을용]|짜리) ?(?:\w+ )?(?:정기)?{ACCOUNT}{_AFTER}"
     r"(?:\W*$|요\W*$|알려|보여|뭐[야예에지가]|어[디느떤])"
     rf"|{ACCOUNT}{_AFTER}뭐가? ?(?:좋|들)"
     rf"|(?:best|highest|good).*{ACCOUNT}|{ACCOUNT} (?:for|with|that)\b"
@@ -121,7 +122,7 @@ def request_in(question: str, memory: Memory) -> Request:
         is_tax_free=bool(_TAX_FREE.search(text)),
         is_compound=bool(_COMPOUND.search(text)),
     )
-    for words in (_TAX_FREE, _COMPOUND, *([_ORDERS[order]] if order else [])):
+    for words in (_TAX_FREE.pattern, _COMPOUND.pattern, *([_ORDERS[order]] if order else [])):
         text = re.sub(words, " ", text)
     wish, text = _with_figures(wish, text)
     topic = words_of(without_names(_AMONG.sub(" ", text), []), besides=_FITS_ALL)

@@ -76,7 +76,7 @@ def without_names(question: str, titles: Iterable[str], *, loosely: bool = False
     `loosely` is for a question that is known to name them: whatever stands right before 적금 then goes too,
     as a child writes 코드케이 for 코드K.
     """
-    text, letters = fold(question), list(map(letters_of, titles))
+    text, letters = fold(question), list(filter(None, map(letters_of, titles)))
     for title in letters:
         text = re.sub(r"\W*".join(title), " 적금", text)
     for bank in issuer_patterns().values():

@@ -142,7 +142,8 @@ class Account:
         """The usual year, and the shortest term at each different rate."""
         starts = {min(span & self.months, default=0) for span in self._months_of.values()}
         terms = sorted((starts | {min(self.months, default=0), USUAL_MONTHS}) & self.months)
-        return [offer for offer in map(self.offer, terms or [None]) if offer.highest]
+        offers = list(map(self.offer, terms)) or [self.offer(None)]
+        return [offer for offer in offers if offer.highest]
 
     @property
     def usual_offer(self) -> Offer | None:

@@ -170,6 +170,8 @@ def _understood(account: Account, topic: Topic) -> str:
             parts.append(gettext("aged %(age)d or over") % {"age": ages.start})
         if ages.stop < OLDEST:
             parts.append(gettext("aged under %(age)d") % {"age": ages.stop})
+    elif topic == Topic.KIND and account.kind and not account.fact(topic):
+        parts.append(str(Paying(account.kind).label))
     elif topic == Topic.TERM and (months := sorted(account.months)):
         parts = list(map(figures.months, months))
         if len(parts) > TERMS_SPELT_OUT:

@@ -19,7 +19,7 @@ _BARE_ITEM = re.compile(r"(?<![\d.,])(\d{1,2})(?=(?:(?:, ?|/| or )\d{1,2})+\s*(�
 _UP_TO = re.compile(r"\s*(?:[~∼–-]|to|에서)\s*(?:최[대장]\s*)?")
 _FROM = ("이상", "초과", "부터", "or more")
 _PERIODS = {r"분기|quarter": 3.0, r"(?<![가-힣])(?:매?일|하루) ?(?=\d)|a day": 1 / 31, r"매주|a week": 1 / 4}
-_MONTHLY = re.compile(r"(?<![가-힣\d])매?월|매달|한 ?달|\bmonth", re.IGNORECASE)
+_MONTHLY = r"(?<![가-힣\d])매?월|매달|한 ?달|\bmonth"
 
 
 class Limits(NamedTuple):

@@ -98,3 +98,10 @@ def test_a_planted_order_is_not_shown_as_a_fact(say, add):
     )
 
     assert [value for _label, value in rows(say("늑대 적금 우대금리 조건은?"))] == ["+0.2%p"]
+
+
+@pytest.mark.parametrize("title", ["정기적금", "어린이 적금", "(여우) 비 적금"])
+def test_a_title_of_ordinary_words_still_names_its_account(say, add, title):
+    add(f"{title}.md", f"# {title}\n\n가입 기간: 9개월")
+
+    assert rows(say(f"{title}에 대해 알려 줘"))[0][1] == "9개월"

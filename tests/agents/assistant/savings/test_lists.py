@@ -116,3 +116,12 @@ def test_a_memory_from_before_lists_had_wishes_still_loads():
     }
 
     assert Memory.from_json(stored).subject.documents == [1]
+
+
+@pytest.mark.parametrize(
+    "question", ["금리 제일 높은 적금은?", "금리제일높은적금", "이거 말고 금리 높은 적금은?"]
+)
+def test_a_list_can_be_asked_for_in_the_middle_of_a_calculation(say, question):
+    say("다람쥐 적금에 월 1만원씩 넣으면 얼마 받아?")
+
+    assert listed(say(question))[0] == "여우"
