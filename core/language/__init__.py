@@ -4,6 +4,6 @@ Importing this loads neither Django, PyTorch nor the hub's client.
 """
 
 from core.language.catalogue import Model, ReadingModels, Role
-from core.language.reader import Cause, Reader, Unavailable
+from core.language.reader import Cause, Reader, Unavailable, Verdict
 
-__all__ = ["Cause", "Model", "Reader", "ReadingModels", "Role", "Unavailable"]
+__all__ = ["Cause", "Model", "Reader", "ReadingModels", "Role", "Unavailable", "Verdict"]

@@ -1,17 +1,22 @@
-"""The networks themselves. Only the reading process imports this, since it loads PyTorch."""
+"""The networks themselves. Only the reading process imports this, since it loads PyTorch.
+
+They compute in bfloat16 where the processor has it, which is twice as fast as float32 and gives the same
+judgements. Eight-bit weights were faster still, but changed which passage came first.
+"""
 
 import json
-import threading
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from tokenizers import Tokenizer
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from core.language.catalogue import Role
 
 MOST_TOKENS = 512
+LOCAL_ONLY = {"local_files_only": True, "trust_remote_code": False}
 
 
 class Network:
@@ -20,22 +25,27 @@ class Network:
     architecture: Any = AutoModelForSequenceClassification
 
     def __init__(self, folder: Path) -> None:
-        local = {"local_files_only": True, "trust_remote_code": False}
-        self._tokenizer = AutoTokenizer.from_pretrained(folder, **local)
-        self._tokenizing = threading.Lock()  # A tokenizer changes its own settings on each call.
         self._model = self.architecture.from_pretrained(
-            folder, use_safetensors=True, dtype=torch.float32, **local
+            folder, use_safetensors=True, dtype="auto", **LOCAL_ONLY
         ).eval()
-        self._most_tokens = min(MOST_TOKENS, self._tokenizer.model_max_length)
+        _convert(self._model, _fastest_float())
+        config = self._model.config
+        self._tokenizer = _tokenizer(folder)
+        self._tokenizer.enable_padding(pad_id=config.pad_token_id or 0)
+        # RoBERTa's first two positions are reserved.
+        self._most_tokens = min(MOST_TOKENS, getattr(config, "max_position_embeddings", MOST_TOKENS + 2) - 2)
+        self._tokenizer.enable_truncation(self._most_tokens)
+        self._has_segments = getattr(config, "type_vocab_size", 0) > 1
 
     def __call__(self, batch: list) -> np.ndarray:
         torch.set_num_threads(1)
-        with self._tokenizing:
-            tokens = self._tokenizer(
-                batch, padding=True, truncation=True, max_length=self._most_tokens, return_tensors="pt"
-            )
+        encoded = self._tokenizer.encode_batch(batch)
+        mask = torch.tensor([each.attention_mask for each in encoded])
+        inputs = {"input_ids": torch.tensor([each.ids for each in encoded]), "attention_mask": mask}
+        if self._has_segments:
+            inputs["token_type_ids"] = torch.tensor([each.type_ids for each in encoded])
         with torch.inference_mode():
-            return self._result(self._model(**tokens), tokens["attention_mask"]).numpy()
+            return self._result(self._model(**inputs), mask).numpy()
 
     def _result(self, output: Any, mask: torch.Tensor) -> torch.Tensor:
         raise NotImplementedError
@@ -46,14 +56,20 @@ class Support(Network):
         super().__init__(folder)
         labels = {label.lower(): index for index, label in self._model.config.id2label.items()}
         self._entailment = labels["entailment"]
+        self._contradiction = [index for label, index in labels.items() if label == "contradiction"]
 
     def _result(self, output: Any, mask: torch.Tensor) -> torch.Tensor:
-        return output.logits.softmax(-1)[:, self._entailment]
+        """A pair that was cut to fit may have lost its "not", so it supports nothing."""
+        is_whole = mask.sum(-1) < self._most_tokens
+        chances = output.logits.float().softmax(-1)
+        return torch.stack(
+            [chances[:, self._entailment] * is_whole, chances[:, self._contradiction].sum(-1)], -1
+        )
 
 
 class Relevance(Network):
     def _result(self, output: Any, mask: torch.Tensor) -> torch.Tensor:
-        return output.logits[:, -1]
+        return output.logits[:, -1].float()
 
 
 class Embedding(Network):
@@ -66,10 +82,31 @@ class Embedding(Network):
         self._first_token = pooling.get("pooling_mode_cls_token") or pooling.get("pooling_mode") == "cls"
 
     def _result(self, output: Any, mask: torch.Tensor) -> torch.Tensor:
-        states = output.last_hidden_state
+        states = output.last_hidden_state.float()
         pooled = states[:, 0] if self._first_token else (states * mask[..., None]).sum(1)
         return torch.nn.functional.normalize(pooled, dim=-1)
 
 
 def load(role: Role, folder: Path) -> Network:
     return {Role.SUPPORT: Support, Role.RELEVANCE: Relevance, Role.EMBEDDING: Embedding}[role](folder)
+
+
+def _fastest_float() -> torch.dtype:
+    processor = torch.cpu.get_capabilities()
+    return torch.bfloat16 if processor.get("avx512_bf16") or processor.get("amx_bf16") else torch.float32
+
+
+def _convert(model: torch.nn.Module, dtype: torch.dtype) -> None:
+    """The vocabulary is most of the file. It stays mapped, so only the rows in use are ever read."""
+    vocabulary = model.get_input_embeddings()
+    mapped, vocabulary.weight = vocabulary.weight, None
+    model.to(dtype)
+    vocabulary.weight = mapped
+    vocabulary.register_forward_hook(lambda _module, _ids, rows: rows.to(dtype))
+
+
+def _tokenizer(folder: Path) -> Tokenizer:
+    """transformers builds a multilingual one twice over, which costs seconds and hundreds of megabytes."""
+    if (file := folder / "tokenizer.json").is_file():
+        return Tokenizer.from_file(str(file))
+    return AutoTokenizer.from_pretrained(folder, **LOCAL_ONLY).backend_tokenizer

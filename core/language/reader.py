@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,6 +35,13 @@ class Unavailable(Exception):
         self.role, self.cause = role, cause
 
 
+class Verdict(NamedTuple):
+    """The probabilities that a source makes a sentence true, and false. The rest is that it does not say."""
+
+    entailment: float
+    contradiction: float
+
+
 class Reader:
     """Make one for each question: work is done in the order in which the readers were made.
 
@@ -49,9 +57,17 @@ class Reader:
         """Whether the model is switched on and on disk."""
         return self._models[role].is_present
 
-    def support(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """For each (source, sentence), the probability that the source entails the sentence."""
-        return self._read(Role.SUPPORT, pairs).tolist()
+    def lacks(self, role: Role) -> Cause | None:
+        """Why the model cannot be used, as far as is known without trying it."""
+        if not self.has(role):
+            return Cause.MISSING if self._models[role].is_on else Cause.OFF
+        note = notes.read(self._models, role)
+        is_resting = note and note.trouble == Trouble.CANNOT_RUN and note.age < REST_SECONDS
+        return Cause.FAILED if is_resting else None
+
+    def support(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
+        """For each (source, sentence)."""
+        return [Verdict(*row) for row in self._read(Role.SUPPORT, pairs).tolist()]
 
     def relevance(self, question: str, passages: Sequence[str]) -> list[float]:
         """How well each passage answers the question, on the reranker's own scale."""
@@ -77,13 +93,10 @@ class Reader:
             threading.Thread(target=load, name="warm-up", daemon=True).start()
 
     def _read(self, role: Role, items: Sequence[Item]) -> np.ndarray:
-        if not self.has(role):
-            raise Unavailable(role, Cause.MISSING if self._models[role].is_on else Cause.OFF)
+        if cause := self.lacks(role):
+            raise Unavailable(role, cause)
         if not items:
             return np.empty(0, np.float32)
-        note = notes.read(self._models, role)
-        if note and note.trouble == Trouble.CANNOT_RUN and note.age < REST_SECONDS:
-            raise Unavailable(role, Cause.FAILED)
         try:
             reply = client.ask(self._models, Request(role, list(items), self._priority))
         except client.NO_ANSWER:
@@ -93,6 +106,5 @@ class Reader:
             notes.write(self._models, role, Note(Trouble.CANNOT_RUN))
         if isinstance(reply, Failure):
             raise Unavailable(role, Cause.FAILED)
-        if note:
-            notes.clear(self._models, role)
+        notes.clear(self._models, role)
         return reply
