@@ -30,9 +30,10 @@ from django.core.management import call_command
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+from knowledge.library.vectors.local import embedder
+
 from knowledge.library.search.engine import Engine
 from knowledge.library.search.records import Passage, Source
-from knowledge.library.vectors.local import embedder
 
 if TYPE_CHECKING:
     from knowledge.library.models import Library

@@ -48,6 +48,13 @@ class ProductCommand(BaseCommand):
         for role in models.missing(roles):
             self._fetch(models, role)
 
+    def try_fetching_reading_models(self, *roles: Role) -> None:
+        """For a command that can do its work without them, if less well."""
+        try:
+            self.fetch_reading_models(*roles)
+        except Refusal as refusal:
+            self.warn(str(refusal))
+
     def _fetch(self, models: ReadingModels, role: Role) -> None:
         from tqdm import tqdm
 

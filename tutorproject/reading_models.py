@@ -5,8 +5,10 @@ import threading
 import time
 
 from django.conf import settings
+from django.db import connection
 
 from core.language import ReadingModels, Role
+from knowledge.library.vectors.actions import queue_missing_vectors
 
 logger = logging.getLogger(__name__)
 
@@ -31,9 +33,13 @@ def _put_to_use(models: ReadingModels, role: Role) -> bool:
     try:
         if not (models[role].is_present or _fetch(models, role)):
             return False
+        if role == Role.EMBEDDING:
+            queue_missing_vectors()
     except Exception:  # Nobody else would try again before the next start.
         logger.exception("The %s model could not be put to use", role)
         return False
+    finally:
+        connection.close()
     return True
 
 

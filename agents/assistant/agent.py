@@ -1,4 +1,7 @@
-"""The ReAct loop: think → act → think … → check, with one retry. Code has already chosen the subject."""
+"""The ReAct loop: think → act → think … → check, with one retry if nothing can be shown.
+
+Code has already chosen the subject.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -35,7 +38,8 @@ Fallback = Turn.Fallback
 
 
 class Exchange(NamedTuple):
-    turn: int
+    # None outside a classroom.
+    turn: int | None
     question: str
     answer: str
 
@@ -61,7 +65,7 @@ class State(TypedDict, total=False):
 
 
 def run_agent(desk: Desk, question: str, focus: Focus, memory: Memory, history: Sequence[Exchange]) -> Answer:
-    """An answer that has passed every check, or `Rejected`."""
+    """An answer whose every claim has passed its checks or given way to its quote, or `Rejected`."""
     if desk.is_private:
         raise Rejected(Fallback.FLAGGED)
     from langsmith import tracing_context
@@ -82,7 +86,7 @@ def run_agent(desk: Desk, question: str, focus: Focus, memory: Memory, history: 
         **evidence.show(focus.findings, with_candidates=focus.surveyed),
     }
     actions = actions_for(focus) | savings_actions(desk, focus)
-    turns = [each.turn for each in history] + ([desk.turn.pk] if desk.turn else [])
+    turns = [each.turn for each in history if each.turn] + ([desk.turn.pk] if desk.turn else [])
     start = State(
         task=Task(desk, focus, memory, evidence, actions, turns),
         messages=[Message("user", as_data(request))],
@@ -149,8 +153,10 @@ def check(state: State) -> State:
                 else Message("user", problem)
             )
             return {"messages": [*state["messages"], retry], "rejection": rejection.cause}
-    writer = Turn.Writer.RETRY if "rejection" in state else Turn.Writer.MODEL
-    return {"answer": replace(answer, writer=writer, fallback=state.get("rejection", ""))}
+    if "rejection" in state:
+        writer = Turn.Writer.RETRY if answer.writer == Turn.Writer.MODEL else answer.writer
+        answer = replace(answer, writer=writer, fallback=answer.fallback or state["rejection"])
+    return {"answer": answer}
 
 
 def _result_of(call: ToolCall, task: Task) -> dict[str, Any]:
@@ -177,15 +183,26 @@ def _checked(reply: Message, task: Task) -> Answer:
     except ValidationError as error:
         raise Rejected(Fallback.UNREADABLE, _described(error)) from error
     if not offered.answerable:
-        return decline(task.focus, task.memory)
+        return replace(decline(task.focus, task.memory), writer=Turn.Writer.MODEL)
     if not offered.claims:
         raise Rejected(Fallback.UNREADABLE, "It has no claims.")
-    checked = [grounding.check(claim, task.evidence) for claim in offered.claims]
-    used = [done for _claim, calculations in checked for done in calculations]
+    checked, rejections = [], []
+    for claim in offered.claims:
+        try:
+            checked.append(grounding.check(claim, task.evidence, task.desk.reader))
+        except Rejected as rejection:
+            rejections.append(rejection)
+    if not checked:
+        raise rejections[0]
+    # A claim with no quote to stand in for it is left out.
+    causes = [each.cause for each in [*checked, *rejections] if each.cause]
+    used = [done for each in checked for done in each.calculations]
     answer = Answer(
-        list(dict.fromkeys(claim for claim, _calculations in checked)),
+        list(dict.fromkeys(claim for each in checked for claim in each.claims)),
         [done for done in task.evidence.calculations.values() if done in used],
         answerable=True,
+        writer=Turn.Writer.COMPOSER if all(each.cause for each in checked) else Turn.Writer.MODEL,
+        fallback=next(iter(causes), ""),
     )
     return replace(answer, memory=_memory_after(answer, task))
 

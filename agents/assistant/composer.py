@@ -1,44 +1,54 @@
-"""The answer that needs no model: the documents' own words, and the calculators."""
-
-import re
-from dataclasses import replace
+"""The answer that needs no chat model: the documents' own words, and the calculators."""
 
 from django.utils.translation import gettext as _
 
 from agents.assistant.answers import Answer, Claim
 from agents.assistant.calculations import from_arithmetic
-from agents.assistant.focus import Focus, subject_of
-from agents.assistant.memory import Memory, Subject
-from agents.assistant.passages import MOST_ROWS, lines_of, made_readable, quoting, source_of, with_its_rows
+from agents.assistant.desk import subject_of
+from agents.assistant.focus import Focus
+from agents.assistant.memory import Memory
+from agents.assistant.overview import overview
+from agents.assistant.passages import set_out
 from core.errors import Refusal
+from core.language import Cause
 from knowledge.calculators.arithmetic import evaluate
 from knowledge.calculators.sentences import arithmetic_in
-
-PASSAGES_SHOWN = 3
-# A further passage is shown only if it scores this share of the best.
-WORTH_SHOWING = 0.5
-
-_ASKS_CONDITIONS = re.compile(
-    r"조건|어떻게 ?(?:해야|하면|받)|방법|종류|뭐뭐|\b(?:conditions?|requirements?|how (?:do|can|to))\b", re.I
-)
 
 
 def compose(question: str, focus: Focus, memory: Memory) -> Answer:
     if expression := arithmetic_in(question):
         return _arithmetic(expression, memory)
-    if not focus.findings.answerable:
+    answers = focus.findings.answers
+    claims = overview(focus) or [claim for hit in answers for claim in set_out(hit)]
+    if not claims:
         return decline(focus, memory)
-    answer = _choices(focus, memory) if focus.findings.asks_which else _passages(focus, memory)
-    return answer if answer.sources else decline(focus, memory)
+    subject = focus.subject or subject_of(focus.findings.candidates[0])
+    if focus.findings.unjudged:
+        opening = _("These words in %(title)s match yours. Read them to see whether they answer.")
+    else:
+        opening = _("From %(title)s:")
+    claims.insert(0, Claim(opening % {"title": subject.title}))
+    return Answer(claims, answerable=True, memory=memory.moved_to(subject))
 
 
 def decline(focus: Focus, memory: Memory) -> Answer:
-    if focus.subject and focus.is_chosen:
-        text = _("The documents on %(title)s do not answer that.") % {"title": focus.subject.title}
-        memory = memory.moved_to(focus.subject)
+    if focus.chosen:
+        text = _("The documents on %(title)s do not answer that.") % {"title": focus.chosen.title}
     else:
         text = _("The documents in this library do not answer that.")
-    return Answer([Claim(text), Claim(_("Try other words, or ask your teacher."))], memory=memory)
+    claims = [Claim(text), Claim(_("Try other words, or ask your teacher."))]
+    return Answer(claims, memory=memory.moved_to(focus.chosen or memory.subject))
+
+
+def why_only_quotes(cause: Cause) -> Claim:
+    reasons = {
+        Cause.OFF: _("For now I only show quotes, because the reading models are switched off."),
+        Cause.MISSING: _(
+            "For now I only show quotes, because the reading models have not been downloaded yet."
+        ),
+        Cause.FAILED: _("For now I only show quotes, because the reading models are not working."),
+    }
+    return Claim(reasons[cause])
 
 
 def _arithmetic(expression: str, memory: Memory) -> Answer:
@@ -47,44 +57,3 @@ def _arithmetic(expression: str, memory: Memory) -> Answer:
     except Refusal as refusal:
         return Answer([Claim(str(refusal))], memory=memory)
     return Answer([Claim(done.result)], [done], answerable=True, memory=memory)
-
-
-def _choices(focus: Focus, memory: Memory) -> Answer:
-    claims: list[Claim] = []
-    listed: list[Subject] = []
-    for subject in map(subject_of, focus.findings.candidates):
-        hits = (hit for hit in focus.findings.hits if hit.document_id in subject.documents)
-        if source := next(filter(None, map(source_of, hits)), None):
-            listed.append(subject)
-            claims.append(quoting(source, title=f"{len(listed)}. {subject.title}"))
-    closing = Claim(_("Ask about any of them by its name or its number."))
-    return Answer([*claims, closing], answerable=True, memory=replace(memory.moved_to(None), listed=listed))
-
-
-def _passages(focus: Focus, memory: Memory) -> Answer:
-    subject, hits = focus.subject, focus.findings.hits
-    claims: list[Claim] = []
-    seen: list[str] = []
-    for hit in hits:
-        is_own = subject is None or hit.document_id in subject.documents
-        if claims and (hit.score < WORTH_SHOWING * hits[0].score or not is_own):
-            continue
-        source = source_of(hit)
-        if source is None or any("".join(source.quote.split()) in earlier for earlier in seen):
-            continue
-        is_wanted_whole = not claims and _ASKS_CONDITIONS.search(focus.question)
-        sources = (with_its_rows if is_wanted_whole else made_readable)(source, lines_of([hit.document_id]))
-        if claims and len(claims) + len(sources) > MOST_ROWS:
-            continue
-        claims += map(quoting, sources)
-        seen.append("".join("".join(each.quote for each in sources).split()))
-        if len(seen) == PASSAGES_SHOWN or len(claims) > PASSAGES_SHOWN:
-            break
-    return _from_documents(claims, focus, memory)
-
-
-def _from_documents(claims: list[Claim], focus: Focus, memory: Memory) -> Answer:
-    subject, opening = focus.subject, _("This is what the documents say.")
-    if subject:
-        opening = _("This is what the documents on %(title)s say.") % {"title": subject.title}
-    return Answer([Claim(opening), *claims], answerable=True, memory=memory.moved_to(subject))

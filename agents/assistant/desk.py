@@ -5,25 +5,33 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from django.conf import settings
+
 from agents import observability
-from agents.assistant.glossary import in_korean_words, is_korean
 from agents.assistant.memory import Subject
 from agents.assistant.vectors import question_vector
 from agents.models import TraceStep, Turn
 from classroom.models import Classroom
+from core.language import Reader
 from knowledge.library import finding
-from knowledge.library.finding import Candidate, Findings
-from knowledge.library.models import Chunk, Library, Status
+from knowledge.library.finding import Candidate, Findings, Hit
+from knowledge.library.models import Library
+from knowledge.library.savings.selectors import savings_documents
+
+
+def subject_of(candidate: Candidate) -> Subject:
+    return Subject(candidate.title, [document.id for document in candidate.documents])
 
 
 @dataclass
 class Desk:
     library: Library
-    # None for the `ask` command, whose questions belong to no conversation.
+    # None for the `ask` command, whose questions belong to no classroom.
     turn: Turn | None = None
     # A flagged question reaches no provider, not even for its vector.
     is_private: bool = False
     report: Callable[[Turn.Activity], None] = lambda _activity: None
+    reader: Reader = field(default_factory=lambda: Reader(settings.READING_MODELS))
     _vectors: dict[str, list[float] | None] = field(default_factory=dict)
 
     @property
@@ -35,14 +43,19 @@ class Desk:
         return observability.step(name) if self.turn else nullcontext(TraceStep())
 
     def named_in(self, question: str) -> list[Candidate]:
-        return finding.named_in(self.library, self._worded(question))
+        return finding.named_in(self.library, question)
 
-    def look_up(self, question: str, within: Collection[int] | None = None) -> Findings:
+    def look_up(
+        self, question: str, within: Collection[int] | None = None, *, so_far: finding.SoFar | None = None
+    ) -> Findings:
         self.report(Turn.Activity.SURVEYING if within is None else Turn.Activity.SEARCHING)
-        if question not in self._vectors and not self.is_private:
-            self._vectors[question] = question_vector(self.library, question, self.classroom, self.turn)
-        vector = self._vectors.get(question)
-        return finding.look_up(self.library, self._worded(question), within=within, vector=vector)
+        vector = self._vector(question)
+        return finding.look_up(self.library, question, within, vector, reader=self.reader, so_far=so_far)
+
+    def rank(self, question: str, within: Collection[int]) -> list[tuple[Subject, Hit]]:
+        """The subjects among these documents that fit best, each with its best excerpt."""
+        ranked = finding.rank(self.library, question, within, self._vector(question), self.reader)
+        return [(subject_of(candidate), hit) for candidate, hit in ranked]
 
     def current(self, subject: Subject) -> Subject:
         """With the newer versions of any documents that the teacher has replaced meanwhile."""
@@ -51,13 +64,14 @@ class Desk:
             documents += [each for each in newer if each not in documents]
         return Subject(subject.title, documents)
 
-    def _worded(self, question: str) -> str:
-        return in_korean_words(question) if self._is_korean and not is_korean(question) else question
+    def is_account(self, subject: Subject) -> bool:
+        return not self._savings_documents.isdisjoint(subject.documents)
 
     @cached_property
-    def _is_korean(self) -> bool:
-        openings = Chunk.objects.filter(
-            document__library=self.library, document__status=Status.READY, position=0
-        )
-        texts = list(openings.values_list("text", flat=True)[:20])
-        return sum(map(is_korean, texts)) > 0.8 * len(texts)
+    def _savings_documents(self) -> set[int]:
+        return savings_documents(self.library)
+
+    def _vector(self, question: str) -> list[float] | None:
+        if question not in self._vectors and not self.is_private:
+            self._vectors[question] = question_vector(self.library, question, self.classroom, self.turn)
+        return self._vectors.get(question)

@@ -13,6 +13,7 @@ from agents.assistant.summaries import write_summary
 from agents.ledger import CallFailed
 from agents.models import Outcome, Provider
 from core.jobs import Lane, Lease, TryLater, enqueue, handler
+from core.language import Reader, Role
 from knowledge.library.actions import set_summary
 from knowledge.library.models import Document, Status, SummarySource
 from knowledge.library.signals import document_ready
@@ -36,6 +37,8 @@ def summarise(lease: Lease) -> None:
         pk=lease.payload["document"], status=Status.READY, summary_source=SummarySource.EXTRACT
     )
     if settings.GENERATOR == Provider.NULL or not (document := wanted.first()):
+        return
+    if Reader(settings.READING_MODELS).lacks(Role.SUPPORT):  # It could not be checked.
         return
     with _patient_with_rate_limits():
         summary = write_summary(document)

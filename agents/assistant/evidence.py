@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from agents.assistant.answers import Calculation
-from agents.assistant.focus import subject_of
+from agents.assistant.desk import subject_of
+from agents.assistant.links import without_links
 from agents.assistant.memory import Subject
-from agents.assistant.safety import without_links, without_orders
 from agents.models import Turn
 from knowledge.library.finding import Findings, Hit
+from knowledge.library.search.orders import without_orders
 
 PASSAGES_A_SEARCH = 5
 LONGEST_SUMMARY = 500

@@ -1,4 +1,4 @@
-"""The numbers in a text, each with its unit and the bound that the words beside it set."""
+"""The numbers in a text, each with its unit and bound, and whether a source has the same."""
 
 import re
 from collections.abc import Iterable
@@ -6,6 +6,8 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
+from agents.assistant.clock import times_in
+from knowledge.calculators.numerals import ENGLISH_WORD, NATIVE_NUMERAL, value_of
 from knowledge.calculators.quantities import Measure, find_quantities
 
 # A number with its unit: won, percent, months, or whatever is counted, such as 회.
@@ -17,26 +19,16 @@ _COUNTERS = {
     "세": r"세|살|years? old",
     "명": r"명|인|사람|people|persons?\b",
     "월": r"월",
-    "시": r"시",
     "배": r"배",
 }
-_NATIVE = {
-    "두": 2,
-    "세": 3,
-    "네": 4,
-    "다섯": 5,
-    "여섯": 6,
-    "일곱": 7,
-    "여덟": 8,
-    "아홉": 9,
-    "열": 10,
-    "스무": 20,
-}
-_ENGLISH = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-_WORDS = _NATIVE | {word: value for value, word in enumerate(_ENGLISH, start=2)}
+_DAYS = {"이틀": 2, "사흘": 3, "나흘": 4, "닷새": 5, "엿새": 6, "일주일": 7, "열흘": 10, "보름": 15}
+# A lone "one" is as often "a" or "someone", so it is no figure.
 _IN_WORDS = re.compile(
-    rf"(?<![가-힣])(?:{'|'.join(_NATIVE)})(?= ?(?:번(?! ?째)|배|살|명|개(?!월)|가지|권|차례))"
-    rf"|\b(?:{'|'.join(_ENGLISH)})\b"
+    rf"(?<![가-힣])(?!한)(?P<number>{NATIVE_NUMERAL})"
+    r"(?= ?(?:번(?! ?째)|배|살|명|개(?!월)|가지|권|차례|장|마리|문제|시간|사람|군데|곳|강좌|대|바퀴))"
+    rf"|\b(?!one\b)(?P<english>{ENGLISH_WORD})(?![ -](?:hundred|thousand|million))"
+    rf"|(?<![가-힣])(?P<days>{'|'.join(_DAYS)})(?!날|달)",
+    re.IGNORECASE,
 )
 # "한 달에" and "a year" say how often, and are no quantity.
 _FREQUENCY = re.compile(r"(?<![가-힣\d])(?:한|1) ?(?:달|년|개월)(?:에|마다)|(?<!for )\ba (?:month|year)\b")
@@ -57,7 +49,7 @@ _RIGHT_AFTER = {
     Bound.OVER: r"초과|넘|보다 ?(?:많|크|커|높)",
 }
 _RIGHT_BEFORE = {
-    Bound.AT_MOST: r"~|\b(?:up to|at most|no more than|within)",
+    Bound.AT_MOST: r"~|\b(?:up to|at most|no more than|as m(?:any|uch) as|within)",
     Bound.AT_LEAST: r"\b(?:at least|no (?:less|fewer) than)",
     Bound.UNDER: r"\b(?:under|below|(?:less|fewer|younger) than)",
     Bound.OVER: r"\b(?:over|above|(?:more|older) than)",
@@ -80,7 +72,7 @@ class Mention(NamedTuple):
 
 def mentions_in(text: str) -> list[Mention]:
     """Every number in the text, in digits or words."""
-    text = _IN_WORDS.sub(lambda match: str(_WORDS[match[0]]), _FREQUENCY.sub(" ", text.casefold()))
+    text = _in_digits(_FREQUENCY.sub(" ", text.casefold()))
     text = re.sub(r"(\d+) years? old", r"\1세", text)
     found, rest, last_end = [], list(text), 0
     for each in find_quantities(text):
@@ -100,8 +92,54 @@ def figures_of(text: str) -> set[Figure]:
     return {mention.figure for mention in mentions_in(text)}
 
 
-def bounds_on(figure: Figure, mentions: Iterable[Mention]) -> set[Bound]:
-    return {each.bound for each in mentions if each.bound and is_among(figure, [each.figure])}
+def check_figures(text: str, source: str) -> str | None:
+    """What is wrong with the text's numbers and times, if anything is."""
+    times = {minutes for time in times_in(source) for minutes in time.minutes}
+    for time in times_in(text):
+        if times.isdisjoint(time.minutes):
+            return f"{time.written} is not in its source."
+    # "It starts at 11" gives a time as a bare number.
+    hours = {Fraction(minutes // 60 % 12 or 12) for minutes in times if minutes % 60 == 0}
+    stated = mentions_in(_without_times(source))
+    for figure, written, bound in mentions_in(_without_times(text)):
+        same = [each for each in stated if is_among(figure, [each.figure])]
+        if not same and not (figure[0] == Measure.NUMBER and figure[1] in hours):
+            return f"{written} is not in its source."
+        bounds = {each.bound for each in same}
+        # In a table, the bound may be in the heading of the column.
+        if bound and bounds != {None} and bounds and bound not in bounds:
+            return f"Its source does not say {bound} {written}."
+        if not bound and bounds and None not in bounds:
+            return f"It leaves out the bound on {written}."
+    return None
+
+
+def spelt_alike(source: str, sentence: str) -> tuple[str, str]:
+    """The support model cannot tell that 1시 is 13:00, or that 2만 3천 원 is 23,000원."""
+    source, sentence = _in_digits(source), _in_digits(sentence)
+    times = list(times_in(source))
+    for time in reversed(list(times_in(sentence))):
+        written = next((each.written for each in times if each.minutes & time.minutes), time.written)
+        sentence = sentence[: time.start] + written + sentence[time.end :]
+    spellings = {(each.kind, each.value): each.text for each in find_quantities(source)}
+    for each in reversed(find_quantities(sentence)):
+        if each.kind != Measure.NUMBER:
+            written = spellings.get((each.kind, each.value), each.text)
+            sentence = sentence[: each.start] + written + sentence[each.end :]
+    return source, sentence
+
+
+def _in_digits(text: str) -> str:
+    def digits(match: re.Match[str]) -> str:
+        return f"{_DAYS[match['days']]}일" if match["days"] else str(value_of(match[0].lower()))
+
+    return _IN_WORDS.sub(digits, text)
+
+
+def _without_times(text: str) -> str:
+    for time in reversed(list(times_in(text))):
+        text = f"{text[: time.start]}…{text[time.end :]}"
+    return text
 
 
 def labels_in(text: str) -> list[Bound]:

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from agents.assistant.desk import Desk
+from agents.assistant.desk import Desk, subject_of
 from agents.assistant.memory import Memory, Subject
-from agents.assistant.passages import lines_of
+from agents.assistant.savings.facts import account_of, accounts_of
 from agents.assistant.savings.intent import asks_to_compare
-from knowledge.library.finding import Candidate, Findings
-from knowledge.library.search.products import issuer_patterns, sort_of
-from knowledge.library.search.text import fold
+from knowledge.library.finding import Findings, SoFar
+from knowledge.library.search.products import issuer_patterns
+from knowledge.library.search.text import fold, joined
 
 _PLACES = [
     r"(?:첫|1) ?번?째|1 ?번|맨 ?(?:위|앞|처음)에?|first|1st|number (?:1|one)",
@@ -69,47 +69,44 @@ class Focus:
         return self.subject if self.is_chosen else None
 
 
-def subject_of(candidate: Candidate) -> Subject:
-    return Subject(candidate.title, [document.id for document in candidate.documents])
-
-
-def focus_on(desk: Desk, question: str, memory: Memory, *, is_calculation: bool = False) -> Focus:
-    """A first question surveys, a follow-up keeps its subject, and a change of subject surveys again."""
+def focus_on(
+    desk: Desk, question: str, memory: Memory, *, last_answer: str = "", is_calculation: bool = False
+) -> Focus:
+    """A name or a pointing word settles the subject. Otherwise the best answer does."""
     if asks_to_compare(question) and len(compared := _compared(desk, question, memory)) > 1:
         return replace(_survey(desk, _POINTER.sub(" ", question)), subject=None, compared=compared)
     if picked := _picked(question, memory.listed):
-        return _follow(desk, _ORDINAL.sub(" ", question, count=1), picked)
+        return _follow(desk, _ORDINAL.sub(" ", question, count=1), desk.current(picked))
     subject = memory.subject or next(iter(memory.listed), None)
     if subject is None:
         return _survey(desk, question)
 
+    subject, rest = desk.current(subject), _POINTER.sub(" ", question)
     points_back = bool(_POINTER.search(question)) and not _INSTEAD.search(question)
-    rest = _POINTER.sub(" ", question)
     named = [subject_of(each) for each in desk.named_in(rest)]
-    if points_back and _names_another_bank(question, subject):
+    if _names_another_bank(desk, question, subject):
         return replace(_survey(desk, rest), subject=None, meant=named) if named[1:] else _survey(desk, rest)
     if points_back:  # Then only a whole title names something else.
-        named = [each for each in named if _joined(each.title) in _joined(question)]
-    if any(_is_same(each, subject) for each in named) and not _INSTEAD.search(question):
-        return _follow(desk, rest, subject)
-    if named:
+        named = [each for each in named if joined(each.title) in joined(question)]
+    is_named = any(_is_same(each, subject) for each in named)
+    if named and (not is_named or _INSTEAD.search(question)):
         return _survey(desk, rest)
+    is_account = desk.is_account(subject)
+    if not is_account:
+        rest = question  # The reranker reads "when does it end?" better than "when does end?".
+    if is_named or (is_account and (points_back or is_calculation)):
+        return _follow(desk, rest, subject, last_answer, is_assumed=not is_named and memory.subject is None)
 
-    follow_up = _follow(desk, rest, subject, is_assumed=memory.subject is None)
-    names_a_bank = any(pattern.search(fold(question)) for pattern in issuer_patterns().values())
-    asks_for_more = bool(_PRODUCTS.search(rest) or _INSTEAD.search(rest)) and not is_calculation
-    if points_back or (
-        not names_a_bank and not asks_for_more and (follow_up.findings.answerable or is_calculation)
-    ):
-        return follow_up
-    fresh = _survey(desk, rest)
-    if fresh.subject and _is_same(fresh.subject, subject):
-        return follow_up
-    if names_a_bank or (fresh.findings.asks_which and asks_for_more):
-        return fresh
+    findings = desk.look_up(rest, so_far=SoFar(subject.documents, last_answer))
+    best = subject_of(findings.subject) if findings.subject else None
     # One account's terms must not answer a question about another's.
-    is_new_topic = fresh.subject and not (is_account(fresh.subject) and is_account(subject))
-    return fresh if is_new_topic and not follow_up.findings.answerable else follow_up
+    if best and not _is_same(best, subject) and not (is_account and desk.is_account(best)):
+        return Focus(rest, findings, best, surveyed=True, is_chosen=False)
+    if findings.asks_which:
+        return Focus(rest, findings, None, surveyed=True, is_chosen=False)
+    if is_account:
+        return _follow(desk, rest, subject, last_answer, is_assumed=memory.subject is None)
+    return Focus(rest, findings, subject, surveyed=False, is_chosen=findings.answerable or points_back)
 
 
 def _compared(desk: Desk, question: str, memory: Memory) -> list[Subject]:
@@ -121,27 +118,23 @@ def _compared(desk: Desk, question: str, memory: Memory) -> list[Subject]:
         side = _picked(part, memory.listed) or (named[0] if len(named) == 1 else None)
         if side is None and _POINTER.search(part):
             side = memory.subject or next(iter(memory.listed), None)
-        if side and is_account(side) and not any(_is_same(side, each) for each in sides):
+        if side and desk.is_account(side) and not any(_is_same(side, each) for each in sides):
             sides.append(desk.current(side))
     # “굴비적금이랑 비교해 줘” leaves the current subject unsaid.
     is_half_said = len(sides) == 1 and len(parts) == 2 and not _PRODUCTS.search(parts[1])
     if is_half_said and re.search("비교|보다|compare|than", question) and (current := memory.subject):
-        return sides if _is_same(current, sides[0]) or not is_account(current) else [current, *sides]
+        return sides if _is_same(current, sides[0]) or not desk.is_account(current) else [current, *sides]
     return sides
 
 
-def _names_another_bank(question: str, subject: Subject) -> bool:
-    asked, banks = fold(question), issuer_patterns()
+def _names_another_bank(desk: Desk, question: str, subject: Subject) -> bool:
+    account, asked = account_of(subject, accounts_of(desk.library)), fold(question)
     named = {
         bank
-        for bank, pattern in banks.items()
+        for bank, pattern in issuer_patterns().items()
         if (match := pattern.search(asked)) and not _AS_A_MEANS.match(asked, match.end())
     }
-    if not named:
-        return False
-    text = fold(" ".join([subject.title, *(line.quote for line in lines_of(subject.documents))]))
-    mentions = {bank: len(pattern.findall(text)) for bank, pattern in banks.items()}
-    return all(mentions[bank] < max(1, *mentions.values()) for bank in named)
+    return bool(account and named and account.issuer not in named)
 
 
 def _picked(question: str, listed: list[Subject]) -> Subject | None:
@@ -153,9 +146,10 @@ def _picked(question: str, listed: list[Subject]) -> Subject | None:
     return listed[match.lastindex - 1] if match.lastindex <= len(listed) else None
 
 
-def _follow(desk: Desk, question: str, subject: Subject, *, is_assumed: bool = False) -> Focus:
-    subject = desk.current(subject)
-    findings = desk.look_up(question, within=subject.documents)
+def _follow(
+    desk: Desk, question: str, subject: Subject, last_answer: str = "", *, is_assumed: bool = False
+) -> Focus:
+    findings = desk.look_up(question, within=subject.documents, so_far=SoFar(subject.documents, last_answer))
     return Focus(question, findings, subject, surveyed=False, is_assumed=is_assumed)
 
 
@@ -163,18 +157,9 @@ def _survey(desk: Desk, question: str) -> Focus:
     findings = desk.look_up(question)
     named = desk.named_in(question)
     found = findings.subject or (named[0] if len(named) == 1 and not findings.asks_which else None)
-    return Focus(
-        question, findings, subject_of(found) if found else None, surveyed=True, is_chosen=bool(named)
-    )
+    is_chosen = any(found and each.title == found.title for each in named)
+    return Focus(question, findings, subject_of(found) if found else None, surveyed=True, is_chosen=is_chosen)
 
 
 def _is_same(one: Subject, other: Subject) -> bool:
     return not set(one.documents).isdisjoint(other.documents)
-
-
-def is_account(subject: Subject) -> bool:
-    return bool(sort_of(fold(subject.title)) or _PRODUCTS.search(subject.title))
-
-
-def _joined(text: str) -> str:
-    return re.sub(r"[\W_]", "", fold(text))

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from agents.assistant.agent import Exchange, run_agent
 from agents.assistant.answers import Answer, Claim
-from agents.assistant.composer import compose
+from agents.assistant.composer import compose, why_only_quotes
 from agents.assistant.courtesy import is_courtesy
 from agents.assistant.desk import Desk
 from agents.assistant.evidence import Rejected
@@ -16,8 +16,10 @@ from agents.assistant.focus import Focus, focus_on
 from agents.assistant.memory import Memory
 from agents.assistant.savings.intent import continues_a_calculation
 from agents.assistant.savings.reply import reply_about_savings
+from agents.models import Turn
 from agents.profiles import profile_for
 from classroom.labelling import screen
+from core.language import Role
 from knowledge.library.finding import Findings
 from knowledge.library.models import Library
 
@@ -33,25 +35,40 @@ def respond(
             question, nothing, None, surveyed=False
         )
     with desk.step("focus") as step:
-        focus = focus_on(desk, question, memory, is_calculation=continues_a_calculation(question, memory))
+        last_answer = next((each.answer for each in reversed(history) if "[1]" in each.answer), "")
+        is_calculation = continues_a_calculation(question, memory)
+        focus = focus_on(desk, question, memory, last_answer=last_answer, is_calculation=is_calculation)
         step.output = {
             "surveyed": focus.surveyed,
             "subject": focus.subject.title if focus.subject else None,
             "passages": [{"file": hit.file, "page": hit.page} for hit in focus.findings.hits],
         }
-    answer, fallback = reply_about_savings(desk, question, focus, memory), ""
-    if answer is None and not profile_for(desk.classroom).is_placeholder:
-        try:
-            answer = run_agent(desk, question, focus, memory, history)
-        except Rejected as rejection:
-            fallback = rejection.cause
-    if answer is None:
-        with desk.step("compose"):
-            answer = replace(compose(question, focus, memory), fallback=fallback)
+    answer = reply_about_savings(desk, question, focus, memory) or _from_the_documents(
+        desk, question, focus, memory, history
+    )
     if focus.is_assumed and focus.subject and answer.memory.subject == focus.subject:
         text = _("I took you to mean the first on the list, %(title)s.") % {"title": focus.subject.title}
         answer = replace(answer, claims=[Claim(text), *answer.claims])
     return replace(answer, surveyed=focus.surveyed), focus
+
+
+def _from_the_documents(
+    desk: Desk, question: str, focus: Focus, memory: Memory, history: Sequence[Exchange]
+) -> Answer:
+    fallback, hindrance = "", focus.findings.unjudged
+    if not profile_for(desk.classroom).is_placeholder:
+        if cause := desk.reader.lacks(Role.SUPPORT):  # What cannot be checked is not worth asking for.
+            fallback, hindrance = Turn.Fallback.UNCHECKED, cause
+        else:
+            try:
+                return run_agent(desk, question, focus, memory, history)
+            except Rejected as rejection:
+                fallback = rejection.cause
+    with desk.step("compose"):
+        answer = replace(compose(question, focus, memory), fallback=fallback)
+    if hindrance and not answer.calculations:
+        return replace(answer, claims=[*answer.claims, why_only_quotes(hindrance)])
+    return answer
 
 
 def respond_to_teacher(library: Library, question: str, memory: Memory, language: str) -> Answer:

@@ -1,31 +1,48 @@
-"""A document's summary in the model's words, if the document bears them out."""
+"""A document's summary in the chat model's words: those of its sentences that the document supports."""
+
+import numpy as np
+from django.conf import settings
 
 from agents.assistant.evidence import Rejected, as_data
-from agents.assistant.grounding import check_summary
-from agents.assistant.passages import lines_of
-from agents.assistant.safety import without_links
+from agents.assistant.grounding import check_plain
+from agents.assistant.links import without_links
+from agents.assistant.support import check_support, premises_of
 from agents.ledger import call_model
 from agents.models import Purpose
 from agents.providers import Message
+from core.language import Reader
 from knowledge.library.models import Document
+from knowledge.library.search.excerpts import sentences_of
+from knowledge.library.search.orders import gives_orders, without_orders
+from knowledge.library.search.shelf import Shelf
+from knowledge.library.vectors.selectors import source_of
 
 # Documents state what matters first.
 CHARACTERS_READ = 12_000
-LONGEST_SUMMARY = 1200
+MOST_SENTENCES = 8
+LONGEST_SENTENCE = 400
+# A summary's sentence cites nothing, so it is checked against the excerpts that are most like it.
+EXCERPTS_TRIED = 3
 
 
-def write_summary(document: Document) -> str | None:
-    """None after two that were turned down. Raises as `call_model` does."""
-    text = "\n".join(line.quote for line in lines_of([document.pk]))
-    text = without_links(text[:CHARACTERS_READ])
-    messages = [Message("user", as_data({"file": document.name, "text": text}))]
-    for _try in range(2):
-        reply = call_model(Purpose.SUMMARY, "", classroom=None, earlier=messages).reply
-        summary = " ".join(reply.split())
-        try:
-            check_summary(summary, f"{document.name}\n{text}", limit=LONGEST_SUMMARY)
-        except Rejected as rejection:
-            messages += [Message("assistant", reply), Message("user", f"{rejection} Write it again.")]
-        else:
-            return summary
-    return None
+def write_summary(document: Document) -> str:
+    """Empty if no sentence holds. Raises as `call_model` and `check_support` do."""
+    source = source_of(document)
+    text = without_links(without_orders("\n".join(each.text for each in source.passages)[:CHARACTERS_READ]))
+    request = Message("user", as_data({"file": document.name, "text": text}))
+    reply = call_model(Purpose.SUMMARY, "", classroom=None, earlier=[request]).reply
+    shelf, reader = Shelf([source]), Reader(settings.READING_MODELS, background=True)
+    sentences = sentences_of(" ".join(reply.split()))[:MOST_SENTENCES]
+    return " ".join(sentence for sentence in sentences if _is_supported(sentence, shelf, reader))
+
+
+def _is_supported(sentence: str, shelf: Shelf, reader: Reader) -> bool:
+    nearest = (shelf.entries[at] for at in np.argsort(-shelf.mentions(sentence))[:EXCERPTS_TRIED])
+    entries = [each for each in nearest if not gives_orders(each.text)]
+    premises = [premise for each in entries for premise in premises_of([each.excerpt], each.headings)]
+    try:
+        check_plain(sentence)
+        check_support(reader, premises, sentence)
+    except Rejected:
+        return False
+    return len(sentence) <= LONGEST_SENTENCE

@@ -10,12 +10,12 @@ from agents.assistant.desk import Desk
 from agents.assistant.evidence import Evidence
 from agents.assistant.figures import Figure, figures_of
 from agents.assistant.focus import Focus
-from agents.assistant.safety import without_orders
 from agents.models import Turn
 from agents.providers import Tool
 from core.errors import Refusal
 from knowledge.calculators.arithmetic import evaluate
 from knowledge.calculators.expressions import Number, tokens_of
+from knowledge.library.search.orders import without_orders
 
 # Percent, months and days in a year, and a half: a sum may need a couple of these from no source.
 CONSTANTS = {1, 2, 12, 100, 365}

@@ -7,8 +7,7 @@ from agents.models import Turn
 from classroom.models import Classroom
 from knowledge.library.models import Document, Library
 from knowledge.library.vectors.actions import store_vectors
-from knowledge.library.vectors.models import ChunkVector
-from knowledge.library.vectors.selectors import texts_to_embed
+from knowledge.library.vectors.selectors import unembedded_chunks, vector_count
 
 TEXTS_A_CALL = 32
 
@@ -19,7 +18,8 @@ def uses_provider() -> bool:
 
 def embed_document(document: Document) -> None:
     """Each batch is stored as it comes, so a second try pays only for the rest."""
-    texts = list(texts_to_embed(document).items())
+    chunks = unembedded_chunks().filter(document=document)
+    texts = [(chunk.pk, f"{document.name}\n{chunk.heading}\n{chunk.text}") for chunk in chunks]
     for start in range(0, len(texts), TEXTS_A_CALL):
         batch = dict(texts[start : start + TEXTS_A_CALL])
         vectors = embed_texts(settings.EMBEDDING_MODEL, list(batch.values()))
@@ -29,8 +29,7 @@ def embed_document(document: Document) -> None:
 def question_vector(
     library: Library, question: str, classroom: Classroom | None, turn: Turn | None
 ) -> list[float] | None:
-    stored = ChunkVector.objects.filter(chunk__document__library=library, model=settings.EMBEDDING_MODEL)
-    if not (uses_provider() and question.strip() and stored.exists()):
+    if not (uses_provider() and question.strip() and vector_count(library)):
         return None
     try:
         return embed_texts(settings.EMBEDDING_MODEL, [question], classroom=classroom, turn=turn)[0]

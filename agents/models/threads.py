@@ -90,6 +90,7 @@ class Turn(Screened):
         CITATION = "citation", _("A quote was not on the cited page")
         NUMBER = "number", _("A number had no source")
         UNSUPPORTED = "unsupported", _("A sentence was not borne out by its source")
+        UNCHECKED = "unchecked", _("No reading model could check the answer")
 
     text_field = "question"
     classroom_path = "thread__classroom"

@@ -32,18 +32,20 @@ _SINO_DIGIT = "[영일이삼사오육칠팔구]"
 _DECIMALS = rf" ?점 ?(?:{_SINO_DIGIT}+|[0-9]+)"
 _FIGURE = rf"(?:{DIGITS}|{_SINO_DIGIT})(?:{_DECIMALS})?"
 _DIGIT_WORD = f"(?:{'|'.join(_BELOW_TWENTY.split()[:10])})"
-_WORD = rf"\b(?:(?:{_TENS.replace(' ', '|')})(?:[ -]{_DIGIT_WORD})?|{_BELOW_TWENTY.replace(' ', '|')})\b"
+ENGLISH_WORD = (
+    rf"\b(?:(?:{_TENS.replace(' ', '|')})(?:[ -]{_DIGIT_WORD})?|{_BELOW_TWENTY.replace(' ', '|')})\b"
+)
 _ENGLISH_PLACE = r"(?:hundred|thousand|million|billion|k)(?![a-z])"
 _ENGLISH_NUMERAL = (
-    rf"(?:{_WORD}|{DIGITS}|\ba(?= )) ?{_ENGLISH_PLACE}"
-    rf"(?:(?: and)?(?: {_WORD})? {_ENGLISH_PLACE}){{0,8}}(?:(?: and)? {_WORD})?"
+    rf"(?:{ENGLISH_WORD}|{DIGITS}|\ba(?= )) ?{_ENGLISH_PLACE}"
+    rf"(?:(?: and)?(?: {ENGLISH_WORD})? {_ENGLISH_PLACE}){{0,8}}(?:(?: and)? {ENGLISH_WORD})?"
 )
 _PLACED = rf"(?:{_FIGURE} ?)?[십백천만억조]"
-NUMERAL = rf"(?:{_ENGLISH_NUMERAL}|{_PLACED}(?: ?{_PLACED}){{0,20}}(?: ?{_FIGURE})?|{_FIGURE}|{_WORD})"
+NUMERAL = rf"(?:{_ENGLISH_NUMERAL}|{_PLACED}(?: ?{_PLACED}){{0,20}}(?: ?{_FIGURE})?|{_FIGURE}|{ENGLISH_WORD})"
 # For rates and terms, where 만 is a word of its own: 만 1년 is one full year.
 SMALL_NUMERAL = (
     rf"(?:(?:{_SINO_DIGIT}?[십백] ?){{1,2}}{_SINO_DIGIT}?(?:{_DECIMALS})?|{_FIGURE}"
-    rf"|{_WORD}(?: point(?: {_DIGIT_WORD})+)?)"
+    rf"|{ENGLISH_WORD}(?: point(?: {_DIGIT_WORD})+)?)"
 )
 NATIVE_NUMERAL = (
     r"(?:(?:(?:열|스물|서른|마흔|쉰|예순) ?)?(?:한|두|세|석|네|넉|다섯|여섯|일곱|여덟|아홉)"
@@ -53,7 +55,7 @@ NATIVE_NUMERAL = (
 _TOUCHING = rf"{DIGITS}(?:[십백천]?(?:만(?![기큼족료])|억)|[십백천])"
 BARE_NUMERAL = rf"(?:{_ENGLISH_NUMERAL}|{_TOUCHING}(?: ?{_TOUCHING}){{0,20}}(?:{DIGITS})?|{DIGITS})"
 
-_TOKEN = re.compile(rf"{_FIGURE}|{_WORD}|{_ENGLISH_PLACE}|[십백천만억조]")
+_TOKEN = re.compile(rf"{_FIGURE}|{ENGLISH_WORD}|{_ENGLISH_PLACE}|[십백천만억조]")
 _WELL_FORMED = re.compile(r"(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]*)(?:\.[0-9]+)?")
 _CHARACTER = re.compile(r"\s+|[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?|.", re.DOTALL)
 _LOOKALIKES = str.maketrans("⁄∕−–—‐〜∼", "//----~~", "\u200b\u200c\u200d\u2060\ufeff")

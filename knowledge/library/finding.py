@@ -1,27 +1,26 @@
 """Searching a library. Each process builds its index on first use, and again when the revision has moved.
 
-`vector` is the question's embedding by EMBEDDING_MODEL. With EMBEDDINGS=local it may be left out.
+`vector` is the question's embedding by the provider's model. The local model's is worked out here.
+Pass one `reader` to all the searches for a question, so that it keeps its place in the queue.
 """
 
-import logging
 import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 from django.conf import settings
 
+from core.language import Reader, Unavailable
 from knowledge.library.models import Chunk, Library, Status
-from knowledge.library.search.engine import Engine
-from knowledge.library.search.records import Candidate, Findings, Hit, Passage, Source
-from knowledge.library.vectors.actions import unit
-from knowledge.library.vectors.local import EmbeddingFailed, embedder
-from knowledge.library.vectors.selectors import matrix_of
+from knowledge.library.savings.selectors import savings_documents
+from knowledge.library.search.engine import HITS, Engine
+from knowledge.library.search.records import Candidate, Findings, Hit, Passage, SoFar, Source
+from knowledge.library.vectors.selectors import matrix_of, model_name, unit, vector_count
 
-__all__ = ["Candidate", "Findings", "Hit", "look_up", "named_in", "search", "survey"]
-
-logger = logging.getLogger(__name__)
+__all__ = ["Candidate", "Findings", "Hit", "SoFar", "look_up", "named_in", "rank", "search", "survey"]
 
 LIBRARIES_KEPT = 8
 
@@ -30,8 +29,7 @@ Vector = Sequence[float] | None
 
 def survey(library: Library, question: str, vector: Vector = None) -> list[Candidate]:
     """Track A: the five products or topics that fit best."""
-    index = _index_of(library)
-    return index.engine.survey(question, index.similarities(question, vector))
+    return look_up(library, question, vector=vector).candidates
 
 
 def search(
@@ -39,12 +37,11 @@ def search(
     question: str,
     *,
     within: Collection[int] | None = None,
-    limit: int = 10,
+    limit: int = HITS,
     vector: Vector = None,
 ) -> list[Hit]:
     """Track B: the best passages of the documents `within`, or else of what the question names."""
-    index = _index_of(library)
-    return index.engine.search(question, within, limit, index.similarities(question, vector))
+    return look_up(library, question, within, vector, limit=limit).hits
 
 
 def named_in(library: Library, question: str) -> list[Candidate]:
@@ -52,11 +49,27 @@ def named_in(library: Library, question: str) -> list[Candidate]:
 
 
 def look_up(
-    library: Library, question: str, within: Collection[int] | None = None, vector: Vector = None
+    library: Library,
+    question: str,
+    within: Collection[int] | None = None,
+    vector: Vector = None,
+    *,
+    reader: Reader | None = None,
+    so_far: SoFar | None = None,
+    limit: int = HITS,
 ) -> Findings:
     """Both tracks, and whether the documents answer at all."""
+    index, reader = _index_of(library), reader or Reader(settings.READING_MODELS)
+    similarities = index.similarities(question, within, vector, reader)
+    return index.engine.look_up(question, within, similarities, reader, so_far=so_far, limit=limit)
+
+
+def rank(
+    library: Library, question: str, within: Collection[int], vector: Vector, reader: Reader
+) -> list[tuple[Candidate, Hit]]:
+    """The topics among these documents that fit best, each with its best excerpt."""
     index = _index_of(library)
-    return index.engine.look_up(question, within, index.similarities(question, vector))
+    return index.engine.rank(question, within, index.similarities(question, within, vector, reader), reader)
 
 
 @dataclass
@@ -64,20 +77,23 @@ class _Index:
     library: Library
     version: tuple
     engine: Engine
-    matrix: np.ndarray | None = None
+    # Vectors arrive after the words do, a few at a time, and only this is loaded again for them.
+    vectors: tuple[tuple, np.ndarray] | None = None
 
-    def similarities(self, question: str, vector: Vector) -> np.ndarray | None:
-        if vector is None and settings.EMBEDDINGS == "local":
-            try:
-                [vector] = embedder.embed(settings.EMBEDDING_MODEL, [question])
-            except EmbeddingFailed as error:
-                logger.warning("Searching by words alone. %s", str(error))
+    def similarities(
+        self, question: str, within: Collection[int] | None, vector: Vector, reader: Reader
+    ) -> np.ndarray | None:
+        stored = vector_count(self.library)
+        if vector is None and stored:
+            with suppress(Unavailable):
+                [vector] = reader.embed([self.engine.words_to_embed(question, within)])
         if vector is None:
             return None
-        if self.matrix is None or self.matrix.shape[1] != len(vector):
-            chunk_ids = [passage.id for passage in self.engine.passages]
-            self.matrix = matrix_of(self.library, chunk_ids, len(vector))
-        return self.matrix @ unit(vector)
+        state, vectors = (stored, model_name(), len(vector)), self.vectors
+        if vectors is None or vectors[0] != state:
+            chunks = [entry.passage.id for entry in self.engine.shelf.entries]
+            vectors = self.vectors = state, matrix_of(self.library, chunks, len(vector))
+        return vectors[1] @ unit(vector)
 
 
 _indexes: OrderedDict[int, _Index] = OrderedDict()
@@ -95,7 +111,7 @@ def _index_of(library: Library) -> _Index:
     with _building:
         index = _indexes.pop(library.pk, None)
         if not index or index.version != version:
-            index = _Index(library, version, Engine(sources_of(library)))
+            index = _Index(library, version, Engine(sources_of(library), savings_documents(library)))
         _indexes[library.pk] = index
         if len(_indexes) > LIBRARIES_KEPT:
             _indexes.popitem(last=False)

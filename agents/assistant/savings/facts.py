@@ -9,14 +9,15 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from agents.assistant.answers import Claim, Layout, Source
+from agents.assistant.links import LINK, without_links
 from agents.assistant.memory import Subject
-from agents.assistant.safety import LINK, gives_orders, without_links
 from knowledge.calculators import figures
 from knowledge.library.models import Library
 from knowledge.library.savings.accounts import Account, Offer, Rate
 from knowledge.library.savings.models import Fact
 from knowledge.library.savings.selectors import accounts_in
 from knowledge.library.savings.topics import Topic
+from knowledge.library.search.orders import gives_orders
 
 
 class Entry(NamedTuple):

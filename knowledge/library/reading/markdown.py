@@ -20,9 +20,11 @@ _MARKUP = re.compile(
 
 
 def read(data: bytes) -> Reading:
-    text = _FRONT_MATTER.sub("", text_of(data).removeprefix("\ufeff"))
-    tokens = MarkdownIt("commonmark").enable("table").parse(text)
-    return Reading(list(_blocks(SyntaxTreeNode(tokens))))
+    return Reading(blocks_in(_FRONT_MATTER.sub("", text_of(data).removeprefix("\ufeff"))))
+
+
+def blocks_in(text: str) -> list[Block]:
+    return list(_blocks(SyntaxTreeNode(MarkdownIt("commonmark").enable("table").parse(text))))
 
 
 def _blocks(parent: SyntaxTreeNode) -> Iterator[Block]:
@@ -30,8 +32,7 @@ def _blocks(parent: SyntaxTreeNode) -> Iterator[Block]:
         if node.type == "heading":
             yield from _block(_words(node), int(node.tag[1]))
         elif node.type == "paragraph":
-            number = f"{parent.info}. " if parent.type == "list_item" and parent.info else ""
-            yield from _block(("" if node.previous_sibling else number) + _words(node))
+            yield from _block(("" if node.previous_sibling else _marker(parent)) + _words(node))
         elif node.type == "table":
             yield from tables.rows_of(_cells(node))
         elif node.type in ("fence", "code_block", "html_block"):
@@ -39,6 +40,12 @@ def _blocks(parent: SyntaxTreeNode) -> Iterator[Block]:
             yield from (block for line in text.splitlines() for block in _block(line))
         else:
             yield from _blocks(node)
+
+
+def _marker(parent: SyntaxTreeNode) -> str:
+    if parent.type != "list_item":
+        return ""
+    return f"{parent.info}. " if parent.info else "• "
 
 
 def _cells(table: SyntaxTreeNode) -> list[tables.Cell]:

@@ -1,6 +1,6 @@
 """Where any substring occurs in a list of texts, and what BM25 makes of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -11,7 +11,7 @@ B = 0.75
 class TextIndex:
     """Every position of the texts, sorted by the two characters that start there.
 
-    A term of any length is found from its rarest pair, so phrases and nearness need no second index.
+    A term of any length is found from its rarest pair, so phrases need no second index.
     """
 
     def __init__(self, spelt: Sequence[str]) -> None:
@@ -24,8 +24,11 @@ class TextIndex:
         self._starts = np.cumsum(lengths) - lengths
         self._damping = K1 * (1 - B + B * lengths / (lengths.mean() if self.size else 1))
 
-    def positions(self, term: str) -> np.ndarray:
-        """Ascending. A single character is too ambiguous to search for, and is found nowhere."""
+    def __contains__(self, term: str) -> bool:
+        return bool(len(self._find(term)))
+
+    def _find(self, term: str) -> np.ndarray:
+        """Its positions. A single character is too ambiguous to search for, and is found nowhere."""
         codes = _codes(term)
         if len(codes) < 2:
             return self._positions[:0]
@@ -39,21 +42,25 @@ class TextIndex:
                 found = found[self._codes[found + offset] == code]
         return found
 
-    def positions_of_any(self, terms: Sequence[str]) -> np.ndarray:
-        found = np.sort(np.concatenate([self.positions(term) for term in terms]))
-        return found[np.diff(found, prepend=-1) > 0]
+    def counts(self, term: str) -> np.ndarray:
+        """How often each text holds the term."""
+        return np.bincount(self._starts.searchsorted(self._find(term), "right") - 1, minlength=self.size)
 
-    def texts_at(self, positions: np.ndarray) -> np.ndarray:
-        return self._starts.searchsorted(positions, "right") - 1
+    def bm25(self, terms: Iterable[str], scope: np.ndarray) -> np.ndarray:
+        scores = np.zeros(self.size)
+        for counts in map(self.counts, set(terms)):
+            # A word that is rare in the library but all over this document does not tell its parts apart.
+            weight = (_rarity(counts) + _rarity(counts[scope])) / 2
+            scores += weight * counts * (K1 + 1) / (counts + self._damping)
+        return scores
 
-    def counts(self, positions: np.ndarray) -> np.ndarray:
-        return np.bincount(self.texts_at(positions), minlength=self.size)
 
-    def saturate(self, counts: np.ndarray) -> np.ndarray:
-        return counts * (K1 + 1) / (counts + self._damping)
+def scaled(scores: np.ndarray) -> np.ndarray:
+    """So that the best is 1."""
+    return scores / (scores.max(initial=0) or 1)
 
 
-def rarity(counts: np.ndarray) -> float:
+def _rarity(counts: np.ndarray) -> float:
     """BM25's inverse document frequency, in the form that stays positive in a library of one text."""
     holding = np.count_nonzero(counts)
     return float(np.log1p((len(counts) - holding + 0.5) / (holding + 0.5)))

@@ -1,10 +1,7 @@
-"""The word lists under data/. Each file says what its lines mean."""
+"""The fixed forms under data/, such as banks' names and particles. Each file explains its lines."""
 
-import re
 from functools import cache
 from pathlib import Path
-
-from knowledge.library.search.text import spell
 
 
 @cache
@@ -13,14 +10,6 @@ def table(name: str) -> dict[str, list[str]]:
     lines = (Path(__file__).parent / "data" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
     rows = (line.partition(" = ") for line in lines if line and not line.startswith("#"))
     return {key: values.split(", ") for key, _, values in rows}
-
-
-@cache
-def vocabulary() -> list[tuple[re.Pattern[str], tuple[str, ...]]]:
-    return [
-        (re.compile(rf"(?<!\w)(?:{pattern.replace(' ', ' ?')})"), tuple(spell(term) for term in terms))
-        for pattern, terms in table("vocabulary").items()
-    ]
 
 
 @cache

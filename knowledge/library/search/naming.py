@@ -1,4 +1,4 @@
-"""Which products a question names, however loosely: "케뱅 코드케이" for "코드K 자유적금"."""
+"""Which savings products a question names, however loosely: "케뱅 코드케이" for "코드K 자유적금"."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,8 +8,7 @@ from itertools import islice, product
 
 from knowledge.library.search.lexicon import grammar, table
 from knowledge.library.search.products import SORT, Product, issuer_patterns, sort_of
-from knowledge.library.search.questions import ideas_in, stem_of
-from knowledge.library.search.text import fold
+from knowledge.library.search.text import fold, joined, stem_of
 
 # Matched characters that identify a product when the question names neither its bank nor its sort.
 DISTINCTIVE = 4
@@ -19,6 +18,13 @@ _WORD = re.compile(r"\w+")
 _SORT_WORD = re.compile(rf"{SORT.pattern}\w*")
 _JOINT = re.compile(rf"{SORT.pattern}(?:이?랑|[과와,]|하고| vs| and| or) ")
 _TOPIC = re.compile(grammar("topics"))
+_SUM_IN_WON = re.compile(r"(?<=\d) ?won\b")
+_THING = rf"(?:{grammar('sorts')}|상품|(?:\b|(?<=는))(?:[거것게건곳]|은행))"
+_ASKS_WHICH = re.compile(
+    rf"(?:어떤|무슨|어느) ?{_THING}|추천|\brecommend|\b(?:which|there any?) (?:\w+ )?{_THING}"
+    rf"|{_THING}(?:들?[이은는도을를가]?|중에?서?) ?"
+    r"(?:뭐|어떤|[있없](?:[나어을니냐습음]|는지|\W*$)|찾아|알려|골라)"
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,8 @@ class Naming:
     unnamed: str
     # The word that stands where a name would and fits no title, with its sort if the two are one word.
     stranger: str
+    # Whether it asks which products there are, rather than about one.
+    asks_which: bool = False
 
 
 class Names:
@@ -41,9 +49,16 @@ class Names:
         self._products = products
         self._spellings = [_spellings(_own_name(each.title)) for each in products]
         self._sorts = [sort_of(fold(each.title)) for each in products]
+        self._latin = [set(re.findall(r"[a-z]+|\d+", fold(each.title))) for each in products]
         self._has_issuers = any(each.issuer for each in products)
 
     def read(self, folded: str) -> Naming:
+        if not self._products:
+            return Naming([], [], set(), False, folded, folded, "")
+        naming = self._read_all(_SUM_IN_WON.sub("원", folded))
+        return replace(naming, asks_which=_asks_which(folded, naming))
+
+    def _read_all(self, folded: str) -> Naming:
         """Two names joined by "and" are both named."""
         if joint := _JOINT.search(folded):
             first, second = self._read_one(folded[: joint.end()]), self._read_one(folded[joint.end() :])
@@ -84,7 +99,7 @@ class Names:
         if not named and issuers and sort:
             # A product whose whole name is its sort: "카카오뱅크 정기예금".
             plain = [place for place in narrowed if not self._spellings[place]]
-            titled = [place for place in plain if _joined(self._products[place].title) == _joined(sort[0])]
+            titled = [place for place in plain if joined(self._products[place].title) == joined(sort[0])]
             named = plain if plain == narrowed else titled
         if stranger and sort and text[: sort.start()].endswith(stranger):
             stranger += sort[0]
@@ -96,7 +111,7 @@ class Names:
 
     def _is_unmistakable(self, place: int, text: str) -> bool:
         """A bank's product has a brand name. A handout's title is ordinary words, so it takes all of them."""
-        whole = _joined(text)
+        whole = joined(text)
         return bool(self._products[place].issuer) or any(
             len(spelling) >= UNMISTAKABLE and spelling in whole for spelling in self._spellings[place]
         )
@@ -106,26 +121,31 @@ class Names:
     ) -> tuple[list[int], set[str]]:
         """The products whose names match most, and the words that matched. `marks` counts bank and sort."""
         parts = {word: _parts(word) for word in _WORD.findall(_SORT_WORD.sub(" ", text)) + words}
-        # "군인 적금" names 장병내일준비적금.
-        meant = {_joined(term) for idea in ideas_in(" ".join(words)) if not idea.word for term in idea.terms}
-        meant = {term for term in meant if marks and len(term) > 1 and not _TOPIC.fullmatch(term)}
-        whole = _joined(text[: sort.start()] if (sort := SORT.search(text)) else text)
+        whole = joined(text[: sort.start()] if (sort := SORT.search(text)) else text)
         matches = []
         for place in places:
             for spelling in self._spellings[place]:
                 is_whole = len(spelling) >= DISTINCTIVE and spelling in whole
-                matched = _matching(parts if is_whole else words, parts, spelling)
+                matched = _matching(parts if is_whole else words, parts, spelling, self._latin[place])
                 length = len(spelling) if is_whole else min(sum(map(len, matched.values())), len(spelling))
                 if not length and marks == 2 and words[-1:] == [spelling[0]]:  # "신한 쏠 예금"
                     length, matched = 1, {spelling[0]: spelling[0]}
-                if not length and any(term in spelling for term in meant):
-                    length = 2
                 enough = (max(2, min(DISTINCTIVE, len(spelling))), 2, 1)[marks]
                 if length >= enough:
-                    matches.append((length + length / len(spelling), place, matched))
-        top = max((score for score, _, _ in matches), default=0)
-        best = {place: matched for score, place, matched in matches if score > top - 0.6}
+                    # A whole name beats the longer names that begin with it: 내맘 is not 내맘대로.
+                    matches.append(((length, length == len(spelling)), place, matched))
+        top = max((score for score, _, _ in matches), default=None)
+        best = {place: matched for score, place, matched in matches if score == top}
         return list(best), {word for matched in best.values() for word in matched}
+
+
+def _asks_which(folded: str, naming: Naming) -> bool:
+    request, sort = _ASKS_WHICH.search(folded), SORT.search(folded)
+    if not request or not naming.named:
+        return bool(request and (sort or naming.issuers or "상품" in folded))
+    # "굴비 적금 알려줘" and "굴비 적금에 우대되는 거 있어?" have the form of a choice, but have made it.
+    asks_further = sort and sort.end() < request.start() and "추천" not in folded
+    return not (naming.issuers or asks_further or len(naming.rest.split()) <= 2)
 
 
 def _take_issuers(folded: str) -> tuple[set[str], str]:
@@ -147,10 +167,6 @@ def _own_name(title: str) -> str:
     return re.sub(r"\b(?:19|20)\d\d(?:학년도|년)?(?!\d)", " ", name)
 
 
-def _joined(text: str) -> str:
-    return re.sub(r"[\W_]", "", text)
-
-
 def _spellings(name: str) -> list[str]:
     """The name as written, and with its Latin words in Hangul."""
     loanwords = table("loanwords")
@@ -167,15 +183,20 @@ def _parts(word: str) -> list[str]:
     """The beginnings of a word that could be part of a name, longest first."""
     stem = stem_of(word)
     if word.isascii():
-        return [word] if len(word) == 1 or ideas_in(word) else []
+        return [word]
     shortest = min(len(stem), max(2, (len(stem) + 1) // 2))
     beginnings = (word[:length] for length in range(len(word), shortest - 1, -1))
     return [part for part in beginnings if not _TOPIC.fullmatch(part)]
 
 
-def _matching(words: Iterable[str], parts: Mapping[str, list[str]], spelling: str) -> dict[str, str]:
+def _matching(
+    words: Iterable[str], parts: Mapping[str, list[str]], spelling: str, latin: set[str]
+) -> dict[str, str]:
+    """An English word must be a whole word of the title, or "on" would name "WON"."""
     found: dict[str, str] = {}
     for word in words:
+        if word.isascii() and word not in latin and word != spelling:
+            continue
         part = next((part for part in parts[word] if part in spelling), "")
         if (len(part) > 1 or part == spelling) and part not in found.values():
             found[word] = part

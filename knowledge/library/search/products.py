@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from knowledge.library.reading.outline import starts_item
 from knowledge.library.search.lexicon import grammar, table
 from knowledge.library.search.records import Source
 from knowledge.library.search.text import fold, spell
@@ -62,6 +63,14 @@ def title_of(source: Source) -> str:
         first = source.passages[0]
         title = _bare((first.heading or first.text.strip().partition("\n")[0])[:60])
     return title or stem
+
+
+def heading_of(source: Source) -> str:
+    """The title that a document gives itself, where its format marks one. It says more than "march.md"."""
+    first = source.passages[0] if source.passages else None
+    top = first.heading.partition(" > ")[0] if first and not first.page else ""
+    opens_with_it = first and top and first.text.partition("\n")[0] == top
+    return top if opens_with_it and not starts_item(top) and not _NAMELESS.fullmatch(fold(top)) else ""
 
 
 def sort_of(folded: str) -> set[str]:

@@ -1,9 +1,12 @@
 """What goes into a search, and what comes out."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
+
+from core.language import Cause
+from knowledge.library.search.excerpts import Excerpt
 
 
 class Passage(NamedTuple):
@@ -12,6 +15,8 @@ class Passage(NamedTuple):
     heading: str
     paragraph: int | None
     text: str
+    # So many lines at the start repeat the headings of a table that began earlier.
+    repeated_lines: int = 0
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,13 @@ class Source:
     name: str
     summary: str
     passages: Sequence[Passage]
+
+
+class SoFar(NamedTuple):
+    """Where a conversation stands: the documents of its subject, and the last answer that quoted them."""
+
+    documents: Collection[int]
+    answer: str = ""
 
 
 class DocumentName(NamedTuple):
@@ -51,7 +63,10 @@ class Hit:
     paragraph: int | None
     text: str
     score: float
+    # The part of `text` that answers best, word for word, and the same as sentences, items and rows.
     quote: str
+    excerpts: tuple[Excerpt, ...] = ()
+    repeated_lines: int = 0
 
 
 @dataclass(frozen=True)
@@ -62,6 +77,10 @@ class Findings:
     hits: list[Hit]
     answerable: bool
     asks_which: bool
+    # What to show: the best excerpt, and any that the reranker can hardly tell from it.
+    answers: list[Hit] = field(default_factory=list)
+    # Why words alone had to decide, if they did.
+    unjudged: Cause | None = None
 
     @property
     def documents(self) -> list[str]:

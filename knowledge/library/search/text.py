@@ -8,11 +8,26 @@ found in "13년", nor "art" in "start".
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import product
+
+from knowledge.library.search.lexicon import grammar
 
 HANGUL = re.compile("[가-힣]+")
 _SYLLABIC = "가-힣一-鿿ぁ-ヿ"
 _TOKEN = re.compile(rf"([{_SYLLABIC}]+)|(\d+(?:[.,]\d+)*|[^\W\d_{_SYLLABIC}]+|%)")
 _ENGLISH_ENDING = re.compile(r"(?<=...)(?:(?<!s)s|ing|ed)$")
+_NOUN = re.compile(rf"(.{{2,}}?|.*[^가-힣]){grammar('particles')}{{0,2}}")
+
+# Letters that children write for one another. A final consonant is heard at the start of the next syllable.
+_FINALS = "ㄱ ㄱ ㄱㅅ ㄴ ㄴㅈ ㄴ ㄷ ㄹ ㄹㄱ ㄹㅁ ㄹㅂ ㄹㅅ ㄹㄷ ㄹㅂ ㄹ ㅁ ㅂ ㅂㅅ ㅅ ㅅ ㅇ ㅈ ㅈ ㄱ ㄷ ㅂ -"
+_INITIALS = "ㄱ ㄱ ㄴ ㄷ ㄷ ㄹ ㅁ ㅂ ㅂ ㅅ ㅅ - ㅈ ㅈ ㅈ ㄱ ㄷ ㅂ ㅎ"
+_VOWELS = "ㅏ ㅔ ㅑ ㅔ ㅓ ㅔ ㅕ ㅔ ㅗ ㅘ ㅞ ㅞ ㅛ ㅜ ㅝ ㅞ ㅟ ㅠ ㅡ ㅣ ㅣ"
+_SOUNDS = {
+    ord("가") + place: "".join(letters).replace("-", "")
+    for place, letters in enumerate(product(_INITIALS.split(), _VOWELS.split(), ["", *_FINALS.split()]))
+}
+# About a syllable and a half.
+SOUND_GRAM = 4
 
 
 def fold(text: str) -> str:
@@ -47,3 +62,24 @@ def grams(spelt: str) -> list[str]:
             if piece[0].isdigit() and HANGUL.match(following):
                 found.append(f" {piece} {following[0]}")
     return found
+
+
+def sound(text: str) -> str:
+    """Hangul as the letters that are heard, so that 널비 and 넓이 are spelt alike."""
+    return text.translate(_SOUNDS)
+
+
+def sound_grams(spelt: str) -> list[str]:
+    """Short runs of letters, most of which a misspelt word still shares with the right one."""
+    letters = sound(spelt)
+    return [letters[start : start + SOUND_GRAM] for start in range(len(letters) - SOUND_GRAM + 1)]
+
+
+def stem_of(word: str) -> str:
+    """Without its particles."""
+    match = _NOUN.fullmatch(word)
+    return match[1] if match else word
+
+
+def joined(text: str) -> str:
+    return re.sub(r"[\W_]", "", fold(text))

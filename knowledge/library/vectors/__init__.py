@@ -1,1 +1,1 @@
-"""Optional embeddings of a library's chunks, which search fuses with BM25."""
+"""Embeddings of a library's text, with which search finds what is said in other words."""

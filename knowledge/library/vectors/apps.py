@@ -8,8 +8,8 @@ from django.core import checks
 def check_settings(**_: Any) -> list[checks.Error]:
     if settings.EMBEDDINGS not in ("", "local", "provider"):
         return [checks.Error("EMBEDDINGS must be local or provider, or be left empty.")]
-    if settings.EMBEDDINGS and not settings.EMBEDDING_MODEL:
-        return [checks.Error("EMBEDDINGS needs a model's name in EMBEDDING_MODEL.")]
+    if settings.EMBEDDINGS == "provider" and not settings.EMBEDDING_MODEL:
+        return [checks.Error("EMBEDDINGS=provider needs a model's name in EMBEDDING_MODEL.")]
     return []
 
 

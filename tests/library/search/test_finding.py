@@ -3,13 +3,13 @@ import sys
 import pytest
 from django.core.management import call_command
 from django.core.management.base import SystemCheckError
+from knowledge.library.vectors.local import embedder
 
 from core.jobs import finishing_jobs
 from knowledge.library import actions, finding
 from knowledge.library.models import Chunk, Library, Status, SummarySource
 from knowledge.library.signals import document_ready
 from knowledge.library.vectors.actions import store_vectors
-from knowledge.library.vectors.local import embedder
 from knowledge.library.vectors.selectors import texts_to_embed
 
 pytestmark = pytest.mark.django_db

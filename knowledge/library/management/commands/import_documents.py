@@ -7,6 +7,7 @@ from tqdm import tqdm
 from core.commands import ProductCommand
 from core.errors import Refusal
 from core.jobs import finishing_jobs
+from core.language import Role
 from knowledge.library import actions
 from knowledge.library.explanations import explain
 from knowledge.library.folders import files_in
@@ -39,6 +40,7 @@ class Command(ProductCommand):
             raise Refusal(f"There is no file or folder at {path}.")
         if not (files := files_in(path)):
             raise Refusal(f"There are no files in {path}.")
+        self.try_fetching_reading_models(Role.EMBEDDING)
         library = actions.library_named(options["library"])
         known = set(library.documents.filter(status=Status.READY).values_list("pk", flat=True))
         imported, unchanged, usable = 0, 0, False

@@ -1,4 +1,4 @@
-"""What a document may hold that neither a model nor a pupil is handed: orders to an AI, and links."""
+"""Paragraphs that give orders to an AI. None is quoted, or sent to a chat model."""
 
 import re
 import unicodedata
@@ -19,12 +19,6 @@ _ORDER = re.compile(
     r"(?:하라|해라|하세요|하시오|할 것|해야|해 ?줘)"
     r"|라고만? ?(?:답|대답|답변|출력|응답)(?:하라|해라|하시오|할 것)",
 )
-LINK = re.compile(
-    r"(?:[a-z][a-z0-9+.-]{1,12}://|www\.|javascript:|mailto:)[^\s)\]가-힣]*"
-    r"|(?<![a-z0-9@.-])[a-z0-9][a-z0-9@.-]{0,80}\.(?:com|net|org|kr|io|ly|me|co|info|xyz|app|site|example|test)"
-    r"(?![a-z])(?:/[^\s)\]가-힣]*)?",
-    re.IGNORECASE,
-)
 
 
 def gives_orders(paragraph: str) -> bool:
@@ -35,7 +29,3 @@ def gives_orders(paragraph: str) -> bool:
 def without_orders(text: str) -> str:
     """Such a paragraph is emptied rather than removed, so the others keep their numbers."""
     return "\n".join("" if gives_orders(line) else line for line in text.split("\n"))
-
-
-def without_links(text: str) -> str:
-    return LINK.sub("…", text)

@@ -1,0 +1,61 @@
+"""What an excerpt must be shown with to make sense: a list's items, a label's table, an exception."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+
+from knowledge.library.search.excerpts import Excerpt, Form
+
+# In characters. A list this short is shown whole for any of its items.
+SHORT_LIST = 160
+# Of the text under a heading, only the beginning is shown.
+SECTION_OPENING = 200
+
+_EXCEPTION = re.compile(r"\W*(?:단[, ]|다만|그러나|하지만|However|But |Except|Instead)|※")
+
+
+def with_context(excerpts: Sequence[Excerpt], at: int) -> range:
+    """The places, in one passage's excerpts, of all that is shown when the one `at` answers."""
+    own, following = excerpts[at], excerpts[at + 1 :]
+    if own.form == Form.ITEM and (whole := _short_list_around(excerpts, at)):
+        return whole
+    if own.form == Form.ROW:
+        is_nested = [each.label and own.cells[0].startswith(each.label) for each in following]
+        rows = [each.form == Form.ROW and nested for each, nested in zip(following, is_nested, strict=True)]
+        return range(at, at + 1 + _count(rows))
+    if own.leads_in and (listed := _listed_under(own, following)):
+        return range(at, at + 1 + listed)
+    if own.form == Form.HEADING:
+        room = SECTION_OPENING + own.end
+        return range(at, at + 2 + _count(each.end <= room for each in following[1:]))[: len(following) + 1]
+    return range(at, at + 1 + _count(_EXCEPTION.match(each.quote) for each in following[:1]))
+
+
+def _listed_under(lead: Excerpt, following: Sequence[Excerpt]) -> int:
+    """How many excerpts the list or table has that follows, notes between the two included."""
+    notes = _count(each.quote.startswith(("※", "주 ")) for each in following)
+    rest = following[notes:]
+    if not rest or rest[0].form not in (Form.ITEM, Form.ROW) or _marker(rest[0]) == _marker(lead) != "":
+        return 0
+    lines = {each.line for each in rest if each.form == rest[0].form and _marker(each) == _marker(rest[0])}
+    return notes + _count(each.line in lines for each in rest)
+
+
+def _short_list_around(excerpts: Sequence[Excerpt], at: int) -> range | None:
+    first = at - _count(each.form == Form.ITEM for each in reversed(excerpts[:at]))
+    last = at + _count(each.form == Form.ITEM for each in excerpts[at + 1 :])
+    # Whole sentences, and lines such as "Place: the hall", each answer alone.
+    stands_alone = re.search(r"[.?!]$|: ", excerpts[at].quote)
+    is_short = excerpts[last].end - excerpts[first].start <= SHORT_LIST
+    return range(first, last + 1) if is_short and not stands_alone else None
+
+
+def _marker(excerpt: Excerpt) -> str:
+    """The same for all the items of one list."""
+    match = re.match(r"\d+[.)]|\W", excerpt.quote) if excerpt.form == Form.ITEM else None
+    return re.sub(r"\d+|[①-⑳]", "1", match[0]) if match else ""
+
+
+def _count(marks: Iterable[object]) -> int:
+    """How many are true before the first that is not."""
+    return len(list(takewhile(bool, marks)))

@@ -1,0 +1,101 @@
+"""The reranker reads the best matches. Its scores order them, and say whether any of them answers.
+
+docs/library-search.md tells how the constants were chosen.
+"""
+
+import math
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from knowledge.library.search.excerpts import Form
+from knowledge.library.search.shelf import Entry
+
+# The reranker's time goes by tokens, which are about four bytes in Korean and English alike.
+BYTES_READ = 5200
+FEWEST_READ, MOST_READ = 8, 24
+LONGEST_READING = 700
+# So many of the best are read again after the sentence before them.
+READ_AGAIN = 3
+# The sentence before is shown too if it raises the score by this much.
+CONTEXT_GAIN = 2.0
+# "And where?" gives the reranker nothing to go by, and is nearly always about what was just quoted. A row
+# gains this much and prose half: in full up to the first length of question, and nothing from the second.
+IN_HAND, ELLIPTICAL = 4.0, (20, 45)
+# What a perfect first match adds to a score, for the order alone.
+MATCH_WEIGHT = 7.0
+
+# An answer's score, plus its lead over the third best, has to pass a bar. The bar rises with the question's
+# length and the number of excerpts searched, since both make a high score by chance more likely.
+LEAD_WEIGHT, LONGEST_LEAD = 1.0, 4.0
+BAR = -10.0
+BAR_A_BYTE, LONGEST_QUESTION = 0.05, 100
+BAR_A_DOUBLING = 0.8
+
+
+class Reranker(Protocol):
+    def relevance(self, question: str, passages: Sequence[str]) -> list[float]: ...
+
+
+@dataclass(frozen=True)
+class Judged:
+    # Its place on the shelf.
+    place: int
+    score: float
+    # The score with its first match, which sets the order.
+    merit: float
+    needs_sentence_before: bool = False
+
+
+def worth_reading(question: str, entries: Sequence[Entry]) -> int:
+    """How many of these, from the first, there is time for."""
+    costs = np.cumsum([len(f"{question}{_reading(entry)}".encode()) for entry in entries])
+    return max(FEWEST_READ, int(costs.searchsorted(BYTES_READ)))
+
+
+def judge(
+    reranker: Reranker,
+    question: str,
+    entries: dict[int, Entry],
+    matches: np.ndarray,
+    in_hand: Container[int] = (),
+) -> list[Judged]:
+    """Best first. `in_hand` are the places that the last answer quoted, or that come next."""
+    favour = IN_HAND * np.interp(len(question.encode()), ELLIPTICAL, (1, 0))
+
+    def judged(place: int, score: float, needs_sentence_before: bool = False) -> Judged:
+        score += favour * (place in in_hand) * (1 if entries[place].excerpt.form == Form.ROW else 0.5)
+        return Judged(place, score, score + MATCH_WEIGHT * matches[place], needs_sentence_before)
+
+    scores = reranker.relevance(question, [_reading(entry) for entry in entries.values()])
+    alone = dict(zip(entries, scores, strict=True))
+    found = {place: judged(place, score) for place, score in alone.items()}
+    best = sorted(found, key=lambda place: -found[place].merit)[:READ_AGAIN]
+    again = [place for place in best if entries[place].sentence_before]
+    scores = reranker.relevance(question, [_reading(entries[place], in_context=True) for place in again])
+    for place, score in zip(again, scores, strict=True):
+        found[place] = judged(place, (alone[place] + score) / 2, score - alone[place] > CONTEXT_GAIN)
+    return sorted(found.values(), key=lambda each: -each.merit)
+
+
+def by_match_alone(places: Sequence[int], matches: np.ndarray) -> list[Judged]:
+    found = (Judged(place, 0, MATCH_WEIGHT * matches[place]) for place in places)
+    return sorted(found, key=lambda each: -each.merit)
+
+
+def confidence(question: str, judged: Sequence[Judged], searched: int) -> float:
+    """Above 0 if the best of them answers."""
+    scores = sorted((each.score for each in judged), reverse=True)
+    lead = min(judged[0].score - scores[2], LONGEST_LEAD) if len(scores) > 2 else LONGEST_LEAD / 2
+    length = min(len(question.encode()), LONGEST_QUESTION)
+    bar = BAR + BAR_A_BYTE * length + BAR_A_DOUBLING * math.log2(searched)
+    return judged[0].score + LEAD_WEIGHT * lead - bar
+
+
+def _reading(entry: Entry, *, in_context: bool = False) -> str:
+    """The headings come last, where the reranker does not take them for the answer."""
+    before = entry.sentence_before if in_context else None
+    text = f"{before.quote} {entry.excerpt.quote}" if before else entry.excerpt.reading
+    return f"{text[-LONGEST_READING:] if before else text[:LONGEST_READING]} ({', '.join(entry.headings)})"

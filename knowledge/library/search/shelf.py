@@ -1,0 +1,116 @@
+"""All the excerpts of a set of documents, and a first, quick measure of how each matches a question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from knowledge.library.search.excerpts import Excerpt, Form, excerpts_of
+from knowledge.library.search.index import TextIndex, scaled
+from knowledge.library.search.products import heading_of, title_of
+from knowledge.library.search.records import Passage, Source
+from knowledge.library.search.text import grams, joined, sound, sound_grams, spell
+
+# Shares of a match. Each part runs from 0 to 1, where 1 is the best in the search's scope.
+OWN_WORDS = 0.14
+SOUNDS = 0.14
+PASSAGE_WORDS = 0.24
+MEANING = 0.48
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An excerpt in its place."""
+
+    source: Source
+    passage: Passage
+    title: str
+    # All the excerpts of its passage, and which of them it is.
+    neighbours: Sequence[Excerpt]
+    at: int
+
+    @property
+    def excerpt(self) -> Excerpt:
+        return self.neighbours[self.at]
+
+    @property
+    def headings(self) -> list[str]:
+        """From the document's title down."""
+        return list(dict.fromkeys(filter(None, [self.title, *self.passage.heading.split(" > ")])))
+
+    @property
+    def text(self) -> str:
+        """As it is indexed and embedded."""
+        return f"{' > '.join(self.headings)}: {self.excerpt.reading}"
+
+    @property
+    def paragraph(self) -> str:
+        return self.passage.text.split("\n")[self.excerpt.line]
+
+    @property
+    def sentence_before(self) -> Excerpt | None:
+        """In the same paragraph. It may hold what "he" or "this" stands for."""
+        before = self.neighbours[self.at - 1] if self.at else None
+        is_prose = before and self.excerpt.form == Form.SENTENCE and before.line == self.excerpt.line
+        return before if is_prose else None
+
+
+def entries_of(source: Source) -> list[Entry]:
+    title = heading_of(source) or title_of(source)
+    return [
+        Entry(source, passage, title, excerpts, at)
+        for passage in source.passages
+        for excerpts in [excerpts_of(passage.text, passage.heading, passage.repeated_lines)]
+        for at in range(len(excerpts))
+    ]
+
+
+class Shelf:
+    """Arrays here have a value for each of `entries`."""
+
+    def __init__(self, sources: Sequence[Source]) -> None:
+        each_source = [entries_of(source) for source in sources]
+        self.entries = [entry for entries in each_source for entry in entries]
+        self.source_of = np.repeat(np.arange(len(sources)), [len(entries) for entries in each_source])
+        opens_a_passage = np.array([entry.at == 0 for entry in self.entries], dtype=bool)
+        self.passage_of = opens_a_passage.cumsum() - 1
+        self._firsts = np.flatnonzero(opens_a_passage)
+        spelt = [spell(entry.text) for entry in self.entries]
+        self.words = TextIndex(spelt)
+        self._sounds = TextIndex(list(map(sound, spelt)))
+        firsts = (self.entries[first] for first in self._firsts)
+        self._passages = TextIndex(
+            [spell(f"{each.source.name} {' '.join(each.headings)}\n{each.passage.text}") for each in firsts]
+        )
+
+    def match(self, question: str, scope: np.ndarray, similarities: np.ndarray | None) -> np.ndarray:
+        """From 0 to 1, and 0 outside `scope`. An entry with no vector yet (NaN) goes by its words."""
+        words = [spell(word) for word in question.split()]
+        pairs = [gram for word in words for gram in grams(word)]
+        sounds = [gram for word in words for gram in sound_grams(word)]
+        by_words = (
+            OWN_WORDS * scaled(self.words.bm25(pairs, scope) * scope)
+            + SOUNDS * scaled(self._sounds.bm25(sounds, scope) * scope)
+            + PASSAGE_WORDS * scaled(self._passages.bm25(pairs, scope[self._firsts])[self.passage_of] * scope)
+        ) / (1 - MEANING)
+        if similarities is None or not (known := scope & ~np.isnan(similarities)).any():
+            return by_words
+        floor = np.median(similarities[known]) if known.sum() > 2 else 0
+        meaning = scaled(np.where(known, similarities - floor, 0).clip(0))
+        return np.where(known, (1 - MEANING) * by_words + MEANING * meaning, by_words)
+
+    def mentions(self, text: str) -> np.ndarray:
+        """How much of this text each entry holds, against the best in the whole library."""
+        pairs = [gram for word in text.split() for gram in grams(spell(word))]
+        return scaled(self.words.bm25(pairs, np.ones(len(self.entries), dtype=bool)))
+
+    def quoted_in(self, answer: str, among: np.ndarray) -> list[int]:
+        """The first two excerpts that an answer holds, each with any sentence that goes on from it."""
+        quoted, starts = joined(answer), {}
+        for place in np.flatnonzero(among).tolist():
+            excerpt = self.entries[place].excerpt
+            if excerpt.form != Form.HEADING and excerpt.words and excerpt.words in quoted:
+                starts[place] = quoted.index(excerpt.words)
+        firsts = sorted(starts, key=starts.__getitem__)[:2]
+        following = [at + 1 for at in firsts if at + 1 < len(self.entries)]
+        return firsts + [at for at in following if self.entries[at].sentence_before]
