@@ -40,7 +40,8 @@ class Wish:
 
     @property
     def is_open(self) -> bool:
-        return self == Wish(kind=self.kind)
+        """Whether it asks for no more than a 적금 or a 예금."""
+        return self == Wish(kind=self.kind) and self.kind != "any_time"
 
 
 @dataclass(frozen=True)

@@ -6,23 +6,20 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from agents.assistant.answers import Answer, Claim, Source
+from agents.assistant.answers import Answer, Claim
 from agents.assistant.desk import Desk
 from agents.assistant.memory import Memory, Saver, Wish
-from agents.assistant.passages import quoting, source_of
 from agents.assistant.savings import savers
 from agents.assistant.savings.facts import Entry, account_of, as_table, entry_on, rate_entries, subject_of
+from agents.assistant.savings.matches import NAMED, Match, matches_for
 from agents.assistant.savings.wishes import Order, Request, amended
 from knowledge.calculators.models import Method
-from knowledge.library.finding import Hit
 from knowledge.library.savings.accounts import Account, Offer
 from knowledge.library.savings.people import Person
 from knowledge.library.savings.topics import Paying, TaxStatus, Topic
 from knowledge.library.savings.values import NO_END, about_months_in
 
 LISTED = 5
-# The reranker's probability below which a passage is not taken to meet a wish.
-RELEVANT = 0.05
 
 _BY_RATE = (Order.HIGHEST, Order.HIGHEST_BASE, Order.LOWEST)
 
@@ -39,21 +36,23 @@ def list_accounts(
         text = _("How old is that person? Some accounts are only for certain ages.")
         return Answer([Claim(text)], memory=replace(memory.moved_to(None), wish=wish, saver=None))
     memory = remembering(request, memory)
-    pool = _pool(request, accounts, memory)
-    hits = _relevant(desk, question, pool) if request.topic else {}
-    if request.topic and not hits and wish.is_open and not (request.mention or request.wants_advice):
+    options = _options(_pool(request, accounts, memory), wish, memory.saver)
+    fitting = [option.account for option in options]
+    matches = matches_for(desk, question, request.topic, fitting) if request.topic else {}
+    if request.topic and not matches and wish.is_open and not (request.mention or request.wants_advice):
         return None
-    if wish.is_open and not hits and memory.saver is None:  # With nothing else to go by, it is for the pupil.
+    # With nothing else to go by, it is for the pupil.
+    if wish.is_open and not matches and memory.saver is None:
         memory = replace(memory, saver=memory.pupil or savers.CLASSROOM)
+        options = _options(fitting, wish, memory.saver)
     saver = memory.saver
-    options = [_Option(account, wish, saver, hits.get(account)) for account in pool]
-    chosen = _best([option for option in options if option.fits], wish)
+    chosen = _best([replace(option, match=matches.get(option.account)) for option in options], wish)
 
     opening = [Claim(savers.in_a_sentence(saver))] if saver else []
     memory = replace(memory.moved_to(None), wish=wish)
     if not chosen:
         return Answer([*opening, Claim(_("I found no such account in these documents."))], memory=memory)
-    if request.topic and not hits:
+    if request.topic and not matches:
         opening.append(Claim(_("The documents may not cover all that you asked for.")))
     claims = [claim for number, option in enumerate(chosen, start=1) for claim in option.claims(number)]
     return Answer(
@@ -88,22 +87,23 @@ def _pool(request: Request, accounts: list[Account], memory: Memory) -> list[Acc
     return accounts
 
 
-def _relevant(desk: Desk, question: str, accounts: list[Account]) -> dict[Account, Hit]:
-    findings = desk.look_up(question, within=[pk for account in accounts for pk in account.documents])
-    hits: dict[Account, Hit] = {}
-    for hit in findings.hits if findings.answerable else []:
-        if account := next((each for each in accounts if hit.document_id in each.documents), None):
-            hits.setdefault(account, hit)
-    return hits
+def _options(accounts: list[Account], wish: Wish, saver: Saver | None) -> list["_Option"]:
+    # Children say 적금 of any account, so that alone rules none out yet.
+    kinds = ("", Paying.INSTALLMENT)
+    options = (_Option(each, wish, saver) for each in accounts if wish.kind in (*kinds, each.kind))
+    return [option for option in options if option.fits]
 
 
 def _best(options: list["_Option"], wish: Wish) -> list["_Option"]:
-    options = [option for option in options if option.hit] or options
+    # Where facts have narrowed the accounts down, the other words only put them in order.
+    if wish.is_open and any(option.match for option in options):
+        options = [option for option in options if option.merit]
+    elif wish.order:
+        options = [option for option in options if option.match] or options
     if not wish.order:
         options.sort(key=lambda option: option.suitability)
-    # Children say 적금 of any account, so the other kind stays where it fits best of all.
-    is_loose = wish.kind == Paying.INSTALLMENT and not wish.order
-    leader = next((each for each in options[:1] if is_loose and (each.hit or each.is_meant)), None)
+    # Another kind of account stays only where it fits best of all.
+    leader = next((each for each in options[:1] if not wish.order and (each.match or each.is_meant)), None)
     options = [each for each in options if each is leader or wish.kind in ("", each.account.kind)] or options
     if wish.order:
         options = sorted((each for each in options if each.measure is not None), key=lambda each: each.rank)
@@ -127,7 +127,7 @@ class _Option:
     account: Account
     wish: Wish
     saver: Saver | None
-    hit: Hit | None
+    match: Match | None = None
 
     @cached_property
     def person(self) -> Person | None:
@@ -203,11 +203,17 @@ class _Option:
         return is_their_age or any(map(self.person.belongs_to, self.account.meant_for))
 
     @property
+    def merit(self) -> float:
+        """Being made for the person whom the pupil named counts as much as having the words of the wish."""
+        is_theirs = self.is_meant and self.saver is not None and not self.saver.is_assumed
+        return (self.match.score if self.match else 0) + NAMED * is_theirs
+
+    @property
     def suitability(self) -> tuple:
         """Sorts the best first. The base rate counts, as most bonuses are out of a child's reach."""
         is_aimed_elsewhere = not self.is_meant and bool(self.account.meant_for)
         return (
-            -self.hit.score if self.hit else 0,
+            -self.merit,
             not self.is_meant,
             self.person is not None and self.share_admitted is None,
             is_aimed_elsewhere,
@@ -251,5 +257,4 @@ class _Option:
         entries = [who, *rate_entries(account, self.offer)]
         entries += filter(None, (entry_on(topic, account) for topic, is_asked in asked.items() if is_asked))
         table = as_table(f"{number}. {account.title}", entries)
-        passage: Source | None = source_of(self.hit) if self.hit else None
-        return [table, quoting(passage)] if passage else [table]
+        return [table, self.match.claim] if self.match and self.match.claim else [table]

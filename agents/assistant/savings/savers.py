@@ -12,7 +12,7 @@ from knowledge.library.search.text import fold
 
 # A classroom records no grade, so these are the ages that the product is made for.
 CLASSROOM = Saver(10, 12, is_assumed=True)
-PARENTS = range(30, 55)
+PARENTS = range(35, 60)
 
 _AGE = re.compile(
     r"(?:만 ?)?(?<!\d)(\d{1,2})(?: ?살| ?세(?![대금])|[ -]years?[ -]olds?)( ?(?:이상|넘))?\w*"

@@ -41,6 +41,7 @@ _COMPOUND = re.compile(
     r"월? ?복리\w*|compound\w*(?: interest| monthly)?|이자에 (?:또 |다시 )?이자\w*(?: 붙\w*)?"
 )
 _KINDS = {
+    Paying.ANY_TIME: r"입출금|(?:아무 ?때나|언제든지?|자유롭게) 넣고(?: [빼뺄찾]\w*)?",
     Paying.INSTALLMENT: r"적금|instal?lment",
     Paying.DEPOSIT: r"예금(?!자)|예탁금|목돈.{0,8}(?:맡|굴)|\bdeposits?\b",
 }
@@ -122,7 +123,12 @@ def request_in(question: str, memory: Memory) -> Request:
         is_tax_free=bool(_TAX_FREE.search(text)),
         is_compound=bool(_COMPOUND.search(text)),
     )
-    for words in (_TAX_FREE.pattern, _COMPOUND.pattern, *([_ORDERS[order]] if order else [])):
+    for words in (
+        _KINDS[Paying.ANY_TIME],
+        _TAX_FREE.pattern,
+        _COMPOUND.pattern,
+        *([_ORDERS[order]] if order else []),
+    ):
         text = re.sub(words, " ", text)
     wish, text = _with_figures(wish, text)
     topic = words_of(without_names(_AMONG.sub(" ", text), []), besides=_FITS_ALL)

@@ -125,3 +125,14 @@ def test_a_list_can_be_asked_for_in_the_middle_of_a_calculation(say, question):
     say("다람쥐 적금에 월 1만원씩 넣으면 얼마 받아?")
 
     assert listed(say(question))[0] == "여우"
+
+
+def test_a_wish_that_a_bonus_condition_meets_is_shown_with_it(say):
+    turn = say("줄넘기하면 이자 더 주는 적금 있어?")
+
+    assert listed(turn) == ["다람쥐"]
+    assert "3회 이상" in turn.answer
+
+
+def test_a_wish_that_no_account_speaks_of_gets_no_list(say):
+    assert say("비트코인 적금 있어?").memory["wish"] is None

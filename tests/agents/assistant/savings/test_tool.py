@@ -9,7 +9,7 @@ SAVINGS = {"amount": "30만원", "rate": "3.0%", "term": "12개월"}
 
 
 @pytest.fixture(autouse=True)
-def a_wording_that_code_misses(monkeypatch):
+def a_wording_that_code_misses(monkeypatch, reading_models):
     monkeypatch.setattr("agents.assistant.respond.reply_about_savings", lambda *_arguments: None)
 
 
