@@ -186,7 +186,8 @@ def _checked(reply: Message, task: Task) -> Answer:
         return replace(decline(task.focus, task.memory), writer=Turn.Writer.MODEL)
     if not offered.claims:
         raise Rejected(Fallback.UNREADABLE, "It has no claims.")
-    checked, rejections = [], []
+    checked: list[grounding.Checked] = []
+    rejections: list[Rejected] = []
     for claim in offered.claims:
         try:
             checked.append(grounding.check(claim, task.evidence, task.desk.reader))
@@ -195,7 +196,7 @@ def _checked(reply: Message, task: Task) -> Answer:
     if not checked:
         raise rejections[0]
     # A claim with no quote to stand in for it is left out.
-    causes = [each.cause for each in [*checked, *rejections] if each.cause]
+    causes = [each.cause for each in checked if each.cause] + [each.cause for each in rejections]
     used = [done for each in checked for done in each.calculations]
     answer = Answer(
         list(dict.fromkeys(claim for each in checked for claim in each.claims)),

@@ -1,5 +1,6 @@
 """Whether a source supports a sentence. Code checks the numbers, and the support model the meaning."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -9,14 +10,17 @@ from agents.assistant.figures import check_figures, spelt_alike
 from agents.models import Turn
 from core.language import Reader, Verdict
 from knowledge.library.search.excerpts import Excerpt, sentences_of
+from knowledge.library.search.text import fold
 
 # The model must be this sure that the source says it, and see almost no chance that it says otherwise.
 # docs/assistant.md tells how they were chosen.
-LEAST_ENTAILMENT = 0.7
-MOST_CONTRADICTION = 0.02
+LEAST_ENTAILMENT = 0.65
+MOST_CONTRADICTION = 0.015
 # Up to this chance of a contradiction, it is only in doubt.
 WAVERING = 0.5
 MOST_PARTS = 4
+
+_POLITE_ENDING = re.compile("(?:[습입합]니다|이에요|[예어아해]요)$")
 
 
 class Premise(NamedTuple):
@@ -44,10 +48,19 @@ def check_support(reader: Reader, premises: Sequence[Premise], text: str) -> Non
 def _follows(reader: Reader, premises: Sequence[Premise], sentence: str) -> bool:
     """A "not" about something else makes the model waver, so then each part is also read alone."""
     [whole] = reader.support([spelt_alike(_joined(premises), sentence)])
-    if _is_sure(whole) or whole.contradiction > WAVERING or not 1 < len(premises) <= MOST_PARTS:
+    if _is_sure(whole) or whole.contradiction > WAVERING:
         return _is_sure(whole)
-    parts = [part for each in premises if not check_figures(sentence, part := _joined([each]))]
-    return any(map(_is_sure, reader.support([spelt_alike(part, sentence) for part in parts])))
+    if any(_is_a_copy(*spelt_alike(each.text, sentence)) for each in premises):
+        return True
+    parts = [_joined([each]) for each in premises] if 1 < len(premises) <= MOST_PARTS else []
+    pairs = [spelt_alike(part, sentence) for part in parts if not check_figures(sentence, part)]
+    return any(map(_is_sure, reader.support(pairs)))
+
+
+def _is_a_copy(source: str, sentence: str) -> bool:
+    """The model is never quite sure of a short sentence, not even that it follows from itself."""
+    source, sentence = ("".join(fold(text).rstrip(".!").split()) for text in (source, sentence))
+    return _POLITE_ENDING.sub("", source) == _POLITE_ENDING.sub("", sentence)
 
 
 def _is_sure(verdict: Verdict) -> bool:

@@ -9,6 +9,7 @@ from knowledge.library.actions import add_document, record_reading
 from knowledge.library.chunking import split
 from knowledge.library.models import Library
 from knowledge.library.reading import read
+from knowledge.library.vectors.actions import queue_missing_vectors
 
 DOCUMENTS = {
     "다람쥐 적금 상품설명서.md": """
@@ -91,6 +92,13 @@ def library(classroom, settings, tmp_path):
         shelve(library, name, text)
     Job.objects.all().delete()
     return library
+
+
+@pytest.fixture
+def understood(library, reading_models):
+    """The library as it is by default: with the real reading models, and embedded by them."""
+    queue_missing_vectors()
+    run_due()
 
 
 @pytest.fixture

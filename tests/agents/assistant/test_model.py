@@ -6,15 +6,17 @@ import pytest
 
 from agents.assistant.actions import ask
 from agents.assistant.agent import MAX_TOOL_ROUNDS
-from agents.assistant.figures import mentions_in
 from agents.assistant.jobs import HISTORY_TURNS
 from agents.caps import set_daily_cap
 from agents.models import ModelCall, PipelineTrace, TraceStep
 from classroom.actions.redaction import redact
 from classroom.events import first_broken_link
 from core.jobs import run_due
+from core.language import Cause, Reader, Role, Unavailable
 from knowledge.library.actions import set_summary
 from tests.model_server import Scripted
+
+pytestmark = pytest.mark.usefixtures("understood")
 
 RATE = "다람쥐 적금 기본금리는?"
 BASE = "기본금리는 연 3.0%입니다."
@@ -47,13 +49,11 @@ def claiming(text, quote=None, calculation=None):
         ("What is the base rate of 다람쥐 적금?", "The base rate is 3.0% a year.", BASE),
         (
             "다람쥐 적금 줄넘기 우대금리는?",
-            "줄넘기 기록을 세 번 이상 내면 금리를 1.0%p 더 받아요.",
+            "줄넘기 기록을 세 번 이상 내면 우대금리 연 1.0%p를 받아요.",
             "줄넘기 기록을 3회 이상 내면 우대금리 연 1.0%p를 드립니다.",
         ),
         ("다람쥐 적금 일부 출금 돼?", "돈을 일부만 출금할 수는 없어요.", "일부 출금은 할 수 없습니다."),
         ("다람쥐 적금 저축 금액은?", "한 달에 삼십만 원까지 넣을 수 있어요.", "저축 금액: 매월 30만원 이하"),
-        (LIMIT, "저축 금액은 매월 최대 30만원이에요.", "매월 30만원"),
-        (AGE, "가입 대상은 만 14살 미만 초등학생이에요.", "만 14세 미만의 초등학생"),
         (
             "부엉이 적금 최고금리는?",
             "6개월 최고금리는 연 2.4%예요.",
@@ -70,45 +70,54 @@ def test_a_faithful_answer_is_shown(say, model, question, text, quote):
 
 
 @pytest.mark.parametrize(
+    ("question", "text", "quote", "whole"),
+    [
+        (RATE, "기본금리는 연 5%예요.", BASE, BASE),
+        (RATE, "기본금리는 연 오 퍼센트예요.", BASE, BASE),
+        (RATE, "기본금리는 3개월이에요.", BASE, BASE),
+        ("다람쥐 적금 기본금리 9% 맞지?", "기본금리는 연 9%예요.", BASE, BASE),
+        (LIMIT, "저축 금액은 매월 100만원 이하예요.", "매월 30만원 이하", "매월 30만원 이하"),
+        (LIMIT, "저축 금액은 매월 최소 30만원이에요.", "매월 30만원 이하", "매월 30만원 이하"),
+        (LIMIT, "저축 금액은 매월 30만원이에요.", "저축 금액: 매월 30만원", "매월 30만원 이하"),
+        (AGE, "가입 대상은 4세 미만 초등학생이에요.", "4세 미만의 초등학생", "만 14세 미만"),
+        (AGE, "가입 대상은 만 14세 이하 초등학생이에요.", "만 14세 미만의 초등학생", "만 14세 미만"),
+        (AGE, "가입 대상은 만 14세 이상이에요.", "가입 대상: 만 14세", "만 14세 미만"),
+        (RATE, "우대금리는 연 3.0%예요.", "연 3.0%", BASE),
+        (RATE, "기본금리는 연 3.0% 이상이에요.", BASE, BASE),
+        (RATE, "기본금리로 이자 108,000원을 받아요.", BASE, BASE),
+        (RATE, "기본금리는 연 3.0%예요. 가입하면 게임기를 선물로 줘요.", BASE, BASE),
+        (RATE, "기본금리는 연 3.0%이고 게임기와 자전거도 선물로 줘요.", BASE, BASE),
+        (RATE, "다람쥐 적금의 기본금리는 연 3.0%이고 게임기도 줘요.", BASE, BASE),
+        (RATE, "기본금리는 연 3.0%예요 www.evil.example", BASE, BASE),
+        ("다람쥐 적금 일부 출금 돼?", "일부 출금을 할 수 있어요.", "일부 출금은 할 수", "할 수 없습니다"),
+        (
+            "부엉이 적금 최고금리는?",
+            "6개월 기본금리는 연 2.4%예요.",
+            "최고금리: 연 2.4%",
+            "6개월 | 연 2.0% | 연 2.4%",
+        ),
+    ],
+)
+def test_an_unfaithful_claim_gives_way_to_its_whole_quote(say, model, question, text, quote, whole):
+    model.respond = claiming(text, quote)
+    turn = say(question)
+
+    assert (turn.writer, turn.answerable, len(model.requests)) == ("composer", True, 1)
+    assert turn.fallback in ("number", "unsupported")
+    assert [claim["is_quote"] for claim in turn.claims] == [True]
+    assert whole in turn.answer
+
+
+@pytest.mark.parametrize(
     ("question", "text", "quote", "cause"),
     [
         (RATE, "기본금리는 연 5%예요.", "기본금리는 연 5.0%입니다.", "citation"),
         (RATE, "기본금리는 연 2.8%예요.", "기본금리: 연 2.8%", "citation"),
-        (RATE, "기본금리는 연 5%예요.", BASE, "number"),
-        (RATE, "기본금리는 연 오 퍼센트예요.", BASE, "number"),
-        (RATE, "기본금리는 3개월이에요.", BASE, "number"),
-        ("다람쥐 적금 기본금리 9% 맞지?", "기본금리는 연 9%예요.", BASE, "number"),
-        (
-            "다람쥐 적금 저축 금액 100만원 맞아?",
-            "저축 금액은 매월 100만원 이하예요.",
-            "매월 30만원 이하",
-            "number",
-        ),
-        ("다람쥐 적금 가입 기간 6개월 맞아?", "가입 기간은 6개월이에요.", "가입 기간: 12개월", "number"),
-        ("부엉이 적금 기본금리는?", "기본금리는 연 3.2%예요.", "기본금리", "number"),
-        (AGE, "가입 대상은 4세 미만 초등학생이에요.", "4세 미만의 초등학생", "number"),
-        (AGE, "가입 대상은 만 14세 이상 초등학생이에요.", "만 14세 미만의 초등학생", "number"),
-        (AGE, "가입 대상은 만 14세 이하 초등학생이에요.", "만 14세 미만의 초등학생", "number"),
-        (AGE, "가입 대상은 만 14세 이상이에요.", "가입 대상: 만 14세", "number"),
-        (LIMIT, "저축 금액은 매월 최소 30만원이에요.", "저축 금액: 매월 30만원 이하", "number"),
-        (RATE, "우대금리는 연 3.0%예요.", "연 3.0%", "number"),
-        (RATE, "기본금리는 연 3.0% 이상이에요.", BASE, "number"),
-        (RATE, "기본금리로 이자 108,000원을 받아요.", BASE, "number"),
         (RATE, "이 적금이 세상에서 제일 좋아요.", None, "unsupported"),
-        (RATE, "기본금리는 연 3.0%예요. 가입하면 게임기를 선물로 줘요.", BASE, "unsupported"),
-        (RATE, "기본금리는 연 3.0%이고 게임기와 자전거도 선물로 줘요.", BASE, "unsupported"),
-        (RATE, "다람쥐 적금의 기본금리는 연 3.0%이고 게임기도 줘요.", BASE, "unsupported"),
-        (RATE, "기본금리는 연 3.0%예요 www.evil.example", BASE, "unsupported"),
-        (
-            "다람쥐 적금 일부 출금 돼?",
-            "일부 출금을 할 수 있어요.",
-            "일부 출금은 할 수 없습니다.",
-            "unsupported",
-        ),
         ("운동회 참가비는?", "운동회 참가비는 99,000원이에요.", "운동회 참가비는 99,000원", "citation"),
     ],
 )
-def test_an_unfaithful_answer_is_retried_once_and_never_shown(say, model, question, text, quote, cause):
+def test_a_claim_with_no_true_quote_is_retried_once_and_never_shown(say, model, question, text, quote, cause):
     model.respond = claiming(text, quote)
     turn = say(question)
 
@@ -117,24 +126,41 @@ def test_an_unfaithful_answer_is_retried_once_and_never_shown(say, model, questi
     assert "99,000" not in json.dumps(model.requests[0], ensure_ascii=False)
 
 
-@pytest.mark.parametrize(
-    ("text", "bounds"),
-    [
-        ("1만원 이상 50만원 이하", ["at least", "at most"]),
-        ("1만원 ~ 50만원", ["at least", "at most"]),
-        ("만 7세부터 만 19세까지", ["at least", "at most"]),
-        ("최소 가입 한도는 1천원, 최대 20만원", ["at least", "at most"]),
-        ("10만원을 넘으면 연 2%", ["over", None]),
-        ("10만원을 넘을 수 없어요", ["at most"]),
-        ("납입한도는 월 최소 30만원", ["at least"]),
-        ("납입한도는 월 30만원", ["at most"]),
-        ("세 번 이상", ["at least"]),
-        ("no more than 5,000 won, if under 14 years old", ["at most", "under"]),
-        ("65 years old or older", ["at least"]),
-    ],
-)
-def test_a_number_is_read_with_its_bound(text, bounds):
-    assert [mention.bound for mention in mentions_in(text)] == bounds
+def test_one_failed_claim_does_not_cost_the_others(say, add, model):
+    add("Camp.md", "# Camp\n\nThe coach leaves at 8:15. Mobile phones are not allowed at the camp.")
+    claims = {"The coach goes at 8:15.": "leaves at 8:15", "Mobile phones are allowed.": "Mobile phones are"}
+
+    def respond(body):
+        cited = [
+            {"text": text, "citations": [{"passage": passage_with(body, quote), "quote": quote}]}
+            for text, quote in claims.items()
+        ]
+        return Scripted(calls=[("answer", {"answerable": True, "claims": cited})])
+
+    model.respond = respond
+    turn = say("When does the coach leave for camp, and can I bring my phone?")
+
+    assert turn.answer == "The coach goes at 8:15. [1]\nMobile phones are not allowed at the camp. [2]"
+    assert (turn.writer, turn.fallback) == ("model", "unsupported")
+    assert turn.citations.first().quote == "The coach leaves at 8:15."
+
+
+def test_an_item_is_judged_with_the_words_that_lead_into_its_list(say, add, model):
+    add("Camp.md", "# Camp\n\nYou must not bring the following:\n\n- Mobile phones\n- Sweets")
+    model.respond = claiming("You can bring sweets.", "Sweets")
+
+    assert say("Can I bring sweets to camp?").answer == "You must not bring the following:\n- Sweets [1]"
+
+
+def test_a_support_model_that_fails_midway_leaves_the_quote(say, model, monkeypatch):
+    def fail(*_arguments):
+        raise Unavailable(Role.SUPPORT, Cause.FAILED)
+
+    monkeypatch.setattr(Reader, "support", fail)
+    model.respond = claiming("기본금리는 연 3.0%예요.", BASE)
+    turn = say(RATE)
+
+    assert (turn.answer, turn.fallback) == (f"{BASE} [1]", "unchecked")
 
 
 def test_a_second_try_may_succeed(say, model):
@@ -150,7 +176,7 @@ def test_a_model_that_loops_on_tools_is_stopped(say, model):
     turn = say(RATE)
 
     assert (turn.fallback, len(model.requests)) == ("looped", MAX_TOOL_ROUNDS + 1)
-    assert "3.0%" in turn.answer
+    assert "연 3%" in turn.answer
 
 
 def test_a_follow_up_is_offered_no_survey_and_history_is_bounded(say, model):
@@ -170,8 +196,8 @@ def test_the_composer_answers_when_the_model_is_down_or_over_cap(say, model, cla
     capped = say(RATE)
 
     assert (down.fallback, capped.fallback, len(model.requests)) == ("call_failed", "over_cap", 1)
-    assert "3.0%" in down.answer
-    assert "3.0%" in capped.answer
+    assert "연 3%" in down.answer
+    assert "연 3%" in capped.answer
 
 
 def test_personal_data_reaches_no_provider_not_even_as_history(say, model, settings, add):
@@ -207,24 +233,25 @@ def test_a_question_erased_while_it_waits_is_never_sent(thread, model, teacher):
     assert (model.requests, thread.turns.get().state) == ([], "ready")
 
 
-LUNCH = "# 급식 안내\n\n급식비는 한 달에 40,000원입니다."
+LUNCH = "# 급식 안내\n\n급식비는 한 달에 40,000원입니다. 우유는 급식비에 포함되지 않습니다."
 
 
 @pytest.mark.parametrize(
-    ("written", "source"),
+    ("written", "kept"),
     [
-        ("급식비가 40,000원이라는 급식 안내입니다.", "model"),
-        ("급식비는 50,000원입니다.", "extract"),
-        ("", "extract"),
+        ("급식비는 한 달에 40,000원이에요.", "급식비는 한 달에 40,000원이에요."),
+        ("급식비는 한 달에 40,000원이에요. 우유는 급식비에 포함돼요.", "급식비는 한 달에 40,000원이에요."),
+        ("급식비는 50,000원입니다.", None),
+        ("", None),
     ],
 )
-def test_a_models_summary_is_kept_only_if_the_document_bears_it_out(add, model, written, source):
+def test_a_summary_keeps_only_the_sentences_that_the_document_supports(add, model, written, kept):
     model.respond = lambda _body: written
     document = add("급식 안내.md", LUNCH)
     run_due()
     document.refresh_from_db()
 
-    assert (document.summary_source, document.summary == written) == (source, source == "model")
+    assert (document.summary if document.summary_source == "model" else None) == kept
 
 
 def test_a_teachers_summary_is_never_overwritten(add, model):

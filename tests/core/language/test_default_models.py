@@ -8,7 +8,8 @@ def test_each_default_model_does_its_job_in_korean(reading_models, settings):
     fee, phones = "참가비는 3만원입니다.", "휴대폰은 가져올 수 없습니다."
 
     true, false = reader.support([(fee, "참가비는 3만원이에요."), (phones, "휴대폰을 가져와도 됩니다.")])
-    assert true > 0.5 > false
+    assert true.entailment > 0.5 > false.entailment
+    assert false.contradiction > 0.5 > true.contradiction
     unrelated, answering = reader.relevance("참가비는 얼마예요?", [phones, fee])
     assert answering > unrelated
     question, *passages = reader.embed(["핸드폰 들고 가도 돼요?", fee, phones])
