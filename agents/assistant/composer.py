@@ -18,15 +18,15 @@ from knowledge.calculators.sentences import arithmetic_in
 def compose(question: str, focus: Focus, memory: Memory) -> Answer:
     if expression := arithmetic_in(question):
         return _arithmetic(expression, memory)
-    answers = focus.findings.answers
-    claims = overview(focus) or [claim for hit in answers for claim in set_out(hit)]
+    contents = overview(focus)
+    claims = contents or [claim for hit in focus.findings.answers for claim in set_out(hit)]
     if not claims:
         return decline(focus, memory)
     subject = focus.subject or subject_of(focus.findings.candidates[0])
-    if focus.findings.unjudged:
-        opening = _("These words in %(title)s match yours. Read them to see whether they answer.")
-    else:
+    if contents or focus.findings.is_sure:
         opening = _("From %(title)s:")
+    else:
+        opening = _("This is the nearest in %(title)s. See whether it answers you.")
     claims.insert(0, Claim(opening % {"title": subject.title}))
     return Answer(claims, answerable=True, memory=memory.moved_to(subject))
 

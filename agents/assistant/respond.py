@@ -15,7 +15,7 @@ from agents.assistant.evidence import Rejected
 from agents.assistant.focus import Focus, focus_on
 from agents.assistant.memory import Memory
 from agents.assistant.savings.intent import continues_a_calculation
-from agents.assistant.savings.reply import reply_about_savings
+from agents.assistant.savings.reply import reply_about_savings, reply_from_a_fact
 from agents.models import Turn
 from agents.profiles import profile_for
 from classroom.labelling import screen
@@ -65,7 +65,8 @@ def _from_the_documents(
             except Rejected as rejection:
                 fallback = rejection.cause
     with desk.step("compose"):
-        answer = replace(compose(question, focus, memory), fallback=fallback)
+        answer = reply_from_a_fact(desk, focus, memory) or compose(question, focus, memory)
+    answer = replace(answer, fallback=fallback)
     if hindrance and not answer.calculations:
         return replace(answer, claims=[*answer.claims, why_only_quotes(hindrance)])
     return answer

@@ -8,13 +8,14 @@ import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from django.conf import settings
 
 from core.language import Reader, Unavailable
 from knowledge.library.models import Chunk, Library, Status
+from knowledge.library.savings.questions import section_asked
 from knowledge.library.savings.selectors import savings_documents
 from knowledge.library.search.engine import HITS, Engine
 from knowledge.library.search.records import Candidate, Findings, Hit, Passage, SoFar, Source
@@ -60,8 +61,21 @@ def look_up(
 ) -> Findings:
     """Both tracks, and whether the documents answer at all."""
     index, reader = _index_of(library), reader or Reader(settings.READING_MODELS)
-    similarities = index.similarities(question, within, vector, reader)
-    return index.engine.look_up(question, within, similarities, reader, so_far=so_far, limit=limit)
+    local = index.embed(question, within, reader) if vector is None else None
+    section = None
+    if local is not None and index.engine.is_about_an_account(question, within):
+        with suppress(Unavailable):
+            section = section_asked(local)
+    findings = index.engine.look_up(
+        question,
+        within,
+        index.similarities(vector if local is None else local),
+        reader,
+        so_far=so_far,
+        in_other_words=section.words if section else "",
+        limit=limit,
+    )
+    return replace(findings, fact_asked=section.fact) if section else findings
 
 
 def rank(
@@ -69,7 +83,8 @@ def rank(
 ) -> list[tuple[Candidate, Hit]]:
     """The topics among these documents that fit best, each with its best excerpt."""
     index = _index_of(library)
-    return index.engine.rank(question, within, index.similarities(question, within, vector, reader), reader)
+    similarities = index.similarities(index.embed(question, within, reader) if vector is None else vector)
+    return index.engine.rank(question, within, similarities, reader)
 
 
 @dataclass
@@ -80,16 +95,16 @@ class _Index:
     # Vectors arrive after the words do, a few at a time, and only this is loaded again for them.
     vectors: tuple[tuple, np.ndarray] | None = None
 
-    def similarities(
-        self, question: str, within: Collection[int] | None, vector: Vector, reader: Reader
-    ) -> np.ndarray | None:
-        stored = vector_count(self.library)
-        if vector is None and stored:
-            with suppress(Unavailable):
-                [vector] = reader.embed([self.engine.words_to_embed(question, within)])
+    def embed(self, question: str, within: Collection[int] | None, reader: Reader) -> np.ndarray | None:
+        try:
+            return reader.embed([self.engine.words_to_embed(question, within)])[0]
+        except Unavailable:
+            return None
+
+    def similarities(self, vector: Vector | np.ndarray) -> np.ndarray | None:
         if vector is None:
             return None
-        state, vectors = (stored, model_name(), len(vector)), self.vectors
+        state, vectors = (vector_count(self.library), model_name(), len(vector)), self.vectors
         if vectors is None or vectors[0] != state:
             chunks = [entry.passage.id for entry in self.engine.shelf.entries]
             vectors = self.vectors = state, matrix_of(self.library, chunks, len(vector))

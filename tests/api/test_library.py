@@ -188,7 +188,7 @@ def test_a_question_obeys_the_rules_of_the_pupils_page(api, classroom, team, lib
 
 
 def test_a_teachers_own_question_waits_for_its_job_and_is_no_record_of_a_class(
-    api, api_for, administrator, library, model
+    api, api_for, administrator, library, model, reading_models
 ):
     url, events = f"{API}/trial-questions/", Event.objects.count()
     asked = api.post(url, {"library": library, "question": "다람쥐 적금 기본금리는?"})

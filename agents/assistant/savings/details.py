@@ -108,10 +108,10 @@ def corrections(account: Account, question: str, hit: Hit | None) -> list[Claim]
         quote = "".join(fact.quote.split())
         if topic in asked or (found and quote and (found in quote or quote in found)):
             topics.append(Topic(topic))
-    return [claim for topic in dict.fromkeys(topics) for claim in _on(topic, account)]
+    return [claim for topic in dict.fromkeys(topics) for claim in on(topic, account)]
 
 
-def _on(topic: Topic, account: Account) -> list[Claim]:
+def on(topic: Topic, account: Account) -> list[Claim]:
     if topic == Topic.BONUS and (claims := bonus_conditions(account)):
         return claims
     if topic == Topic.BASE_RATE:

@@ -19,7 +19,9 @@ from agents.assistant.savings.wishes import Request
 from agents.assistant.savings.wording import ACCOUNT, letters_of, without_names, words_of
 from knowledge.calculators.sentences import arithmetic_in
 from knowledge.library.savings.accounts import Account
+from knowledge.library.savings.reading.sections import OTHER_RATE
 from knowledge.library.savings.selectors import savings_documents
+from knowledge.library.savings.topics import Topic
 
 _ASKS_FOR_AN_OVERVIEW = re.compile(
     r"[대관]해|알려|설명|소개|궁금|어떤|뭐[야예에]|tell me|explain|describe|what is", re.I
@@ -58,6 +60,14 @@ def reply_about_savings(desk: Desk, question: str, focus: Focus, memory: Memory)
         asked.correction,
     )
     return next(filter(None, (reading() for reading in readings)), None)
+
+
+def reply_from_a_fact(desk: Desk, focus: Focus, memory: Memory) -> Answer | None:
+    """Who may join, the term, the limit, the rate or the tax, if the search found that it asks for one."""
+    account, topic = account_of(focus.chosen, accounts_of(desk.library)), focus.findings.fact_asked
+    if not (account and topic and account.facts(Topic(topic))) or OTHER_RATE.search(focus.question):
+        return None
+    return Answer(details.on(Topic(topic), account), answerable=True, memory=memory.moved_to(focus.chosen))
 
 
 @dataclass

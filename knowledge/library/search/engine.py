@@ -1,7 +1,7 @@
 """The two tracks over one set of documents: which topics fit a question, and which excerpts answer it."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 
 import numpy as np
@@ -13,7 +13,7 @@ from knowledge.library.search.judging import MOST_READ, Judged, Reranker
 from knowledge.library.search.orders import gives_orders
 from knowledge.library.search.records import Candidate, Findings, Hit, SoFar, Source
 from knowledge.library.search.shelf import Shelf
-from knowledge.library.search.text import grams, spell
+from knowledge.library.search.text import spell, word_grams
 from knowledge.library.search.topics import Aim, Topics
 from knowledge.library.search.typos import respelt, tidied
 
@@ -24,6 +24,15 @@ QUESTION_LENGTH = 300
 SUMMARY_WEIGHT = 0.5
 # What a match gains by being in a conversation's subject.
 LOYALTY = 0.4
+# A follow-up leaves its subject unsaid, so the reranker may be less sure.
+FOLLOW_UP_BAR = -2.5
+# It hardly knows banks' terms either. So it may be much less sure of a question about an account, if the
+# papers searched have a fair share of the question's words.
+ACCOUNT_BAR, FAMILIAR = -8.0, 0.1
+# With no reranker, an excerpt is shown if it holds this share of the question's words.
+LEAST_SHARED = 0.1
+# Below this confidence, an answer is offered only as the nearest thing found.
+SURE = 2.0
 # How many topics `rank` reads, and how many excerpts of each.
 TOPICS_RANKED, EXCERPTS_A_TOPIC = 8, 2
 
@@ -33,8 +42,9 @@ class _Search:
     matches: np.ndarray
     # Best first.
     judged: list[Judged]
-    is_answered: bool
     unjudged: Cause | None
+    is_answered: bool = False
+    is_sure: bool = False
 
 
 class Engine:
@@ -56,6 +66,9 @@ class Engine:
     def words_to_embed(self, question: str, within: Collection[int] | None = None) -> str:
         return tidied(self._aim(question, within).asked)
 
+    def is_about_an_account(self, question: str, within: Collection[int] | None = None) -> bool:
+        return self._aim(question, within).is_on_savings
+
     def look_up(
         self,
         question: str,
@@ -64,9 +77,12 @@ class Engine:
         reranker: Reranker | None = None,
         *,
         so_far: SoFar | None = None,
+        in_other_words: str = "",
         limit: int = HITS,
     ) -> Findings:
+        """`in_other_words` is how the documents would put it, where the caller knows."""
         aim = self._aim(question, within)
+        aim = replace(aim, asked=f"{in_other_words} {aim.asked}".strip())
         search = self._search(aim, similarities, reranker, so_far or SoFar(()))
         candidates = self._candidates(aim, search)
         answerable = search.is_answered or (aim.asks_which and bool(search.judged and aim.naming.narrowed))
@@ -79,7 +95,8 @@ class Engine:
             hits=hits.ranking(self.shelf, search.judged, search.matches, limit),
             answerable=answerable,
             asks_which=aim.asks_which,
-            answers=hits.answers(self.shelf, rivals) if search.is_answered else [],
+            answers=hits.answers(self.shelf, rivals, aim.asked) if search.is_answered else [],
+            is_sure=search.is_sure,
             unjudged=search.unjudged,
         )
 
@@ -123,19 +140,24 @@ class Engine:
         places = places[: judging.worth_reading(question, entries)]
         judged, unjudged = self._judge(question, places, matches, reranker, in_hand)
         if not judged or not any(map(str.isalnum, question)) or self.topics.lacks(aim, judged[0].place):
-            is_answered = False
-        elif unjudged:
-            text = spell(self.shelf.entries[judged[0].place].text)
-            is_answered = any(gram in text for gram in grams(spell(question)))
+            return _Search(matches, judged, unjudged)
+        shared = self.shelf.words.share_held(word_grams(question), judged[0].place)
+        if unjudged:
+            return _Search(matches, judged, unjudged, is_answered=shared > LEAST_SHARED)
+        goes_on = in_subject[judged[0].place]
+        searched = np.count_nonzero(in_subject if goes_on else aim.weights)
+        confidence = judging.confidence(question, judged, searched, shared)
+        if aim.is_on_savings and self.topics.is_savings(judged[0].place):
+            known = self.shelf.words.share_held(word_grams(question), aim.weights > 0)
+            bar = ACCOUNT_BAR * min(1, known / FAMILIAR)
         else:
-            searched = in_subject if in_subject[judged[0].place] else aim.weights > 0
-            is_answered = judging.confidence(question, judged, np.count_nonzero(searched)) > aim.bar
-        return _Search(matches, judged, is_answered, unjudged)
+            bar = FOLLOW_UP_BAR if goes_on else 0
+        return _Search(matches, judged, None, is_answered=confidence > bar, is_sure=confidence > SURE)
 
     def _matches(self, aim: Aim, similarities: np.ndarray | None) -> np.ndarray:
         matches = self.shelf.match(aim.asked, aim.weights > 0, similarities)
-        # Where the subject is settled, even an excerpt with none of the words is worth offering, last.
-        return (matches + 1e-6 * aim.is_settled) * aim.weights
+        # In a settled subject or a choice, even an excerpt with none of the words is worth offering, last.
+        return (matches + 1e-6 * (aim.is_settled or aim.asks_which)) * aim.weights
 
     def _best(self, matches: np.ndarray) -> Iterator[int]:
         """The places that match at all, best first, less a topic's repeats and any orders to an AI."""
@@ -170,7 +192,7 @@ class Engine:
     def _candidates(self, aim: Aim, search: _Search) -> list[Candidate]:
         """A summary cannot hold every condition, so a document's best excerpt speaks for it too."""
         in_scope = self._best_by_source(aim.weights) > 0
-        summaries = scaled(self._summaries.bm25(grams(spell(aim.asked)), in_scope) * in_scope)
+        summaries = scaled(self._summaries.bm25(word_grams(aim.asked), in_scope) * in_scope)
         scores = self._best_by_source(search.matches) + SUMMARY_WEIGHT * summaries
         if search.judged and (
             search.is_answered or not aim.asks_which

@@ -20,7 +20,7 @@ LONGEST_LABEL = 80
 # A full stop ends no sentence after a list's number, an initial or a title such as "Mr.".
 _SENTENCE_END = re.compile(
     r"(?<![\s.(][A-Za-z])(?<!\b(?:Mr|Ms|Dr|St|No|vs|Jr|Sr|Mt))(?<!\bMrs)(?<!^[A-Z가-하])"
-    r"(?:(?<!\d)[.?!。]|(?<=\d\d\d)\.(?=\s+[A-Z]))[\"”’')\]]*\s+(?![a-z]|이?라[고며는]\s|하고\s)"
+    r"(?:(?<!\d)[.?!。]|(?<!^\d)(?<!^\d\d)\.(?=\s+[A-Z]))[\"”’')\]]*\s+(?![a-z]|이?라[고며는]\s|하고\s)"
     r"|\s+(?=[▪•◈■□◦●○]\s?\S)"
 )
 _LEADS_IN = re.compile(r"[:：]$|다음(?:과|의|은|을|에| [^날주달해])|아래|\b(?:following|below|as follows)\b")
@@ -92,7 +92,7 @@ def sentences_of(text: str) -> list[str]:
 
 def _cut(lines: Sequence[str], headings: Sequence[str]) -> Iterator[Excerpt]:
     """In a PDF, a line that starts with a cell break is nested in the row above it."""
-    label, start = "", 0
+    label, start, head_is_nested = "", 0, False
     head: tuple[str, ...] = ()
     for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=True)):
         cells, is_nested = _cells(line), line.startswith(CELL_BREAK)
@@ -104,14 +104,15 @@ def _cut(lines: Sequence[str], headings: Sequence[str]) -> Iterator[Excerpt]:
             whole = replace(whole, label=label)
         else:
             label = _label(cells[0])
-        if len(cells) != len(head) and not (is_nested and len(cells) == 1):
+        is_a_note = is_nested and len(cells) == 1
+        if (len(cells), is_nested) != (len(head), head_is_nested) and not is_a_note:
             head = ()
         if line in headings:
             yield replace(whole, form=Form.HEADING)
         elif len(cells) == 1:
             yield from _sentences(whole, cells[0])
         elif not head and _names_columns(line, below):
-            head = cells
+            head, head_is_nested = cells, is_nested
         elif not head and len(cells) == 2 and len(cells[1]) > LONGEST_CELL and _label(cells[0]):
             yield from _sentences(replace(whole, label=_label(cells[0])), cells[1])
         else:

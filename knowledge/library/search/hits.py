@@ -6,14 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from knowledge.library.search.context import with_context
+from knowledge.library.search.excerpts import Form
 from knowledge.library.search.judging import MATCH_WEIGHT, Judged
 from knowledge.library.search.records import Hit
 from knowledge.library.search.shelf import Shelf
+from knowledge.library.search.text import word_grams
 
 # A rival is shown beside the best excerpt if its merit is this close, and there is room for its characters.
-CLOSE = 2.5
+CLOSE = 2.8
 MOST_ANSWERS = 3
-ROOM = 330
+ROOM = 470
 
 
 def ranking(shelf: Shelf, judged: Sequence[Judged], matches: np.ndarray, limit: int) -> list[Hit]:
@@ -33,10 +35,12 @@ def ranking(shelf: Shelf, judged: Sequence[Judged], matches: np.ndarray, limit: 
     return [hit_for(shelf, each) for each in ranked]
 
 
-def answers(shelf: Shelf, judged: Sequence[Judged]) -> list[Hit]:
+def answers(shelf: Shelf, judged: Sequence[Judged], question: str) -> list[Hit]:
     """The best and its close rivals, best first. Neighbours are joined, in the document's order."""
     shown: dict[int, Judged] = {}
     for each in judged[:MOST_ANSWERS]:
+        if shown and not _is_a_rival(shelf, each.place, judged[0], question):
+            continue
         places = [place for place in _shown_with(shelf, each) if place not in shown]
         length = sum(len(shelf.entries[place].excerpt.quote) for place in [*shown, *places])
         if not shown or (judged[0].merit - each.merit < CLOSE and length <= ROOM):
@@ -53,6 +57,19 @@ def answers(shelf: Shelf, judged: Sequence[Judged]) -> list[Hit]:
 
 def hit_for(shelf: Shelf, judged: Judged) -> Hit:
     return _quoting(shelf, _shown_with(shelf, judged), judged.merit)
+
+
+def _is_a_rival(shelf: Shelf, place: int, best: Judged, question: str) -> bool:
+    """A heading would only bring its whole section.
+
+    A table's rows look alike to the reranker, so the question's own words tell which one it asks about.
+    """
+    own, theirs = shelf.entries[place], shelf.entries[best.place]
+    if own.passage is theirs.passage and own.excerpt.head and theirs.excerpt.head:
+        words = word_grams(question)
+        shares = [shelf.words.share_held(words, at) for at in (place, best.place)]
+        return shares[0] > shares[1] if best.is_in_hand else shares[0] >= shares[1]
+    return own.excerpt.form != Form.HEADING
 
 
 def _shown_with(shelf: Shelf, judged: Judged) -> list[int]:

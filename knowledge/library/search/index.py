@@ -54,6 +54,11 @@ class TextIndex:
             scores += weight * counts * (K1 + 1) / (counts + self._damping)
         return scores
 
+    def share_held(self, terms: Iterable[str], texts: int | np.ndarray) -> float:
+        """How much of these terms some texts hold, from 0 to 1. Rare ones count for more."""
+        counts = [self.counts(term) for term in set(terms)]
+        return sum(_rarity(each) for each in counts if each[texts].any()) / (sum(map(_rarity, counts)) or 1)
+
 
 def scaled(scores: np.ndarray) -> np.ndarray:
     """So that the best is 1."""

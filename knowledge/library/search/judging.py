@@ -27,12 +27,14 @@ IN_HAND, ELLIPTICAL = 4.0, (20, 45)
 # What a perfect first match adds to a score, for the order alone.
 MATCH_WEIGHT = 7.0
 
-# An answer's score, plus its lead over the third best, has to pass a bar. The bar rises with the question's
+# The best score, plus its lead over the third best, has to pass a bar. The bar rises with the question's
 # length and the number of excerpts searched, since both make a high score by chance more likely.
-LEAD_WEIGHT, LONGEST_LEAD = 1.0, 4.0
-BAR = -10.0
-BAR_A_BYTE, LONGEST_QUESTION = 0.05, 100
-BAR_A_DOUBLING = 0.8
+LONGEST_LEAD = 5.0
+# To the reranker, any date half answers "When is graduation?". Having none of the words tells against it.
+SHARED_WEIGHT = 4.0
+BAR = -1.75
+BAR_A_BYTE, LONGEST_QUESTION = 0.05, 120
+BAR_A_DOUBLING, SMALL_SHELF = 0.8, 256
 
 
 class Reranker(Protocol):
@@ -47,6 +49,7 @@ class Judged:
     # The score with its first match, which sets the order.
     merit: float
     needs_sentence_before: bool = False
+    is_in_hand: bool = False
 
 
 def worth_reading(question: str, entries: Sequence[Entry]) -> int:
@@ -67,7 +70,9 @@ def judge(
 
     def judged(place: int, score: float, needs_sentence_before: bool = False) -> Judged:
         score += favour * (place in in_hand) * (1 if entries[place].excerpt.form == Form.ROW else 0.5)
-        return Judged(place, score, score + MATCH_WEIGHT * matches[place], needs_sentence_before)
+        return Judged(
+            place, score, score + MATCH_WEIGHT * matches[place], needs_sentence_before, place in in_hand
+        )
 
     scores = reranker.relevance(question, [_reading(entry) for entry in entries.values()])
     alone = dict(zip(entries, scores, strict=True))
@@ -85,13 +90,15 @@ def by_match_alone(places: Sequence[int], matches: np.ndarray) -> list[Judged]:
     return sorted(found, key=lambda each: -each.merit)
 
 
-def confidence(question: str, judged: Sequence[Judged], searched: int) -> float:
-    """Above 0 if the best of them answers."""
-    scores = sorted((each.score for each in judged), reverse=True)
-    lead = min(judged[0].score - scores[2], LONGEST_LEAD) if len(scores) > 2 else LONGEST_LEAD / 2
+def confidence(question: str, judged: Sequence[Judged], searched: int, shared: float) -> float:
+    """Above 0 if the best of them answers. `shared` is how much of the question's words it holds."""
+    best, scores = judged[0].score, sorted((each.score for each in judged), reverse=True)
+    lead = min(best - scores[2], LONGEST_LEAD) if len(scores) > 2 else LONGEST_LEAD / 2
     length = min(len(question.encode()), LONGEST_QUESTION)
-    bar = BAR + BAR_A_BYTE * length + BAR_A_DOUBLING * math.log2(searched)
-    return judged[0].score + LEAD_WEIGHT * lead - bar
+    doublings = math.log2(max(searched / SMALL_SHELF, 1))
+    return float(
+        best + lead + SHARED_WEIGHT * shared - (BAR + BAR_A_BYTE * length + BAR_A_DOUBLING * doublings)
+    )
 
 
 def _reading(entry: Entry, *, in_context: bool = False) -> str:

@@ -79,6 +79,9 @@ class Findings:
     asks_which: bool
     # What to show: the best excerpt, and any that the reranker can hardly tell from it.
     answers: list[Hit] = field(default_factory=list)
+    is_sure: bool = False
+    # The topic of the stored fact that answers it, if it is about a savings account.
+    fact_asked: str = ""
     # Why words alone had to decide, if they did.
     unjudged: Cause | None = None
 

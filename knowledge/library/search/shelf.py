@@ -9,7 +9,7 @@ from knowledge.library.search.excerpts import Excerpt, Form, excerpts_of
 from knowledge.library.search.index import TextIndex, scaled
 from knowledge.library.search.products import heading_of, title_of
 from knowledge.library.search.records import Passage, Source
-from knowledge.library.search.text import grams, joined, sound, sound_grams, spell
+from knowledge.library.search.text import joined, sound, sound_grams, spell, word_grams
 
 # Shares of a match. Each part runs from 0 to 1, where 1 is the best in the search's scope.
 OWN_WORDS = 0.14
@@ -85,9 +85,8 @@ class Shelf:
 
     def match(self, question: str, scope: np.ndarray, similarities: np.ndarray | None) -> np.ndarray:
         """From 0 to 1, and 0 outside `scope`. An entry with no vector yet (NaN) goes by its words."""
-        words = [spell(word) for word in question.split()]
-        pairs = [gram for word in words for gram in grams(word)]
-        sounds = [gram for word in words for gram in sound_grams(word)]
+        pairs = word_grams(question)
+        sounds = [gram for word in question.split() for gram in sound_grams(spell(word))]
         by_words = (
             OWN_WORDS * scaled(self.words.bm25(pairs, scope) * scope)
             + SOUNDS * scaled(self._sounds.bm25(sounds, scope) * scope)
@@ -101,8 +100,7 @@ class Shelf:
 
     def mentions(self, text: str) -> np.ndarray:
         """How much of this text each entry holds, against the best in the whole library."""
-        pairs = [gram for word in text.split() for gram in grams(spell(word))]
-        return scaled(self.words.bm25(pairs, np.ones(len(self.entries), dtype=bool)))
+        return scaled(self.words.bm25(word_grams(text), np.ones(len(self.entries), dtype=bool)))
 
     def quoted_in(self, answer: str, among: np.ndarray) -> list[int]:
         """The first two excerpts that an answer holds, each with any sentence that goes on from it."""

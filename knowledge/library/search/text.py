@@ -26,6 +26,7 @@ _SOUNDS = {
     ord("가") + place: "".join(letters).replace("-", "")
     for place, letters in enumerate(product(_INITIALS.split(), _VOWELS.split(), ["", *_FINALS.split()]))
 }
+_UNRELEASED = re.compile("[ㅅㅈ](?![ㅏ-ㅣ])")
 # About a syllable and a half.
 SOUND_GRAM = 4
 
@@ -64,9 +65,14 @@ def grams(spelt: str) -> list[str]:
     return found
 
 
+def word_grams(text: str) -> list[str]:
+    """Of each word alone, so that no pair joins the end of one word to the start of the next."""
+    return [gram for word in text.split() for gram in grams(spell(word))]
+
+
 def sound(text: str) -> str:
     """Hangul as the letters that are heard, so that 널비 and 넓이 are spelt alike."""
-    return text.translate(_SOUNDS)
+    return _UNRELEASED.sub("ㄷ", text.translate(_SOUNDS))
 
 
 def sound_grams(spelt: str) -> list[str]:

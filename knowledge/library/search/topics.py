@@ -12,7 +12,7 @@ import numpy as np
 
 from knowledge.library.search.lexicon import grammar
 from knowledge.library.search.naming import Names, Naming
-from knowledge.library.search.products import group, heading_of
+from knowledge.library.search.products import group, heading_of, sort_of
 from knowledge.library.search.records import Candidate, DocumentName, Source
 from knowledge.library.search.shelf import Shelf
 from knowledge.library.search.text import fold, joined, spell
@@ -22,8 +22,6 @@ GENERAL_TERMS_WEIGHT = 0.6
 UNNAMED_WEIGHT = 0.85
 # A product's papers state what matters first, and qualify it later.
 OPENING_BONUS = 0.3
-# A question that names its product is seldom beside the point, so the reranker may be less sure.
-NAMED_BAR = -4.0
 SHORTEST_TITLE = 4
 
 _DESCRIBES = re.compile(rf"(?:{grammar('particles')}|[한된운할될])$")
@@ -40,7 +38,7 @@ class Aim:
     named: list[int] = field(default_factory=list)
     # Whether the scope is one subject's, by its name or because the caller says so.
     is_settled: bool = False
-    bar: float = 0
+    is_on_savings: bool = False
 
     @property
     def asks_which(self) -> bool:
@@ -74,30 +72,40 @@ class Topics:
         if within is not None:
             inside = self.entries_of(within)
             is_theirs = inside[np.isin(self.topic_of, products)].any()
-            is_one_product = (
-                len(set(self.topic_of[inside])) == 1 and self._is_savings[self.topic_of[inside][0]]
+            asked, on_savings = (
+                naming.rest if is_theirs else question,
+                self._is_savings[self.topic_of[inside]].any(),
             )
-            asked = naming.rest if is_theirs else question
-            return Aim(asked, inside * self._opening, naming, [], True, NAMED_BAR * is_one_product)
-        weights = np.ones(len(self._all))
-        if naming.issuers or naming.asks_which:
-            weights[self._is_savings] = [
-                not naming.issuers or self._all[place].issuer in naming.issuers for place in self._savings
-            ]
-        if naming.asks_which:
-            return Aim(naming.unnamed, weights[self.topic_of], naming)
-        if products and naming.is_sure:
+            return Aim(asked, inside * self._opening, naming, is_settled=True, is_on_savings=on_savings)
+        if products and naming.is_sure and not naming.asks_which:
             issuers = {self._all[place].issuer for place in products}
             general = [each.is_general and each.issuer in issuers for each in self._all]
             weights = GENERAL_TERMS_WEIGHT * np.array(general)
             weights[products] = 1
-            return Aim(naming.rest, weights[self.topic_of] * self._opening, naming, products, True, NAMED_BAR)
-        if products or naming.issuers:
-            products = products or [self._savings[place] for place in naming.narrowed]
-            weights = UNNAMED_WEIGHT * weights if weights.any() else weights + UNNAMED_WEIGHT
+            return Aim(
+                naming.rest,
+                weights[self.topic_of] * self._opening,
+                naming,
+                products,
+                is_settled=True,
+                is_on_savings=True,
+            )
+        weights = np.ones(len(self._all))
+        if naming.issuers:
+            weights[self._savings] = [self._all[place].issuer in naming.issuers for place in self._savings]
+        if naming.asks_which:
+            return Aim(naming.unnamed, weights[self.topic_of], naming)
+        if not products and naming.issuers:
+            products = [self._savings[place] for place in naming.narrowed]
+        if products:
+            weights *= UNNAMED_WEIGHT
             weights[products] = 1
         named = [place for place in products if not self._all[place].is_general] or self._titled(question)
-        return Aim(question, weights[self.topic_of], naming, named)
+        on_savings = bool(self._savings and sort_of(fold(question)))
+        return Aim(question, weights[self.topic_of], naming, named, is_on_savings=on_savings)
+
+    def is_savings(self, entry: int) -> bool:
+        return self._is_savings[self.topic_of[entry]]
 
     def entries_of(self, documents: Collection[int]) -> np.ndarray:
         return np.isin(self._ids, list(documents))

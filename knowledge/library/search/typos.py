@@ -48,9 +48,9 @@ def _korean(word: str, stems: list[str], library: Container[str]) -> str:
     known = next((length for length in range(len(word), 1, -1) if word[:length] in library), 1)
     for length in range(min(len(word), LONGEST_STEM), known, -1):
         heard = sound(word[:length])
-        # One more syllable after a known stem is a particle or an ending, and no slip.
-        may_slip = len(heard) >= FORGIVEN_FROM["korean"] and length > max(2, known + 1)
-        alike = {stem: sound(stem) for stem in stems if len(stem) == length}
+        # A change in the last letter, or in the one syllable after a known stem, is an ending and no slip.
+        may_slip = len(heard) >= FORGIVEN_FROM["korean"] and (known == 1 or length > known + 1)
+        alike = {stem: sound(stem) for stem in stems if len(stem) == length and sound(stem)[-1] == heard[-1]}
         if nearest := process.extractOne(heard, alike, scorer=OSA.distance, score_cutoff=int(may_slip)):
             return nearest[2] + word[length:]
     return word

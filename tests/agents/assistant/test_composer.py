@@ -1,71 +1,88 @@
-"""Which of the documents' words an answer quotes when there is no model."""
+"""How an answer is set out when there is no chat model, and what it says with no reading models."""
 
 import pytest
 
-from agents.assistant.answers import Source
-from agents.assistant.composer import compose
-from agents.assistant.desk import Desk
-from agents.assistant.focus import focus_on
-from agents.assistant.memory import Memory
-from agents.assistant.passages import made_readable, with_its_rows
+CAMP = """
+# 여름 캠프 안내
 
-RATES = [
-    "기본금리\t가입일에 게시한 금리를 적용",
-    "\t계약기간\t6개월\t12개월",
-    "\t기본금리\t연 1.5%\t연 2.0%",
-    "\t신규일 6개월 만기일",
-    "세제혜택\t없음",
-]
-NOTICE = [
-    "다음과 같이 실시합니다.",
-    "1. 우천 시에도 진행합니다.",
-    "2. 휴대전화는 가져올 수 없습니다.",
-    "반 | 버스",
-]
+5학년은 솔숲 수련원에서 여름 캠프를 합니다.
+
+## 준비물
+
+- 침낭
+- 손전등
+- 세면도구
+
+## 식단
+
+| 날 | 아침 | 저녁 |
+| --- | --- | --- |
+| 첫날 | 없음 | 카레 |
+| 둘째 날 | 토스트 | 비빔밥 |
+
+## 비용
+
+참가비는 35,000원입니다. 단, 형제가 함께 가면 5,000원을 깎아 줍니다. 버스는 학교에서 빌립니다.
+"""
 
 
 @pytest.fixture
-def quoted(library):
-    def quotes_for(question):
-        answer = compose(question, focus_on(Desk(library), question, Memory()), Memory())
-        return [claim.text for claim in answer.claims if claim.is_quote]
-
-    return quotes_for
+def camp(add):
+    return add("scan_07.md", CAMP)
 
 
-def expand(how, texts, at, headings=None):
-    headings = headings or [""] * len(texts)
-    lines = [
-        Source(1, "a.md", None, heading, None, text) for text, heading in zip(texts, headings, strict=True)
-    ]
-    return [line.quote for line in how(lines[at], lines)]
+@pytest.mark.usefixtures("camp", "understood")
+class TestWithReadingModels:
+    def test_a_row_is_a_small_table_with_its_column_headings(self, say):
+        turn = say("캠프 둘째 날 저녁에 뭐 먹어?")
+        layout = turn.claims[1]["layout"]
+
+        assert (layout["head"], layout["rows"]) == (["날", "아침", "저녁"], [["둘째 날", "토스트", "비빔밥"]])
+        assert turn.citations.get().quote == "날: 둘째 날 | 아침: 토스트 | 저녁: 비빔밥"
+
+    def test_a_list_comes_with_its_items(self, say):
+        layout = say("캠프 준비물이 뭐예요?").claims[1]["layout"]
+
+        assert (layout["lead"], layout["items"]) == ("준비물", ["침낭", "손전등", "세면도구"])
+
+    def test_a_sentence_comes_with_its_exception_and_no_more(self, say):
+        turn = say("캠프 참가비는 얼마예요?")
+
+        assert "참가비는 35,000원입니다. 단, 형제가 함께 가면 5,000원을 깎아 줍니다." in turn.answer
+        assert "버스" not in turn.answer
+
+    @pytest.mark.parametrize(
+        ("question", "shown"),
+        [
+            ("한 달에 얼마까지 넣어요?", "30만원 이하"),
+            ("몇 살까지 돼?", "14세 미만"),
+            ("이자 몇 프로예요?", "3%"),
+            ("중간에 깨면 이자 얼마예요?", "연 0.1%"),
+            ("보너스 금리는 자동이체 하면 얼마야?", "0.5%p"),
+        ],
+    )
+    def test_a_childs_words_reach_a_banks(self, say, question, shown):
+        assert shown in say(f"다람쥐 적금 {question}").answer
+
+    @pytest.mark.parametrize("question", ["여름 캠프 안내에 대해 알려 줘", "Tell me about 여름 캠프 안내"])
+    def test_a_documents_name_alone_gives_its_opening_and_its_parts(self, say, question):
+        turn = say(question)
+
+        assert turn.claims[1]["text"] == "5학년은 솔숲 수련원에서 여름 캠프를 합니다."
+        assert turn.claims[2]["layout"]["items"] == ["준비물", "식단", "비용"]
 
 
-def test_asking_what_happens_quotes_the_one_item(add, quoted):
-    add("소풍 안내.txt", "\n\n".join(["소풍 안내", *NOTICE]))
-    assert quoted("비 오면 어떻게 해?") == ["1. 우천 시에도 진행합니다."]
+@pytest.mark.usefixtures("camp")
+class TestWithoutReadingModels:
+    def test_it_shows_quotes_only_and_says_why(self, say, model):
+        turn = say("What is the 캠프 참가비?")
 
+        assert "35,000원" in turn.answer
+        assert turn.answer.endswith("because the reading models are switched off.")
+        assert (turn.fallback, model.requests) == ("unchecked", [])
 
-def test_a_lead_in_brings_its_list_but_an_item_not_its_neighbours():
-    assert expand(with_its_rows, NOTICE[:3], 0) == NOTICE[:3]
-    assert expand(with_its_rows, NOTICE, 1) == [NOTICE[1]]
-    assert expand(with_its_rows, NOTICE, 2) == [NOTICE[2]]
+    def test_it_says_when_they_have_yet_to_be_downloaded(self, say, unfetched_models):
+        assert say("What is the 캠프 참가비?").answer.endswith("have not been downloaded yet.")
 
-
-def test_rows_under_another_heading_are_left_there():
-    assert expand(with_its_rows, ["걸어서 갑니다.", "반 | 버스"], 0, ["가는 길", "배정"]) == [
-        "걸어서 갑니다."
-    ]
-
-
-def test_a_label_brings_its_table_without_scraps():
-    assert expand(made_readable, RATES, 0) == RATES[:3]
-
-
-def test_a_row_of_rates_brings_its_column_headings():
-    assert expand(made_readable, RATES, 2) == RATES[1:3]
-
-
-def test_an_articles_title_brings_its_text():
-    article = ["제6조 중도해지이율", "고시한 이율을 적용합니다.", "제7조 양도"]
-    assert expand(made_readable, article, 0) == article[:2]
+    def test_a_question_that_shares_no_word_is_declined(self, say):
+        assert not say("화산 폭발").answerable

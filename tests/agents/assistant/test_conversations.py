@@ -1,4 +1,5 @@
 import json
+import re
 from io import StringIO
 
 import pytest
@@ -13,6 +14,8 @@ from classroom.models import Learner
 from classroom.selectors.desk import unseen_alerts
 from core.errors import Conflict, Forbidden, NotNow, Refusal, Throttled
 from core.jobs import run_due
+
+pytestmark = pytest.mark.usefixtures("understood")
 
 
 def subject(turn):
@@ -48,6 +51,38 @@ def test_another_accounts_terms_never_answer_a_follow_up(say):
     turn = say("줄넘기 기록은?")
 
     assert (turn.answerable, subject(turn), turn.citations.count()) == (False, "부엉이 적금", 0)
+
+
+def test_the_better_answer_wins_between_the_subject_and_the_library(say, add):
+    add("방과후.md", "# 농구 교실 안내\n\n농구 교실은 월요일에 강당에서 열립니다.\n\n참가비는 7,000원입니다.")
+    add(
+        "주간학습.md",
+        "# 도예 교실 안내\n\n도예 교실은 목요일에 미술실에서 열립니다.\n\n참가비는 4,000원입니다.",
+    )
+    questions = ["도예 교실은 언제 열려?", "참가비는?", "농구 교실 참가비는 얼마야?", "어디서 해?"]
+    answers = [say(question).answer for question in questions]
+
+    assert [re.findall("목요일|4,000|7,000|강당", answer)[0] for answer in answers] == [
+        "목요일",
+        "4,000",
+        "7,000",
+        "강당",
+    ]
+    assert "4,000" not in answers[2] + answers[3]
+
+
+def test_a_short_follow_up_stays_on_the_row_in_hand(say, add):
+    rows = [
+        "동아리|요일|장소|회비",
+        "-|-|-|-",
+        "합창|월요일|음악실|9,000원",
+        "탁구|수요일|체육관|6,000원",
+        "서예|금요일|미술실|8,000원",
+    ]
+    add("동아리.md", "\n".join(["# 동아리 안내", *(f"|{row}|" for row in rows)]))
+    say("탁구는 무슨 요일이야?")
+
+    assert re.findall(r"\d,000", say("얼마야?").answer) == ["6,000"]
 
 
 def test_a_named_bank_outweighs_a_pronoun(say, add):
@@ -149,6 +184,22 @@ def test_the_command_answers_each_line_and_a_bad_one_loses_nothing(library, tmp_
     assert (declined["answerable"], declined["sources"]) == (False, [])
     assert declined["passages"]
     assert declined["documents"]
+
+
+def test_the_commands_lines_that_share_a_conversation_follow_on(library, tmp_path):
+    file = tmp_path / "questions.jsonl"
+    asked = [
+        (0, "다람쥐 적금 기본금리는?"),
+        ("b", "부엉이 적금 기본금리는?"),
+        (0, "그거 가입 기간은?"),
+        ("b", "그거 가입 기간은?"),
+    ]
+    file.write_text("\n".join(json.dumps({"conversation": name, "question": each}) for name, each in asked))
+    out = StringIO()
+    call_command("ask", "--library=Money", f"--questions={file}", "--json", stdout=out)
+    results = map(json.loads, out.getvalue().splitlines())
+
+    assert [each["sources"][0]["file"][:3] for each in results] == ["다람쥐", "부엉이"] * 2
 
 
 def test_the_command_names_a_missing_library(db):

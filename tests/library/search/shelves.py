@@ -1,5 +1,6 @@
 """Small libraries of invented documents. A blank line starts a new page."""
 
+import re
 from itertools import count
 
 from knowledge.library.search.engine import Engine
@@ -73,4 +74,10 @@ def engine_of(files, summaries=None):
         sources.append(
             Source(pk, name, (summaries or {}).get(name) or extract_summary(name, pages), passages)
         )
-    return Engine(sources)
+    return Engine(sources, [source.id for source in sources if re.search("적금|예금|Saver", source.name)])
+
+
+def look_up(files, question, reader):
+    engine = engine_of(files)
+    vectors = reader.embed([engine.words_to_embed(question), *(each.text for each in engine.shelf.entries)])
+    return engine.look_up(question, None, vectors[1:] @ vectors[0], reader)
