@@ -3,6 +3,7 @@
 from http import HTTPStatus
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -22,6 +23,7 @@ from classroom.study_rules import allows
 from classroom.views.hints import prompt_hint
 from classroom.views.team import SUPPORT_SHOWN_FOR
 from core.http import done
+from core.language import Reader
 from core.live import render_live
 from knowledge.library.models import Library, Status
 
@@ -69,6 +71,8 @@ def conversation(
             ).exists(),
         }
 
+    if "X-Revision" not in request.headers:  # The models load while the first question is being typed.
+        Reader(settings.READING_MODELS).warm_up()
     response = render_live(
         request,
         topic=owner.topic,

@@ -25,6 +25,7 @@ from knowledge.library.folders import is_stray
 from knowledge.library.health import health_of
 from knowledge.library.models import UNUSABLE, Library, Status
 from knowledge.library.reading.base import tidy
+from knowledge.library.savings.selectors import savings_documents
 
 
 class LibraryForm(forms.ModelForm[Library]):
@@ -125,6 +126,7 @@ class LibraryAdmin(OwnedAdmin, FormKnowsUser):
             "title": library.name,
             "health": health_of(library),
             "may_change": self.has_change_permission(request, library),
+            "has_savings": bool(savings_documents(library)),
             "too_large": explain_status(Status.TOO_LARGE),
         }
         return render(request, "admin/library/library/health.html", context)
