@@ -1,0 +1,1 @@
+"""The measurements that benchmarks/library.py makes."""
