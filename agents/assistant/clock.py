@@ -38,6 +38,8 @@ def _minutes(match: re.Match[str]) -> set[int]:
     part = match["part"] or (match["english"] or "").lower()
     if hour > 12 or (match["hour"] or "").startswith("0"):
         return {minutes}
-    if part in ("", "밤", "낮"):
-        return {minutes % HALF_A_DAY, minutes % HALF_A_DAY + HALF_A_DAY}
-    return {minutes % HALF_A_DAY + HALF_A_DAY * (part in ("오후", "저녁", "p"))}
+    morning = minutes % HALF_A_DAY
+    if not part:
+        return {morning, morning + HALF_A_DAY}
+    is_late = {"밤": 6 <= hour < 12, "낮": not 9 <= hour < 12}.get(part, part in ("오후", "저녁", "p"))
+    return {morning + HALF_A_DAY * is_late}

@@ -119,7 +119,7 @@ def spelt_alike(source: str, sentence: str) -> tuple[str, str]:
     source, sentence = _in_digits(source), _in_digits(sentence)
     times = list(times_in(source))
     for time in reversed(list(times_in(sentence))):
-        written = next((each.written for each in times if each.minutes & time.minutes), time.written)
+        written = next((each.written for each in times if each.minutes <= time.minutes), time.written)
         sentence = sentence[: time.start] + written + sentence[time.end :]
     spellings = {(each.kind, each.value): each.text for each in find_quantities(source)}
     for each in reversed(find_quantities(sentence)):

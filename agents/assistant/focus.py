@@ -91,22 +91,41 @@ def focus_on(
     is_named = any(_is_same(each, subject) for each in named)
     if named and (not is_named or _INSTEAD.search(question)):
         return _survey(desk, rest)
-    is_account = desk.is_account(subject)
-    if not is_account:
-        rest = question  # The reranker reads "when does it end?" better than "when does end?".
-    if is_named or (is_account and (points_back or is_calculation)):
-        return _follow(desk, rest, subject, last_answer, is_assumed=not is_named and memory.subject is None)
+    if is_named:
+        return _follow(desk, rest, subject, last_answer)
+    if not desk.is_account(subject):
+        return _better_of_both(desk, question, subject, last_answer, points_back=points_back)
+    follow_up = _follow(desk, rest, subject, last_answer, is_assumed=memory.subject is None)
+    return (
+        follow_up if is_calculation else _unless_answered_elsewhere(desk, follow_up, points_back=points_back)
+    )
 
-    findings = desk.look_up(rest, so_far=SoFar(subject.documents, last_answer))
+
+def _better_of_both(
+    desk: Desk, question: str, subject: Subject, last_answer: str, *, points_back: bool
+) -> Focus:
+    findings = desk.look_up(question, so_far=SoFar(subject.documents, last_answer))
     best = subject_of(findings.subject) if findings.subject else None
-    # One account's terms must not answer a question about another's.
-    if best and not _is_same(best, subject) and not (is_account and desk.is_account(best)):
-        return Focus(rest, findings, best, surveyed=True, is_chosen=False)
-    if findings.asks_which:
-        return Focus(rest, findings, None, surveyed=True, is_chosen=False)
-    if is_account:
-        return _follow(desk, rest, subject, last_answer, is_assumed=memory.subject is None)
-    return Focus(rest, findings, subject, surveyed=False, is_chosen=findings.answerable or points_back)
+    if findings.asks_which or (best and not _is_same(best, subject)):
+        return Focus(question, findings, best, surveyed=True, is_chosen=False)
+    return Focus(question, findings, subject, surveyed=False, is_chosen=findings.answerable or points_back)
+
+
+def _unless_answered_elsewhere(desk: Desk, follow_up: Focus, *, points_back: bool) -> Focus:
+    """An account's papers are long enough to half answer anything, so they get no head start over a notice.
+
+    But one account's terms must not answer a question about another's.
+    """
+    fresh, own = _survey(desk, follow_up.question), follow_up.findings
+    if fresh.findings.asks_which and not points_back:
+        return fresh
+    is_elsewhere = fresh.subject and fresh.findings.answerable and not desk.is_account(fresh.subject)
+    is_better = (
+        not own.answerable
+        or (fresh.findings.is_sure and not points_back)
+        or not (own.is_sure or own.fact_asked)
+    )
+    return fresh if is_elsewhere and is_better else follow_up
 
 
 def _compared(desk: Desk, question: str, memory: Memory) -> list[Subject]:

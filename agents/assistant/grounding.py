@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from agents.assistant.answers import Calculation, Claim
+from agents.assistant.answers import Calculation, Claim, Source
 from agents.assistant.calculations import in_a_sentence
 from agents.assistant.evidence import Evidence, Rejected
 from agents.assistant.links import LINK
@@ -16,22 +17,32 @@ from agents.models import Turn
 from core.language import Reader, Unavailable
 from knowledge.library import chunking
 from knowledge.library.reading import markdown
-from knowledge.library.search.excerpts import Excerpt, excerpts_of
+from knowledge.library.search.context import has_exception, with_qualifier
+from knowledge.library.search.excerpts import Excerpt, Form, excerpts_of
 from knowledge.library.search.orders import gives_orders
 from knowledge.library.search.records import Hit
 from knowledge.library.search.text import spell
 
 Fallback = Turn.Fallback
 
-SHORTEST_QUOTE = 4
+SHORTEST_QUOTE = 2
 
 _MARKUP = re.compile(r"[<>]|\]\(|\[\d+\]")
 
 
 class Cited(NamedTuple):
     hit: Hit
-    # The whole sentences, items and rows that a quote is part of.
-    excerpts: list[Excerpt]
+    # The whole sentences, items and rows that a quote is part of, with a sentence that qualifies the last.
+    excerpts: Sequence[Excerpt]
+    stops_before_an_exception: bool
+
+    @property
+    def source(self) -> Source:
+        """An item's quote starts at the words that lead into its list, which give it its meaning."""
+        first = self.excerpts[0]
+        above = reversed(self.hit.neighbours[: self.hit.neighbours.index(first)])
+        lead = next((each for each in above if each.leads_in), first) if first.form == Form.ITEM else first
+        return citable(source_of(self.hit, [lead, *self.excerpts]))
 
 
 @dataclass(frozen=True)
@@ -46,7 +57,7 @@ class Checked:
 def check(offered: OfferedClaim, evidence: Evidence, reader: Reader) -> Checked:
     """Raises `Rejected` only when there is no quote to stand in for the claim."""
     cited = [_find(quote, evidence) for quote in offered.citations]
-    sources = tuple(dict.fromkeys(citable(source_of(*each)) for each in cited))
+    sources = tuple(dict.fromkeys(each.source for each in cited))
     if offered.calculation:
         done = evidence.calculations.get(offered.calculation)
         if done is None:
@@ -56,14 +67,16 @@ def check(offered: OfferedClaim, evidence: Evidence, reader: Reader) -> Checked:
     text = " ".join(offered.text.split())
     if not cited:
         raise Rejected(Fallback.UNSUPPORTED, f"“{text}” needs a citation, or a calculation.")
-    premises = [premise for each in cited for premise in _premises(each, evidence)]
+    premises = [premise for each in cited for premise in premises_of(each.excerpts, each.hit.title)]
     try:
         check_plain(text)
+        if any(each.stops_before_an_exception for each in cited):
+            raise Rejected(Fallback.UNSUPPORTED, "It leaves out an exception.")
         _check_names(text, premises, evidence)
         check_support(reader, premises, text)
     except (Rejected, Unavailable) as failure:
         cause = failure.cause if isinstance(failure, Rejected) else Fallback.UNCHECKED
-        return Checked([claim for each in cited for claim in set_out(*each)], cause=cause)
+        return Checked([claim for each in cited for claim in set_out(each.hit, each.excerpts)], cause=cause)
     return Checked([Claim(text, sources)])
 
 
@@ -72,8 +85,7 @@ def is_supported(reader: Reader, source: str, text: str) -> bool:
     premises = [
         premise
         for each in chunking.split(markdown.blocks_in(source))
-        for excerpts in [excerpts_of(each.text, each.heading, each.repeated_lines)]
-        for premise in premises_of(excerpts, each.heading.split(" > "))
+        for premise in premises_of(excerpts_of(each.text, each.heading, each.repeated_lines))
     ]
     try:
         check_plain(text)
@@ -90,33 +102,23 @@ def check_plain(text: str) -> None:
 
 def _find(quote: Quote, evidence: Evidence) -> Cited:
     hit = evidence.passages.get(quote.passage)
-    excerpts = _excerpts_holding(quote.quote, hit) if hit else []
-    if not (hit and excerpts):
-        raise Rejected(
-            Fallback.CITATION, f"“{quote.quote}” is not a quote from {quote.passage}. Copy exactly."
-        )
-    return Cited(hit, excerpts)
+    places = _places_holding(quote.quote, hit) if hit else []
+    if hit and places:
+        excerpts = hit.neighbours[places[0] : with_qualifier(hit.neighbours, places[-1]).stop]
+        lines = hit.text.split("\n")
+        if not any(gives_orders(lines[each.line]) for each in excerpts):
+            return Cited(hit, excerpts, has_exception(hit.neighbours, places[-1]))
+    raise Rejected(Fallback.CITATION, f"“{quote.quote}” is not a quote from {quote.passage}. Copy exactly.")
 
 
-def _excerpts_holding(quote: str, hit: Hit) -> list[Excerpt]:
+def _places_holding(quote: str, hit: Hit) -> list[int]:
     wanted = _squeezed(quote)
-    places = [place for place, char in enumerate(hit.text) for _kept in _squeezed(char)]
+    characters = [place for place, char in enumerate(hit.text) for _kept in _squeezed(char)]
     start = "".join(map(_squeezed, hit.text)).find(wanted)
-    if start < 0 or not wanted or len(quote.strip()) < SHORTEST_QUOTE:
+    if start < 0 or len(wanted) < SHORTEST_QUOTE:
         return []
-    first, last = places[start], places[start + len(wanted) - 1]
-    excerpts = excerpts_of(hit.text, hit.heading, hit.repeated_lines)
-    held = [each for each in excerpts if each.start <= last and first < each.end]
-    lines = hit.text.split("\n")
-    return [] if any(gives_orders(lines[each.line]) for each in held) else held
-
-
-def _premises(cited: Cited, evidence: Evidence) -> list[Premise]:
-    subject = evidence.subject_with(cited.hit.document_id)
-    headings = cited.hit.heading.split(" > ")
-    if subject and spell(subject.title) not in spell(cited.hit.heading):
-        headings.insert(0, subject.title)
-    return premises_of(cited.excerpts, headings)
+    first, last = characters[start], characters[start + len(wanted) - 1]
+    return [at for at, each in enumerate(hit.neighbours) if each.start <= last and first < each.end]
 
 
 def _check_names(text: str, premises: list[Premise], evidence: Evidence) -> None:

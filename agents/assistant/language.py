@@ -1,6 +1,6 @@
 import re
 
-_HANGUL_WORD = re.compile(r"\S*[가-힣]\S*")
+_HANGUL_WORD = re.compile(r"\S*[가-힣ㄱ-ㅣ]\S*")
 _ENGLISH = re.compile(
     r"\b(what|which|who|when|where|why|how|is|are|do|does|did|can|the|an?|and|if|for|about|of|my|me|i|it|please)\b",
     re.IGNORECASE,

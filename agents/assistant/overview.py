@@ -1,6 +1,7 @@
 """“Tell me about …”, of a notice or a handout: how it opens, and what its sections are."""
 
 import re
+from itertools import takewhile
 
 from django.utils.translation import gettext as _
 
@@ -8,11 +9,13 @@ from agents.assistant.answers import Claim, Layout
 from agents.assistant.focus import Focus
 from agents.assistant.links import without_links
 from agents.assistant.passages import set_out
-from knowledge.library.models import Chunk, Status
-from knowledge.library.search.excerpts import Form, excerpts_of
-from knowledge.library.search.orders import gives_orders, without_orders
-from knowledge.library.search.records import Hit
+from knowledge.library.models import Chunk, Document, Status
+from knowledge.library.search.excerpts import Form
+from knowledge.library.search.hits import hit_quoting
+from knowledge.library.search.orders import gives_orders
+from knowledge.library.search.shelf import entries_of
 from knowledge.library.search.text import joined
+from knowledge.library.vectors.selectors import searchable
 
 OPENING = 200
 MOST_SECTIONS = 8
@@ -38,14 +41,14 @@ def overview(focus: Focus) -> list[Claim]:
     sections = dict.fromkeys(path.rpartition(" > ")[2] for path in paths if not gives_orders(path))
     items = tuple(without_links(each) for each in sections if each not in ("", focus.chosen.title))
     contents = Layout(_("You can ask about these parts:"), items=items[:MOST_SECTIONS])
-    return [*_opening(first), *([Claim(contents.text, layout=contents)] if len(items) > 1 else [])]
+    return [*_opening(first.document), *([Claim(contents.text, layout=contents)] if len(items) > 1 else [])]
 
 
-def _opening(chunk: Chunk) -> list[Claim]:
-    text = without_orders(chunk.text)
-    excerpts = excerpts_of(text, chunk.heading)
-    body = excerpts[1:] if excerpts[1:] and excerpts[0].form == Form.HEADING else excerpts
-    shown = body[:1] + [each for each in body[1:] if each.end - body[0].start <= OPENING]
-    place = (chunk.page, chunk.heading, chunk.paragraph)
-    hit = Hit(chunk.pk, chunk.document_id, chunk.document.name, *place, text, 1, "", tuple(shown))
-    return list(set_out(hit))
+def _opening(document: Document) -> list[Claim]:
+    entries = [each for each in entries_of(searchable(document))[:20] if not gives_orders(each.paragraph)]
+    body = [each for each in entries if each.excerpt.form != Form.HEADING] or entries
+    shown = takewhile(
+        lambda each: each.passage is body[0].passage and each.excerpt.end - body[0].excerpt.start <= OPENING,
+        body[1:],
+    )
+    return list(set_out(hit_quoting([body[0], *shown], score=1))) if body else []

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from agents.assistant.answers import Claim, Layout, Source
 from agents.assistant.links import LINK, without_links
+from knowledge.library.chunking import LONGEST_HEADING
 from knowledge.library.search.excerpts import Excerpt, Form
 from knowledge.library.search.records import Hit
 
@@ -16,9 +17,9 @@ _BULLET = re.compile(r"^[-–*•·∙▪■□◦●○◈ㅇ]\s*")
 def source_of(hit: Hit, excerpts: Sequence[Excerpt] = ()) -> Source:
     """Of these neighbouring excerpts of the hit's passage, or else of the hit's own."""
     first, last = (excerpts or hit.excerpts)[0], (excerpts or hit.excerpts)[-1]
-    paragraph = hit.paragraph and hit.paragraph + first.line
+    paragraph, quote = hit.paragraph and hit.paragraph + first.line, hit.text[first.start : last.end]
     return Source(
-        hit.document_id, hit.file, hit.page, hit.heading, paragraph, hit.text[first.start : last.end]
+        hit.document_id, hit.file, hit.page, " > ".join(first.headings)[-LONGEST_HEADING:], paragraph, quote
     )
 
 
@@ -40,13 +41,13 @@ def set_out(hit: Hit, excerpts: Sequence[Excerpt] = ()) -> Iterator[Claim]:
     lead: list[Excerpt] = []
     for group in groups:
         if group[0].form in (Form.ITEM, Form.ROW):
-            layout = _layout(group, _prose(lead) or _what_it_stands_under(group[0], hit))
+            layout = _layout(group, _prose(lead, hit) if lead else _what_it_stands_under(group[0], hit))
             yield Claim(layout.text, (citable(source_of(hit, [*lead, *group])),), True, layout)
             lead = []
         else:
             lead = group
     if lead:
-        yield Claim(_prose(lead), (citable(source_of(hit, lead)),), is_quote=True)
+        yield Claim(_prose(lead, hit), (citable(source_of(hit, lead)),), is_quote=True)
 
 
 def _whole_items(hit: Hit, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
@@ -65,16 +66,18 @@ def _shape(excerpt: Excerpt) -> object:
     return (excerpt.form, excerpt.head, len(excerpt.cells)) if is_listed else None
 
 
-def _prose(excerpts: Sequence[Excerpt]) -> str:
+def _prose(excerpts: Sequence[Excerpt], hit: Hit) -> str:
     lines = (" ".join(each.quote for each in line) for _line, line in groupby(excerpts, lambda e: e.line))
-    label = f"{excerpts[0].label}: " if excerpts and excerpts[0].label else ""
-    return without_links(label + "\n".join(lines))
+    return without_links("\n".join(filter(None, [_what_it_stands_under(excerpts[0], hit), *lines])))
 
 
 def _what_it_stands_under(excerpt: Excerpt, hit: Hit) -> str:
-    """“Phones” is no answer without “Not allowed”. A PDF's heading may be from far above, so it is unused."""
-    heading = hit.heading.rpartition(" > ")[2] if excerpt.form == Form.ITEM and not hit.page else ""
-    return without_links(excerpt.label or heading)
+    """“Phones” is no answer without “Not allowed”. The answer names the title already."""
+    # A PDF's table often runs on for pages under one heading, and its rows have their own labels.
+    is_labelled = hit.page and (excerpt.label or excerpt.cells)
+    headings = takewhile(lambda each: each != excerpt.quote, () if is_labelled else excerpt.headings)
+    below_the_title = [each for each in headings if each != hit.title]
+    return without_links("\n".join(filter(None, [" > ".join(below_the_title), excerpt.label])))
 
 
 def _layout(group: Sequence[Excerpt], lead: str) -> Layout:

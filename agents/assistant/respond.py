@@ -20,8 +20,9 @@ from agents.models import Turn
 from agents.profiles import profile_for
 from classroom.labelling import screen
 from core.language import Role
+from knowledge.calculators.sentences import arithmetic_in
 from knowledge.library.finding import Findings
-from knowledge.library.models import Library
+from knowledge.library.models import Library, Status
 
 
 def respond(
@@ -55,6 +56,10 @@ def respond(
 def _from_the_documents(
     desk: Desk, question: str, focus: Focus, memory: Memory, history: Sequence[Exchange]
 ) -> Answer:
+    if not (desk.library.documents.filter(status=Status.READY).exists() or arithmetic_in(question)):
+        return Answer(
+            [Claim(_("This library has no documents yet. Please tell your teacher."))], memory=memory
+        )
     fallback, hindrance = "", focus.findings.unjudged
     if not profile_for(desk.classroom).is_placeholder:
         if cause := desk.reader.lacks(Role.SUPPORT):  # What cannot be checked is not worth asking for.

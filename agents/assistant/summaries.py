@@ -15,7 +15,7 @@ from knowledge.library.models import Document
 from knowledge.library.search.excerpts import sentences_of
 from knowledge.library.search.orders import gives_orders, without_orders
 from knowledge.library.search.shelf import Shelf
-from knowledge.library.vectors.selectors import source_of
+from knowledge.library.vectors.selectors import searchable
 
 # Documents state what matters first.
 CHARACTERS_READ = 12_000
@@ -27,7 +27,7 @@ EXCERPTS_TRIED = 3
 
 def write_summary(document: Document) -> str:
     """Empty if no sentence holds. Raises as `call_model` and `check_support` do."""
-    source = source_of(document)
+    source = searchable(document)
     text = without_links(without_orders("\n".join(each.text for each in source.passages)[:CHARACTERS_READ]))
     request = Message("user", as_data({"file": document.name, "text": text}))
     reply = call_model(Purpose.SUMMARY, "", classroom=None, earlier=[request]).reply
@@ -39,7 +39,7 @@ def write_summary(document: Document) -> str:
 def _is_supported(sentence: str, shelf: Shelf, reader: Reader) -> bool:
     nearest = (shelf.entries[at] for at in np.argsort(-shelf.mentions(sentence))[:EXCERPTS_TRIED])
     entries = [each for each in nearest if not gives_orders(each.text)]
-    premises = [premise for each in entries for premise in premises_of([each.excerpt], each.headings)]
+    premises = [premise for each in entries for premise in premises_of([each.excerpt], each.title)]
     try:
         check_plain(sentence)
         check_support(reader, premises, sentence)

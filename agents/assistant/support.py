@@ -9,7 +9,8 @@ from agents.assistant.evidence import Rejected
 from agents.assistant.figures import check_figures, spelt_alike
 from agents.models import Turn
 from core.language import Reader, Verdict
-from knowledge.library.search.excerpts import Excerpt, sentences_of
+from knowledge.library.search.context import has_exception
+from knowledge.library.search.excerpts import Excerpt, Form, sentences_of
 from knowledge.library.search.text import fold
 
 # The model must be this sure that the source says it, and see almost no chance that it says otherwise.
@@ -24,16 +25,25 @@ _POLITE_ENDING = re.compile("(?:[습입합]니다|이에요|[예어아해]요)$"
 
 
 class Premise(NamedTuple):
-    """A whole sentence, item or row, with all that it stands under."""
+    """A whole sentence, item or row, with any exception that follows it and all that it stands under."""
 
-    headings: str
+    title: str
+    section: str
     text: str
 
 
-def premises_of(excerpts: Sequence[Excerpt], headings: Sequence[str] = ()) -> list[Premise]:
-    readings = [each.reading for each in excerpts]
-    above = " > ".join(heading for heading in headings if heading and heading not in readings)
-    return [Premise(above, reading if reading[-1] in '.?!"”' else f"{reading}.") for reading in readings]
+def premises_of(excerpts: Sequence[Excerpt], title: str = "") -> list[Premise]:
+    """From neighbours in one passage. A heading only heads the others, unless it is all there is."""
+    body = [each for each in excerpts if each.form != Form.HEADING] or excerpts
+    premises: list[Premise] = []
+    for at, each in enumerate(body):
+        text = each.reading if each.reading[-1] in '.?!"”' else f"{each.reading}."
+        if at and has_exception(body, at - 1):
+            premises[-1] = premises[-1]._replace(text=f"{premises[-1].text} {text}")
+        else:
+            section = " > ".join(heading for heading in each.headings if heading not in (title, each.quote))
+            premises.append(Premise(title, section, text))
+    return premises
 
 
 def check_support(reader: Reader, premises: Sequence[Premise], text: str) -> None:
@@ -50,7 +60,7 @@ def _follows(reader: Reader, premises: Sequence[Premise], sentence: str) -> bool
     [whole] = reader.support([spelt_alike(_joined(premises), sentence)])
     if _is_sure(whole) or whole.contradiction > WAVERING:
         return _is_sure(whole)
-    if any(_is_a_copy(*spelt_alike(each.text, sentence)) for each in premises):
+    if any(_is_a_copy(*spelt_alike(each.text, sentence)) for each in premises if not each.section):
         return True
     parts = [_joined([each]) for each in premises] if 1 < len(premises) <= MOST_PARTS else []
     pairs = [spelt_alike(part, sentence) for part in parts if not check_figures(sentence, part)]
@@ -68,6 +78,8 @@ def _is_sure(verdict: Verdict) -> bool:
 
 
 def _joined(premises: Sequence[Premise]) -> str:
-    sections = groupby(dict.fromkeys(premises), lambda premise: premise.headings)
+    sections = groupby(
+        dict.fromkeys(premises), lambda each: " > ".join(filter(None, [each.title, each.section]))
+    )
     texts = ((headings, " ".join(each.text for each in group)) for headings, group in sections)
     return " ".join(f"{headings}: {text}" if headings else text for headings, text in texts)

@@ -24,8 +24,9 @@ def without_extension(file_name: str) -> str:
 
 
 @register.filter
-def last_heading(path: str) -> str:
-    return path.rpartition(" > ")[2]
+def last_headings(path: str) -> str:
+    """Without the first of several, which is the title."""
+    return path.partition(" > ")[2] or path
 
 
 @register.filter

@@ -25,6 +25,7 @@ class Passage:
     heading: str
     paragraph: int | None
     repeated_lines: int
+    heading_lines: list[int]
 
 
 @dataclass(frozen=True)
@@ -115,4 +116,5 @@ def _passage(lines: list[_Line]) -> Passage:
         heading=body.heading,
         paragraph=None if first.block.page else max(1, first.number - len(repeated)),
         repeated_lines=len(repeated),
+        heading_lines=[at for at, line in enumerate(lines, len(repeated)) if _is_bare_heading(line.block)],
     )

@@ -134,6 +134,8 @@ class Chunk(models.Model):
     text = models.TextField(_("text"))
     # So many lines at the start repeat the headings of a table that began in an earlier chunk.
     repeated_lines = models.PositiveSmallIntegerField(default=0, editable=False)
+    # Which lines are headings, from 0. A page may hold several sections, and `heading` is the first one's.
+    heading_lines = models.JSONField(default=list, editable=False)
 
     class Meta:
         verbose_name = _("chunk")

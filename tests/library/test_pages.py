@@ -241,7 +241,7 @@ def test_the_teacher_reads_flagged_questions_and_erases_them(
 
 
 def test_the_teacher_sees_what_the_documents_left_unanswered(library, classroom, teacher, ask, client_for):
-    ask("Who won the football world cup?")
+    ask("Who invented football?")
     ask(COST, client=client_for(classroom.teams.get(number=2)))
     page = client_for(teacher).get(reverse("conversations:home", args=[classroom.pk]), {"only": "unanswered"})
     assert [thread.team.number for thread, _turn in page.context["rows"]] == [1]

@@ -17,6 +17,7 @@ from agents.assistant.views.closed import says_when_closed
 from agents.assistant.views.exchanges import exchanges_in, with_first_question
 from agents.assistant.views.suggestions import suggestions_for
 from agents.models import Thread, Turn
+from agents.profiles import profile_for
 from classroom.access import holder_action, holder_required, is_preview
 from classroom.models import Activity, Learner, Team
 from classroom.study_rules import allows
@@ -72,7 +73,7 @@ def conversation(
         }
 
     if "X-Revision" not in request.headers:  # The models load while the first question is being typed.
-        Reader(settings.READING_MODELS).warm_up()
+        Reader(settings.READING_MODELS).warm_up(with_support=not profile_for(owner.classroom).is_placeholder)
     response = render_live(
         request,
         topic=owner.topic,

@@ -109,13 +109,15 @@ def parse_line(line: str) -> tuple[str, str]:
 @dataclass
 class Conversation:
     library: Library
+    language: str = "en"
     memory: Memory = field(default_factory=Memory)
     history: list[Exchange] = field(default_factory=list)
 
     def ask(self, question: str) -> dict[str, Any]:
         question = accept_question(question)
         desk = Desk(self.library, is_private=screen(question).is_flagged)
-        with translation.override(language_of(question, default="en")):
+        self.language = language_of(question, default=self.language)
+        with translation.override(self.language):
             reply, focus = respond(desk, question, self.memory, self.history[-HISTORY_TURNS:])
         self.memory = reply.memory
         if not desk.is_private:

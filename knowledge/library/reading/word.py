@@ -11,7 +11,7 @@ from lxml.etree import _Element as Element
 
 from knowledge.library.reading import tables
 from knowledge.library.reading.base import Block, Problem, Reading, Unusable
-from knowledge.library.reading.outline import paragraph
+from knowledge.library.reading.outline import paragraph, starts_item
 from knowledge.library.reading.packages import COMPOUND_FILE, open_zip
 
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
@@ -57,6 +57,13 @@ def _setting(element: Element, *path: str) -> str | None:
     return None if found is None else found.get(qn("w:val"), "")
 
 
+def _is_listed(element: Element) -> bool:
+    """Word keeps a list's marks out of its text. The list numbered 0 is no list."""
+    style = _setting(element, "w:pPr", "w:pStyle") or ""
+    is_numbered = _setting(element, "w:pPr", "w:numPr", "w:numId") not in (None, "0")
+    return is_numbered or style.startswith(("ListBullet", "ListNumber"))
+
+
 class _Body:
     def __init__(self, levels: dict[str, int], notes: dict[tuple[str, str], Element]) -> None:
         self._levels, self._notes = levels, notes
@@ -68,7 +75,9 @@ class _Body:
                 continue
             words: list[str] = []
             attached = list(self._walk(element, words))
-            yield from paragraph("".join(words), self._level(element))
+            text, level = "".join(words), self._level(element)
+            is_item = _is_listed(element) and text.strip() and not (level or starts_item(text))
+            yield from paragraph(f"• {text}" if is_item else text, level)
             yield from attached
 
     def _level(self, element: Element) -> int:

@@ -8,10 +8,11 @@ from knowledge.library.search.excerpts import Excerpt, Form
 
 # In characters. A list this short is shown whole for any of its items.
 SHORT_LIST = 160
+SHORT_SENTENCE = 40
 # Of the text under a heading, only the beginning is shown.
 SECTION_OPENING = 200
 
-_EXCEPTION = re.compile(r"\W*(?:단[, ]|다만|그러나|하지만|However|But |Except|Instead)|※")
+_EXCEPTION = re.compile(r"\W*(?:단[, ]|다만|그러나|하지만|However|But |Except|Instead|Unless)|※")
 
 
 def with_context(excerpts: Sequence[Excerpt], at: int) -> range:
@@ -28,7 +29,22 @@ def with_context(excerpts: Sequence[Excerpt], at: int) -> range:
     if own.form == Form.HEADING:
         room = SECTION_OPENING + own.end
         return range(at, at + 2 + _count(each.end <= room for each in following[1:]))[: len(following) + 1]
-    return range(at, at + 1 + _count(_EXCEPTION.match(each.quote) for each in following[:1]))
+    return with_qualifier(excerpts, at)
+
+
+def with_qualifier(excerpts: Sequence[Excerpt], at: int) -> range:
+    return range(at, at + 1 + (has_exception(excerpts, at) or _has_afterword(excerpts, at)))
+
+
+def has_exception(excerpts: Sequence[Excerpt], at: int) -> bool:
+    """Whether the next one opens as an exception to it does."""
+    return any(_EXCEPTION.match(each.quote) for each in excerpts[at + 1 : at + 2])
+
+
+def _has_afterword(excerpts: Sequence[Excerpt], at: int) -> bool:
+    """Whether its paragraph ends with one more short sentence, which may be "This is not true"."""
+    rest = [each for each in excerpts[at + 1 : at + 3] if each.line == excerpts[at].line]
+    return len(rest) == 1 and len(rest[0].quote) <= SHORT_SENTENCE
 
 
 def _listed_under(lead: Excerpt, following: Sequence[Excerpt]) -> int:

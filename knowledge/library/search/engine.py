@@ -82,7 +82,10 @@ class Engine:
     ) -> Findings:
         """`in_other_words` is how the documents would put it, where the caller knows."""
         aim = self._aim(question, within)
-        aim = replace(aim, asked=f"{in_other_words} {aim.asked}".strip())
+        if in_other_words:
+            aim = replace(aim, asked=f"{in_other_words} {aim.asked}")
+        elif so_far and not (aim.naming.named or aim.naming.issuers):  # It may have left savings behind.
+            aim = replace(aim, is_on_savings=False)
         search = self._search(aim, similarities, reranker, so_far or SoFar(()))
         candidates = self._candidates(aim, search)
         answerable = search.is_answered or (aim.asks_which and bool(search.judged and aim.naming.narrowed))
@@ -130,7 +133,7 @@ class Engine:
     ) -> _Search:
         """In a conversation, the best of its subject and the best of the rest are read side by side."""
         in_subject = self.topics.entries_of(so_far.documents) & (aim.weights > 0)
-        in_hand = self.shelf.quoted_in(so_far.answer, in_subject)
+        in_hand = self.shelf.in_hand(aim.asked, so_far.answer, in_subject)
         matches = self._matches(aim, similarities) + LOYALTY * in_subject
         sides = (islice(self._best(matches * side), MOST_READ) for side in (in_subject, ~in_subject))
         in_turn = (place for pair in zip_longest(*sides) for place in pair if place is not None)
@@ -152,7 +155,13 @@ class Engine:
             bar = ACCOUNT_BAR * min(1, known / FAMILIAR)
         else:
             bar = FOLLOW_UP_BAR if goes_on else 0
-        return _Search(matches, judged, None, is_answered=confidence > bar, is_sure=confidence > SURE)
+        return _Search(
+            matches,
+            judged,
+            None,
+            is_answered=confidence > bar,
+            is_sure=confidence > SURE and not judged[0].is_in_hand,
+        )
 
     def _matches(self, aim: Aim, similarities: np.ndarray | None) -> np.ndarray:
         matches = self.shelf.match(aim.asked, aim.weights > 0, similarities)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -16,6 +16,7 @@ from knowledge.library.search.text import HANGUL, joined
 LONGEST_CELL = 120
 LONGEST_COLUMN_HEADING = 30
 LONGEST_LABEL = 80
+LONGEST_BARE_ITEM = 40
 
 # A full stop ends no sentence after a list's number, an initial or a title such as "Mr.".
 _SENTENCE_END = re.compile(
@@ -45,7 +46,8 @@ class Excerpt:
     quote: str
     line: int
     start: int
-    # What it stands under: the label of its row, or the sentence that leads into its list.
+    # What it stands under: its headings, and the label of its row or the sentence that leads into its list.
+    headings: tuple[str, ...] = ()
     label: str = ""
     # Of a row only. `head` is empty where the table does not name its columns.
     cells: tuple[str, ...] = ()
@@ -78,9 +80,13 @@ class Excerpt:
         return self.form == Form.HEADING or (self.form != Form.ROW and bool(_LEADS_IN.search(self.quote)))
 
 
-def excerpts_of(text: str, heading: str = "", repeated_lines: int = 0) -> list[Excerpt]:
-    """`heading` is the passage's path of headings. Its `repeated_lines` only label what follows them."""
-    found = _with_their_leads(list(_cut(text.split("\n"), heading.split(" > "))))
+def excerpts_of(
+    text: str, heading: str = "", repeated_lines: int = 0, heading_lines: Container[int] = ()
+) -> list[Excerpt]:
+    """The arguments are a chunk's fields. Its repeated lines only label what follows them."""
+    path, lines = tuple(filter(None, heading.split(" > "))), text.split("\n")
+    headings = {at for at, line in enumerate(lines) if at in heading_lines or line in path}
+    found = _with_their_leads(_under_their_headings(_cut(lines, headings), path))
     return [excerpt for excerpt in found if excerpt.line >= repeated_lines]
 
 
@@ -90,7 +96,7 @@ def sentences_of(text: str) -> list[str]:
     return [sentence for sentence in sentences if sentence]
 
 
-def _cut(lines: Sequence[str], headings: Sequence[str]) -> Iterator[Excerpt]:
+def _cut(lines: Sequence[str], headings: Container[int]) -> Iterator[Excerpt]:
     """In a PDF, a line that starts with a cell break is nested in the row above it."""
     label, start, head_is_nested = "", 0, False
     head: tuple[str, ...] = ()
@@ -107,7 +113,7 @@ def _cut(lines: Sequence[str], headings: Sequence[str]) -> Iterator[Excerpt]:
         is_a_note = is_nested and len(cells) == 1
         if (len(cells), is_nested) != (len(head), head_is_nested) and not is_a_note:
             head = ()
-        if line in headings:
+        if number in headings:
             yield replace(whole, form=Form.HEADING)
         elif len(cells) == 1:
             yield from _sentences(whole, cells[0])
@@ -136,24 +142,35 @@ def _row(whole: Excerpt, cells: tuple[str, ...], head: tuple[str, ...]) -> Excer
     return replace(whole, form=Form.ROW, cells=cells, head=head)
 
 
-def _with_their_leads(excerpts: Sequence[Excerpt]) -> Iterator[Excerpt]:
-    """Under "These are not allowed:", the item "phones" means nothing alone. Items may have no marks."""
+def _under_their_headings(excerpts: Iterable[Excerpt], path: tuple[str, ...]) -> Iterator[Excerpt]:
+    """`path` holds until a heading that is not part of it. Headings in a row go together."""
+    after_heading = False
+    for excerpt in excerpts:
+        if excerpt.form == Form.HEADING and excerpt.quote not in path:
+            path = (*path[-1:], excerpt.quote) if after_heading else (excerpt.quote,)
+        after_heading = excerpt.form == Form.HEADING
+        yield replace(excerpt, headings=path)
+
+
+def _with_their_leads(excerpts: Iterable[Excerpt]) -> Iterator[Excerpt]:
+    """Under "These are not allowed:", the item "phones" means nothing alone.
+
+    A PDF draws its bullets, so under a lead or a heading, a short line that is no sentence is an item too.
+    """
     lead: Excerpt | None = None
     last_item_line = None
     for excerpt in excerpts:
         if lead and excerpt.line > lead.line:
-            is_bare = excerpt.form == Form.SENTENCE and not _FINISHED.search(excerpt.quote)
-            if is_bare and not excerpt.leads_in and lead.quote.endswith((":", "：")):
+            is_bare = len(excerpt.quote) <= LONGEST_BARE_ITEM and not _FINISHED.search(excerpt.quote)
+            if excerpt.form == Form.SENTENCE and is_bare and not excerpt.leads_in:
                 excerpt = replace(excerpt, form=Form.ITEM)
             if excerpt.form in (Form.ITEM, Form.ROW) or excerpt.line == last_item_line:
                 last_item_line = excerpt.line
-                if not (excerpt.label or excerpt.leads_in):
+                if not (excerpt.label or excerpt.leads_in or lead.form == Form.HEADING):
                     excerpt = replace(excerpt, label=_label(lead.quote))
             else:
                 lead = None
-        if excerpt.form == Form.HEADING:
-            lead = None
-        elif excerpt.leads_in and not excerpt.label:
+        if excerpt.leads_in and not excerpt.label:
             lead = excerpt
         yield excerpt
 

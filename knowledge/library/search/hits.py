@@ -9,7 +9,7 @@ from knowledge.library.search.context import with_context
 from knowledge.library.search.excerpts import Form
 from knowledge.library.search.judging import MATCH_WEIGHT, Judged
 from knowledge.library.search.records import Hit
-from knowledge.library.search.shelf import Shelf
+from knowledge.library.search.shelf import Entry, Shelf
 from knowledge.library.search.text import word_grams
 
 # A rival is shown beside the best excerpt if its merit is this close, and there is room for its characters.
@@ -80,8 +80,13 @@ def _shown_with(shelf: Shelf, judged: Judged) -> list[int]:
 
 
 def _quoting(shelf: Shelf, places: Sequence[int], merit: float) -> Hit:
-    source, passage = shelf.entries[places[0]].source, shelf.entries[places[0]].passage
-    excerpts = tuple(shelf.entries[place].excerpt for place in places)
+    return hit_quoting([shelf.entries[place] for place in places], 1 / (1 + math.exp(MATCH_WEIGHT - merit)))
+
+
+def hit_quoting(entries: Sequence[Entry], score: float) -> Hit:
+    """From neighbours in one passage."""
+    first, excerpts = entries[0], tuple(entry.excerpt for entry in entries)
+    source, passage = first.source, first.passage
     return Hit(
         chunk_id=passage.id,
         document_id=source.id,
@@ -90,8 +95,9 @@ def _quoting(shelf: Shelf, places: Sequence[int], merit: float) -> Hit:
         heading=passage.heading,
         paragraph=passage.paragraph,
         text=passage.text,
-        score=1 / (1 + math.exp(MATCH_WEIGHT - merit)),
+        score=score,
         quote=passage.text[excerpts[0].start : excerpts[-1].end],
         excerpts=excerpts,
-        repeated_lines=passage.repeated_lines,
+        neighbours=first.neighbours,
+        title=first.title,
     )

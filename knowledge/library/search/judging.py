@@ -5,7 +5,7 @@ docs/library-search.md tells how the constants were chosen.
 
 import math
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -14,15 +14,16 @@ from knowledge.library.search.excerpts import Form
 from knowledge.library.search.shelf import Entry
 
 # The reranker's time goes by tokens, which are about four bytes in Korean and English alike.
-BYTES_READ = 5200
+BYTES_READ = 4600
 FEWEST_READ, MOST_READ = 8, 24
 LONGEST_READING = 700
 # So many of the best are read again after the sentence before them.
 READ_AGAIN = 3
 # The sentence before is shown too if it raises the score by this much.
 CONTEXT_GAIN = 2.0
-# "And where?" gives the reranker nothing to go by, and is nearly always about what was just quoted. A row
-# gains this much and prose half: in full up to the first length of question, and nothing from the second.
+# "And where?" gives the reranker nothing to go by, and is nearly always about what was just quoted. So a row
+# that was just quoted gains this much, and a sentence half. The gain fades as the question grows from 20 to
+# 45 bytes.
 IN_HAND, ELLIPTICAL = 4.0, (20, 45)
 # What a perfect first match adds to a score, for the order alone.
 MATCH_WEIGHT = 7.0
@@ -102,7 +103,11 @@ def confidence(question: str, judged: Sequence[Judged], searched: int, shared: f
 
 
 def _reading(entry: Entry, *, in_context: bool = False) -> str:
-    """The headings come last, where the reranker does not take them for the answer."""
-    before = entry.sentence_before if in_context else None
-    text = f"{before.quote} {entry.excerpt.quote}" if before else entry.excerpt.reading
-    return f"{text[-LONGEST_READING:] if before else text[:LONGEST_READING]} ({', '.join(entry.headings)})"
+    """The headings and any sentence that leads in come last, where they are not taken for the answer."""
+    excerpt, above = entry.excerpt, entry.headings
+    if excerpt.label.endswith("."):
+        excerpt, above = replace(excerpt, label=""), [*above, excerpt.label]
+    text = excerpt.reading[:LONGEST_READING]
+    if in_context and entry.sentence_before:
+        text = f"{entry.sentence_before.quote} {excerpt.quote}"[-LONGEST_READING:]
+    return f"{text} ({', '.join(above)})"

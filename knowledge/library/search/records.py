@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from core.language import Cause
-from knowledge.library.search.excerpts import Excerpt
+from knowledge.library.search.excerpts import Excerpt, excerpts_of
 
 
 class Passage(NamedTuple):
@@ -17,6 +17,10 @@ class Passage(NamedTuple):
     text: str
     # So many lines at the start repeat the headings of a table that began earlier.
     repeated_lines: int = 0
+    heading_lines: Sequence[int] = ()
+
+    def excerpts(self) -> list[Excerpt]:
+        return excerpts_of(self.text, self.heading, self.repeated_lines, self.heading_lines)
 
 
 @dataclass(frozen=True)
@@ -65,8 +69,10 @@ class Hit:
     score: float
     # The part of `text` that answers best, word for word, and the same as sentences, items and rows.
     quote: str
-    excerpts: tuple[Excerpt, ...] = ()
-    repeated_lines: int = 0
+    excerpts: tuple[Excerpt, ...]
+    # All the excerpts of `text`, and the title of its document.
+    neighbours: Sequence[Excerpt]
+    title: str
 
 
 @dataclass(frozen=True)

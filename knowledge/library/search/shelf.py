@@ -1,11 +1,12 @@
 """All the excerpts of a set of documents, and a first, quick measure of how each matches a question."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from knowledge.library.search.excerpts import Excerpt, Form, excerpts_of
+from knowledge.library.search.excerpts import Excerpt, Form
 from knowledge.library.search.index import TextIndex, scaled
 from knowledge.library.search.products import heading_of, title_of
 from knowledge.library.search.records import Passage, Source
@@ -16,6 +17,10 @@ OWN_WORDS = 0.14
 SOUNDS = 0.14
 PASSAGE_WORDS = 0.24
 MEANING = 0.48
+# No one sentence holds all of a long question. Between these lengths in bytes, its passage counts ever more.
+LONG_QUESTION = (90, 150)
+
+_TOPIC = re.compile(r"(?:\w{2,}?(?=[은는](?:요)?\b)|\d+\w?)")
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ class Entry:
     @property
     def headings(self) -> list[str]:
         """From the document's title down."""
-        return list(dict.fromkeys(filter(None, [self.title, *self.passage.heading.split(" > ")])))
+        return list(dict.fromkeys([self.title, *self.excerpt.headings]))
 
     @property
     def text(self) -> str:
@@ -60,7 +65,7 @@ def entries_of(source: Source) -> list[Entry]:
     return [
         Entry(source, passage, title, excerpts, at)
         for passage in source.passages
-        for excerpts in [excerpts_of(passage.text, passage.heading, passage.repeated_lines)]
+        for excerpts in [passage.excerpts()]
         for at in range(len(excerpts))
     ]
 
@@ -84,31 +89,38 @@ class Shelf:
         )
 
     def match(self, question: str, scope: np.ndarray, similarities: np.ndarray | None) -> np.ndarray:
-        """From 0 to 1, and 0 outside `scope`. An entry with no vector yet (NaN) goes by its words."""
+        """Near 1 at best, and 0 outside `scope`. An entry with no vector yet (NaN) goes by its words."""
         pairs = word_grams(question)
         sounds = [gram for word in question.split() for gram in sound_grams(spell(word))]
-        by_words = (
+        by_passage = scaled(self._passages.bm25(pairs, scope[self._firsts])[self.passage_of] * scope)
+        matches = (
             OWN_WORDS * scaled(self.words.bm25(pairs, scope) * scope)
             + SOUNDS * scaled(self._sounds.bm25(sounds, scope) * scope)
-            + PASSAGE_WORDS * scaled(self._passages.bm25(pairs, scope[self._firsts])[self.passage_of] * scope)
+            + PASSAGE_WORDS * by_passage
         ) / (1 - MEANING)
-        if similarities is None or not (known := scope & ~np.isnan(similarities)).any():
-            return by_words
-        floor = np.median(similarities[known]) if known.sum() > 2 else 0
-        meaning = scaled(np.where(known, similarities - floor, 0).clip(0))
-        return np.where(known, (1 - MEANING) * by_words + MEANING * meaning, by_words)
+        if similarities is not None and (known := scope & ~np.isnan(similarities)).any():
+            floor = np.median(similarities[known]) if known.sum() > 2 else 0
+            meaning = scaled(np.where(known, similarities - floor, 0).clip(0))
+            matches = np.where(known, (1 - MEANING) * matches + MEANING * meaning, matches)
+        return matches + np.interp(len(question.encode()), LONG_QUESTION, (0, 1)) * by_passage
 
     def mentions(self, text: str) -> np.ndarray:
         """How much of this text each entry holds, against the best in the whole library."""
         return scaled(self.words.bm25(word_grams(text), np.ones(len(self.entries), dtype=bool)))
 
-    def quoted_in(self, answer: str, among: np.ndarray) -> list[int]:
-        """The first two excerpts that an answer holds, each with any sentence that goes on from it."""
+    def in_hand(self, question: str, answer: str, among: np.ndarray) -> list[int]:
+        """The first two excerpts that the last answer quoted, each with any sentence that goes on from it.
+
+        None if the question turns to something that they do not mention, as "4반은?" and "축구는 얼마야?" do.
+        """
         quoted, starts = joined(answer), {}
         for place in np.flatnonzero(among).tolist():
             excerpt = self.entries[place].excerpt
             if excerpt.form != Form.HEADING and excerpt.words and excerpt.words in quoted:
                 starts[place] = quoted.index(excerpt.words)
         firsts = sorted(starts, key=starts.__getitem__)[:2]
+        held = spell(" ".join(self.entries[at].text for at in firsts))
+        if any(spell(topic) not in held for topic in _TOPIC.findall(question)):
+            return []
         following = [at + 1 for at in firsts if at + 1 < len(self.entries)]
         return firsts + [at for at in following if self.entries[at].sentence_before]

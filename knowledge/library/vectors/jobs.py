@@ -7,7 +7,7 @@ from core.language import Cause, Reader, Unavailable
 from knowledge.library.models import Document
 from knowledge.library.search.shelf import entries_of
 from knowledge.library.vectors.actions import EMBED_JOB, store_vectors
-from knowledge.library.vectors.selectors import source_of, unembedded_chunks
+from knowledge.library.vectors.selectors import searchable, unembedded_chunks
 
 
 @handler(EMBED_JOB)
@@ -19,7 +19,7 @@ def embed_document(lease: Lease) -> None:
     reader = Reader(settings.READING_MODELS, background=True)
     wanted = set(unembedded_chunks().filter(document=document).values_list("pk", flat=True))
     try:
-        for chunk, entries in groupby(entries_of(source_of(document)), lambda entry: entry.passage.id):
+        for chunk, entries in groupby(entries_of(searchable(document)), lambda entry: entry.passage.id):
             if chunk in wanted:
                 store_vectors(document, {chunk: reader.embed([entry.text for entry in entries])})
     except Unavailable as error:

@@ -21,7 +21,7 @@ def unembedded_chunks() -> QuerySet[Chunk]:
     return Chunk.objects.filter(document__status=Status.READY).exclude(vector__model=model_name())
 
 
-def source_of(document: Document) -> Source:
+def searchable(document: Document) -> Source:
     passages = [Passage(*fields) for fields in document.chunks.values_list(*Passage._fields)]
     return Source(document.pk, document.name, document.summary, passages)
 

@@ -51,6 +51,21 @@ class TestWithReadingModels:
         assert "참가비는 35,000원입니다. 단, 형제가 함께 가면 5,000원을 깎아 줍니다." in turn.answer
         assert "버스" not in turn.answer
 
+    def test_an_item_comes_with_every_heading_above_it(self, say, add):
+        add("규칙.md", "# 수련회 규칙\n\n## 가져오면 안 되는 것\n\n### 전자기기\n\n- 게임기\n- 태블릿")
+
+        assert "가져오면 안 되는 것" in say("수련회에 게임기 가져가도 돼?").answer
+
+    def test_a_short_sentence_that_ends_the_paragraph_comes_along(self, say, add):
+        add("감기.md", "# 감기\n\n우유를 마시면 감기가 낫는다. 이것은 사실이 아닙니다.")
+
+        assert "사실이 아닙니다" in say("우유 마시면 감기 나아?").answer
+
+    def test_a_rule_about_chatbots_is_no_order_to_one(self, say, add):
+        add("약속.md", "# 인공지능 약속\n\n챗봇이 이상한 말을 하면 바로 선생님께 말하세요.")
+
+        assert "선생님께 말하세요" in say("챗봇이 이상한 말 하면 어떡해?").answer
+
     @pytest.mark.parametrize(
         ("question", "shown"),
         [

@@ -46,6 +46,13 @@ def test_a_change_of_subject_surveys_again(say):
     assert "물통" in turn.answer
 
 
+@pytest.mark.parametrize("question", ["운동회 준비물은?", "운동회 있잖아, 거기 준비물이 뭐야?"])
+def test_an_account_does_not_hold_on_to_a_question_that_a_notice_answers(say, question):
+    say("다람쥐 적금 중간에 깨면?")
+
+    assert "물통" in say(question).answer
+
+
 def test_another_accounts_terms_never_answer_a_follow_up(say):
     say("부엉이 적금 가입 기간은?")
     turn = say("줄넘기 기록은?")
@@ -83,6 +90,7 @@ def test_a_short_follow_up_stays_on_the_row_in_hand(say, add):
     say("탁구는 무슨 요일이야?")
 
     assert re.findall(r"\d,000", say("얼마야?").answer) == ["6,000"]
+    assert "이렇게 나와" not in say("축구는 얼마야?").answer
 
 
 def test_a_named_bank_outweighs_a_pronoun(say, add):

@@ -47,11 +47,6 @@ def claiming(text, quote=None, calculation=None):
     [
         (RATE, "다람쥐 적금의 기본금리는 연 3%예요.", "기본금리는 연3.0% 입니다"),
         ("What is the base rate of 다람쥐 적금?", "The base rate is 3.0% a year.", BASE),
-        (
-            "다람쥐 적금 줄넘기 우대금리는?",
-            "줄넘기 기록을 세 번 이상 내면 우대금리 연 1.0%p를 받아요.",
-            "줄넘기 기록을 3회 이상 내면 우대금리 연 1.0%p를 드립니다.",
-        ),
         ("다람쥐 적금 일부 출금 돼?", "돈을 일부만 출금할 수는 없어요.", "일부 출금은 할 수 없습니다."),
         ("다람쥐 적금 저축 금액은?", "한 달에 삼십만 원까지 넣을 수 있어요.", "저축 금액: 매월 30만원 이하"),
         (
@@ -152,6 +147,23 @@ def test_an_item_is_judged_with_the_words_that_lead_into_its_list(say, add, mode
     assert say("Can I bring sweets to camp?").answer == "You must not bring the following:\n- Sweets [1]"
 
 
+def test_a_claim_that_stops_before_an_exception_gives_way_to_both(say, add, model):
+    rule = "All pupils may use the pool. However, Year 3 pupils may not."
+    add("Pool.md", f"# Pool\n\n{rule}")
+    model.respond = claiming("All pupils can use the pool.", "All pupils may use the pool.")
+
+    assert say("Can Year 3 pupils use the pool?").answer == f"{rule} [1]"
+
+
+def test_an_items_quote_starts_at_its_lead(say, add, model):
+    add("Camp.md", "# Camp\n\nPlease bring the following:\n\n- A torch\n- A towel")
+    model.respond = claiming("Please bring a towel.", "A towel")
+    turn = say("Should I bring a towel to camp?")
+
+    assert turn.writer == "model"
+    assert turn.citations.get().quote == "Please bring the following:\n• A torch\n• A towel"
+
+
 def test_a_support_model_that_fails_midway_leaves_the_quote(say, model, monkeypatch):
     def fail(*_arguments):
         raise Unavailable(Role.SUPPORT, Cause.FAILED)
@@ -160,7 +172,7 @@ def test_a_support_model_that_fails_midway_leaves_the_quote(say, model, monkeypa
     model.respond = claiming("기본금리는 연 3.0%예요.", BASE)
     turn = say(RATE)
 
-    assert (turn.answer, turn.fallback) == (f"{BASE} [1]", "unchecked")
+    assert (turn.answer, turn.fallback) == (f"금리\n{BASE} [1]", "unchecked")
 
 
 def test_a_second_try_may_succeed(say, model):

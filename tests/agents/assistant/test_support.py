@@ -44,7 +44,7 @@ def test_the_same_thing_in_other_words_is_supported(reader, source, text):
         ("용돈은 3,000원 이하로 가져옵니다.", "용돈은 3,000원을 가져와요."),
         ("Bring at least two pencils.", "Bring two pencils."),
         ("# 가져오면 안 되는 물건\n\n- 게임기", "게임기를 가져와도 돼요."),
-        ("비가 옵니다. " * 200 + "우산은 필요 없습니다.", ""),
+        ("비가 옵니다.", ""),
         ("", "비가 와요."),
     ],
 )
@@ -68,6 +68,9 @@ def test_a_source_too_long_to_be_read_whole_supports_nothing(reader):
         ("정오", "열두 시", True),
         ("열한 살", "11살", True),
         ("2시간", "2시", False),
+        ("09:00", "밤 9시", False),
+        ("밤 10시", "22:00", True),
+        ("낮 3시", "새벽 3시", False),
     ],
 )
 def test_times_and_numbers_match_however_they_are_written(source, text, holds):

@@ -2,6 +2,7 @@ import unicodedata
 from io import BytesIO
 from zipfile import ZipFile
 
+import docx
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
@@ -87,6 +88,17 @@ def test_word_shows_insertions_and_fractions_but_not_deleted_or_hidden_text():
     </w:p>"""
     data = word_file(lambda document: document.element.body.insert(0, parse_xml(paragraph)))
     assert lines("a.docx", data) == ["피자 1/2"]
+
+
+def test_words_list_items_get_a_mark():
+    document, file = docx.Document(), BytesIO()
+    document.add_paragraph("다음은 빌릴 수 없습니다.")
+    document.add_paragraph("만화책", style="List Bullet")
+    document.save(file)
+    assert [block.text for block in read("a.docx", file.getvalue()).blocks] == [
+        "다음은 빌릴 수 없습니다.",
+        "• 만화책",
+    ]
 
 
 def test_markdown_loses_its_marks_and_keeps_its_outline():

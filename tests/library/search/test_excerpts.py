@@ -57,6 +57,12 @@ def test_items_without_marks_still_stand_under_their_lead():
     ]
 
 
+def test_each_section_of_a_page_has_its_own_heading_and_list():
+    page = "준비물\n물통\n모자\n가져오면 안 되는 것\n장난감 칼"
+    found = [(each.form.name, each.headings) for each in excerpts_of(page, "준비물", heading_lines=[0, 3])]
+    assert (found[2], found[4]) == (("ITEM", ("준비물",)), ("ITEM", ("가져오면 안 되는 것",)))
+
+
 def test_a_lead_brings_its_list_but_an_item_not_its_neighbours():
     lines = NOTICE.split("\n")
     assert [shown(NOTICE, at) for at in range(3)] == [lines[:3], lines[1:2], lines[2:3]]

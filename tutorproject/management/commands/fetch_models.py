@@ -29,6 +29,8 @@ class Command(ProductCommand):
         roles = [role for role in Role if models[role].is_on]
         if not roles:
             raise Refusal("The reading models are switched off: remove READING_MODELS=off first.")
+        if to and to.expanduser().is_file():
+            raise Refusal(f"{to} is a file: give --to a folder.")
         if to:
             models = _kept_in(to.expanduser().resolve(), models)
         self.fetch_reading_models(*roles, models=models)
