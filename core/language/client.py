@@ -29,6 +29,9 @@ ENVIRONMENT = {
     # The process has its own threads, one to a core.
     "OMP_NUM_THREADS": "1",
     "TOKENIZERS_PARALLELISM": "false",
+    # PyTorch would keep a kernel for every length of text, which takes much memory and saves no time.
+    "LRU_CACHE_CAPACITY": "16",
+    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "32",
 }
 
 # What `ask` raises when the process is lost twice, hangs, will not start, or is not ours.

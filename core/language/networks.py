@@ -4,6 +4,7 @@ They compute in bfloat16 where the processor has it, which is twice as fast as f
 judgements. Eight-bit weights were faster still, but changed which passage came first.
 """
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ from core.language.catalogue import Role
 MOST_TOKENS = 512
 LOCAL_ONLY = {"local_files_only": True, "trust_remote_code": False}
 
+_piece_tables: dict[bytes, Any] = {}
+
 
 class Network:
     """Call it with a batch of texts or of pairs, from any thread. Each call uses one core."""
@@ -25,10 +28,8 @@ class Network:
     architecture: Any = AutoModelForSequenceClassification
 
     def __init__(self, folder: Path) -> None:
-        self._model = self.architecture.from_pretrained(
-            folder, use_safetensors=True, dtype="auto", **LOCAL_ONLY
-        ).eval()
-        _convert(self._model, _fastest_float())
+        self._model = self._opened(folder)
+        _convert(self._model, _fastest_float(), vocabulary=self._opened(folder).get_input_embeddings())
         config = self._model.config
         self._tokenizer = _tokenizer(folder)
         self._tokenizer.enable_padding(pad_id=config.pad_token_id or 0)
@@ -46,6 +47,12 @@ class Network:
             inputs["token_type_ids"] = torch.tensor([each.type_ids for each in encoded])
         with torch.inference_mode():
             return self._result(self._model(**inputs), mask).numpy()
+
+    def _opened(self, folder: Path) -> Any:
+        """With its weights mapped from the file, which takes no time."""
+        return self.architecture.from_pretrained(
+            folder, use_safetensors=True, dtype="auto", **LOCAL_ONLY
+        ).eval()
 
     def _result(self, output: Any, mask: torch.Tensor) -> torch.Tensor:
         raise NotImplementedError
@@ -96,17 +103,23 @@ def _fastest_float() -> torch.dtype:
     return torch.bfloat16 if processor.get("avx512_bf16") or processor.get("amx_bf16") else torch.float32
 
 
-def _convert(model: torch.nn.Module, dtype: torch.dtype) -> None:
-    """The vocabulary is most of the file. It stays mapped, so only the rows in use are ever read."""
-    vocabulary = model.get_input_embeddings()
-    mapped, vocabulary.weight = vocabulary.weight, None
+def _convert(model: Any, dtype: torch.dtype, *, vocabulary: torch.nn.Module) -> None:
+    """The vocabulary is most of the file. It stays as it is, so only the rows in use are ever read.
+
+    It comes from a second mapping, which lets the first go, with all the pages that converting has read.
+    """
+    model.set_input_embeddings(None)
     model.to(dtype)
-    vocabulary.weight = mapped
+    model.set_input_embeddings(vocabulary)
     vocabulary.register_forward_hook(lambda _module, _ids, rows: rows.to(dtype))
 
 
 def _tokenizer(folder: Path) -> Tokenizer:
-    """transformers builds a multilingual one twice over, which costs seconds and hundreds of megabytes."""
+    """A multilingual one takes 250 MB. transformers would build it twice, and two models may share one."""
     if (file := folder / "tokenizer.json").is_file():
-        return Tokenizer.from_file(str(file))
-    return AutoTokenizer.from_pretrained(folder, **LOCAL_ONLY).backend_tokenizer
+        tokenizer = Tokenizer.from_file(str(file))
+    else:
+        tokenizer = AutoTokenizer.from_pretrained(folder, **LOCAL_ONLY).backend_tokenizer
+    pieces = hashlib.sha256(tokenizer.model.__getstate__()).digest()
+    tokenizer.model = _piece_tables.setdefault(pieces, tokenizer.model)
+    return tokenizer

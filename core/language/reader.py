@@ -77,9 +77,11 @@ class Reader:
         """A float32 row of unit length for each text."""
         return self._read(Role.EMBEDDING, texts) if texts else self._read(Role.EMBEDDING, [""])[:0]
 
-    def warm_up(self) -> None:
+    def warm_up(self, *, with_support: bool = False) -> None:
         """Have the search models loaded by the time a question comes. It returns at once."""
         probes: dict[Role, Item] = {Role.EMBEDDING: "", Role.RELEVANCE: ("", "")}
+        if with_support:
+            probes[Role.SUPPORT] = ("", "")
 
         def load() -> None:
             try:
