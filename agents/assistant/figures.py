@@ -106,8 +106,8 @@ def check_figures(text: str, source: str) -> str | None:
         if not same and not (figure[0] == Measure.NUMBER and figure[1] in hours):
             return f"{written} is not in its source."
         bounds = {each.bound for each in same}
-        # In a table, the bound may be in the heading of the column.
-        if bound and bounds != {None} and bounds and bound not in bounds:
+        # Where the source sets none, as in "정원 12명", the support model judges the sentence's.
+        if bound and any(bounds) and bound not in bounds:
             return f"Its source does not say {bound} {written}."
         if not bound and bounds and None not in bounds:
             return f"It leaves out the bound on {written}."
@@ -142,7 +142,7 @@ def _without_times(text: str) -> str:
     return text
 
 
-def labels_in(text: str) -> list[Bound]:
+def _labels_in(text: str) -> list[Bound]:
     """The bounds that words such as 최대 and "minimum" name, in their order."""
     places = {
         match.start(): bound
@@ -174,4 +174,4 @@ def _bound_between(before: str, after: str) -> Bound | None:
         ),
         *(bound for bound, words in _RIGHT_BEFORE.items() if re.search(f"(?:{words}) ?[만연월]? ?$", before)),
     ]
-    return next(iter(beside or labels_in(before)[-1:]), None)
+    return next(iter(beside or _labels_in(before)[-1:]), None)

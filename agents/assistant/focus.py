@@ -1,4 +1,4 @@
-"""What a question is about. Code decides this, so it is the same with any model or none."""
+"""What a question is about. Code decides this, so it is the same with any chat model or none."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -72,7 +72,7 @@ class Focus:
 def focus_on(
     desk: Desk, question: str, memory: Memory, *, last_answer: str = "", is_calculation: bool = False
 ) -> Focus:
-    """A name or a pointing word settles the subject. Otherwise the best answer does."""
+    """A name or a place in the last list settles the subject. Otherwise the best answer does."""
     if asks_to_compare(question) and len(compared := _compared(desk, question, memory)) > 1:
         return replace(_survey(desk, _POINTER.sub(" ", question)), subject=None, compared=compared)
     if picked := _picked(question, memory.listed):

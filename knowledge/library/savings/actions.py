@@ -24,6 +24,11 @@ LONGEST_TEXT = 1200
 def read_paper(document: Document, **_signal: Any) -> None:
     """Recognise the document and read its facts. Whatever the teacher has ruled or changed stays."""
     raise_revision(document.library_id)
+    _read(document)
+
+
+@transaction.atomic
+def _read(document: Document) -> None:
     paper, is_new = Paper.objects.get_or_create(document=document)
     lines = lines_of(document)
     found = reading.facts_in(lines)
@@ -37,10 +42,13 @@ def read_paper(document: Document, **_signal: Any) -> None:
 
 
 def read_outdated_papers() -> None:
-    """For documents that were stored before facts were read, or were read by an older reader."""
+    """For documents that were stored before facts were read, or were read by an older reader.
+
+    It ends a migration, when no process has an index to renew, so the revision stays.
+    """
     outdated = Document.objects.filter(status=Status.READY).exclude(paper__reader_version=reading.VERSION)
     for document in list(outdated):
-        read_paper(document)
+        _read(document)
 
 
 @transaction.atomic

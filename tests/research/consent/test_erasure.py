@@ -79,7 +79,19 @@ def practice(classroom):
 
 
 @pytest.fixture
-def planted(committing_db, study, classroom, teams, consenting, teacher, model, practice, settings, tmp_path):
+def planted(
+    committing_db,
+    study,
+    classroom,
+    teams,
+    consenting,
+    teacher,
+    model,
+    practice,
+    settings,
+    tmp_path,
+    reading_models,
+):
     """LA with team 1, and LC with team 2, leave a marker wherever a pupil can. The model repeats it."""
     settings.TUTORGATE_HOME = settings.MEDIA_ROOT = tmp_path
     writers = list(zip(MARKERS, teams, [consenting[0], consenting[2]], strict=False))
