@@ -148,7 +148,7 @@ class Engine:
         if unjudged:
             return _Search(matches, judged, unjudged, is_answered=shared > LEAST_SHARED)
         goes_on = in_subject[judged[0].place]
-        searched = np.count_nonzero(in_subject if goes_on else aim.weights)
+        searched = int(np.count_nonzero(in_subject if goes_on else aim.weights))
         confidence = judging.confidence(question, judged, searched, shared)
         if aim.is_on_savings and self.topics.is_savings(judged[0].place):
             known = self.shelf.words.share_held(word_grams(question), aim.weights > 0)

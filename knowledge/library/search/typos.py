@@ -1,11 +1,12 @@
 """A question as the reranker can read it. It knows no slang, and takes a misspelt word for another."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from knowledge.library.search.index import TextIndex
 from knowledge.library.search.text import fold, sound, spell
 
 LONGEST_STEM = 6
@@ -21,7 +22,7 @@ def tidied(question: str) -> str:
     return " ".join(_LOOSE_LETTERS.sub(" ", question).split()).rstrip("~!?. ") + "?"
 
 
-def respelt(question: str, texts: Iterable[str], library: Container[str]) -> str:
+def respelt(question: str, texts: Iterable[str], library: TextIndex) -> str:
     """A word that the `library` lacks becomes the word of these `texts` that sounds like it, if one does."""
     words = sorted({word for text in texts for word in _WORD.findall(fold(text))})
     english = [word for word in words if word.isascii()]
@@ -43,7 +44,7 @@ def _english(word: str, words: list[str]) -> str:
     return nearest[0] if nearest else word
 
 
-def _korean(word: str, stems: list[str], library: Container[str]) -> str:
+def _korean(word: str, stems: list[str], library: TextIndex) -> str:
     """Only the beginning of a word is compared, since its ending changes with the sentence."""
     known = next((length for length in range(len(word), 1, -1) if word[:length] in library), 1)
     for length in range(min(len(word), LONGEST_STEM), known, -1):
