@@ -33,7 +33,7 @@ MATCH_WEIGHT = 7.0
 LONGEST_LEAD = 5.0
 # To the reranker, any date half answers "When is graduation?". Having none of the words tells against it.
 SHARED_WEIGHT = 4.0
-BAR = -1.75
+BAR = -1.6
 BAR_A_BYTE, LONGEST_QUESTION = 0.05, 120
 BAR_A_DOUBLING, SMALL_SHELF = 0.8, 256
 
