@@ -15,7 +15,7 @@ from knowledge.library.search.hits import hit_quoting
 from knowledge.library.search.orders import gives_orders
 from knowledge.library.search.shelf import entries_of
 from knowledge.library.search.text import joined
-from knowledge.library.vectors.selectors import searchable
+from knowledge.library.selectors import searchable
 
 OPENING = 200
 MOST_SECTIONS = 8

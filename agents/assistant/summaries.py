@@ -15,7 +15,7 @@ from knowledge.library.models import Document
 from knowledge.library.search.excerpts import sentences_of
 from knowledge.library.search.orders import gives_orders, without_orders
 from knowledge.library.search.shelf import Shelf
-from knowledge.library.vectors.selectors import searchable
+from knowledge.library.selectors import searchable
 
 # Documents state what matters first.
 CHARACTERS_READ = 12_000

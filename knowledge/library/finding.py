@@ -5,7 +5,7 @@ Pass one `reader` to all the searches for a question, so that it keeps its place
 """
 
 import threading
-from collections import OrderedDict, defaultdict
+from collections import OrderedDict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,7 +18,8 @@ from knowledge.library.models import Chunk, Library, Status
 from knowledge.library.savings.questions import section_asked
 from knowledge.library.savings.selectors import savings_documents
 from knowledge.library.search.engine import HITS, Engine
-from knowledge.library.search.records import Candidate, Findings, Hit, Passage, SoFar, Source
+from knowledge.library.search.records import Candidate, Findings, Hit, SoFar, Source
+from knowledge.library.selectors import passages_by_document, version_of
 from knowledge.library.vectors.selectors import matrix_of, model_name, unit, vector_count
 
 __all__ = ["Candidate", "Findings", "Hit", "SoFar", "look_up", "named_in", "rank", "search", "survey"]
@@ -117,10 +118,7 @@ _building = threading.Lock()
 
 
 def _index_of(library: Library) -> _Index:
-    # Read before the chunks, so that a change in between is caught next time. The time tells this
-    # library from a restored or rolled-back one with the same id and revision.
-    latest = Library.objects.filter(pk=library.pk).order_by("-documents__created_at")
-    version = latest.values_list("revision", "documents__created_at").first() or ()
+    version = version_of(library)  # Before the chunks, so that a change in between is caught next time.
     if (index := _indexes.get(library.pk)) and index.version == version:
         return index
     with _building:
@@ -134,9 +132,7 @@ def _index_of(library: Library) -> _Index:
 
 
 def sources_of(library: Library) -> list[Source]:
-    passages = defaultdict(list)
     chunks = Chunk.objects.filter(document__library=library, document__status=Status.READY)
-    for document_id, *fields in chunks.values_list("document_id", *Passage._fields):
-        passages[document_id].append(Passage(*fields))
+    passages = passages_by_document(chunks)
     documents = library.documents.filter(status=Status.READY).values_list("pk", "name", "summary")
     return [Source(pk, name, summary, passages[pk]) for pk, name, summary in documents if pk in passages]

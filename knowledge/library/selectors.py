@@ -1,9 +1,12 @@
-from django.db.models import Q, Value
+from collections import defaultdict
+
+from django.db.models import Q, QuerySet, Value
 from django.db.models.functions import Concat
 
 from core.errors import Refusal
-from knowledge.library.models import Library
+from knowledge.library.models import Chunk, Document, Library
 from knowledge.library.reading.base import tidy
+from knowledge.library.search.records import Passage, Source
 
 
 def find_library(name: str) -> Library | None:
@@ -21,3 +24,24 @@ def existing_library(name: str) -> Library:
     if library := find_library(name):
         return library
     raise Refusal(f"There is no library named “{name}”: import_documents makes one.")
+
+
+def version_of(library: Library) -> tuple:
+    """It changes whenever what can be found does.
+
+    The time tells this library from a restored or rolled-back one with the same id and revision.
+    """
+    latest = Library.objects.filter(pk=library.pk).order_by("-documents__created_at")
+    return latest.values_list("revision", "documents__created_at").first() or ()
+
+
+def passages_by_document(chunks: QuerySet[Chunk]) -> defaultdict[int, list[Passage]]:
+    passages = defaultdict(list)
+    for document, *fields in chunks.values_list("document_id", *Passage._fields):
+        passages[document].append(Passage(*fields))
+    return passages
+
+
+def searchable(document: Document) -> Source:
+    passages = passages_by_document(document.chunks.all())[document.pk]
+    return Source(document.pk, document.name, document.summary, passages)

@@ -8,7 +8,8 @@ from knowledge.library.savings.accounts import Account
 from knowledge.library.savings.models import Fact, Paper
 from knowledge.library.savings.reading import Line
 from knowledge.library.search.products import group
-from knowledge.library.search.records import Passage, Source
+from knowledge.library.search.records import Source
+from knowledge.library.selectors import passages_by_document, version_of
 
 # Terms are a few pages long. This bounds the work on a book, which is done while the library is locked.
 CHUNKS_READ = 60
@@ -21,9 +22,7 @@ def savings_documents(library: Library) -> set[int]:
 
 def accounts_in(library: Library) -> list[Account]:
     """The library's savings products. Threads share them, so they are only to be read."""
-    # The time tells this library from a restored or rolled-back one with the same id and revision.
-    latest = Library.objects.filter(pk=library.pk).order_by("-documents__created_at")
-    return _accounts(library.pk, latest.values_list("revision", "documents__created_at").first())
+    return _accounts(library.pk, version_of(library))
 
 
 def account_with(paper: Paper) -> Account | None:
@@ -48,11 +47,8 @@ def _savings_papers(library_id: int) -> QuerySet[Paper]:
 @lru_cache(maxsize=8)
 def _accounts(library_id: int, _version: object) -> list[Account]:
     papers = _savings_papers(library_id).select_related("document").order_by("document__name", "pk")
-    passages, facts = defaultdict(list), defaultdict(list)
-    for document, *fields in Chunk.objects.filter(document__paper__in=papers).values_list(
-        "document", *Passage._fields
-    ):
-        passages[document].append(Passage(*fields))
+    passages = passages_by_document(Chunk.objects.filter(document__paper__in=papers))
+    facts = defaultdict(list)
     by_document = {paper.pk: paper for paper in papers}
     for fact in Fact.objects.filter(paper__in=list(by_document)):
         fact.paper = by_document[fact.paper_id]

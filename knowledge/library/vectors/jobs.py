@@ -6,8 +6,9 @@ from core.jobs import Lease, TryLater, handler
 from core.language import Cause, Reader, Unavailable
 from knowledge.library.models import Document
 from knowledge.library.search.shelf import entries_of
+from knowledge.library.selectors import searchable
 from knowledge.library.vectors.actions import EMBED_JOB, store_vectors
-from knowledge.library.vectors.selectors import searchable, unembedded_chunks
+from knowledge.library.vectors.selectors import unembedded_chunks
 
 
 @handler(EMBED_JOB)

@@ -7,8 +7,7 @@ from django.db.models import QuerySet
 from numpy.typing import ArrayLike
 
 from core.language import Role
-from knowledge.library.models import Chunk, Document, Library, Status
-from knowledge.library.search.records import Passage, Source
+from knowledge.library.models import Chunk, Library, Status
 from knowledge.library.vectors.models import ChunkVector
 
 
@@ -19,11 +18,6 @@ def model_name() -> str:
 def unembedded_chunks() -> QuerySet[Chunk]:
     """Those that are searched, and have no vector from the configured model."""
     return Chunk.objects.filter(document__status=Status.READY).exclude(vector__model=model_name())
-
-
-def searchable(document: Document) -> Source:
-    passages = [Passage(*fields) for fields in document.chunks.values_list(*Passage._fields)]
-    return Source(document.pk, document.name, document.summary, passages)
 
 
 def vector_count(library: Library) -> int:
