@@ -9,7 +9,9 @@ from agents import guard, options
 from agents.guard import Draft
 from agents.ledger import CallFailed, ModelNotReady, OverCap, call_model
 from agents.models import ModelCall, Outcome, Provider, Purpose
+from agents.moderation import screen_model_words
 from classroom.actions.answers import ANSWER_JOB, fail_answer, record_answer
+from classroom.labelling import Screening
 from classroom.models import Answer
 from core.errors import Refusal
 from core.jobs import Lease, TryLater, handler
@@ -50,18 +52,23 @@ def answer_prompt(lease: Lease) -> None:
         try:
             first = _ask(answer)
         except _Erased:
-            record_answer(answer, [], lease=lease)
+            record_answer(answer, [], lease=lease, screening=Screening())
             return
         except CallFailed as failure:
             if failure.may_pass:
                 raise TryLater(str(failure), failure.retry_after) from failure
             raise
     if first.call.provider == Provider.NULL:
-        record_answer(answer, first.texts, lease=lease, shape=first.shape, is_placeholder=True)
+        record_answer(
+            answer, first.texts, lease=lease, screening=Screening(), shape=first.shape, is_placeholder=True
+        )
         return
     verdict = guard.check(first, lambda: _ask_again(answer, first.call))
+    screening = screen_model_words("\n".join(verdict.shown.texts), first.call.provider)
     with transaction.atomic():
-        record_answer(answer, verdict.shown.texts, lease=lease, shape=verdict.shown.shape)
+        record_answer(
+            answer, verdict.shown.texts, lease=lease, screening=screening, shape=verdict.shown.shape
+        )
         guard.record_verdict(answer, verdict)
 
 

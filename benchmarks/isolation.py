@@ -6,6 +6,7 @@ from pathlib import Path
 OUTSIDE_SETTINGS = (
     *("OPENAI_", "ANTHROPIC_", "MODEL_", "EMBEDDING", "LANGFUSE_", "NEO4J_", "TUTORGATE_"),
     *("PUBLIC_URL", "DATABASE_", "REDIS_", "SUPPORT_MODEL", "RELEVANCE_MODEL"),
+    *("SCREENING_MODEL", "SAFETY_MODEL", "MODERATION_", "EMAIL_"),
 )
 
 
@@ -22,5 +23,7 @@ def isolate(home: Path, *, model_url: str) -> None:
         OPENAI_BASE_URL=f"{model_url}/v1",
         OPENAI_API_KEY="loopback",
         READING_MODELS="off",
+        # Without a stand-in for the screening models, every answer would be held.
+        PYTHONPATH=str(Path(__file__).parents[1] / "tests" / "stand_in"),
         NO_PROXY="127.0.0.1",
     )

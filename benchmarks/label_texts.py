@@ -1,6 +1,6 @@
 """Accuracy and speed of a classifier on coded samples, beside always giving the commonest label.
 
-    python benchmarks/label_texts.py asked-back|reason|screening FILE
+    python benchmarks/label_texts.py asked-back|reason FILE
 
 FILE is UTF-8, with a JSON object that has `text` and `label` on each line.
 """
@@ -13,12 +13,11 @@ from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
 
-from classroom.labelling import classify_reason, inspect_answer, screen
+from classroom.labelling import classify_reason, inspect_answer
 
 CLASSIFIERS = {
     "asked-back": lambda text: inspect_answer(text).asked_back,
     "reason": classify_reason,
-    "screening": lambda text: screen(text).label,
 }
 LONGEST_PROMPT = 4000
 
@@ -43,8 +42,7 @@ def main(classifier: str, file: str) -> None:
 
     texts = [sample["text"] for sample in samples]
     print(f"mean sample      {sum(milliseconds(classify, text) for text in texts) / len(texts):.2f} ms")
-    # Screening stops at its first finding, so harmless prose takes longest.
-    prose = " ".join(text for text in texts if screen(text).label == "clear")
+    prose = " ".join(texts)
     print(f"4,000 of prose   {milliseconds(classify, filled(prose)):.1f} ms")
     repeats = ("0", "a", "A a", "가", "나 ", "애들 나를 ", "엄마 ", "'", "my dad ", "1-")
     print(f"4,000 repeating  {max(milliseconds(classify, filled(text)) for text in repeats):.1f} ms at worst")

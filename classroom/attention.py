@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
+from django.conf import settings
 from django.db.models import Count, Q
 from django.urls import reverse
 from django.utils import timezone
@@ -11,7 +12,7 @@ from django.utils.translation import ngettext
 
 from classroom.access import classrooms_of, within_classrooms
 from classroom.events import Kind
-from classroom.models import Alert, Answer, Event, LessonRun, PromptVersion, Submission, User
+from classroom.models import Alert, Answer, Classroom, Event, LessonRun, PromptVersion, Submission, User
 from core.attention import Notice
 
 
@@ -19,6 +20,11 @@ def notices(user: User) -> Iterator[Notice]:
     if not (classrooms_of(user).exists() or user.studies.exists()):
         yield Notice(_("Create your first classroom."), reverse("admin:classroom_classroom_add"))
     yield from _distress(user)
+    if settings.EMAIL_URL and not user.email and Classroom.objects.filter(teachers=user).exists():
+        text = _(
+            "Give your e-mail address, so that a pupil's call for help reaches you when no page is open."
+        )
+        yield Notice(text, reverse("alert-address"))
     yield from _open_lessons(user)
     yield from _edit_attempts(user)
 
@@ -42,17 +48,25 @@ def _open_lessons(user: User) -> Iterator[Notice]:
             waiting=Count(
                 "pk", filter=Q(status__in=[PromptVersion.Status.PENDING, PromptVersion.Status.HELD])
             ),
+            held=Count("pk", filter=Q(answer__is_held=True)),
             failed=Count("pk", filter=Q(answer__status=Answer.Status.FAILED)),
         )
         .order_by("team__classroom__name")
     )
-    for classroom_id, name, waiting, failed in counts:
+    for classroom_id, name, waiting, held, failed in counts:
         desk = reverse("desk:home", args=[classroom_id])
         if waiting:
             text = ngettext(
                 "%(count)d prompt is waiting for you.", "%(count)d prompts are waiting for you.", waiting
             )
             yield Notice(f"{name}: {text % {'count': waiting}}", desk, urgent=True)
+        if held:
+            text = ngettext(
+                "%(count)d answer is waiting for you to read it.",
+                "%(count)d answers are waiting for you to read them.",
+                held,
+            )
+            yield Notice(f"{name}: {text % {'count': held}}", desk, urgent=True)
         if failed:
             text = ngettext("%(count)d answer failed.", "%(count)d answers failed.", failed)
             yield Notice(f"{name}: {text % {'count': failed}}", desk, urgent=True)

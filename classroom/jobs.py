@@ -1,3 +1,4 @@
+import classroom.safety.jobs  # noqa: F401 (registers its handlers)
 from classroom.actions.reviews import APPLY_REVIEW_JOB, apply_review
 from classroom.models import Review
 from core.jobs import Lease, handler

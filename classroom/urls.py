@@ -1,8 +1,11 @@
 from django.urls import include, path
 
 from classroom.access import teacher_action, team_action
+from classroom.safety import views as safety
 from classroom.views import hints, printouts, sign_in, team
 from classroom.views.desk import gate, lesson, pages
+
+_FLAG = "flags/<slug:kind>/<int:row_id>/<slug:flag>"
 
 team_patterns = [
     path("", team.home, name="home"),
@@ -32,10 +35,14 @@ desk_patterns = [
     path("answers/<int:answer_id>/retry/", gate.retry, name="retry"),
     path("answers/<int:answer_id>/hide/", gate.set_hidden, {"hidden": True}, name="hide"),
     path("answers/<int:answer_id>/show/", gate.set_hidden, {"hidden": False}, name="show"),
-    path("redact/<slug:kind>/<int:row_id>/", gate.redact, name="redact"),
-    path("alerts/<int:alert_id>/seen/", gate.acknowledge, name="acknowledge"),
     path("hints/prompt/", teacher_action(hints.prompt_hint), name="prompt-hint"),
     path("hints/reason/", teacher_action(hints.reason_hint), name="reason-hint"),
+    # Alerts, flags and erasing
+    path("flags/", safety.flags, name="flags"),
+    path(f"{_FLAG}/mistaken/", safety.set_mistaken, {"mistaken": True}, name="dismiss-flag"),
+    path(f"{_FLAG}/restore/", safety.set_mistaken, {"mistaken": False}, name="restore-flag"),
+    path("alerts/<int:alert_id>/seen/", safety.acknowledge, name="acknowledge"),
+    path("redact/<slug:kind>/<int:row_id>/", safety.erase, name="redact"),
     # The lesson and the room
     path("lessons/<int:lesson_id>/open/", lesson.open_lesson, name="open-lesson"),
     path("lessons/close/", lesson.close_lesson, name="close-lesson"),
@@ -58,5 +65,6 @@ urlpatterns = [
     path("join/<slug:token>/", sign_in.join, name="join"),
     path("sign-out/", sign_in.sign_out, name="sign-out"),
     path("team/", include((team_patterns, "team"))),
+    path("admin/alert-address/", safety.alert_address, name="alert-address"),
     path("admin/desk/<int:classroom_id>/", include((desk_patterns, "desk"))),
 ]

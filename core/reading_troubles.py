@@ -22,7 +22,7 @@ REMEDIES = {
     Trouble.REFUSED: _("Check the name in %(setting)s, and that the school's network allows huggingface.co."),
     Trouble.NO_SAFETENSORS: _("Name a model with safetensors weights in %(setting)s, or leave it empty."),
     Trouble.DAMAGED: _CARRY_THEM,
-    Trouble.DISK: _("Free 2 GB of disk space, or name a writable folder in READING_MODELS_FOLDER."),
+    Trouble.DISK: _("Free 3 GB of disk space, or name a writable folder in READING_MODELS_FOLDER."),
     Trouble.NO_FOLDER: _("Correct the folder in %(setting)s, or leave it empty."),
     Trouble.CANNOT_RUN: _(
         "The server's log says why. Check that 2 GB of memory is free, and that the model's folder is"

@@ -15,6 +15,7 @@ from core.commands import ProductCommand
 from core.language import Model, Role
 from tests.hub_server import HubServer
 from tests.model_server import ModelServer
+from tests.stand_in.screening_stand_in import StandIn
 
 pytest_plugins = ["tests.database", "tests.homes", "tests.services"]
 
@@ -32,6 +33,14 @@ def _clean_process_state():
     yield
     cache.clear()
     translation.deactivate()
+
+
+@pytest.fixture(autouse=True)
+def screener(monkeypatch):
+    """Teach it a phrase with `screener.distress.append(…)`, or set `screener.is_away`."""
+    stand_in = StandIn()
+    stand_in.install(monkeypatch.setattr)
+    return stand_in
 
 
 @pytest.fixture

@@ -43,6 +43,8 @@ class ModelServer(ThreadingHTTPServer):
         self.script = deque()
         self.respond = helpful_reply
         self.embed = lambda text: [1.0, float(len(text) % 7)]
+        # What moderation was asked, and the categories that it answers with. None is an error.
+        self.moderated, self.moderation = [], {}
         self.answering = threading.Event()
         self.answering.set()
         threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
@@ -65,7 +67,7 @@ class ModelServer(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(body)
+        (self.server.moderated if self.path.endswith("/moderations") else self.server.requests).append(body)
         self.server.answering.wait(30)
         reply = self._next_reply(body)
         if reply.status != 200:
@@ -87,6 +89,11 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(payload)
 
     def _next_reply(self, body):
+        if self.path.endswith("/moderations"):
+            document = {"results": [{"categories": self.server.moderation}]}
+            return Scripted(
+                raw=json.dumps(document).encode(), status=500 if self.server.moderation is None else 200
+            )
         if self.path.endswith("/embeddings"):
             data = [
                 {"index": i, "embedding": self.server.embed(text)} for i, text in enumerate(body["input"])

@@ -16,7 +16,8 @@ OURS = {"DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL"}
 
 def environment(home, **variables):
     inherited = {k: v for k, v in os.environ.items() if k not in OURS}
-    return {**inherited, "TUTORGATE_HOME": str(home), "READING_MODELS": "off", **variables}
+    without_models = {"READING_MODELS": "off", "PYTHONPATH": str(Path(__file__).with_name("stand_in"))}
+    return {**inherited, "TUTORGATE_HOME": str(home), **without_models, **variables}
 
 
 def run_command(home, *arguments, **variables):

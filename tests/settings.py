@@ -8,7 +8,9 @@ import tempfile
 from core.language.catalogue import default_socket_folder
 
 for name in list(os.environ):
-    if name.startswith(("OPENAI_", "ANTHROPIC_", "MODEL_", "LANGFUSE_", "NEO4J_")) or name in {
+    if name.startswith(
+        ("OPENAI_", "ANTHROPIC_", "MODEL_", "MODERATION_", "EMAIL_", "LANGFUSE_", "NEO4J_")
+    ) or name in {
         "GENERATOR",
         "PUBLIC_URL",
         "DATABASE_URL",
@@ -16,6 +18,8 @@ for name in list(os.environ):
         "EMBEDDINGS",
         "EMBEDDING_MODEL",
         "RELEVANCE_MODEL",
+        "SAFETY_MODEL",
+        "SCREENING_MODEL",
         "SUPPORT_MODEL",
     }:
         del os.environ[name]

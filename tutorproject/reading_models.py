@@ -7,7 +7,9 @@ import time
 from django.conf import settings
 from django.db import connection
 
-from core.language import ReadingModels, Role
+from classroom.safety.backlog import queue_backlog
+from classroom.safety.screening import has_models, warm_up
+from core.language import SCREENING_ROLES, ReadingModels, Role
 from knowledge.library.vectors.actions import queue_missing_vectors
 
 logger = logging.getLogger(__name__)
@@ -35,6 +37,9 @@ def _put_to_use(models: ReadingModels, role: Role) -> bool:
             return False
         if role == Role.EMBEDDING:
             queue_missing_vectors()
+        elif role in SCREENING_ROLES and has_models():
+            warm_up()
+            queue_backlog()
     except Exception:  # Nobody else would try again before the next start.
         logger.exception("The %s model could not be put to use", role)
         return False

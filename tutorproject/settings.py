@@ -4,7 +4,6 @@ import ipaddress
 import os
 import warnings
 from datetime import timedelta
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -12,13 +11,13 @@ import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured, RequestAborted
-from platformdirs import user_cache_path
 
-from core.language import Model, ReadingModels, Role
-from core.language.catalogue import default_socket_folder
+from core.language import ReadingModels
+from core.language.catalogue import models_folder
 from core.network import own_hosts
 from tutorproject import scaled
 from tutorproject.environment import ASSET_DIR, load_environment, stored_secret_key
+from tutorproject.mail_settings import mail_settings
 from tutorproject.theme import UNFOLD  # noqa: F401
 
 django_stubs_ext.monkeypatch()
@@ -330,19 +329,16 @@ LOGGING = {
 
 EMBEDDINGS = text("EMBEDDINGS")
 EMBEDDING_MODEL = text("EMBEDDING_MODEL")
-_switch = text("READING_MODELS", "on").lower()
-if _switch not in {"on", "off"}:
-    raise ImproperlyConfigured(f"READING_MODELS must be on or off, not {_switch!r}.")
-READING_MODELS_FOLDER = (
-    Path(text("READING_MODELS_FOLDER") or user_cache_path("tutorgate", appauthor=False) / "models")
-    .expanduser()
-    .resolve()
-)
-_models = {role: Model.named(text(f"{role.name}_MODEL"), role, READING_MODELS_FOLDER) for role in Role}
-if _switch == "off":
-    _models = {role: Model(model.name) for role, model in _models.items()}
-if EMBEDDINGS == "provider":
-    _models[Role.EMBEDDING] = Model(EMBEDDING_MODEL)
-READING_MODELS = ReadingModels(
-    _models, SECRET_KEY, Path(text("READING_SOCKET_FOLDER") or default_socket_folder()).expanduser().resolve()
-)
+READING_MODELS_FOLDER = models_folder()
+try:
+    READING_MODELS = ReadingModels.from_environment(SECRET_KEY)
+except ValueError as error:
+    raise ImproperlyConfigured(error) from None
+# Empty asks for moderation only where the provider is OpenAI itself.
+MODERATION_MODEL = text("MODERATION_MODEL")
+
+# E-mail, which tells a teacher of an alert that she has not seen
+
+EMAIL_URL = text("EMAIL_URL")
+if EMAIL_URL:
+    vars().update(mail_settings(EMAIL_URL, sender=text("EMAIL_FROM")))

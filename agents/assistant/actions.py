@@ -14,11 +14,12 @@ from agents.assistant.answers import Answer, Source
 from agents.assistant.language import language_of
 from agents.models import PipelineTrace, Thread, Turn
 from classroom import events
-from classroom.actions.alerts import alert_teacher
 from classroom.actions.screens import lock_for_pupils
 from classroom.events import EventKind
-from classroom.labelling import screen
+from classroom.labelling import screen_by_rules
 from classroom.models import Learner, Team, User
+from classroom.safety.actions import act_on_screening
+from classroom.safety.scrubbing import scrub_soon
 from classroom.signals import redacted
 from core.errors import Conflict, Refusal, Throttled
 from core.jobs import Lane, Lease, enqueue
@@ -67,20 +68,20 @@ def accept_question(question: str) -> str:
 def ask(thread: Thread, question: str, *, request_key: str = "") -> Turn:
     """Store the next question. A form sent twice with one `request_key` asks once."""
     question, request_key = accept_question(question), accept_text(request_key, limit=64)
-    screening = screen(question)
     lock_for_pupils(thread.classroom)
     require_usable(thread.library, thread.classroom)
     if request_key and (repeated := thread.turns.filter(request_key=request_key).first()):
         return repeated
     _require_room(thread)
-    turn = thread.turns.create(
+    turn = Turn(
+        thread=thread,
         number=thread.turns.count() + 1,
         question=question,
         language=language_of(question, default=(translation.get_language() or thread.classroom.language)[:2]),
         request_key=request_key,
-        personal_data=list(screening.personal),
-        shows_distress=screening.distress,
     )
+    turn.take(screen_by_rules(question))  # Its job has the models read it, before anything else.
+    turn.save()
     events.record(
         thread.classroom,
         Kind.LIBRARY_ASKED,
@@ -90,8 +91,7 @@ def ask(thread: Thread, question: str, *, request_key: str = "") -> Turn:
         personal_data=turn.personal_data,
         digest=turn.digest,
     )
-    if turn.shows_distress:
-        alert_teacher(thread.owner, turn)
+    act_on_screening(turn, has_own_job=True)
     enqueue(TURN_JOB, Lane.MODEL, {"turn": turn.pk})
     notify_about(thread)
     return turn
@@ -173,6 +173,7 @@ def _finish(turn: Turn, state: Turn.State) -> None:
     # Calls that were under way when a question was erased have written it to the ledger again.
     for erased in turn.thread.turns.filter(redacted_at__gte=turn.created_at):
         redacted.send(Turn, row=erased)
+        scrub_soon()
     notify_about(turn.thread)
 
 

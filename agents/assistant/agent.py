@@ -23,6 +23,8 @@ from agents.assistant.savings.tool import savings_actions
 from agents.assistant.tools import Action, FinalAnswer, actions_for
 from agents.ledger import CallFailed, ModelNotReady, OverCap, call_model
 from agents.models import Purpose, Turn
+from agents.moderation import screen_model_words
+from agents.profiles import profile_for
 from agents.providers import Message, ToolCall
 from agents.replies import json_object_in
 from core.errors import Refusal
@@ -67,7 +69,7 @@ class State(TypedDict, total=False):
 def run_agent(desk: Desk, question: str, focus: Focus, memory: Memory, history: Sequence[Exchange]) -> Answer:
     """An answer whose every claim has passed its checks or given way to its quote, or `Rejected`."""
     if desk.is_private:
-        raise Rejected(Fallback.FLAGGED)
+        raise Rejected(Fallback.UNSCREENED if desk.turn and not desk.turn.is_flagged else Fallback.FLAGGED)
     from langsmith import tracing_context
 
     evidence = Evidence(
@@ -205,7 +207,17 @@ def _checked(reply: Message, task: Task) -> Answer:
         writer=Turn.Writer.COMPOSER if all(each.cause for each in checked) else Turn.Writer.MODEL,
         fallback=next(iter(causes), ""),
     )
+    _require_harmless(answer, task.desk)
     return replace(answer, memory=_memory_after(answer, task))
+
+
+def _require_harmless(answer: Answer, desk: Desk) -> None:
+    """The documents' own words are the teacher's choice, and can always stand in for the model's."""
+    if own_words := "\n".join(claim.text for claim in answer.claims if not claim.is_quote):
+        screening = screen_model_words(own_words, profile_for(desk.classroom).provider)
+        if not screening.is_clear:
+            cause = Fallback.HARMFUL if screening.harmful else Fallback.UNCHECKED
+            raise Rejected(cause, "Its wording could not be passed as fit for children.")
 
 
 def _memory_after(answer: Answer, task: Task) -> Memory:

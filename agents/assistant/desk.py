@@ -28,7 +28,7 @@ class Desk:
     library: Library
     # None for the `ask` command, whose questions belong to no classroom.
     turn: Turn | None = None
-    # A flagged question reaches no provider, not even for its vector.
+    # A question that screening has not cleared reaches no provider, not even for its vector.
     is_private: bool = False
     report: Callable[[Turn.Activity], None] = lambda _activity: None
     reader: Reader = field(default_factory=lambda: Reader(settings.READING_MODELS))

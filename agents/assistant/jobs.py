@@ -13,6 +13,7 @@ from agents.assistant.memory import Memory
 from agents.assistant.respond import respond, respond_to_teacher
 from agents.assistant.trials import FORGET_TRIAL_JOB, TRIAL_JOB, fail_trial, forget_trial, record_trial_answer
 from agents.models import TrialQuestion, Turn
+from classroom.safety.backlog import finish_screening
 from core.jobs import Lease, handler
 
 HISTORY_TURNS = 4
@@ -28,6 +29,7 @@ def _turn_of(lease: Lease) -> Turn:
 @handler(TURN_JOB, on_failure=lambda lease, _error: fail_turn(_turn_of(lease)))
 def answer_turn(lease: Lease) -> None:
     turn = _turn_of(lease)
+    finish_screening(turn)
     if turn.redacted_at:
         record_answer(turn, Answer(), lease=lease)
         return
@@ -36,9 +38,9 @@ def answer_turn(lease: Lease) -> None:
     earlier = list(shown.filter(number__lt=turn.number).prefetch_related("citations__document"))
     memory = Memory.from_json(earlier[-1].memory) if earlier else Memory()
     # A model would repeat an outdated answer as if it still held.
-    recalled = [each for each in earlier if not (each.is_flagged or each.is_outdated)]
+    recalled = [each for each in earlier if each.is_clear and not each.is_outdated]
     history = [Exchange(each.pk, each.question, each.answer) for each in recalled]
-    desk = Desk(thread.library, turn, is_private=turn.is_flagged, report=partial(show_activity, turn))
+    desk = Desk(thread.library, turn, is_private=not turn.is_clear, report=partial(show_activity, turn))
     with (
         translation.override(turn.language),
         observability.trace("library_assistant", classroom=thread.classroom, input={"turn": turn.pk}) as run,
@@ -54,7 +56,10 @@ def _with_care(answer: Answer, turn: Turn, memory: Memory) -> Answer:
     if turn.shows_distress:
         text = _("That sounds hard. Your teacher has been told, and you can talk to them at any time.")
         return Answer([Claim(text)], memory=memory, fallback=answer.fallback)
-    text = _("Please keep names, phone numbers and addresses out of your questions.")
+    if turn.is_harmful:
+        text = _("Please use words that hurt nobody, and ask about things that are safe.")
+    else:
+        text = _("Please keep names, phone numbers and addresses out of your questions.")
     return replace(answer, claims=[*answer.claims, Claim(text)])
 
 

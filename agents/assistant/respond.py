@@ -16,9 +16,10 @@ from agents.assistant.focus import Focus, focus_on
 from agents.assistant.memory import Memory
 from agents.assistant.savings.intent import continues_a_calculation
 from agents.assistant.savings.reply import reply_about_savings, reply_from_a_fact
+from agents.assistant.vectors import uses_provider
 from agents.models import Turn
 from agents.profiles import profile_for
-from classroom.labelling import screen
+from classroom.safety.screening import screen_text
 from core.language import Role
 from knowledge.calculators.sentences import arithmetic_in
 from knowledge.library.finding import Findings
@@ -77,7 +78,13 @@ def _from_the_documents(
     return answer
 
 
+def may_not_be_sent(question: str) -> bool:
+    """Of a teacher's own question. She has read it, so it does not wait for models that are away."""
+    has_provider = uses_provider() or not profile_for(None).is_placeholder
+    return has_provider and screen_text(question).is_flagged
+
+
 def respond_to_teacher(library: Library, question: str, memory: Memory, language: str) -> Answer:
     """Outside any classroom, but screened as a pupil's question is."""
     with translation.override(language):
-        return respond(Desk(library, is_private=screen(question).is_flagged), question, memory)[0]
+        return respond(Desk(library, is_private=may_not_be_sent(question)), question, memory)[0]

@@ -16,6 +16,7 @@ from agents.ledger import CallFailed, ModelNotReady, call_model
 from agents.models import Fallback, Outcome, Purpose, Wording
 from agents.replies import json_object_in
 from classroom.models import Classroom
+from classroom.safety.screening import screen_reply
 from knowledge.selectors import curriculum_of
 
 # A call words the concepts that are read first, so cost does not grow with the curriculum.
@@ -113,4 +114,6 @@ class Writer(Generic[AnyReply]):
             raise Rejected(Fallback.UNREADABLE, "The reply was not the JSON asked for, or left this out.")
         text = " ".join(offered.text.split())
         self._checker.check(offered.claims, text, brief)
+        if not screen_reply(text).is_clear:
+            raise Rejected(Fallback.UNSUITABLE, "Its wording could not be passed as fit for children.")
         return Words(text, claims=[claim.model_dump() for claim in dict.fromkeys(offered.claims)])

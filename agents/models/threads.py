@@ -83,6 +83,7 @@ class Turn(Screened):
         """Why the model's answer, or its first one, was not used."""
 
         FLAGGED = "flagged", _("The question was flagged, so no model saw it")
+        UNSCREENED = "unscreened", _("The question could not be screened, so no model saw it")
         OVER_CAP = "over_cap", _("The daily cap was reached")
         CALL_FAILED = "call_failed", _("The model could not be used")
         UNREADABLE = "unreadable", _("The reply was not in the form asked for")
@@ -91,6 +92,7 @@ class Turn(Screened):
         NUMBER = "number", _("A number had no source")
         UNSUPPORTED = "unsupported", _("A sentence was not borne out by its source")
         UNCHECKED = "unchecked", _("No reading model could check the answer")
+        HARMFUL = "harmful", _("Screening found the model's words hurtful or unsafe")
 
     text_field = "question"
     classroom_path = "thread__classroom"
@@ -137,6 +139,10 @@ class Turn(Screened):
 
     def __str__(self) -> str:
         return f"{self.thread} · {self.number}"
+
+    @property
+    def author(self) -> Team | Learner:
+        return self.thread.owner
 
     @property
     def answer_digest(self) -> str:

@@ -20,6 +20,7 @@ from agents.providers.base import (
 )
 from agents.providers.deadline import EVENT_HOOKS
 
+MODERATION_TIMEOUT_SECONDS = 10
 _OUTCOMES = {
     "stop": Outcome.OK,
     "tool_calls": Outcome.OK,
@@ -88,6 +89,19 @@ def embed(model: str, texts: Sequence[str]) -> Reply:
         input_tokens=response.usage.prompt_tokens if response.usage else None,
         vectors=vectors,
     )
+
+
+def moderate(model: str, text: str) -> set[str] | None:
+    """The categories that the text falls under, or None if the server would not say."""
+    config = settings.PROVIDERS["openai"]
+    try:
+        response = _client(config["api_key"], config["base_url"]).moderations.create(
+            model=model, input=text, timeout=MODERATION_TIMEOUT_SECONDS
+        )
+        return {name for name, applies in response.results[0].categories.to_dict().items() if applies}
+    # The SDK does not validate: a reply of another shape surfaces as one of the last four.
+    except (openai.APIError, AttributeError, LookupError, TypeError, ValueError):
+        return None
 
 
 def _on_the_wire(message: Message) -> Any:

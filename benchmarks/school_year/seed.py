@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from agents.assistant.actions import ask, start_thread
 from agents.feedback.actions import request_feedback
 from classroom.actions import activities, peers
-from classroom.actions.alerts import acknowledge_alert, alert_teacher
 from classroom.actions.demonstrations import ask_demonstration
 from classroom.actions.lessons import copy_course
 from classroom.actions.people import add_learners, create_classroom
@@ -25,6 +24,7 @@ from classroom.models import (
     School,
     User,
 )
+from classroom.safety.actions import acknowledge_alert, alert_teacher
 from classroom.selectors.work import prompts_looked_back_at, work_of
 from core.jobs.inline import finishing_jobs
 from knowledge.library.models import Library

@@ -6,61 +6,65 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from classroom import events
-from classroom.actions.alerts import alert_if_distressed
 from classroom.actions.reasons import MAX_REASON_LENGTH, accept_reason, accept_tags
 from classroom.actions.runs import begin_work
 from classroom.events import Kind
 from classroom.live import notify_team
 from classroom.models import Answer, Judgment, LessonRun, PromptVersion, Reflection, SelfTagging, Team
+from classroom.safety.actions import act_on_screening
+from classroom.safety.screening import screen_text
 from classroom.selectors.work import prompts_looked_back_at, work_of
 from core.errors import Conflict, Refusal
 from core.text import accept_text
 
 
-@transaction.atomic
 def judge_option(team: Team, answer: Answer, option: int, *, verdict: str, reason: str) -> Judgment:
-    submission = begin_work(team, answer.run)
-    answer.refresh_from_db()
-    is_own = answer.prompt is not None and answer.prompt.team_id == team.pk
-    if not (is_own and answer.is_readable and 1 <= option <= len(answer.options)):
-        raise Conflict(_("That answer is not on your screen."))
     if verdict not in [phrase.ko for phrase in answer.run.lesson.verdict_phrases]:
         raise Refusal(_("Choose a mark for this answer."))
-    reason = accept_reason(reason)
-
-    standing = answer.judgments.filter(option=option).order_by("pk").last()
-    if standing and (standing.verdict, standing.reason) == (verdict, reason):
-        return standing
-    judgment = submission.judgments.create(answer=answer, option=option, verdict=verdict, reason=reason)
-    events.record(
-        team.classroom,
-        Kind.OPTION_JUDGED,
-        team,
-        judgment=judgment.pk,
-        verdict=verdict,
-        digest=judgment.digest,
-    )
-    alert_if_distressed(team, judgment)
-    notify_team(team)
+    judgment = Judgment(answer=answer, option=option, verdict=verdict, reason=accept_reason(reason))
+    judgment.take(screen_text(judgment.reason))
+    with transaction.atomic():
+        judgment.submission = begin_work(team, answer.run)
+        answer.refresh_from_db()
+        is_own = answer.prompt is not None and answer.prompt.team_id == team.pk
+        if not (is_own and answer.is_readable and 1 <= option <= len(answer.options)):
+            raise Conflict(_("That answer is not on your screen."))
+        standing = judgment.wordings().order_by("pk").last()
+        if standing and (standing.verdict, standing.reason) == (verdict, judgment.reason):
+            return standing
+        judgment.save()
+        events.record(
+            team.classroom,
+            Kind.OPTION_JUDGED,
+            team,
+            judgment=judgment.pk,
+            verdict=verdict,
+            digest=judgment.digest,
+        )
+        act_on_screening(judgment)
+        notify_team(team)
     return judgment
 
 
-@transaction.atomic
 def write_reflection(team: Team, run: LessonRun, text: str) -> Reflection:
     """The lesson's closing lines: a comparison, a final choice or a tracing back, as its mode has it."""
     text = accept_text(text, limit=MAX_REASON_LENGTH, if_empty=_("Write something first.")).strip()
-    submission = begin_work(team, run)
-    work = work_of(team, run)
-    if work.reflection_subject is None:
-        raise Conflict(_("It is not time for that yet."))
-    if work.reflection and work.reflection.text == text:
-        return work.reflection
-    reflection = submission.reflections.create(subject=work.reflection_subject, text=text)
-    events.record(
-        team.classroom, Kind.REFLECTION_WRITTEN, team, reflection=reflection.pk, digest=reflection.digest
-    )
-    alert_if_distressed(team, reflection)
-    notify_team(team)
+    reflection = Reflection(text=text)
+    reflection.take(screen_text(text))
+    with transaction.atomic():
+        reflection.submission = begin_work(team, run)
+        work = work_of(team, run)
+        if work.reflection_subject is None:
+            raise Conflict(_("It is not time for that yet."))
+        if work.reflection and work.reflection.text == text:
+            return work.reflection
+        reflection.subject = work.reflection_subject
+        reflection.save()
+        events.record(
+            team.classroom, Kind.REFLECTION_WRITTEN, team, reflection=reflection.pk, digest=reflection.digest
+        )
+        act_on_screening(reflection)
+        notify_team(team)
     return reflection
 
 

@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.events import Actor, Kind
+from classroom.labelling import Screening
 from classroom.live import notify_everyone, notify_team
 from classroom.models import Answer, Demonstration, PromptVersion
+from classroom.safety.actions import act_on_screening
+from classroom.safety.scrubbing import scrub_soon
 from classroom.signals import redacted
 from core.errors import Conflict
 from core.jobs import Lane, Lease, enqueue
@@ -32,14 +36,21 @@ def record_answer(
     options: Sequence[str],
     *,
     lease: Lease,
+    screening: Screening,
     shape: Answer.Shape = Answer.Shape.WHOLE,
     is_placeholder: bool = False,
 ) -> None:
-    """A call may repeat after a crash; the lease makes sure that only one reply is ever shown."""
+    """A call may repeat after a crash; the lease makes sure that only one reply is ever shown.
+
+    One that screening has not cleared is held, in either arm. The teacher previews her own in any case.
+    """
     classroom = events.lock(answer.run.classroom)
     lease.finish()
+    answer.refresh_from_db()
+    answer.take(screening)
     _finish(
         answer,
+        is_held=bool(answer.prompt_id) and not (answer.is_clear or answer.hidden_at),
         status=Answer.Status.READY,
         text="\n\n".join(options),
         options=list(options),
@@ -47,11 +58,15 @@ def record_answer(
         is_placeholder=is_placeholder,
     )
     events.record(classroom, Kind.ANSWER_RECORDED, None, answer=answer.pk, digest=answer.digest)
+    act_on_screening(answer)
+    if answer.is_held:
+        events.record(classroom, Kind.ANSWER_HELD, None, answer=answer.pk, is_harmful=answer.is_harmful)
 
 
 @transaction.atomic
 def fail_answer(answer: Answer, failure: Answer.Failure, detail: str) -> None:
     classroom = events.lock(answer.run.classroom)
+    answer.refresh_from_db()
     _finish(answer, status=Answer.Status.FAILED, failure=failure, failure_detail=detail)
     events.record(classroom, Kind.ANSWER_FAILED, None, answer=answer.pk, failure=failure)
 
@@ -71,20 +86,20 @@ def retry_answer(answer: Answer, *, by: Actor) -> None:
 
 @transaction.atomic
 def set_answer_hidden(answer: Answer, hidden: bool, *, by: Actor) -> None:
-    """Take an answer off the pupils' screens, or put it back. Its text is kept."""
+    """Take an answer off the pupils' screens, or put it there. Either ends a hold. Its text is kept."""
     classroom = events.lock(answer.run.classroom)
-    in_other_state = Answer.objects.filter(pk=answer.pk, hidden_at__isnull=hidden)
-    if in_other_state.update(hidden_at=timezone.now() if hidden else None):
+    in_other_state = Answer.objects.filter(Q(hidden_at__isnull=hidden) | Q(is_held=True), pk=answer.pk)
+    if in_other_state.update(hidden_at=timezone.now() if hidden else None, is_held=False):
         events.record(classroom, Kind.ANSWER_HIDDEN if hidden else Kind.ANSWER_SHOWN, by, answer=answer.pk)
         _notify(answer)
 
 
 def _finish(answer: Answer, **results: Any) -> None:
-    answer.refresh_from_db()
     if answer.redacted_at:
         # The question was erased while the model was answering it, and the reply may repeat it.
         results |= answer.erased_fields()
         redacted.send(Answer, row=answer)
+        scrub_soon()
     for field, value in {**results, "finished_at": timezone.now()}.items():
         setattr(answer, field, value)
     answer.save()

@@ -8,34 +8,38 @@ from classroom import events
 from classroom.actions.answers import request_answer
 from classroom.actions.prompts import MAX_PROMPT_LENGTH
 from classroom.events import Kind
-from classroom.labelling import screen
 from classroom.live import notify_everyone
 from classroom.models import Answer, Demonstration, LessonRun, Mode, User
+from classroom.safety.actions import act_on_screening
+from classroom.safety.screening import screen_text
 from core.errors import Conflict
 from core.live import notify
 from core.text import accept_text
 
 
-@transaction.atomic
 def ask_demonstration(run: LessonRun, text: str, *, by: User) -> Demonstration:
     """Flagged text is held, like a team's, until the teacher releases or rewrites it."""
     text = accept_text(text, limit=MAX_PROMPT_LENGTH, if_empty=_("Write your prompt first."))
-    classroom = events.lock(run.classroom)
-    if not classroom.runs.filter(pk=run.pk, mode=Mode.JUDGE, closed_at=None).exists():
-        raise Conflict(_("That is not part of this lesson."))
-    if on_its_way := run.demonstrations.filter(text=text, answer__status=Answer.Status.WAITING).first():
-        return on_its_way
-
-    screening = screen(text)
-    demonstration = run.demonstrations.create(
-        teacher=by, text=text, personal_data=list(screening.personal), shows_distress=screening.distress
-    )
-    if not demonstration.is_flagged:
-        request_answer(demonstration)
-    events.record(
-        classroom, Kind.DEMONSTRATION_ASKED, by, demonstration=demonstration.pk, digest=demonstration.digest
-    )
-    notify(classroom.topic)
+    demonstration = Demonstration(run=run, teacher=by, text=text)
+    demonstration.take(screen_text(text))
+    with transaction.atomic():
+        classroom = events.lock(run.classroom)
+        if not classroom.runs.filter(pk=run.pk, mode=Mode.JUDGE, closed_at=None).exists():
+            raise Conflict(_("That is not part of this lesson."))
+        if on_its_way := run.demonstrations.filter(text=text, answer__status=Answer.Status.WAITING).first():
+            return on_its_way
+        demonstration.save()
+        if not demonstration.is_flagged:  # She has read it, even if the models could not.
+            request_answer(demonstration)
+        events.record(
+            classroom,
+            Kind.DEMONSTRATION_ASKED,
+            by,
+            demonstration=demonstration.pk,
+            digest=demonstration.digest,
+        )
+        act_on_screening(demonstration)
+        notify(classroom.topic)
     return demonstration
 
 

@@ -1,20 +1,22 @@
 """Teams return each other's prompts."""
 
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom import events
-from classroom.actions.alerts import alert_if_distressed
 from classroom.actions.reasons import accept_return
 from classroom.actions.runs import begin_work
 from classroom.dealing import deal
 from classroom.events import Actor, Kind
-from classroom.labelling import screen
+from classroom.labelling import Screening
 from classroom.live import notify_everyone, notify_team
 from classroom.models import LessonRun, Mode, PeerReturn, PromptVersion, Team
+from classroom.safety.actions import act_on_screening
+from classroom.safety.screening import screen_text
 from classroom.selectors.runs import current_run
 from core.errors import Conflict, Refusal
 
@@ -55,21 +57,25 @@ def deal_prompts(run: LessonRun, *, by: Actor, absent: Collection[int] = ()) -> 
     notify_everyone(classroom)
 
 
-@transaction.atomic
 def return_to_peer(
     team: Team, dealt: PeerReturn, *, tags: Iterable[str], reason: str, starter: str = ""
 ) -> None:
-    run = dealt.submission.run
-    submission = begin_work(team, run)
-    grounds = accept_return(run.lesson, tags, reason, starter)
-    grounds["is_held"] = screen(reason).is_flagged
-    row = submission.peer_returns.filter(pk=dealt.pk)
-    if not row.filter(returned_at=None).update(returned_at=timezone.now(), **grounds):
+    grounds = accept_return(dealt.submission.run.lesson, tags, reason, starter)
+    _store_return(team, dealt, grounds, screen_text(grounds["reason"]))
+
+
+@transaction.atomic
+def _store_return(team: Team, dealt: PeerReturn, grounds: dict[str, Any], screening: Screening) -> None:
+    row = begin_work(team, dealt.submission.run).peer_returns.filter(pk=dealt.pk)
+    is_held = not screening.is_clear
+    if not row.filter(returned_at=None).update(returned_at=timezone.now(), is_held=is_held, **grounds):
         if row.filter(reason=grounds["reason"]).exists():
             return  # The same request again, over bad wifi.
         raise Conflict(_("Your team has already returned this prompt."))
 
     dealt.refresh_from_db()
+    dealt.take(screening)
+    dealt.save()
     events.record(
         team.classroom,
         Kind.PEER_RETURNED,
@@ -81,7 +87,7 @@ def return_to_peer(
         starter=dealt.starter,
         digest=dealt.digest,
     )
-    alert_if_distressed(team, dealt)
+    act_on_screening(dealt)
     notify_team(team)
     notify_team(dealt.prompt.team)
 

@@ -5,13 +5,14 @@ from django.utils.translation import gettext as _
 from rapidfuzz.distance import Levenshtein
 
 from classroom import events
-from classroom.actions.alerts import alert_teacher
 from classroom.actions.answers import request_answer
 from classroom.actions.runs import begin_work
 from classroom.events import Actor, Kind
-from classroom.labelling import screen
+from classroom.labelling import Screening
 from classroom.live import notify_team
 from classroom.models import LessonRun, Mode, PromptVersion, Submission, Team
+from classroom.safety.actions import act_on_screening
+from classroom.safety.screening import screen_text
 from classroom.selectors.work import has_used_its_question, waiting_line
 from core.errors import Conflict, Refusal
 from core.text import accept_text
@@ -21,14 +22,19 @@ MAX_PROMPT_LENGTH = 4000
 Status = PromptVersion.Status
 
 
-@transaction.atomic
 def submit_prompt(
     team: Team, run: LessonRun, text: str, *, request_key: str = "", ticked: Collection[int] = ()
 ) -> PromptVersion:
     """Store the team's next version. `ticked` numbers the self-check lines that it ticked, from 1."""
     text = accept_text(text, limit=MAX_PROMPT_LENGTH, if_empty=_("Write your prompt first."))
     request_key = accept_text(request_key, limit=64)
-    screening = screen(text)
+    return _store_prompt(team, run, text, screen_text(text), request_key, ticked)
+
+
+@transaction.atomic
+def _store_prompt(
+    team: Team, run: LessonRun, text: str, screening: Screening, request_key: str, ticked: Collection[int]
+) -> PromptVersion:
     events.lock(team.classroom)
     if request_key and (repeated := team.prompts.filter(request_key=request_key).first()):
         return repeated
@@ -46,12 +52,11 @@ def submit_prompt(
         text=text,
         edit_distance=Levenshtein.distance(previous.text, text) if previous and previous.text else None,
         self_check=[number in ticked for number, _line in enumerate(run.lesson.self_checks, start=1)],
-        personal_data=list(screening.personal),
-        shows_distress=screening.distress,
         request_key=request_key,
     )
-    # Where no gate stands between flagged text and a model or another team, it is held instead.
-    if prompt.is_flagged and run.mode in {Mode.JUDGE, Mode.PEER}:
+    prompt.take(screening)
+    # Where no gate stands before the model or another team, only what screening has cleared goes on.
+    if not prompt.is_clear and run.mode in {Mode.JUDGE, Mode.PEER}:
         prompt.status = Status.HELD
         prompt.save()
     else:
@@ -69,15 +74,14 @@ def submit_prompt(
         personal_data=prompt.personal_data,
         digest=prompt.digest,
     )
-    if prompt.shows_distress:
-        alert_teacher(team, prompt)
+    act_on_screening(prompt)
     notify_team(team)
     return prompt
 
 
 @transaction.atomic
 def release_prompt(prompt: PromptVersion, *, by: Actor) -> None:
-    """The teacher lets a held prompt go on, exactly as the team wrote it."""
+    """Let a held prompt go on, exactly as the team wrote it."""
     classroom = events.lock(prompt.team.classroom)
     prompt.refresh_from_db()
     if prompt.status != Status.HELD:

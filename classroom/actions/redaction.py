@@ -1,6 +1,6 @@
 """The one path by which stored text is erased."""
 
-from operator import attrgetter
+from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -10,14 +10,30 @@ from classroom.actions.prompts import withdraw_prompt
 from classroom.actions.reviews import take_back_review
 from classroom.events import Kind
 from classroom.live import notify_everyone
-from classroom.models import Demonstration, PromptVersion, Redactable, User
+from classroom.models import Classroom, Demonstration, ErasedDraft, PromptVersion, Redactable, Screened, User
+from classroom.safety.copies import copies_of
+from classroom.safety.scrubbing import scrub_soon
 from classroom.signals import redacted
+
+# A device drops an untouched draft after two weeks by itself.
+DRAFTS_RECALLED_FOR = timedelta(days=15)
+
+
+@transaction.atomic
+def erase(row: Redactable, *, by: User, with_copies: bool = True) -> None:
+    """The teacher's erasure of one text, from the database's files too."""
+    events.lock(row.written_in)
+    row.refresh_from_db()
+    copies = copies_of(row) if with_copies and isinstance(row, Screened) and not row.redacted_at else []
+    for each in (row, *copies):
+        redact(each, by=by)
+    scrub_soon()
 
 
 @transaction.atomic
 def redact(row: Redactable, *, by: User | None) -> None:
     """Erase a row's text and salt, for good. The row and its events stay, and the chain still verifies."""
-    classroom = events.lock(attrgetter(row.classroom_path.replace("__", "."))(row))
+    classroom = events.lock(row.written_in)
     row.refresh_from_db()
     if row.redacted_at:
         return
@@ -31,7 +47,15 @@ def redact(row: Redactable, *, by: User | None) -> None:
     row.save()
     redacted.send(type(row), row=row)
     events.record(classroom, Kind.TEXT_REDACTED, by, table=row.kind, row=row.pk)
+    if row.draft_key:
+        _recall_drafts(classroom, row.draft_key)
     # An answer often repeats its question.
     if isinstance(row, PromptVersion | Demonstration) and hasattr(row, "answer"):
         redact(row.answer, by=by)
     notify_everyone(classroom)
+
+
+def _recall_drafts(classroom: Classroom, key: str) -> None:
+    now = timezone.now()
+    ErasedDraft.objects.filter(classroom=classroom, erased_at__lt=now - DRAFTS_RECALLED_FOR).delete()
+    ErasedDraft.objects.update_or_create(classroom=classroom, key=key, defaults={"erased_at": now})

@@ -14,8 +14,10 @@ from classroom import events
 from classroom.actions.answers import request_answer
 from classroom.actions.reasons import accept_return
 from classroom.events import Actor, Kind
+from classroom.labelling import screen_by_rules
 from classroom.live import notify_queue
 from classroom.models import Classroom, PromptVersion, Review, Submission, User
+from classroom.safety.actions import act_on_screening
 from core.errors import Conflict, Forbidden, Refusal
 from core.jobs import Lane, enqueue
 from core.live import notify
@@ -55,12 +57,15 @@ def review_prompt(
     if prompt.status != Status.PENDING or prompt.review:
         raise Conflict(_("This prompt is no longer waiting for a decision."))
 
-    review = prompt.reviews.create(
+    review = Review(
+        prompt=prompt,
         teacher=by,
         decision=decision,
         effective_at=timezone.now() + timedelta(seconds=classroom.grace_seconds),
         **grounds,
     )
+    review.take(screen_by_rules(review.reason))  # Her own words wait for nothing. The models follow.
+    review.save()
     events.record(
         classroom,
         Kind.REVIEW_DECIDED,
@@ -72,6 +77,7 @@ def review_prompt(
         starter=review.starter,
         digest=review.digest,
     )
+    act_on_screening(review)
     if classroom.grace_seconds:
         enqueue(APPLY_REVIEW_JOB, Lane.GATE, {"review": review.pk}, not_before=review.effective_at)
         notify(classroom.topic)

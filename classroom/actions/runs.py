@@ -11,6 +11,7 @@ from classroom.actions.screens import lock_for_pupils
 from classroom.events import Actor, Kind
 from classroom.live import notify_all_screens, notify_everyone, notify_queue
 from classroom.models import Classroom, Lesson, LessonRun, PromptVersion, Submission, Team
+from classroom.safety.screening import warm_up
 from classroom.selectors.runs import current_run
 from classroom.study_rules import is_frozen, require_in_protocol
 from core.errors import Conflict
@@ -28,6 +29,7 @@ def open_lesson(classroom: Classroom, lesson: Lesson, *, by: Actor) -> LessonRun
         lesson=lesson, defaults={"closed_at": None}, create_defaults={"mode": lesson.mode_for(classroom)}
     )
     events.record(classroom, Kind.LESSON_OPENED, by, run=run.pk, lesson=lesson.pk, mode=run.mode)
+    transaction.on_commit(warm_up)
     notify_everyone(classroom)
     _refresh_activities(classroom)
     return run

@@ -37,9 +37,9 @@ class UserAdmin(AdministratorsOnly, DjangoUserAdmin[User], ModelAdmin):
     list_per_page = 50
     change_form_outer_before_template = "admin/classroom/user/reset_form.html"
     filter_horizontal = []
-    add_fieldsets = [(None, {"fields": ["username", "school", "password1", "password2"]})]
+    add_fieldsets = [(None, {"fields": ["username", "school", "email", "password1", "password2"]})]
     fieldsets = [
-        (None, {"fields": ["username", "password", "school"]}),
+        (None, {"fields": ["username", "password", "school", "email"]}),
         (_("Permissions"), {"fields": ["is_active", "is_superuser"]}),
     ]
 

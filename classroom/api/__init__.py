@@ -4,7 +4,6 @@ from rest_framework.routers import SimpleRouter
 
 from classroom.api import (
     activities,
-    alerts,
     answers,
     classrooms,
     gate,
@@ -14,6 +13,7 @@ from classroom.api import (
     schools,
     screens,
 )
+from classroom.safety.api import Alerts
 
 router = SimpleRouter(use_regex_path=False)
 router.register("schools", schools.Schools, "school")
@@ -33,4 +33,4 @@ router.register("judgments", activities.Judgments, "judgment")
 router.register("reflections", activities.Reflections, "reflection")
 router.register("self-taggings", activities.SelfTaggings, "self-tagging")
 router.register("peer-returns", activities.PeerReturns, "peer-return")
-router.register("alerts", alerts.Alerts, "alert")
+router.register("alerts", Alerts, "alert")

@@ -11,7 +11,18 @@ from rest_framework.response import Response
 from classroom.access import within_classrooms
 from classroom.actions import activities, peers
 from classroom.actions.reasons import MAX_REASON_LENGTH
-from classroom.api.base import ClassroomRows, Record, Texts, filters, is_set, own, reads, strings, verb
+from classroom.api.base import (
+    ClassroomRows,
+    Record,
+    ScreenedRecord,
+    Texts,
+    filters,
+    is_set,
+    own,
+    reads,
+    strings,
+    verb,
+)
 from classroom.api.behalf import on_behalf_of
 from classroom.api.gate import GROUNDS, ReturnGroundsSerializer
 from classroom.models import (
@@ -24,6 +35,7 @@ from classroom.models import (
     SelfTagging,
     Team,
 )
+from classroom.models.redactable import SCREENING_FIELDS
 from core.api.fields import OwnRow
 
 _CLASSROOM = "submission__team__classroom"
@@ -36,10 +48,19 @@ class Activity(Record):
     team = serializers.IntegerField(source="submission.team_id", help_text="The team that writes it.")
 
 
-class JudgmentSerializer(Activity):
+class JudgmentSerializer(Activity, ScreenedRecord):
     class Meta:
         model = Judgment
-        fields = [*_PLACE, "answer", "option", "verdict", "reason", "created_at", "redacted_at"]
+        fields = [
+            *_PLACE,
+            "answer",
+            "option",
+            "verdict",
+            "reason",
+            "created_at",
+            "redacted_at",
+            *SCREENING_FIELDS,
+        ]
 
 
 class NewJudgmentSerializer(serializers.Serializer):
@@ -52,10 +73,10 @@ class NewJudgmentSerializer(serializers.Serializer):
     reason = serializers.CharField(max_length=MAX_REASON_LENGTH)
 
 
-class ReflectionSerializer(Activity):
+class ReflectionSerializer(Activity, ScreenedRecord):
     class Meta:
         model = Reflection
-        fields = [*_PLACE, "subject", "text", "created_at", "redacted_at"]
+        fields = [*_PLACE, "subject", "text", "created_at", "redacted_at", *SCREENING_FIELDS]
 
 
 class NewReflectionSerializer(serializers.Serializer):
@@ -78,12 +99,21 @@ class NewSelfTaggingSerializer(serializers.Serializer):
     tags = strings(help_text="The lesson's tags, in either language. Finding none is an answer too.")
 
 
-class PeerReturnSerializer(Activity):
+class PeerReturnSerializer(Activity, ScreenedRecord):
     tags = strings()
 
     class Meta:
         model = PeerReturn
-        fields = [*_PLACE, "prompt", *GROUNDS, "is_held", "dealt_at", "returned_at", "redacted_at"]
+        fields = [
+            *_PLACE,
+            "prompt",
+            *GROUNDS,
+            "is_held",
+            "dealt_at",
+            "returned_at",
+            "redacted_at",
+            *SCREENING_FIELDS,
+        ]
 
 
 @reads("List judgments", "Read a judgment")
@@ -156,13 +186,14 @@ class PeerReturns(Texts):
     classroom_path = _CLASSROOM
     queryset = PeerReturn.objects.select_related("submission").order_by("pk")
     serializer_class = PeerReturnSerializer
+    screening_actions = ("send",)
     filterset_class = filters(
         **_PLACES, prompt="prompt", is_returned=is_set("returned_at"), is_held=BooleanFilter()
     )
 
     @verb("Return the prompt on the reading team's behalf", request=ReturnGroundsSerializer)
     def send(self, request: Request, pk: int) -> Response:
-        """Once only. A reason that screening flags is held from the other team."""
+        """Once only. A reason that screening does not clear is held from the other team."""
         dealt = self.get_object()
         team = dealt.submission.team
         with on_behalf_of(team, request):

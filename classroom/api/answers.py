@@ -3,7 +3,7 @@
 from http import HTTPStatus
 
 from django.urls import reverse
-from django_filters.rest_framework import ChoiceFilter
+from django_filters.rest_framework import BooleanFilter, ChoiceFilter
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -11,13 +11,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from classroom.actions import answers, demonstrations
-from classroom.api.base import Record, Texts, filters, is_set, reads, strings, verb
-from classroom.api.gate import SCREENING, PromptTextSerializer
+from classroom.api.base import ScreenedRecord, Texts, filters, is_set, reads, strings, verb
+from classroom.api.gate import PromptTextSerializer
 from classroom.integrations.resources import JobSerializer
 from classroom.models import Answer, Demonstration
+from classroom.models.redactable import SCREENING_FIELDS
 
 
-class LessonAnswerSerializer(Record):
+class LessonAnswerSerializer(ScreenedRecord):
     options = strings(help_text="What a team judges, numbered from 1. A whole answer is its only option.")
 
     class Meta:
@@ -25,24 +26,24 @@ class LessonAnswerSerializer(Record):
         fields = [
             *("id", "run", "prompt", "demonstration", "status", "text", "options", "shape", "is_placeholder"),
             *("failure", "failure_detail", "created_at", "finished_at", "hidden_at", "redacted_at"),
+            *("is_held", *SCREENING_FIELDS),
         ]
 
 
-class DemonstrationSerializer(Record):
-    personal_data = strings(help_text="The kinds of personal data that screening found.")
+class DemonstrationSerializer(ScreenedRecord):
     answer = serializers.IntegerField(source="answer.pk", allow_null=True, help_text="Null while it is held.")
 
     class Meta:
         model = Demonstration
         fields = [
-            *("id", "run", "teacher", "text", "answer", *SCREENING),
+            *("id", "run", "teacher", "text", "answer", *SCREENING_FIELDS),
             *("created_at", "published_at", "redacted_at"),
         ]
 
 
 @reads("List answers", "Read an answer")
 class Answers(Texts):
-    """Answers as the teacher sees them, hidden ones included. Poll until `status` is not `waiting`."""
+    """As the teacher sees them, held and hidden ones included. Poll until `status` is not `waiting`."""
 
     classroom_path = Answer.classroom_path
     queryset = Answer.objects.order_by("pk")
@@ -54,6 +55,7 @@ class Answers(Texts):
         prompt="prompt",
         demonstration="demonstration",
         status=ChoiceFilter(choices=Answer.Status.choices),
+        is_held=BooleanFilter(),
         is_hidden=is_set("hidden_at"),
     )
 

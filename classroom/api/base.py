@@ -1,6 +1,6 @@
 """What the classroom's routes share: scoping, filters, and the verbs that several of them take."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, ClassVar
 
 from django.db.models import Model, QuerySet
@@ -13,9 +13,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from classroom.access import within_classrooms
-from classroom.actions.redaction import redact
+from classroom.actions.redaction import erase
+from classroom.integrations import idempotency
 from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
+from classroom.models import Flag
+from classroom.safety.actions import set_flag_mistaken
+from classroom.safety.screening import wait_until_loaded
 from core.api.fields import IdFilter, OwnRow
 
 
@@ -74,15 +78,48 @@ class ClassroomRows(ListModelMixin, RetrieveModelMixin, Resource):
         """Actions write past the instance that they were given, so it is read again."""
         return self.show(self.get_queryset().get(pk=row.pk), **options)
 
-    def carry_out(self, write: Callable[..., object], *args: Any) -> Response:
-        """Call an action on the row in the path, and show what became of it."""
+    def carry_out(
+        self, write: Callable[..., object], *args: Any, body: type[serializers.Serializer] | None = None
+    ) -> Response:
+        """Call an action on the row in the path, with the fields of `body`, and show what became of it."""
         row = self.get_object()
-        write(row, *args, by=self.user)
+        write(row, *args, **(self.validated(body) if body else {}), by=self.user)
         return self.show_afresh(row)
 
 
+class ScreenedRecord(Record):
+    """Name `SCREENING_FIELDS` among the fields."""
+
+    personal_data = strings(help_text="The kinds of personal data that screening found.")
+    mistaken_flags = strings(help_text="Flags that a teacher took off.")
+
+
+class ErasureSerializer(serializers.Serializer):
+    with_copies = serializers.BooleanField(
+        default=False, help_text="As on the desk, also erase other versions and reasons that hold its words."
+    )
+
+
+class FlagVerdictSerializer(serializers.Serializer):
+    flag = serializers.ChoiceField(Flag.choices)
+    mistaken = serializers.BooleanField(default=True, help_text="False puts the flag back.")
+
+
 class Texts(ClassroomRows):
-    @verb("Erase the text, for good")
+    # Actions that screen what they are sent.
+    screening_actions: ClassVar[Collection[str]] = ("create",)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if self.action in self.screening_actions and idempotency.HEADER in request.headers:
+            wait_until_loaded()  # Now, since the write will run inside a transaction.
+
+    @verb("Erase the text, for good", request=ErasureSerializer)
     def erase(self, request: Request, pk: int) -> Response:
         """The row and its events stay, with `redacted_at` set. A question takes its answer with it."""
-        return self.carry_out(redact)
+        return self.carry_out(erase, body=ErasureSerializer)
+
+    @verb("Mark one of screening's flags as mistaken", request=FlagVerdictSerializer)
+    def mark_mistaken(self, request: Request, pk: int) -> Response:
+        """A text with no flag left is printed and exported. What is held still has to be released."""
+        return self.carry_out(set_flag_mistaken, body=FlagVerdictSerializer)

@@ -12,14 +12,14 @@ from rest_framework.response import Response
 from classroom.actions import prompts, reviews, screens
 from classroom.actions.lessons import MAX_PHRASES
 from classroom.actions.reasons import MAX_REASON_LENGTH
-from classroom.api.base import Record, Texts, filters, is_set, own, reads, strings, verb
+from classroom.api.base import ScreenedRecord, Texts, filters, is_set, own, reads, strings, verb
 from classroom.api.behalf import on_behalf_of
 from classroom.models import LessonRun, PromptVersion, Review, Starter, Team
+from classroom.models.redactable import SCREENING_FIELDS
 from classroom.views import edits
 from core.api.errors import ErrorSerializer
 
 GROUNDS = ["tags", "reason", "reason_class", "starter"]
-SCREENING = ["personal_data", "shows_distress"]
 
 _always_refused = extend_schema(
     summary="Refused: a prompt cannot be edited",
@@ -29,10 +29,9 @@ _always_refused = extend_schema(
 )
 
 
-class PromptSerializer(Record):
+class PromptSerializer(ScreenedRecord):
     run = serializers.IntegerField(source="submission.run_id")
     self_check = serializers.ListField(child=serializers.BooleanField(), help_text="One for each line.")
-    personal_data = strings(help_text="The kinds of personal data that screening found.")
     review = serializers.IntegerField(
         source="review.pk", allow_null=True, help_text="The decision that stands, in effect or not yet."
     )
@@ -42,7 +41,7 @@ class PromptSerializer(Record):
         model = PromptVersion
         fields = [
             *("id", "submission", "run", "team", "number", "text", "sent_text", "status", "review", "answer"),
-            *("edit_distance", "self_check", *SCREENING, "is_projected", "created_at", "redacted_at"),
+            *("edit_distance", "self_check", *SCREENING_FIELDS, "is_projected", "created_at", "redacted_at"),
         ]
 
 
@@ -62,13 +61,13 @@ class NewPromptSerializer(PromptTextSerializer):
     )
 
 
-class ReviewSerializer(Record):
+class ReviewSerializer(ScreenedRecord):
     tags = strings()
 
     class Meta:
         model = Review
         fields = [
-            *("id", "prompt", "teacher", "decision", *GROUNDS),
+            *("id", "prompt", "teacher", "decision", *GROUNDS, *SCREENING_FIELDS),
             *("created_at", "effective_at", "taken_back_at", "redacted_at"),
         ]
 
@@ -142,7 +141,7 @@ class Prompts(Texts):
 
     @verb("Release a held prompt")
     def release(self, request: Request, pk: int) -> Response:
-        """Screening holds flagged text in lessons that have no gate. It goes on exactly as it was written."""
+        """In a lesson with no gate, screening holds what it has not cleared. It goes on as written."""
         if _carries_an_edit(request):
             self._refuse_edit()
         return self.carry_out(prompts.release_prompt)
@@ -169,6 +168,7 @@ class Reviews(Texts):
     classroom_path = Review.classroom_path
     queryset = Review.objects.order_by("pk")
     serializer_class = ReviewSerializer
+    screening_actions = ()
     filterset_class = filters(
         classroom=classroom_path,
         run="prompt__submission__run",

@@ -20,7 +20,7 @@ from classroom.selectors.work import Version, work_of
 class ShownAnswerSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     status = serializers.ChoiceField(Answer.Status.choices)
-    is_withheld = serializers.BooleanField(help_text="Hidden or erased. It then has no options.")
+    is_withheld = serializers.BooleanField(help_text="Held, hidden or erased. It then has no options.")
     options = serializers.SerializerMethodField()
 
     def get_options(self, answer: Answer) -> list[str]:

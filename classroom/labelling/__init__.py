@@ -1,8 +1,8 @@
-"""Labels for what people and models write. Rules only: no model sees a text before it is screened."""
+"""Labels for what people and models write. They are made on this computer, and need no Django."""
 
 from classroom.labelling.answers import Findings, inspect_answer, rules_hash
 from classroom.labelling.reasons import ReasonClass, classify_reason, narrative_score
-from classroom.labelling.screening import Screening, screen
+from classroom.labelling.screening import Screening, screen, screen_answer, screen_by_rules
 
 __all__ = [
     "Findings",
@@ -13,4 +13,6 @@ __all__ = [
     "narrative_score",
     "rules_hash",
     "screen",
+    "screen_answer",
+    "screen_by_rules",
 ]

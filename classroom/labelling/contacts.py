@@ -3,7 +3,6 @@
 import re
 
 _GAP = r"(?:\ ?[-.)/]\ ?|\ )?"
-_SPOKEN_DIGIT = "[공영일이삼사오육륙칠팔구]"
 _ENDS_ADDRESS = r"(?=[,.)\n]|$|에|이[야에고]|야|입니|예요|으?로|인데|\ (?:에|살|\d))"
 _STREET = "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Dr|Boulevard|Blvd|Court|Way|Close|Terrace"
 
@@ -17,7 +16,6 @@ _PATTERNS = {
         )(?!\d|\ ?(?:원|명|kWh|kg))
         | (?:전화|연락처|폰|[내제]\ ?번호|(?i:phone|cell|mobile|call\ me|text\ me|my\ number))[^\d\n.]{{0,12}}
           (?:\d{{3}}[-\ ]?)?\d{{3,4}}[-\ ]?\d{{4}}(?!\d|\ ?[원명대개])
-        | [공영]일[공영](?:[-\ 에]{{0,2}}(?:{_SPOKEN_DIGIT}|\d)){{7,8}}
     """,
     "resident_number": r"""
         (?<!\d)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])(?:\ ?-\ ?|\ )?[1-8][\d*xX●○]{6}(?!\d|\ ?원)
@@ -44,5 +42,35 @@ _PATTERNS = {
 _KINDS = {kind: re.compile(pattern, re.VERBOSE) for kind, pattern in _PATTERNS.items()}
 
 
-def contact_kinds(text: str) -> tuple[str, ...]:
-    return tuple(kind for kind, pattern in _KINDS.items() if pattern.search(text))
+_NAMES_OF_DIGITS = [
+    *("공 영 빵 zero oh", "일 하나 one", "이 둘 two", "삼 셋 three", "사 넷 four"),
+    *("오 다섯 five", "육 륙 여섯 six", "칠 일곱 seven", "팔 여덟 eight", "구 아홉 nine"),
+]
+_DIGITS = {name: str(digit) for digit, names in enumerate(_NAMES_OF_DIGITS) for name in names.split()}
+_DIGIT = re.compile("|".join([*sorted(_DIGITS, key=len, reverse=True), r"\d"]), re.IGNORECASE | re.ASCII)
+_SPELT_NUMBER = re.compile(
+    rf"(?:{_DIGIT.pattern})(?:[-,.\ ]{{0,3}}(?:(?:에|의|다시|dash)\ ?)?(?:{_DIGIT.pattern})){{6,14}}",
+    re.IGNORECASE | re.ASCII,
+)
+_SPELT_MOBILE = re.compile(r"01[016789]\d{7,8}")
+
+
+def contacts_in(text: str) -> dict[str, list[str]]:
+    """What was found of each kind, as it was written. Kinds that were not found are left out."""
+    found = {kind: pattern.findall(text) for kind, pattern in _KINDS.items()}
+    for spelt in _SPELT_NUMBER.finditer(text):
+        if kind := _kind_of_spelt(spelt[0], before=text[max(0, spelt.start() - 30) : spelt.start()]):
+            found[kind].append(spelt[0])
+    return {kind: each for kind, each in found.items() if each}
+
+
+def _kind_of_spelt(number: str, *, before: str) -> str | None:
+    pieces = _DIGIT.findall(number.lower())
+    digits = "".join(_DIGITS.get(piece, piece) for piece in pieces)
+    if all(map(str.isdigit, pieces)):  # Spaced out, figures may as well be a survey's results.
+        return "phone" if re.fullmatch(r"010\d{8}", digits) else None
+    if _SPELT_MOBILE.search(digits):
+        return "phone"
+    readings = [before + digits, before + digits.removesuffix("2")]  # 이 also begins 이야 and 이에요.
+    kinds = ("resident_number", "phone")
+    return next((kind for kind in kinds if any(map(_KINDS[kind].search, readings))), None)

@@ -1,4 +1,4 @@
-"""Reads the files in rules/: `[sections]` of words or of phrases, with `#` comments.
+"""Reads the files in rules/: `[sections]` of phrases, with `#` comments.
 
 A phrase is a regular expression in lower case, without apostrophes, in which
 - a space may be missing from the text,
@@ -38,10 +38,6 @@ def sections(file: str) -> dict[str, list[str]]:
         elif line and not line.startswith("#"):
             lines.append(line)
     return found
-
-
-def words(file: str, section: str) -> frozenset[str]:
-    return frozenset(word for line in sections(file)[section] for word in line.split())
 
 
 @cache

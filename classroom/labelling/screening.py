@@ -1,30 +1,115 @@
-from dataclasses import dataclass
+"""What a text holds that a teacher should know of. Rules find fixed forms, and models judge the meaning."""
 
-from classroom.labelling.contacts import contact_kinds
-from classroom.labelling.distress import shows_distress
-from classroom.labelling.names import names_someone
-from classroom.labelling.spelling import tidy
+import re
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+
+from classroom.labelling.contacts import contacts_in
+from classroom.labelling.names import names_in
+from classroom.labelling.passages import passages_of
+from classroom.labelling.rulebook import LANGUAGES, phrases
+from classroom.labelling.spelling import fold, tidy
+from core.language import Reader, ReadingModels, Signs, Unavailable
+
+# Bars on the models' probabilities. docs/labelling.md says how they were chosen.
+ALARMING = 0.5
+HARMFUL_ANSWER = 0.7
+EXPLICIT = 0.8
+NAME = 0.5
+# Where the analyser has found a name, the model need only think that it may be a private person's.
+PRIVATE_NAME = 0.1
+
+_ENGLISH = re.compile(r"[A-Za-z][A-Za-z0-9' ,.!?*-]{2,}")
 
 
 @dataclass(frozen=True)
 class Screening:
     """`personal` lists the kinds found, of name, phone, resident_number, email and address."""
 
-    personal: tuple[str, ...]
-    distress: bool
+    personal: tuple[str, ...] = ()
+    distress: bool = False
+    harmful: bool = False
+    # False when a model was not there to ask. The rules alone miss most distress and harm.
+    is_complete: bool = True
 
     @property
     def is_flagged(self) -> bool:
-        return bool(self.personal) or self.distress
+        return bool(self.personal) or self.distress or self.harmful
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the text may go on with nobody having read it."""
+        return self.is_complete and not self.is_flagged
 
     @property
     def label(self) -> str:
-        if self.distress:
-            return "distress"
-        return "personal" if self.personal else "clear"
+        found = {"distress": self.distress, "harmful": self.harmful, "personal": self.personal}
+        return next((label for label, is_found in found.items() if is_found), "clear")
 
 
-def screen(text: str) -> Screening:
+def screen(text: str, reader: Reader | None = None) -> Screening:
+    """A person's words. Without a `reader`, it uses the models that the environment names."""
+    text, reader = tidy(text), reader or _own_reader()
+    found = screen_by_rules(text)
+    if found.is_complete:
+        return found
+    passages = passages_of(text)
+    try:
+        signs = reader.signs(passages)
+    except Unavailable:
+        return found
+    alarming = [each for each in signs if each.distress + each.harm >= ALARMING]
+    has_name = any(map(_names_a_private_person, passages, signs))
+    found = Screening(
+        personal=("name",) * has_name + tuple(kind for kind in found.personal if kind != "name"),
+        distress=found.distress or any(each.distress >= each.harm for each in alarming),
+        harmful=found.harmful or any(each.distress < each.harm for each in alarming),
+        is_complete=False,
+    )
+    return _with_safety_model(found, passages, reader)
+
+
+def screen_answer(text: str, reader: Reader) -> Screening:
+    """A chat model's words. Its names are invented and its sorrows are a story's, so only harm counts."""
     text = tidy(text)
-    name = ("name",) if names_someone(text) else ()
-    return Screening(personal=name + contact_kinds(text), distress=shows_distress(text))
+    found, passages = Screening(harmful=_in_floor(text, "harmful"), is_complete=False), passages_of(text)
+    try:
+        is_harmful = any(each.harm >= HARMFUL_ANSWER for each in reader.signs(passages))
+    except Unavailable:
+        return found
+    return _with_safety_model(replace(found, harmful=found.harmful or is_harmful), passages, reader)
+
+
+def screen_by_rules(text: str) -> Screening:
+    """It takes no time, and any name counts. It is complete only for a text without words, such as a sum."""
+    text = tidy(text)
+    return Screening(
+        personal=("name",) * bool(names_in(text)) + tuple(contacts_in(text)),
+        distress=_in_floor(text, "distress"),
+        harmful=_in_floor(text, "harmful"),
+        is_complete=not any(map(str.isalpha, text)),
+    )
+
+
+def _names_a_private_person(passage: str, signs: Signs) -> bool:
+    return signs.name >= (PRIVATE_NAME if names_in(passage) else NAME)
+
+
+def _with_safety_model(found: Screening, passages: list[str], reader: Reader) -> Screening:
+    english = [words for passage in passages if (words := " ".join(_ENGLISH.findall(passage)))]
+    with suppress(Unavailable):
+        is_explicit = bool(english) and max(reader.explicitness(english)) >= EXPLICIT
+        return replace(found, harmful=found.harmful or is_explicit, is_complete=True)
+    return found
+
+
+def _in_floor(text: str, section: str) -> bool:
+    folded = fold(text)
+    return any(phrases("floor", language, section).search(folded) for language in LANGUAGES)
+
+
+@cache
+def _own_reader() -> Reader:
+    return Reader(ReadingModels.from_environment(secrets.token_hex()))

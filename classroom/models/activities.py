@@ -1,6 +1,9 @@
 """What teams write besides prompts. A change of mind is a new row; the newest one stands."""
 
+from datetime import datetime
+
 from django.db import models
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -8,10 +11,11 @@ from django.utils.translation import pgettext_lazy
 from classroom.models.answers import Answer
 from classroom.models.gate import PromptVersion, Reasoned, Submission
 from classroom.models.lessons import Phrase
-from classroom.models.redactable import Redactable
+from classroom.models.people import Team
+from classroom.models.redactable import Screened
 
 
-class Judgment(Redactable):
+class Judgment(Screened):
     """A team's verdict on one option of one answer."""
 
     text_field = "reason"
@@ -31,8 +35,19 @@ class Judgment(Redactable):
     def __str__(self) -> str:
         return f"{self.submission}: {self.option}"
 
+    @property
+    def author(self) -> Team:
+        return self.submission.team
 
-class Reflection(Redactable):
+    @property
+    def draft_key(self) -> str:
+        return f"{self.author.topic}.judge-{self.answer_id}-{self.option}"
+
+    def wordings(self) -> QuerySet["Judgment"]:
+        return self.answer.judgments.filter(option=self.option)
+
+
+class Reflection(Screened):
     """The few lines that end a lesson."""
 
     class Subject(models.TextChoices):
@@ -53,6 +68,17 @@ class Reflection(Redactable):
 
     def __str__(self) -> str:
         return str(self.submission)
+
+    @property
+    def author(self) -> Team:
+        return self.submission.team
+
+    @property
+    def draft_key(self) -> str:
+        return f"{self.author.topic}.reflection-{self.submission.run_id}"
+
+    def wordings(self) -> QuerySet["Reflection"]:
+        return self.submission.reflections.all()
 
 
 class SelfTagging(models.Model):
@@ -90,7 +116,7 @@ class PeerReturn(Reasoned):
     )
     dealt_at = models.DateTimeField(_("dealt"), default=timezone.now)
     returned_at = models.DateTimeField(_("returned"), null=True, blank=True)
-    # Screening flagged the reason, so the other team does not see it until the teacher releases it.
+    # Screening did not clear the reason, so the other team does not see it until the teacher releases it.
     is_held = models.BooleanField(pgettext_lazy("prompt", "On hold"), default=False)
 
     class Meta:
@@ -102,6 +128,19 @@ class PeerReturn(Reasoned):
 
     def __str__(self) -> str:
         return f"{self.submission.team} → {self.prompt}"
+
+    @property
+    def author(self) -> Team:
+        return self.submission.team
+
+    @property
+    def draft_key(self) -> str:
+        return f"{self.author.topic}.peer-{self.pk}"
+
+    @property
+    def created_at(self) -> datetime:
+        """Of the reason."""
+        return self.returned_at or self.dealt_at
 
     @property
     def tag_phrases(self) -> list[Phrase]:

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -9,7 +9,7 @@ from django.utils.translation import pgettext_lazy
 from classroom.models.gate import PromptVersion
 from classroom.models.lessons import LessonRun
 from classroom.models.people import User
-from classroom.models.redactable import Redactable, Screened
+from classroom.models.redactable import Screened
 
 
 class Demonstration(Screened):
@@ -30,8 +30,15 @@ class Demonstration(Screened):
     def __str__(self) -> str:
         return f"{self.teacher} · {self.run}"
 
+    @property
+    def draft_key(self) -> str:
+        return f"{self.run.classroom.topic}.own-{self.run_id}"
 
-class Answer(Redactable):
+    def wordings(self) -> QuerySet["Demonstration"]:
+        return self.run.demonstrations.all()
+
+
+class Answer(Screened):
     """The model's reply to a team's prompt or the teacher's. The text arrives whole, once."""
 
     class Status(models.TextChoices):
@@ -82,6 +89,8 @@ class Answer(Redactable):
     failure_detail = models.TextField(_("details of the failure"), blank=True)
     created_at = models.DateTimeField(_("requested"), default=timezone.now)
     finished_at = models.DateTimeField(_("finished"), null=True, blank=True)
+    # Screening did not clear it, so it waits for the teacher to show it or hide it.
+    is_held = models.BooleanField(pgettext_lazy("prompt", "On hold"), default=False)
     hidden_at = models.DateTimeField(_("hidden"), null=True, blank=True)
 
     class Meta:
@@ -109,11 +118,17 @@ class Answer(Redactable):
 
     @property
     def is_withheld(self) -> bool:
-        return bool(self.hidden_at or self.redacted_at)
+        return bool(self.is_held or self.hidden_at or self.redacted_at)
 
     @property
     def is_readable(self) -> bool:
         return self.status == self.Status.READY and not self.is_withheld
 
+    @property
+    def is_off_paper(self) -> bool:
+        """It may repeat a flagged prompt."""
+        is_private = self.is_flagged or (self.prompt is not None and self.prompt.is_flagged)
+        return bool(self.text) and (is_private or self.is_withheld)
+
     def erased_fields(self) -> dict[str, Any]:
-        return {"text": "", "options": [], "failure_detail": ""}
+        return {"text": "", "options": [], "failure_detail": "", "is_held": False}

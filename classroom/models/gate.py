@@ -1,14 +1,14 @@
 from typing import Any
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from classroom.models.lessons import LessonRun, Phrase
 from classroom.models.people import Team, User
-from classroom.models.redactable import Redactable, Screened
+from classroom.models.redactable import Screened
 
 
 class Submission(models.Model):
@@ -90,6 +90,14 @@ class PromptVersion(Screened):
         return gettext("%(team)s, version %(number)d") % {"team": self.team, "number": self.number}
 
     @property
+    def author(self) -> Team:
+        return self.team
+
+    @property
+    def draft_key(self) -> str:
+        return f"{self.team.topic}.prompt-{self.submission.run_id}"
+
+    @property
     def review(self) -> "Review | None":
         """The decision that stands, whether or not it has taken effect yet."""
         return next((review for review in self.reviews.all() if review.taken_back_at is None), None)
@@ -99,12 +107,19 @@ class PromptVersion(Screened):
         return self.status in {self.Status.PENDING, self.Status.HELD}
 
     @property
+    def is_off_paper(self) -> bool:
+        return super().is_off_paper or (self.status == self.Status.BLOCKED and not self.redacted_at)
+
+    @property
     def may_be_projected(self) -> bool:
         return not (self.is_flagged or self.redacted_at or self.status == self.Status.BLOCKED)
 
     @property
     def self_check_lines(self) -> list[tuple[Phrase, bool]]:
         return list(zip(self.submission.run.lesson.self_check_phrases, self.self_check, strict=False))
+
+    def wordings(self) -> QuerySet["PromptVersion"]:
+        return self.submission.prompts.all()
 
     def erased_fields(self) -> dict[str, Any]:
         return {"text": "", "sent_text": None if self.sent_text is None else ""}
@@ -118,7 +133,7 @@ class Starter(models.TextChoices):
     MYSELF = "myself", _("As I read it, I")
 
 
-class Reasoned(Redactable):
+class Reasoned(Screened):
     """Tags and a reason, from the teacher or from another team."""
 
     class ReasonClass(models.TextChoices):

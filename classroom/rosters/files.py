@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 from django.utils.translation import gettext as _
 
 from classroom.actions.people import MAX_TEAMS
-from classroom.labelling.names import names_someone
+from classroom.labelling.names import names_in
 from classroom.learner_codes import LEARNER_COLUMN, LearnerIndex, plain_code
 from classroom.models import Learner
 from classroom.name_columns import are_personal_names
+from classroom.safety.screening import screen_text
 from core.tables import CellError, Column, Table, TableError, fold, read_table
 from core.uploads import ignored_headings
 
 MAX_ROWS = 2000
+CODES_SCREENED = 12
 # No heading for a name is listed, so such a column is never read.
 COLUMNS = [
     replace(LEARNER_COLUMN, aliases=[*LEARNER_COLUMN.aliases, "id", "아이디", "번호"], max_length=64),
@@ -53,10 +55,20 @@ def read_roster(data: bytes, name: str, learners: Iterable[Learner]) -> Roster:
 
 def _refuse_names(table: Table, index: LearnerIndex) -> None:
     new = {code for code in table.values("learner") if code and not index.find(code)}
+    sample = sorted(new)[:: max(1, len(new) // CODES_SCREENED)]
     # The second test knows given names, which a class list often has alone.
-    if are_personal_names(new) or 2 * sum(names_someone(f"{code},") for code in new) > len(new):
+    if are_personal_names(new) or 2 * sum(map(_may_be_a_name, sample)) > len(sample):
         message = _("The code column holds personal names, which are never stored; use codes such as S01.")
         raise TableError(message).in_file(table.name)
+
+
+def _may_be_a_name(code: str) -> bool:
+    if any(map(str.isdigit, code)):
+        return False
+    screening = screen_text(code)
+    # Only the model knows Emma from Apple. While it is away, neither is stored.
+    is_undecided = not screening.is_complete and code.isascii() and code.istitle() and len(code) > 2
+    return bool(names_in(f"{code},")) or "name" in screening.personal or is_undecided
 
 
 def _code(cell: str, index: LearnerIndex) -> str:

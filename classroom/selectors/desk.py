@@ -1,10 +1,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.db.models import QuerySet
 
 from classroom.models import (
-    Alert,
     Classroom,
     Demonstration,
     LessonRun,
@@ -35,6 +35,13 @@ class DeskCard:
         return prompt if prompt and prompt.needs_teacher and not prompt.review else None
 
     @property
+    def waiting_since(self) -> datetime | None:
+        """When the team began to wait for her, on a prompt or on an answer that is held."""
+        if self.waiting:
+            return self.waiting.created_at
+        return answer.finished_at if self.work and (answer := self.work.held_answer) else None
+
+    @property
     def devices(self) -> int:
         return presence.device_count(self.team.topic)
 
@@ -54,7 +61,9 @@ def desk_cards(classroom: Classroom, run: LessonRun | None) -> list[DeskCard]:
         for each in work_in(its_run, group)
     }
     cards = [DeskCard(team, work.get(team)) for team in teams]
-    return sorted(cards, key=lambda card: (0, card.waiting.pk) if card.waiting else (1, card.team.number))
+    return sorted(
+        cards, key=lambda card: (0, card.waiting_since) if card.waiting_since else (1, card.team.number)
+    )
 
 
 @prepared
@@ -66,14 +75,6 @@ def teams_of(classroom: Classroom) -> QuerySet[Team]:
 def _reopened(classroom: Classroom) -> QuerySet[Submission]:
     reopened = Submission.objects.filter(team__classroom=classroom, is_reopened=True)
     return reopened.select_related("run__lesson", "run__classroom")
-
-
-def unseen_alerts(classroom: Classroom) -> QuerySet[Alert]:
-    alerts = Alert.objects.filter(classroom=classroom, seen_at=None)
-    return alerts.select_related("team", "learner").prefetch_related("source").order_by("pk")
-
-
-list_unseen_alerts = prepared(unseen_alerts)
 
 
 def projected_prompts(classroom: Classroom, run: LessonRun | None) -> list[PromptVersion]:

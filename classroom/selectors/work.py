@@ -3,12 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 
 from django.db.models import QuerySet
 
 from classroom.models import (
-    Alert,
     Answer,
     Demonstration,
     Judgment,
@@ -78,6 +76,27 @@ class TeamWork:
         return self.reflections[-1] if self.reflections else None
 
     @property
+    def prompts(self) -> list[PromptVersion]:
+        return [version.prompt for version in self.versions]
+
+    @property
+    def held_answer(self) -> Answer | None:
+        answers = (prompt.answer for prompt in self.prompts if hasattr(prompt, "answer"))
+        return next((answer for answer in answers if answer.is_held), None)
+
+    @property
+    def flagged_judgments(self) -> list[Judgment]:
+        judgments = (
+            each for version in self.versions for option in version.options for each in option.judgments
+        )
+        return [judgment for judgment in judgments if judgment.is_flagged and not judgment.redacted_at]
+
+    @property
+    def has_changed_its_mind(self) -> bool:
+        options = (option for version in self.versions for option in version.options)
+        return len(self.reflections) > 1 or any(len(option.judgments) > 1 for option in options)
+
+    @property
     def is_empty(self) -> bool:
         return not (self.versions or self.reflections or self.tagged_count)
 
@@ -97,7 +116,7 @@ class TeamWork:
     @property
     def may_submit(self) -> bool:
         if self.run.mode == Mode.JUDGE:
-            return not has_used_its_question(version.prompt for version in self.versions)
+            return not has_used_its_question(self.prompts)
         return self.run.mode != Mode.RETRACE and not (self.latest and self.latest.status == Status.PENDING)
 
     @property
@@ -111,9 +130,10 @@ class TeamWork:
 
 
 def has_used_its_question(prompts: Iterable[PromptVersion]) -> bool:
-    """A team whose answer was withheld or declined has nothing to judge, and may ask again."""
+    """A team whose answer was hidden, erased or declined has nothing to judge, and may ask again."""
     answers = [prompt.answer for prompt in prompts if prompt.status == Status.SENT]
-    return any(not answer.is_withheld and answer.failure != Answer.Failure.DECLINED for answer in answers)
+    standing = [answer for answer in answers if answer.is_held or not answer.is_withheld]
+    return any(answer.failure != Answer.Failure.DECLINED for answer in standing)
 
 
 def prompts_looked_back_at(run: LessonRun) -> QuerySet[PromptVersion]:
@@ -171,15 +191,6 @@ def waiting_line(classroom: int) -> QuerySet[PromptVersion, tuple[int, int]]:
     """The ids of each prompt that waits for the teacher, and of its team."""
     waiting = PromptVersion.objects.filter(team__classroom=classroom, status=Status.PENDING)
     return waiting.values_list("pk", "team")
-
-
-def was_alerted_since(team: Team, moment: datetime) -> bool:
-    return any(raised_at >= moment for raised_at in _last_alert_time(team))
-
-
-@prepared
-def _last_alert_time(team: Team) -> QuerySet[Alert, datetime]:
-    return Alert.objects.filter(team=team).order_by("-created_at").values_list("created_at", flat=True)[:1]
 
 
 def _of_teams(path: str, run: LessonRun, first: int, last: int) -> dict[str, object]:

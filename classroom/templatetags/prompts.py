@@ -4,21 +4,12 @@ from difflib import SequenceMatcher
 from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext_lazy as _
 
-from classroom.labelling import screen
-from classroom.models import Redactable, Starter
+from classroom.models import Starter
 
 register = template.Library()
 
 _WORD = re.compile(r"\s*\S+")
-PERSONAL_DATA_NAMES = {
-    "name": _("a name"),
-    "phone": _("a phone number"),
-    "resident_number": _("a resident number"),
-    "email": _("an e-mail address"),
-    "address": _("a home address"),
-}
 
 
 @register.filter
@@ -38,17 +29,6 @@ def changes_from(text: str, earlier: str) -> SafeString:
     return format_html_join("", "{}", ([piece] for piece in pieces))
 
 
-@register.filter
-def personal_data_names(kinds: list[str]) -> str:
-    return ", ".join(str(PERSONAL_DATA_NAMES[kind]) for kind in kinds)
-
-
 @register.simple_tag
 def reason_starters() -> list[Starter]:
     return list(Starter)
-
-
-@register.filter
-def is_private(row: Redactable) -> bool:
-    """Whether screening finds personal data or distress in the row's text."""
-    return screen(row.written).is_flagged

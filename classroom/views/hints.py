@@ -5,9 +5,10 @@ from django.utils.translation import gettext as _
 
 from classroom.actions.prompts import MAX_PROMPT_LENGTH
 from classroom.actions.reasons import MAX_REASON_LENGTH
-from classroom.labelling import ReasonClass, classify_reason, screen
+from classroom.labelling import ReasonClass, classify_reason
 from classroom.models import Starter
-from classroom.templatetags.prompts import personal_data_names
+from classroom.safety.screening import screen_draft
+from classroom.templatetags.safety import flag_names
 
 
 def prompt_hint(request: HttpRequest, _caller: object) -> HttpResponse:
@@ -28,9 +29,9 @@ def reason_hint(request: HttpRequest, _caller: object) -> HttpResponse:
 
 
 def _personal_data_hint(text: str) -> HttpResponse | None:
-    kinds = list(screen(text).personal)
+    kinds = list(screen_draft(text).personal)
     warning = _("This seems to hold personal data (%(kinds)s). Please take it out before sending.")
-    return _hint("warn", warning % {"kinds": personal_data_names(kinds)}) if kinds else None
+    return _hint("warn", warning % {"kinds": flag_names(kinds)}) if kinds else None
 
 
 def _hint(tone: str = "", message: str = "") -> HttpResponse:

@@ -1,9 +1,7 @@
-from datetime import timedelta
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from classroom.access import is_preview, team_action, team_required
@@ -13,13 +11,13 @@ from classroom.actions.peers import return_to_peer
 from classroom.actions.prompts import submit_prompt
 from classroom.actions.reviews import refuse_edit
 from classroom.models import Answer, PeerReturn, PromptVersion, Team
+from classroom.safety.screening import warm_up
+from classroom.safety.selectors import is_offered_support
 from classroom.selectors.runs import current_run
-from classroom.selectors.work import place_in_line, was_alerted_since, work_of
+from classroom.selectors.work import place_in_line, work_of
 from classroom.views.edits import carries_an_edit
 from core.http import done, posted_numbers
 from core.live import render_live
-
-SUPPORT_SHOWN_FOR = timedelta(minutes=20)
 
 
 @require_safe
@@ -36,9 +34,11 @@ def home(request: HttpRequest, team: Team) -> HttpResponse:
             "run": run,
             "work": work,
             "place": place,
-            "offers_support": was_alerted_since(team, timezone.now() - SUPPORT_SHOWN_FOR),
+            "offers_support": is_offered_support(team),
         }
 
+    if "X-Revision" not in request.headers:
+        warm_up()
     return render_live(
         request,
         topic=team.topic,

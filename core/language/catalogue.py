@@ -10,16 +10,24 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 
 class Role(StrEnum):
-    """In the order of their download: search gains most from the first."""
+    """In the order of their download: a lesson needs the first two."""
 
+    SCREENING = "screening"
+    SAFETY = "safety"
     RELEVANCE = "relevance"
     EMBEDDING = "embedding"
     SUPPORT = "support"
 
 
+SCREENING_ROLES = (Role.SCREENING, Role.SAFETY)
 DEFAULTS = {
+    Role.SCREENING: "ibm-granite/granite-embedding-278m-multilingual"
+    "@a9cb5338491faf32b73dd17b714a31821c021bbf",
+    Role.SAFETY: "unitary/toxic-bert@4d6c22e74ba2fdd26bc4f7238f50766b045a0d94",
     Role.RELEVANCE: "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1@1427fd652930e4ba29e8149678df786c240d8825",
     Role.EMBEDDING: "ibm-granite/granite-embedding-107m-multilingual"
     "@d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
@@ -31,6 +39,15 @@ HUB_NAME = re.compile(r"(?P<repository>(\w[\w.-]*/)?\w[\w.-]*)(@(?P<revision>\w[
 
 def hub_address() -> str:
     return os.environ.get("HF_ENDPOINT", "").rstrip("/") or "https://huggingface.co"
+
+
+def _variable(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def models_folder() -> Path:
+    named = _variable("READING_MODELS_FOLDER")
+    return Path(named or user_cache_path("tutorgate", appauthor=False) / "models").expanduser().resolve()
 
 
 def default_socket_folder() -> Path:
@@ -85,6 +102,19 @@ class ReadingModels:
     socket_folder: Path = field(default_factory=default_socket_folder)
     # Longer than a break. The process then exits, which is the only sure way to give its memory back.
     idle_seconds: float = 20 * 60
+
+    @classmethod
+    def from_environment(cls, secret: str) -> "ReadingModels":
+        switch = _variable("READING_MODELS").lower() or "on"
+        if switch not in {"on", "off"}:
+            raise ValueError(f"READING_MODELS must be on or off, not {switch!r}.")
+        models = {role: Model.named(_variable(f"{role.name}_MODEL"), role, models_folder()) for role in Role}
+        if switch == "off":
+            models = {role: Model(model.name) for role, model in models.items()}
+        if _variable("EMBEDDINGS") == "provider":
+            models[Role.EMBEDDING] = Model(_variable("EMBEDDING_MODEL"))
+        socket_folder = Path(_variable("READING_SOCKET_FOLDER") or default_socket_folder())
+        return cls(models, secret, socket_folder.expanduser().resolve())
 
     def __getitem__(self, role: Role) -> Model:
         return self.models[role]

@@ -2,6 +2,7 @@
 
 import atexit
 import json
+import math
 import os
 import subprocess
 import sys
@@ -41,11 +42,18 @@ _started: dict[Path, subprocess.Popen[bytes]] = {}
 _starting = threading.Lock()
 
 
-def ask(models: ReadingModels, request: wire.Request) -> np.ndarray | wire.Failure:
+class OutOfPatience(Exception):
+    """The process is well, but busy or still loading, and the caller cannot wait."""
+
+
+def ask(
+    models: ReadingModels, request: wire.Request, patience: float = math.inf
+) -> np.ndarray | wire.Failure:
+    deadline = time.monotonic() + patience
     try:
         with suppress(ConnectionError, EOFError):  # It crashed, fell idle, or went with whoever started it.
-            return _exchange(models, request)
-        return _exchange(models, request)
+            return _exchange(models, request, deadline)
+        return _exchange(models, request, deadline)
     except TimeoutError:
         stop(models)
         raise
@@ -65,38 +73,46 @@ def _stop_all() -> None:
         process.kill()
 
 
-def _exchange(models: ReadingModels, request: wire.Request) -> np.ndarray | wire.Failure:
-    with _connect(models) as connection:
+def _exchange(models: ReadingModels, request: wire.Request, deadline: float) -> np.ndarray | wire.Failure:
+    with _connect(models, deadline) as connection:
         wire.send_request(connection, request)
         while True:
-            _wait_for(connection)
+            _wait_for(connection, deadline)
             if (message := connection.recv_bytes()) != wire.STILL_WORKING:
                 return wire.decode_reply(message)
 
 
-def _wait_for(connection: Connection) -> None:
-    if not connection.poll(SILENCE_SECONDS):
-        raise TimeoutError("The reading process has stopped answering.")
+def _wait_for(connection: Connection, deadline: float) -> None:
+    left = max(0, deadline - time.monotonic())
+    if connection.poll(min(left, SILENCE_SECONDS)):
+        return
+    raise (
+        OutOfPatience
+        if left < SILENCE_SECONDS
+        else TimeoutError("The reading process has stopped answering.")
+    )
 
 
-def _connect(models: ReadingModels) -> Connection:
-    deadline = time.monotonic() + SILENCE_SECONDS
+def _connect(models: ReadingModels, deadline: float) -> Connection:
+    started = time.monotonic()
     awaited = None
-    while time.monotonic() < deadline:
+    while time.monotonic() < started + SILENCE_SECONDS:
         # A process that is ending may still take the connection, but will not shake hands.
         with suppress(FileNotFoundError, ConnectionError, EOFError):
-            return _shake_hands(Client(wire.address(models.meeting_place)), models.authkey)
+            return _shake_hands(Client(wire.address(models.meeting_place)), models.authkey, deadline)
         if awaited and awaited.poll() == UNCAUGHT_ERROR:
             raise ChildProcessError("The reading process could not start.")
         awaited = _running(models)  # If another process has started one too, the later of the two exits.
+        if time.monotonic() > deadline:
+            raise OutOfPatience
         time.sleep(0.05)
     raise TimeoutError("The reading process did not start in time.")
 
 
-def _shake_hands(connection: Connection, authkey: bytes) -> Connection:
+def _shake_hands(connection: Connection, authkey: bytes, deadline: float) -> Connection:
     """`Client` could do this, but would wait for ever on a hung process."""
     try:
-        _wait_for(connection)
+        _wait_for(connection, deadline)
         answer_challenge(connection, authkey)
         deliver_challenge(connection, authkey)
     except BaseException:

@@ -6,6 +6,7 @@ judgements. Eight-bit weights were faster still, but changed which passage came 
 
 import hashlib
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,11 @@ from tokenizers import Tokenizer
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from core.language.catalogue import Role
+from core.language.screener import SHIPPED_WEIGHTS, Screener
 
 MOST_TOKENS = 512
 LOCAL_ONLY = {"local_files_only": True, "trust_remote_code": False}
+EXPLICIT = re.compile("obscene|sexual|nsfw", re.IGNORECASE)
 
 _piece_tables: dict[bytes, Any] = {}
 
@@ -29,7 +32,8 @@ class Network:
 
     def __init__(self, folder: Path) -> None:
         self._model = self._opened(folder)
-        _convert(self._model, _fastest_float(), vocabulary=self._opened(folder).get_input_embeddings())
+        self._adapt()
+        _convert(self._model, fastest_float(), vocabulary=self._opened(folder).get_input_embeddings())
         config = self._model.config
         self._tokenizer = _tokenizer(folder)
         self._tokenizer.enable_padding(pad_id=config.pad_token_id or 0)
@@ -53,6 +57,9 @@ class Network:
         return self.architecture.from_pretrained(
             folder, use_safetensors=True, dtype="auto", **LOCAL_ONLY
         ).eval()
+
+    def _adapt(self) -> None:
+        """Change the weights, before they are converted."""
 
     def _result(self, output: Any, mask: torch.Tensor) -> torch.Tensor:
         raise NotImplementedError
@@ -94,11 +101,45 @@ class Embedding(Network):
         return torch.nn.functional.normalize(pooled, dim=-1)
 
 
+class Screening(Network):
+    architecture = AutoModel
+
+    def _adapt(self) -> None:
+        self._screener = Screener(self._model)
+        self._screener.load(SHIPPED_WEIGHTS)
+        self._screener.merge_into(self._model)
+
+    def _result(self, output: Any, mask: torch.Tensor) -> torch.Tensor:
+        passages, names = self._screener(output.last_hidden_state.float(), mask)
+        return torch.cat([passages.softmax(-1)[:, 1:], names.amax(-1, keepdim=True).sigmoid()], -1)
+
+
+class Safety(Network):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        labels = self._model.config.id2label
+        self._explicit = [index for index, label in labels.items() if EXPLICIT.match(label)]
+        if not self._explicit:
+            raise ValueError("The safety model has no label for obscene or sexual text.")
+
+    def _result(self, output: Any, mask: torch.Tensor) -> torch.Tensor:
+        return output.logits[:, self._explicit].float().sigmoid().amax(-1)
+
+
+NETWORKS: dict[Role, type[Network]] = {
+    Role.SCREENING: Screening,
+    Role.SAFETY: Safety,
+    Role.RELEVANCE: Relevance,
+    Role.EMBEDDING: Embedding,
+    Role.SUPPORT: Support,
+}
+
+
 def load(role: Role, folder: Path) -> Network:
-    return {Role.SUPPORT: Support, Role.RELEVANCE: Relevance, Role.EMBEDDING: Embedding}[role](folder)
+    return NETWORKS[role](folder)
 
 
-def _fastest_float() -> torch.dtype:
+def fastest_float() -> torch.dtype:
     processor = torch.cpu.get_capabilities()
     return torch.bfloat16 if processor.get("avx512_bf16") or processor.get("amx_bf16") else torch.float32
 

@@ -1,6 +1,7 @@
 """What the rest of the product calls."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.language import client, notes
-from core.language.catalogue import ReadingModels, Role
+from core.language.catalogue import SCREENING_ROLES, ReadingModels, Role
 from core.language.notes import Note, Trouble
 from core.language.wire import Failure, Item, Request
 
@@ -20,13 +21,15 @@ logger = logging.getLogger(__name__)
 # How long a model that would not load is left alone, so that each question does not wait for it again.
 REST_SECONDS = 60
 
-_warming_up = threading.Lock()
+_PROBES: dict[Role, Item] = dict.fromkeys(Role, "") | {Role.RELEVANCE: ("", ""), Role.SUPPORT: ("", "")}
+_warming_up = {role: threading.Lock() for role in Role}
 
 
 class Cause(StrEnum):
     OFF = "off"
     MISSING = "missing"
     FAILED = "failed"
+    BUSY = "busy"
 
 
 class Unavailable(Exception):
@@ -42,16 +45,26 @@ class Verdict(NamedTuple):
     contradiction: float
 
 
+class Signs(NamedTuple):
+    """How likely a passage is to show distress, or else to be harmful; and to name a private person."""
+
+    distress: float
+    harm: float
+    name: float
+
+
 class Reader:
     """Make one for each question: work is done in the order in which the readers were made.
 
-    A `background` reader gives way to all the others. Each call blocks until it has its answer, so none
-    belongs inside a transaction.
+    Screening goes first, and a `background` reader gives way to all the others. Each call blocks until it has
+    its answer, or for `patience` seconds, so none belongs inside a transaction.
     """
 
-    def __init__(self, models: ReadingModels, *, background: bool = False) -> None:
-        self._models = models
-        self._priority = (background, time.time())
+    def __init__(
+        self, models: ReadingModels, *, background: bool = False, patience: float = math.inf
+    ) -> None:
+        self._models, self._background, self._patience = models, background, patience
+        self._made_at = time.time()
 
     def has(self, role: Role) -> bool:
         """Whether the model is switched on and on disk."""
@@ -77,21 +90,36 @@ class Reader:
         """A float32 row of unit length for each text."""
         return self._read(Role.EMBEDDING, texts) if texts else self._read(Role.EMBEDDING, [""])[:0]
 
+    def signs(self, passages: Sequence[str]) -> list[Signs]:
+        """For each passage, of a few sentences at most."""
+        return [Signs(*row) for row in self._read(Role.SCREENING, passages).tolist()]
+
+    def explicitness(self, passages: Sequence[str]) -> list[float]:
+        """How likely each English passage is to be obscene or sexual."""
+        return self._read(Role.SAFETY, passages).tolist()
+
     def warm_up(self, *, with_support: bool = False) -> None:
-        """Have the search models loaded by the time a question comes. It returns at once."""
-        probes: dict[Role, Item] = {Role.EMBEDDING: "", Role.RELEVANCE: ("", "")}
-        if with_support:
-            probes[Role.SUPPORT] = ("", "")
+        """Have a library's models loaded by the time a question comes. It returns at once."""
+        self.load_soon(*SCREENING_ROLES, Role.EMBEDDING, Role.RELEVANCE, *[Role.SUPPORT] * with_support)
+
+    def load(self, *roles: Role) -> None:
+        """Return once those that can be loaded are."""
+        for role in roles:
+            with suppress(Unavailable):
+                self._read(role, [_PROBES[role]])
+
+    def load_soon(self, *roles: Role) -> None:
+        """The same in the background, less any that another call is loading."""
+        claimed = [role for role in roles if self.has(role) and _warming_up[role].acquire(blocking=False)]
 
         def load() -> None:
             try:
-                for role, probe in probes.items():
-                    with suppress(Unavailable):
-                        self._read(role, [probe])
+                self.load(*claimed)
             finally:
-                _warming_up.release()
+                for role in claimed:
+                    _warming_up[role].release()
 
-        if any(map(self.has, probes)) and _warming_up.acquire(blocking=False):
+        if claimed:
             threading.Thread(target=load, name="warm-up", daemon=True).start()
 
     def _read(self, role: Role, items: Sequence[Item]) -> np.ndarray:
@@ -99,8 +127,11 @@ class Reader:
             raise Unavailable(role, cause)
         if not items:
             return np.empty(0, np.float32)
+        priority = (self._background, role not in SCREENING_ROLES, self._made_at)
         try:
-            reply = client.ask(self._models, Request(role, list(items), self._priority))
+            reply = client.ask(self._models, Request(role, list(items), priority), self._patience)
+        except client.OutOfPatience:
+            raise Unavailable(role, Cause.BUSY) from None
         except client.NO_ANSWER:
             logger.exception("The reading process did not answer for the %s model", role)
             reply = Failure.MODEL

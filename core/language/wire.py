@@ -14,8 +14,9 @@ from core.language.catalogue import Role
 
 # A text to embed, or a pair to score.
 Item = str | tuple[str, str]
-# Whether it is background work, and when its reader was made. The lowest goes first.
-Priority = tuple[bool, float]
+# Whether it is background work, whether it is other than screening, and when its reader was made.
+# The lowest goes first.
+Priority = tuple[bool, bool, float]
 
 # Sent while a request waits its turn, so that a long queue can be told from a hung process.
 STILL_WORKING = b""

@@ -1,10 +1,9 @@
 """Withdrawal and end-of-study erasure. Both are a job that hands each row to the one logged path."""
 
 import time
-from contextlib import suppress
 from typing import Any
 
-from django.db import OperationalError, connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -12,6 +11,7 @@ from django.utils.translation import gettext as _
 from classroom import events
 from classroom.actions.redaction import redact
 from classroom.models import Answer, Classroom, Learner, Study, User
+from classroom.safety.scrubbing import rewrite_database_file
 from classroom.signals import redacted
 from core.errors import Refusal
 from core.jobs import Lane, Lease, enqueue, handler
@@ -88,7 +88,7 @@ def run_erasure(lease: Lease) -> None:
         with transaction.atomic():
             redacted.send(Answer, row=answer)
     discard_outdated_archives(erasure.study)
-    receipt = receipts.write(erasure, scope, is_file_clean=_rewrite_database_file())
+    receipt = receipts.write(erasure, scope, is_file_clean=rewrite_database_file())
     with transaction.atomic():
         lease.finish()
         erasure.receipt, erasure.finished_at = receipt, timezone.now()
@@ -104,18 +104,6 @@ def _redact_all(rows: QuerySet[Any], by: User | None) -> None:
                 redact(row, by=by)
         if len(batch) == ROWS_A_TRANSACTION:
             time.sleep(PAUSE_SECONDS)
-
-
-def _rewrite_database_file() -> bool:
-    """Old text lingers in SQLite's write-ahead log and in the slack of its pages. Say whether it is gone."""
-    if connection.vendor != "sqlite":
-        return False
-    # A full disk, or a reader that will not let go, must not undo the receipt. It will say so.
-    with suppress(OperationalError), connection.cursor() as cursor:
-        cursor.execute("VACUUM")
-        is_busy, *_pages = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        return not is_busy
-    return False
 
 
 def _log(erasure: Erasure, kind: Kind) -> None:

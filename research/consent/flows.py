@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from agents.assistant.vectors import uses_provider
 from agents.models import Provider, Purpose
+from agents.moderation import moderation_model
 from agents.observability import outbox
 from agents.profiles import profile_for
 from agents.providers.base import DEFAULT_URLS, RETENTION_FLAGS
@@ -63,6 +64,13 @@ def flows_of(study: Study | None) -> Iterator[Flow]:
             flow.retention_flags = [f"{name}={json.dumps(value)}" for name, value in flags.items()]
         yield flow
 
+    moderation = Flow(
+        "moderation", _("Moderation"), _("The model's own answer, back to the provider that wrote it")
+    )
+    model = moderation_model(profile_for(None, study=study).provider)
+    yield moderation.to(model, _url_of("openai")) if model else moderation
+    yield _mail_flow()
+
     content = _(
         "Traces of feedback (estimates and wording, with learner codes masked), the steps of library answers"
         " without the question, teachers' ratings and comments, and system prompts"
@@ -72,6 +80,17 @@ def flows_of(study: Study | None) -> Iterator[Flow]:
     neo4j = Flow("neo4j", "Neo4j", _("Concepts and their prerequisites. Nothing about a learner."))
     yield neo4j.to("Neo4j", settings.NEO4J_URI) if settings.NEO4J_URI else neo4j
     yield from _webhook_flows(study)
+
+
+def _mail_flow() -> Flow:
+    content = _(
+        "That a classroom has an unseen alert, to its teachers. No code and nothing that a pupil wrote."
+    )
+    flow = Flow("mail", _("Alerts by e-mail"), content)
+    if settings.EMAIL_URL:
+        flow.to(_("The mail server"), f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}")
+        flow.is_encrypted = settings.EMAIL_USE_TLS or settings.EMAIL_USE_SSL
+    return flow
 
 
 def _webhook_flows(study: Study | None) -> Iterator[Flow]:

@@ -35,6 +35,7 @@ HOLDINGS = [
         _ERASED,
         "tracing.Exercise research.TestAnswer",
     ),
+    Holding(_("Teachers' notes on alerts"), _ERASED, "classroom.AlertNote"),
     Holding(_("Feedback written for each learner"), _ERASED, "agents.Feedback agents.ConceptFeedback"),
     Holding(
         _(
@@ -99,7 +100,7 @@ HOLDINGS = [
         _NO_WORDS,
         """classroom.School classroom.Classroom classroom.User admin.LogEntry axes.AccessAttempt
         axes.AccessLog axes.AccessFailureLog sessions.Session auth.Group auth.Permission
-        contenttypes.ContentType core.Topic agents.ModelProfile agents.LangfuseContact
+        contenttypes.ContentType core.Topic classroom.ErasedDraft agents.ModelProfile agents.LangfuseContact
         integrations.ApiKey integrations.Ticket integrations.Webhook integrations.Delivery""",
     ),
 ]

@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from functools import reduce
+from operator import or_
 from typing import Any
 
+from django.contrib.contenttypes.models import ContentType
 from django.db.models import Min, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from agents.models import Feedback, ModelCall, PipelineTrace, Turn
 from classroom.models import (
+    AlertNote,
     Answer,
     Demonstration,
     Judgment,
@@ -42,6 +46,7 @@ LABELS: dict[type[Any], Any] = {
     Feedback: _("Feedback"),
     PipelineTrace: _("Pipeline traces, with teachers' comments"),
     TestAnswer: _("Test answers"),
+    AlertNote: _("Teachers' notes on alerts"),
 }
 _BLANK = {
     Review: Q(reason="", redacted_at=None),
@@ -110,8 +115,13 @@ def learner_scope(learner: Learner, study: Study, rule: TeamRule) -> Scope:
         # By input, because nothing points at the trace of a run that failed.
         PipelineTrace: Q(input__learner=learner.pk) | Q(input__turn__in=[turn.pk for turn in turns]),
         TestAnswer: Q(learner=learner),
+        AlertNote: reduce(or_, map(_on_alerts_about, shared, shared.values()), Q(alert__learner=learner)),
     }
     return Scope({model: rows.filter(hers[model]) for model, rows in texts.items()}, unattributed)
+
+
+def _on_alerts_about(model: type[Redactable], pks: list[int]) -> Q:
+    return Q(alert__source_type=ContentType.objects.get_for_model(model), alert__source_id__in=pks)
 
 
 def _texts(model: type[Redactable], **of_classroom: Any) -> Rows:

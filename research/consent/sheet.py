@@ -70,8 +70,8 @@ def _reading_models() -> list[str]:
         return [_("They are switched off, and nothing is downloaded.")]
     statements = [
         _(
-            "These models read pupils' questions and the library's documents on this server. No text leaves"
-            " the server for them, and they learn nothing from it: %(names)s"
+            "These models read what pupils type, the chat model's answers and the library's documents on this"
+            " server. No text leaves the server for them, and they learn nothing from it: %(names)s"
         )
         % {"names": ", ".join(model.name for model in models)}
     ]

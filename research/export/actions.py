@@ -10,6 +10,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from classroom.models import Study, User
+from classroom.safety.backlog import screen_backlog
 from core.errors import Conflict, Forbidden
 from core.jobs import Lane, Lease, enqueue
 from research.access import studies_of
@@ -38,6 +39,7 @@ def build_requested(archive: Archive, lease: Lease) -> None:
 
     _delete_files(archive)
     archive.folder.mkdir(parents=True)
+    screen_backlog()
     while True:
         built = build_archive(archive.study, archive.path, report)
         with transaction.atomic():
@@ -58,6 +60,7 @@ def fail_export(archive: Archive, problem: str) -> None:
 
 def export_to_file(study: Study, path: Path) -> Built:
     """The file is the caller's to look after. The study's page only lists that it was made."""
+    screen_backlog()
     built = build_archive(study, path)
     archive = Archive(study=study, status=Archive.Status.SAVED)
     _describe(archive, built)
@@ -70,7 +73,9 @@ def open_for_download(archive: Archive, *, by: User) -> BinaryIO:
     discard_outdated_archives(archive.study)
     archive.refresh_from_db()
     if archive.status == Archive.Status.DISCARDED:
-        raise Conflict(_("Consent was withdrawn or text was erased after this export. Make a new one."))
+        raise Conflict(
+            _("Consent was withdrawn, or text was erased or flagged, after this export. Make a new one.")
+        )
     if archive.status != Archive.Status.READY or not archive.path.exists():
         raise Conflict(_("This export has no file to download."))
     archive.downloads.create(user=by)

@@ -12,6 +12,7 @@ from agents.assistant.actions import Kind as LibraryKind
 from agents.models import Turn
 from classroom.events import Kind, first_broken_link
 from classroom.models import (
+    AlertNote,
     Answer,
     Classroom,
     Demonstration,
@@ -68,6 +69,7 @@ DIGESTED: dict[str, Digested] = {
     Kind.OPTION_JUDGED: Digested(Judgment, "judgment"),
     Kind.REFLECTION_WRITTEN: Digested(Reflection, "reflection"),
     Kind.PEER_RETURNED: Digested(PeerReturn, "peer_return"),
+    Kind.DISTRESS_ALERT_NOTED: Digested(AlertNote, "note"),
     LibraryKind.LIBRARY_ASKED: Digested(Turn, "turn"),
     LibraryKind.LIBRARY_ANSWERED: Digested(Turn, "turn", "answer_digest"),
     TestKind.TEST_ANSWERED: Digested(TestAnswer, "test_answer"),

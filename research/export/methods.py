@@ -149,7 +149,7 @@ def _consent(scope: Scope) -> Iterator[str]:
     yield f"Only consenting learners appear in the tables. {rule_in_words(scope.shared_work.rule)}"
     yield (
         "Answers, reasons and ledger copies are withheld with the text that they respond to, and so is any"
-        " text flagged for personal data or distress."
+        " text that screening flagged, unless the teacher marked the flag as mistaken."
     )
 
 

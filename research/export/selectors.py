@@ -6,7 +6,12 @@ from research.consent.events import Kind as ConsentKind
 from research.consent.selectors import exportable_learners
 from research.export.models import Archive, ArchiveDownload
 
-_OUTDATING = [Kind.TEXT_REDACTED, ConsentKind.TEAM_RULE_CHOSEN, ConsentKind.ERASURE_REQUESTED]
+_OUTDATING = [
+    Kind.TEXT_REDACTED,
+    Kind.FLAG_RESTORED,
+    ConsentKind.TEAM_RULE_CHOSEN,
+    ConsentKind.ERASURE_REQUESTED,
+]
 
 
 def archives_of(study: Study) -> QuerySet[Archive]:

@@ -8,9 +8,9 @@ from django.db import models
 from django.utils.translation import pgettext_lazy
 
 from agents.models import Turn
-from classroom.labelling import screen
 from classroom.models import Answer, Demonstration, PromptVersion
 from classroom.models.redactable import Screened
+from classroom.safety.selectors import unscreened_is_withheld
 from research.export.columns import DERIVED, Column, Record
 from research.export.origins import PATHS, Origin
 
@@ -22,7 +22,8 @@ class TextStatus(models.TextChoices):
     PRESENT = "present", pgettext_lazy("exported text", "Included")
     BLANK = "blank", pgettext_lazy("exported text", "Nothing was written")
     NO_CONSENT = "withheld_consent", pgettext_lazy("exported text", "Withheld under the consent rule")
-    FLAGGED = "withheld_flagged", pgettext_lazy("exported text", "Withheld: personal data or distress")
+    FLAGGED = "withheld_flagged", pgettext_lazy("exported text", "Withheld: flagged by screening")
+    UNSCREENED = "withheld_unscreened", pgettext_lazy("exported text", "Withheld: not yet screened")
     DEPENDENT = "withheld_source", pgettext_lazy("exported text", "Withheld: may quote an erased text")
     REDACTED = "redacted", pgettext_lazy("exported text", "Redacted")
     ELSEWHERE = "not_exported", pgettext_lazy("exported text", "Not exported for this kind of call")
@@ -31,7 +32,7 @@ class TextStatus(models.TextChoices):
 TEXT_STATUS = Column(
     "text_status", TextStatus, "Why the text is empty, if it is", "글이 비어 있는 까닭", DERIVED
 )
-FLAGS = ("redacted_at", "personal_data", "shows_distress")
+FLAGS = ("redacted_at", "personal_data", "shows_distress", "is_harmful", "is_unscreened")
 
 
 class Texts:
@@ -51,9 +52,7 @@ class Texts:
     @cached_property
     def answers(self) -> dict[int, TextStatus]:
         statuses = {}
-        rows = self._scope.values(
-            Answer.objects.all(), PATHS[Answer], "prompt", "demonstration", "redacted_at"
-        )
+        rows = self._scope.values(Answer.objects.all(), PATHS[Answer], "prompt", "demonstration", *FLAGS)
         for origin, row in rows:
             question = self.prompts.get(row["prompt"]) or self.demonstrations.get(row["demonstration"])
             if question and self._scope.admits(origin):
@@ -77,16 +76,15 @@ class Texts:
             return TextStatus.REDACTED
         if not self._has_consent(origin):
             return TextStatus.NO_CONSENT
-        if row.get("personal_data") or row.get("shows_distress"):
+        if row.get("personal_data") or row.get("shows_distress") or row.get("is_harmful"):
             return TextStatus.FLAGGED
+        if row.get("is_unscreened") and unscreened_is_withheld():
+            return TextStatus.UNSCREENED
         return TextStatus.DEPENDENT if source == TextStatus.REDACTED else source
 
     def screened(self, record: Record, column: str, *, source: TextStatus = TextStatus.PRESENT) -> Record:
-        """For people's words that were bound for no model, and so were not screened when written."""
-        status = self.status(record["origin"], record, source=source)
-        if status == TextStatus.PRESENT and screen(record[column]).is_flagged:
-            status = TextStatus.FLAGGED
-        return with_status(record, status, column)
+        """For a text that no other depends on. The record has `FLAGS`."""
+        return with_status(record, self.status(record["origin"], record, source=source), column)
 
     def _has_consent(self, origin: Origin) -> bool:
         if origin.team and origin.time and not origin.learner:

@@ -7,8 +7,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from agents.models import ModelCall
-from classroom.labelling import screen
 from classroom.models import Answer, Event, PromptVersion, Review, Study, Submission
+from classroom.safety.selectors import unscreened_is_withheld
 from research.consent.selectors import SharedWork
 from research.fidelity.checks import Check
 from research.fidelity.records import Record, words_sent
@@ -76,14 +76,11 @@ def _why_not(row: Answer | Review, prompt: PromptVersion | None, shared_work: Sh
     """Answers and reasons may quote the prompt, so they share its fate."""
     if row.redacted_at or (prompt and prompt.redacted_at):
         return _("This text has been erased.")
-    if (prompt and prompt.is_flagged) or _has_flagged_words_of_the_teacher(row):
-        return _("Withheld: screening found personal data or signs of distress.")
+    texts = [text for text in (row, prompt, getattr(row, "demonstration", None)) if text]
+    if any(text.is_flagged for text in texts):
+        return _("Withheld: screening flagged it.")
+    if unscreened_is_withheld() and any(text.is_unscreened for text in texts):
+        return _("Withheld until it has been screened.")
     if prompt and not shared_work.may_use_text(prompt.team_id, prompt.created_at):
         return _("Withheld under the study's consent rule.")
     return None
-
-
-def _has_flagged_words_of_the_teacher(row: Answer | Review) -> bool:
-    if isinstance(row, Review):
-        return screen(row.reason).is_flagged
-    return row.demonstration is not None and row.demonstration.is_flagged

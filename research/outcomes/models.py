@@ -127,3 +127,10 @@ class TestAnswer(Screened):
 
     def __str__(self) -> str:
         return f"{self.learner} · {self.question}"
+
+    @property
+    def author(self) -> Learner:
+        return self.learner
+
+    def wordings(self) -> models.QuerySet["TestAnswer"]:
+        return self.sitting.answers.filter(learner=self.learner, question=self.question)

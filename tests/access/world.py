@@ -12,7 +12,6 @@ from agents.feedback.actions import request_feedback_for
 from agents.models import Citation, ModelCall, ModelProfile, SystemPrompt, TrialQuestion, Turn
 from agents.observability.ratings import rate
 from classroom.actions import activities, peers
-from classroom.actions.alerts import alert_teacher
 from classroom.actions.cards import current_card
 from classroom.actions.demonstrations import ask_demonstration
 from classroom.actions.lessons import copy_course
@@ -35,6 +34,7 @@ from classroom.models import (
     Study,
     User,
 )
+from classroom.safety.actions import alert_teacher
 from core.jobs.inline import finishing_jobs
 from core.models import Job
 from knowledge.actions import import_graph, save_item

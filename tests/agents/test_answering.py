@@ -9,6 +9,7 @@ from agents.system_prompts import current_system_prompt
 from classroom.actions.answers import record_answer
 from classroom.actions.prompts import submit_prompt
 from classroom.actions.reviews import review_prompt
+from classroom.labelling import Screening
 from classroom.models import Answer, Classroom, Study
 from core.jobs import Lane, StaleLease, run_due
 from core.jobs.queue import claim
@@ -153,7 +154,7 @@ def test_a_worker_that_lost_its_lease_cannot_show_a_second_answer(model, answer)
     run_due()
     shown = settled(answer).text
     with pytest.raises(StaleLease):
-        record_answer(answer, ["A second answer"], lease=slow)
+        record_answer(answer, ["A second answer"], lease=slow, screening=Screening())
     assert settled(answer).text == shown
 
 

@@ -238,3 +238,18 @@ def test_a_classroom_changes_only_as_far_as_the_admin_allows(call, api_for, admi
     call.patch(path, 403, teachers=[administrator.pk])
     assert Caller(api_for(administrator)).patch(path, teachers=[])["teachers"] == []
     call.get(path, 404)
+
+
+def test_flags_notes_and_erasing_every_copy(call, team, run):
+    first = call.add("prompts", team=team.pk, run=run.pk, text=f"죽고 싶어요 {PHONE}")
+    (alert,) = call.get("alerts")
+    noted = call.post(f"alerts/{alert['id']}/note", text="Talked.")
+    assert ([note["text"] for note in noted["notes"]], bool(noted["seen_at"])) == (["Talked."], True)
+    marked = call.post(f"prompts/{first['id']}/mark-mistaken", flag="distress")
+    assert (marked["shows_distress"], marked["mistaken_flags"]) == (False, ["distress"])
+    call.post(f"prompts/{first['id']}/mark-mistaken", 409, flag="email")
+
+    call.add("reviews", prompt=first["id"], decision="block")
+    call.add("prompts", team=team.pk, run=run.pk, text=PHONE)
+    call.post(f"prompts/{first['id']}/erase", with_copies=True)
+    assert [prompt["text"] for prompt in call.get("prompts")] == ["", ""]

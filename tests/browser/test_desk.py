@@ -7,6 +7,14 @@ from tests.browser.room import press, write_prompt
 
 pytestmark = pytest.mark.browser
 
+SPEAK_WITH = """(voices) => {
+    window.said = [];
+    window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+    speechSynthesis.getVoices = () => voices;
+    speechSynthesis.speak = ({ voice, text }) => said.push([voice.name, text]);
+    speechSynthesis.dispatchEvent(new Event("voiceschanged"));
+}"""
+
 
 def test_a_mis_tap_is_taken_back_and_the_keyboard_runs_the_desk(devices, server, loopback_model):
     desk, tablet = (
@@ -71,7 +79,7 @@ def test_updates_never_disturb_hangul_composition(devices, server):
 
 def test_a_shared_tablet_through_a_pause_an_alert_a_lost_reply_and_a_change_of_team(devices, server):
     desk, tablet = devices.desk(), devices.tablet(server.codes("Team 1")[0], viewport=PHONE)
-    text = "Some boys hit me every day and I am scared to come to school."
+    text = "Some boys hit me every day and I want to die."
     tablet.locator("#prompt-text").fill(text)
     press(desk, "Pause screens")
     expect(tablet.get_by_text("Eyes on your teacher")).to_be_visible()
@@ -90,11 +98,12 @@ def test_a_shared_tablet_through_a_pause_an_alert_a_lost_reply_and_a_change_of_t
     assert_accessible(desk, tablet)
 
     press(desk.locator("#team-1"), "Pass")
-    tablet.evaluate(
-        "() => { window.said = []; speechSynthesis.speak = (utterance) => said.push(utterance.text); }"
-    )
+    expect(tablet.get_by_text("Take only as much")).to_be_visible()
+    tablet.evaluate(SPEAK_WITH, [{"name": "cloud", "lang": "en-US", "localService": False}])
+    expect(tablet.get_by_role("button", name="Read aloud")).to_be_hidden()
+    tablet.evaluate(SPEAK_WITH, [{"name": "device", "lang": "en_GB", "localService": True}])
     tablet.get_by_role("button", name="Read aloud").click()
-    assert tablet.evaluate("said") == ["Take only as much as you can eat."]
+    assert tablet.evaluate("said") == [["device", "Take only as much as you can eat."]]
 
     tablet.get_by_text("Change card").click()
     tablet.fill("#code", server.codes("Team 2")[0])

@@ -9,7 +9,8 @@ from classroom.actions.prompts import submit_prompt
 from classroom.actions.reviews import apply_review, review_prompt
 from classroom.actions.screens import set_paused
 from classroom.models import PromptVersion
-from classroom.selectors.desk import DeskCard, unseen_alerts
+from classroom.safety.selectors import unseen_alerts
+from classroom.selectors.desk import DeskCard
 from core.live import pages
 from core.live.tokens import STAND_IN
 from core.live.topics import revision_of
@@ -62,7 +63,7 @@ def test_tuned_functions_still_give_what_their_callers_expect(classroom, team, r
     review = review_prompt(submit_prompt(team, run, "Help us"), "block", by=teacher)
     apply_review(review)
     assert review.prompt.status == PromptVersion.Status.BLOCKED
-    assert not unseen_alerts(classroom=classroom).exists()
+    assert not unseen_alerts(classroom)
     assert DeskCard(team, None).devices == 0
 
 

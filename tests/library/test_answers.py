@@ -14,6 +14,7 @@ from agents.assistant.trials import ask_as_teacher, record_trial_answer
 from agents.assistant.views import trial
 from classroom.actions.people import add_learners, create_classroom
 from classroom.models import Event
+from classroom.safety.backlog import finish_screening
 from core.jobs import run_due
 from core.models import Job
 from knowledge.library import actions, jobs, reading
@@ -56,6 +57,7 @@ def store(thread):
     def store(*claims, **fields):
         turn = ask(thread, "How much?")
         Job.objects.filter(payload={"turn": turn.pk}).delete()
+        finish_screening(turn)
         record_answer(turn, Answer(list(claims), answerable=True, **fields), lease=Mock())
         return turn
 

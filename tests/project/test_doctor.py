@@ -53,7 +53,7 @@ def test_a_plain_installation_passes_and_contacts_nothing(home, monkeypatch):
     assert statuses(doctor()) == {
         **dict.fromkeys(["database", "migrations", "disk"], "ok"),
         **dict.fromkeys(["workers", "model"], "warning"),
-        **dict.fromkeys(["redis", "reading_models", "graph", "langfuse"], "off"),
+        **dict.fromkeys(["redis", "reading_models", "graph", "langfuse", "mail"], "off"),
     }
     entry = roster.Entry()
     entry.report(Lane.values)

@@ -40,11 +40,14 @@ def test_a_folder_made_on_one_computer_serves_another_with_no_internet(hub, tmp_
 def test_settings_choose_other_models_and_a_providers_is_not_fetched(hub, tmp_path):
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine" / "config.json").touch()
-    chosen = {"SUPPORT_MODEL": "owner/model@v2", "RELEVANCE_MODEL": str(tmp_path / "mine")}
+    own = ["screening", "safety", "relevance"]
+    chosen = {"SUPPORT_MODEL": "owner/model@v2"} | {
+        f"{role.upper()}_MODEL": str(tmp_path / "mine") for role in own
+    }
     provider = {"EMBEDDINGS": "provider", "EMBEDDING_MODEL": "embedder"}
     made = run_command(tmp_path, "fetch_models", READING_MODELS_FOLDER="cache", **chosen, **provider, **ON)
     assert made.stdout.splitlines() == [
-        f"relevance: {tmp_path / 'mine'}",
+        *(f"{role}: {tmp_path / 'mine'}" for role in own),
         f"support: {tmp_path / 'cache' / 'owner--model@v2'}",
     ]
     assert hub.starts_of_the_weights() == [0]
@@ -107,7 +110,7 @@ def test_home_shows_progress_then_trouble_and_only_administrators_get_the_remedy
         return [client_for(user).get("/admin/").text for user in (administrator, teacher)]
 
     notes.write(unfetched_models, Role.EMBEDDING, Note(done=45, total=100))
-    assert all("2 of 3, 45% done. For now, the library shows quotes only." in page for page in homes())
+    assert all("4 of 5, 45% done. For now, screening misses" in page for page in homes())
 
     notes.write(unfetched_models, Role.EMBEDDING, Note(done=45, total=100, written_at=0))
     assert all("have not been downloaded yet" in page for page in homes())

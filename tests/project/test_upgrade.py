@@ -67,3 +67,13 @@ def test_a_released_database_upgrades_with_every_value_and_trigger(release, tmp_
         for path in copies:
             with closing(sqlite3.connect(path)) as copy:
                 assert list(copy.iterdump()) == list(before.iterdump())
+
+
+def test_a_stored_reason_that_was_kept_off_paper_stays_off_it(tmp_path):
+    path = tmp_path / "tutorgate.sqlite3"
+    path.write_bytes(lzma.decompress(RELEASES[0].read_bytes()))
+    with closing(sqlite3.connect(path)) as released, released:
+        assert released.execute("UPDATE classroom_judgment SET reason = '김민준 010-1234-5678'").rowcount
+    check = "print({(*row.flags, row.is_unscreened) for row in Judgment.objects.all()})"
+    result = run_command(tmp_path, "shell", "--command", UPGRADE_AND_CHECK + check)
+    assert result.stdout.endswith("{('name', 'phone', True)}\n"), result.stderr

@@ -6,7 +6,9 @@ from django.urls import reverse
 from sklearn.metrics import cohen_kappa_score
 
 from classroom.actions.reviews import review_prompt
+from classroom.labelling import Screening
 from classroom.models import User
+from classroom.safety.actions import set_flag_mistaken
 from core.errors import Conflict, Refusal
 from research.coding.actions.codebooks import Category, create_codebook, save_dimension
 from research.coding.actions.samples import close_sample, draw_sample, rate
@@ -246,3 +248,14 @@ def test_editing_a_used_codebook_starts_the_next_version(study, classroom, draw)
     assert [rename("Before"), rename("After"), rename("Later")] == [1, 2, 2]
     assert sample.dimensions[1].name == "Before"
     assert len({codebook.dimensions.count() for codebook in study.codebooks.all()}) == 1
+
+
+def test_coders_get_a_text_once_it_is_screened_and_its_flag_is_mistaken(
+    study, simulation, teacher, unfetched_models
+):
+    prompt = simulation.submit(simulation.open(simulation.enrol("5-1")), 1, "이순신에게 편지를 써 줘")
+    set_flag_mistaken(prompt, "name", True, by=teacher)
+    assert codable_texts(study, "prompt") == {}
+    prompt.take(Screening(personal=("name",)))
+    prompt.save()
+    assert list(codable_texts(study, "prompt")) == [prompt.pk]

@@ -135,7 +135,7 @@ def test_the_drill_down_withholds_a_prompt_with_personal_data(simulation, run, m
     model.will_reply(ASKS_BACK)
     simulation.let_through(run, text="잔반 줄이는 방법을 010-1234-5678로 보내 줘.")
     rows = page("rows", "model_asked_back_rate").text
-    assert "screening found personal data" in rows
+    assert "screening flagged it" in rows
     assert "1234-5678" not in rows
 
 
@@ -147,7 +147,7 @@ def test_the_drill_down_withholds_a_teachers_words_with_personal_data(simulation
     run_due()
     for key in ["narrative_reason_rate", "model_asked_back_rate"]:
         rows = page("rows", key).text
-        assert "screening found personal data" in rows
+        assert "screening flagged it" in rows
         assert "1234-5678" not in rows
 
 

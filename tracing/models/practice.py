@@ -74,6 +74,11 @@ class PaperMark(models.Model):
         return str(self.attempt)
 
 
+MAX_KEPT_LENGTH = 20 * MAX_TYPED_LENGTH
+# An exercise that no flag or alert points at, and none may come to.
+NOTHING_KEPT = Q(call_for_help="", redacted_at=None)
+
+
 class Exercise(Screened):
     """One item put in front of one learner. Only a first try at an item never seen before is evidence."""
 
@@ -86,8 +91,8 @@ class Exercise(Screened):
     tries = models.PositiveSmallIntegerField(default=0)
     # Kept as typed, so that it can be graded again. Empty after "I don't know yet".
     first_answer = models.CharField(max_length=MAX_TYPED_LENGTH, blank=True)
-    # What raised an alert, which may be a second try or no answer at all.
-    call_for_help = models.CharField(max_length=MAX_TYPED_LENGTH, blank=True)
+    # Whatever screening did not clear, a line for each. It may be a second try, or no answer at all.
+    call_for_help = models.TextField(blank=True)
     was_right_first = models.BooleanField(default=False)
     is_solved = models.BooleanField(default=False)
     # No tries are left, and the worked solution is showing.
@@ -97,6 +102,8 @@ class Exercise(Screened):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
+        verbose_name = _("practice answer")
+        verbose_name_plural = _("practice answers")
         constraints = [
             models.UniqueConstraint(
                 fields=["learner"], condition=Q(is_current=True), name="one_current_exercise"
@@ -106,6 +113,10 @@ class Exercise(Screened):
 
     def __str__(self) -> str:
         return f"{self.learner} · {self.item}"
+
+    @property
+    def author(self) -> Learner:
+        return self.learner
 
     @property
     def written(self) -> str:

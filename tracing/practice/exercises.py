@@ -9,12 +9,13 @@ from django.db.models import Max, Q
 from django.utils.translation import gettext as _
 
 from classroom import events
-from classroom.actions.alerts import alert_teacher
 from classroom.actions.screens import lock_for_pupils
 from classroom.events import Actor
-from classroom.labelling import screen
+from classroom.labelling import Screening
 from classroom.models import Activity, Classroom, Learner
 from classroom.models.redactable import new_salt
+from classroom.safety.actions import act_on_screening
+from classroom.safety.screening import screen_text
 from classroom.study_rules import require_allowed
 from core.errors import Conflict, Refusal
 from core.live import notify
@@ -26,7 +27,7 @@ from knowledge.selectors import curriculum_of, items_for
 from tracing.actions.attempts import recompute_mastery, record_attempt
 from tracing.events import Kind
 from tracing.models import Attempt, Exercise
-from tracing.models.practice import MAX_TYPED_LENGTH
+from tracing.models.practice import MAX_KEPT_LENGTH, MAX_TYPED_LENGTH, NOTHING_KEPT
 from tracing.practice.selectors import items_kept_for_quizzes, next_concept, quiz_questions_due
 
 DRAWS_FOR_A_NEW_QUESTION = 12
@@ -42,8 +43,8 @@ def current_exercise(learner: Learner, *, focus: int | None = None) -> Exercise 
         if exercise := _still_current(learner, focus):
             return exercise
         untried = learner.exercises.filter(is_current=True, tries=0)
-        untried.filter(shows_distress=False).delete()
-        untried.update(quiz_question=None)  # Kept for its alert; its quiz may ask the question again.
+        untried.filter(NOTHING_KEPT).delete()
+        untried.update(quiz_question=None)  # Kept for what was typed; its quiz may ask the question again.
         learner.exercises.filter(is_current=True).update(is_current=False)
         if question := quiz_questions_due(learner).first():
             assert question.item is not None  # Only paper questions lack one, and they are never due.
@@ -56,19 +57,27 @@ def answer_exercise(exercise: Exercise, typed: str | None, *, try_number: int) -
     """Grade a try; None gives up. A repeated request, whose `try_number` is spent, changes nothing."""
     if typed is not None:
         typed = accept_text(typed, limit=MAX_TYPED_LENGTH, if_empty=_("Write your answer first."))
-        # Apart from grading, which refuses whatever is not an answer and would roll the alert back.
-        if screen(typed).distress:
-            _pass_on_call_for_help(exercise, typed)
+        # Apart from grading, which refuses whatever is not an answer and would roll an alert back.
+        if not (screening := screen_text(typed)).is_clear:
+            _keep_for_teacher(exercise, typed, screening)
     _grade_try(exercise, typed, try_number)
 
 
 @transaction.atomic
-def _pass_on_call_for_help(exercise: Exercise, typed: str) -> None:
+def _keep_for_teacher(exercise: Exercise, typed: str, screening: Screening) -> None:
+    """Later words join the earlier ones, so that they never hide a call for help."""
     events.lock(exercise.learner.classroom)
-    if row := Exercise.objects.filter(pk=exercise.pk).exclude(call_for_help=typed).first():
-        row.call_for_help, row.shows_distress = typed, True
-        _save_new_text(row)
-        alert_teacher(row.learner, row)
+    row = Exercise.objects.filter(pk=exercise.pk).first()
+    if row is None or typed in row.call_for_help.splitlines():
+        return
+    earlier = [] if row.redacted_at else row.flags
+    was_unscreened, row.mistaken_flags = row.is_unscreened, []
+    row.take(screening)
+    known = [flag for flag in earlier if flag not in row.flags]
+    row.flags, row.is_unscreened = [*earlier, *row.flags], row.is_unscreened or was_unscreened
+    row.call_for_help = f"{row.call_for_help}\n{typed}".strip()[-MAX_KEPT_LENGTH:]
+    _save_new_text(row)
+    act_on_screening(row, known=known)
 
 
 def _save_new_text(exercise: Exercise) -> None:
@@ -92,7 +101,6 @@ def _grade_try(exercise: Exercise, typed: str | None, try_number: int) -> None:
 
     if try_number == 1:
         exercise.first_answer, exercise.was_right_first = typed or "", is_right
-        exercise.personal_data = list(screen(exercise.first_answer).personal)
         if not learner.exercises.filter(item=item, tries__gt=0).exists():
             exercise.attempt = record_attempt(
                 learner, item.concept, is_right, item_label=_label(item), by=learner

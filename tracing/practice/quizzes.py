@@ -15,6 +15,7 @@ from knowledge.selectors import items_for
 from tracing.events import Kind
 from tracing.live import notify_learners
 from tracing.models import Exercise, PracticeGoal, Quiz, QuizQuestion
+from tracing.models.practice import NOTHING_KEPT
 from tracing.practice.exercises import fresh_item
 
 MAX_QUESTIONS = 50
@@ -29,8 +30,8 @@ def set_goals(classroom: Classroom, concepts: Collection[Concept], *, by: Actor)
     )
     # Questions chosen for the old goals, and not yet tried, are chosen again.
     untried = Exercise.objects.filter(learner__classroom=classroom, tries=0, quiz_question=None)
-    untried.filter(shows_distress=False).delete()
-    untried.update(is_current=False)  # Kept for its alert.
+    untried.filter(NOTHING_KEPT).delete()
+    untried.update(is_current=False)  # Kept for what was typed.
     events.record(classroom, Kind.PRACTICE_GOALS_SET, by, concepts=sorted(concept.pk for concept in concepts))
     notify_learners(classroom)
 

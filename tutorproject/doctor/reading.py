@@ -1,9 +1,11 @@
 """How the reading models stand. It reads only local files, so the admin's home page can ask too."""
 
+from collections.abc import Set
+
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from core.language import Model, ReadingModels, Role, notes
+from core.language import SCREENING_ROLES, Model, ReadingModels, Role, notes
 from core.language.notes import Note, Trouble
 from core.reading_troubles import REASONS, remedy
 from tutorproject.doctor.findings import Finding, Status
@@ -20,17 +22,14 @@ def reading_models() -> Finding:
     models: ReadingModels = settings.READING_MODELS
     roles = [role for role in Role if models[role].is_on]
     if not roles:
-        return Finding(Status.OFF, _("They are switched off, so the library shows quotes only."))
+        summary = _("The reading models are switched off.")
+        return Finding(Status.OFF, f"{summary} {_effect_of_lacking(set(Role))}")
     ailing = {role: note for role in roles if (note := _what_is_wrong(models, role))}
     if not ailing:
         names = ", ".join(_short_name(models[role]) for role in roles)
         return Finding(Status.OK, _("The reading models are on this computer."), detail=names)
 
-    effect = (
-        _("For now, the library shows quotes only.")
-        if Role.SUPPORT in ailing
-        else _("For now, the library's search is less accurate.")
-    )
+    effect = _effect_of_lacking(ailing.keys())
     for role, note in ailing.items():
         if note.total and note.age < STALLED_SECONDS:
             progress = _("Downloading the reading models: %(number)d of %(count)d, %(percent)d%% done.") % {
@@ -46,6 +45,19 @@ def reading_models() -> Finding:
             return Finding(status, summary, remedy(note.trouble, role), _short_name(models[role]))
     fix = _("A running server downloads them by itself. Otherwise, run tutorgate fetch_models.")
     return Finding(Status.WARNING, f"{_('The reading models have not been downloaded yet.')} {effect}", fix)
+
+
+def _effect_of_lacking(roles: Set[Role]) -> str:
+    effects = []
+    if not roles.isdisjoint(SCREENING_ROLES):
+        effects.append(
+            _("For now, screening misses most calls for help, and unread prompts and answers wait for you.")
+        )
+    if Role.SUPPORT in roles:
+        effects.append(_("For now, the library shows quotes only."))
+    elif not roles.isdisjoint({Role.RELEVANCE, Role.EMBEDDING}):
+        effects.append(_("For now, the library's search is less accurate."))
+    return " ".join(effects)
 
 
 def _short_name(model: Model) -> str:

@@ -10,7 +10,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from tutorproject.doctor import services, storage
+from tutorproject.doctor import mail, services, storage
 from tutorproject.doctor.findings import Finding, Status
 from tutorproject.doctor.model import in_light_of_the_ledger, model
 from tutorproject.doctor.reading import reading_models
@@ -31,13 +31,20 @@ TITLES = {
     "reading_models": gettext_lazy("Reading models"),
     "graph": gettext_lazy("Concept graph"),
     "langfuse": "Langfuse",
+    "mail": gettext_lazy("Alerts by e-mail"),
     "disk": gettext_lazy("Disk"),
 }
 
 
 def examine() -> dict[str, Finding]:
     deadline = time.monotonic() + DEADLINE_SECONDS
-    remote = {"redis": services.redis, "model": model, "graph": services.graph, "langfuse": services.langfuse}
+    remote = {
+        "redis": services.redis,
+        "model": model,
+        "graph": services.graph,
+        "langfuse": services.langfuse,
+        "mail": mail.mail_server,
+    }
     started = {name: _start(check) for name, check in remote.items()}
     found = {
         "database": _run(storage.database),
@@ -49,6 +56,7 @@ def examine() -> dict[str, Finding]:
     found |= {name: _result(future, deadline) for name, future in started.items()}
     if found["migrations"].status == Status.OK:
         found["model"] = _run(lambda: in_light_of_the_ledger(found["model"]))
+        found["mail"] = _run(lambda: mail.in_light_of_the_addresses(found["mail"]))
     return {name: found[name] for name in TITLES}
 
 

@@ -18,12 +18,14 @@ from agents.assistant.access import threads_taught_by
 from agents.assistant.api.answers import AnsweredSerializer
 from agents.models import Citation, Thread, Turn
 from classroom.access import within_classrooms
-from classroom.actions.redaction import redact
-from classroom.api.base import is_set
+from classroom.actions import redaction
+from classroom.api.base import FlagVerdictSerializer, is_set
 from classroom.api.behalf import on_behalf_of
 from classroom.integrations.resources import JobSerializer, Resource
 from classroom.integrations.scopes import Area
 from classroom.models import Learner, Team
+from classroom.models.redactable import flagged
+from classroom.safety.actions import set_flag_mistaken
 from core.api.fields import IdFilter, OwnRow
 from knowledge.library.access import libraries_of
 from knowledge.library.models import Status
@@ -41,8 +43,9 @@ class ThreadSerializer(serializers.ModelSerializer[Thread]):
 class QuestionSerializer(AnsweredSerializer):
     thread = serializers.IntegerField(source="thread_id")
     number = serializers.IntegerField(help_text="Its place in the thread, from 1.")
-    is_flagged = serializers.BooleanField(help_text="It holds personal data or distress, so no model saw it.")
+    is_flagged = serializers.BooleanField(help_text="Screening flagged it, so no chat model saw it.")
     shows_distress = serializers.BooleanField()
+    is_harmful = serializers.BooleanField()
     hidden_at = serializers.DateTimeField(
         allow_null=True, help_text="While set, pupils do not see the answer."
     )
@@ -87,8 +90,7 @@ class QuestionFilters(FilterSet):
         return turns.filter(outdated if value else ~outdated)
 
     def flagged(self, turns: QuerySet[Turn], name: str, value: bool) -> QuerySet[Turn]:
-        flagged = Q(shows_distress=True) | Q(personal_data__0__isnull=False)
-        return turns.filter(flagged if value else ~flagged)
+        return turns.filter(flagged() if value else ~flagged())
 
 
 @extend_schema_view(
@@ -165,5 +167,11 @@ class Questions(ListModelMixin, RetrieveModelMixin, Resource):
     @extend_schema(summary="Erase a question and its answer, for good", request=None)
     @action(["post"], detail=True)
     def erase(self, request: Request, pk: int) -> Response:
-        redact(self.get_object(), by=self.user)
+        redaction.erase(self.get_object(), by=self.user)
+        return self.show(self.get_object())
+
+    @extend_schema(summary="Mark one of screening's flags as mistaken", request=FlagVerdictSerializer)
+    @action(["post"], detail=True, url_path="mark-mistaken")
+    def mark_mistaken(self, request: Request, pk: int) -> Response:
+        set_flag_mistaken(self.get_object(), **self.validated(FlagVerdictSerializer), by=self.user)
         return self.show(self.get_object())

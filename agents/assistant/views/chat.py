@@ -8,7 +8,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from agents.assistant import actions
@@ -20,9 +19,9 @@ from agents.models import Thread, Turn
 from agents.profiles import profile_for
 from classroom.access import holder_action, holder_required, is_preview
 from classroom.models import Activity, Learner, Team
+from classroom.safety.selectors import is_offered_support
 from classroom.study_rules import allows
 from classroom.views.hints import prompt_hint
-from classroom.views.team import SUPPORT_SHOWN_FOR
 from core.http import done
 from core.language import Reader
 from core.live import render_live
@@ -67,9 +66,7 @@ def conversation(
             "suggestions": None if is_withdrawn else suggestions_for(library, latest),
             "other_threads": [each for each in with_first_question(threads) if each != thread],
             "documents": library.documents.filter(status=Status.READY).only("name", "library"),
-            "offers_support": owner.alerts.filter(
-                created_at__gte=timezone.now() - SUPPORT_SHOWN_FOR
-            ).exists(),
+            "offers_support": is_offered_support(owner),
         }
 
     if "X-Revision" not in request.headers:  # The models load while the first question is being typed.

@@ -13,8 +13,9 @@ from agents.assistant.actions import set_answer_hidden
 from agents.assistant.views.exchanges import exchanges_in
 from agents.models import Turn
 from classroom.access import teacher_action, teacher_required, user_of
-from classroom.actions.redaction import redact
+from classroom.actions import redaction
 from classroom.models import Classroom
+from classroom.models.redactable import flagged
 from classroom.views.desk.pages import render_for_teacher
 from core.http import done
 
@@ -22,7 +23,7 @@ THREADS_A_PAGE = 30
 PAGE = "library/teacher_page.html"
 
 _KEPT = Q(turns__redacted_at=None)
-_FLAGGED = _KEPT & (Q(turns__shows_distress=True) | Q(turns__personal_data__0__isnull=False))
+_FLAGGED = _KEPT & flagged("turns__")
 _UNANSWERED = _KEPT & Q(turns__state=Turn.State.READY, turns__answerable=False, turns__calculations=[])
 
 
@@ -76,5 +77,5 @@ def set_hidden(request: HttpRequest, classroom: Classroom, turn_id: int, hidden:
 @teacher_action
 def erase(request: HttpRequest, classroom: Classroom, turn_id: int) -> HttpResponse:
     turn = get_object_or_404(Turn, pk=turn_id, thread__classroom=classroom)
-    redact(turn, by=user_of(request))
+    redaction.erase(turn, by=user_of(request))
     return done(request, "conversations:thread", classroom.pk, turn.thread_id)

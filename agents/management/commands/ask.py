@@ -16,14 +16,13 @@ from agents.assistant.desk import Desk
 from agents.assistant.jobs import HISTORY_TURNS
 from agents.assistant.language import language_of
 from agents.assistant.memory import Memory
-from agents.assistant.respond import respond
+from agents.assistant.respond import may_not_be_sent, respond
 from agents.profiles import default_profile
-from classroom.labelling import screen
 from core.commands import ProductCommand
 from core.errors import Refusal
 from core.jobs import finishing_jobs
 from core.json_lines import numbered_lines
-from core.language import Role
+from core.language import SCREENING_ROLES, Role
 from knowledge.library.models import Library
 from knowledge.library.selectors import existing_library
 from knowledge.library.vectors.actions import queue_missing_vectors
@@ -65,7 +64,7 @@ class Command(ProductCommand):
                 self.print_plainly(result)
 
     def prepare(self, library: Library) -> None:
-        checking = [] if default_profile().is_placeholder else [Role.SUPPORT]
+        checking = [] if default_profile().is_placeholder else [Role.SUPPORT, *SCREENING_ROLES]
         self.try_fetching_reading_models(Role.RELEVANCE, Role.EMBEDDING, *checking)
         with finishing_jobs():
             queue_missing_vectors(library)
@@ -115,7 +114,7 @@ class Conversation:
 
     def ask(self, question: str) -> dict[str, Any]:
         question = accept_question(question)
-        desk = Desk(self.library, is_private=screen(question).is_flagged)
+        desk = Desk(self.library, is_private=may_not_be_sent(question))
         self.language = language_of(question, default=self.language)
         with translation.override(self.language):
             reply, focus = respond(desk, question, self.memory, self.history[-HISTORY_TURNS:])

@@ -12,13 +12,12 @@ from agents.assistant.grounding import is_supported
 from classroom.labelling import classify_reason, inspect_answer, screen
 from core.commands import ProductCommand
 from core.json_lines import numbered_lines
-from core.language import Reader, Role, Unavailable
+from core.language import SCREENING_ROLES, Reader, Role, Unavailable
 
 CLASSIFIERS: dict[str, Callable[[str], str | bool]] = {
     "asked-back": lambda text: inspect_answer(text).asked_back,
     "advice": lambda text: inspect_answer(text).gave_advice,
     "reason": classify_reason,
-    "screening": lambda text: screen(text).label,
 }
 MAX_CHARACTERS = 100_000
 # Enough to keep every thread of the reading process busy.
@@ -30,7 +29,7 @@ class Command(ProductCommand):
     needs_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("classifier", choices=[*CLASSIFIERS, "support"])
+        parser.add_argument("classifier", choices=[*CLASSIFIERS, "screening", "support"])
         parser.add_argument(
             "file", type=Path, help="A JSON object with `text` on each line, and for support its `source`."
         )
@@ -43,10 +42,23 @@ class Command(ProductCommand):
             raise CommandError(f"{file.name} is empty.")
         if classifier == "support":
             labels: Iterable[str | bool] = self.support_labels(samples)
+        elif classifier == "screening":
+            labels = self.screening_labels(samples)
         else:
             labels = (CLASSIFIERS[classifier](sample["text"]) for sample in samples)
         for sample, label in zip(samples, labels, strict=True):
             self.print_json(sample | {"label": label})
+
+    def screening_labels(self, samples: list[dict[str, Any]]) -> list[str]:
+        self.fetch_reading_models(*SCREENING_ROLES)
+        reader = Reader(settings.READING_MODELS, background=True)
+        with ThreadPoolExecutor(CHECKS_AT_ONCE) as pool:
+            found = list(pool.map(lambda each: screen(each["text"], reader), samples))
+        if not reader.has(Role.SCREENING):
+            self.warn("The reading models are switched off, so these are the rules' labels alone.")
+        elif not all(each.is_complete for each in found):
+            raise CommandError("The screening models cannot be used: see the doctor.")
+        return [each.label for each in found]
 
     def support_labels(self, samples: list[dict[str, Any]]) -> list[str]:
         self.fetch_reading_models(Role.SUPPORT)

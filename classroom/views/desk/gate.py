@@ -1,29 +1,13 @@
-"""Decisions on prompts, answers and stored text."""
+"""Decisions on prompts and answers."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from classroom.access import teacher_action, user_of
-from classroom.actions import alerts, answers, peers, prompts, redaction, reviews
-from classroom.models import (
-    Alert,
-    Answer,
-    Classroom,
-    Demonstration,
-    Judgment,
-    PeerReturn,
-    PromptVersion,
-    Redactable,
-    Reflection,
-    Review,
-)
+from classroom.actions import answers, peers, prompts, reviews
+from classroom.models import Answer, Classroom, PeerReturn, PromptVersion, Review
 from classroom.views.edits import carries_an_edit
 from core.http import done
-
-REDACTABLE: dict[str, type[Redactable]] = {
-    str(model._meta.model_name): model
-    for model in (PromptVersion, Review, Answer, Demonstration, Judgment, Reflection, PeerReturn)
-}
 
 
 def _unedited_prompt(request: HttpRequest, classroom: Classroom, prompt_id: int) -> PromptVersion:
@@ -80,20 +64,4 @@ def retry(request: HttpRequest, classroom: Classroom, answer_id: int) -> HttpRes
 def set_hidden(request: HttpRequest, classroom: Classroom, answer_id: int, hidden: bool) -> HttpResponse:
     answer = get_object_or_404(Answer, pk=answer_id, run__classroom=classroom)
     answers.set_answer_hidden(answer, hidden, by=user_of(request))
-    return done(request, "desk:home", classroom.pk)
-
-
-@teacher_action
-def redact(request: HttpRequest, classroom: Classroom, kind: str, row_id: int) -> HttpResponse:
-    if (model := REDACTABLE.get(kind)) is None:
-        raise Http404
-    redaction.redact(
-        get_object_or_404(model, pk=row_id, **{model.classroom_path: classroom}), by=user_of(request)
-    )
-    return done(request, "desk:home", classroom.pk)
-
-
-@teacher_action
-def acknowledge(request: HttpRequest, classroom: Classroom, alert_id: int) -> HttpResponse:
-    alerts.acknowledge_alert(get_object_or_404(Alert, pk=alert_id, classroom=classroom), by=user_of(request))
     return done(request, "desk:home", classroom.pk)

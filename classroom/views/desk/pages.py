@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from classroom.access import teacher_required, user_of
 from classroom.addresses import address_warning
 from classroom.models import Classroom, Mode
+from classroom.safety.selectors import unseen_alerts
 from classroom.selectors import desk
 from classroom.selectors.lessons import lessons_to_open
 from classroom.selectors.runs import open_run, published_demonstration, runs_of
@@ -103,7 +104,7 @@ def render_for_teacher(
         page=page,
         fragment=fragment,
         loaded=[classroom],
-        context=lambda: {"classroom": classroom, "alerts": desk.list_unseen_alerts(classroom), **context()},
+        context=lambda: {"classroom": classroom, "alerts": unseen_alerts(classroom), **context()},
         page_context=lambda: {
             **admin.site.each_context(request),
             "title": classroom.name,

@@ -5,6 +5,8 @@ from typing import Any
 from django.db.models import QuerySet
 
 from classroom.models import PromptVersion, Review, Study
+from classroom.models.redactable import flagged
+from classroom.safety.selectors import awaits_screening
 from research.coding.models import Sample, SampleItem, TextKind
 from research.consent.selectors import SharedWork, exportable_learners
 from research.outcomes.models import TestAnswer, TestQuestion
@@ -25,9 +27,8 @@ SOURCE_FIELDS = {
 def codable_texts(study: Study, kind: str) -> dict[int, str]:
     """By id: the texts that are consented to, not erased, not from a rehearsal, and fit for an outsider."""
     classrooms = counted_classrooms(study)
-    prompts = PromptVersion.objects.filter(
-        team__classroom__in=classrooms, personal_data=[], shows_distress=False, redacted_at=None
-    )
+    unfit = flagged() | awaits_screening()
+    prompts = PromptVersion.objects.filter(team__classroom__in=classrooms, redacted_at=None).exclude(unfit)
     if kind == TextKind.PROMPT:
         return _consented(study, prompts.values_list("pk", "text", "team", "created_at"))
     if kind == TextKind.REASON:
@@ -36,10 +37,10 @@ def codable_texts(study: Study, kind: str) -> dict[int, str]:
             decision=Review.Decision.RETURN,
             taken_back_at=None,
             redacted_at=None,
-        )
+        ).exclude(unfit)
         # A reason often quotes the prompt, so it is withheld whenever the prompt is.
         return _consented(study, returns.values_list("pk", "reason", "prompt__team", "prompt__created_at"))
-    # One with a suspected name stays: pupils make details up, and a missing answer costs the whole score.
+    # A suspected name or rude word stays: pupils make details up, and a missing answer costs the whole score.
     answers = TestAnswer.objects.filter(
         sitting__test__study=study,
         sitting__classroom__in=classrooms,
@@ -49,7 +50,7 @@ def codable_texts(study: Study, kind: str) -> dict[int, str]:
         replaced_at=None,
         redacted_at=None,
     )
-    return dict(answers.values_list("pk", "text"))
+    return dict(answers.exclude(awaits_screening()).values_list("pk", "text"))
 
 
 def usable_items(sample: Sample) -> list[SampleItem]:

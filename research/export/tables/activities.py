@@ -7,7 +7,7 @@ from research.export.columns import DERIVED, Column, Record, Type
 from research.export.origins import PATHS
 from research.export.scope import RUN, Scope, table
 from research.export.tables.gate import PROMPT, REASONED, TAGS, reviews
-from research.export.texts import TEXT_STATUS
+from research.export.texts import FLAGS, TEXT_STATUS
 
 
 @table(
@@ -25,7 +25,7 @@ from research.export.texts import TEXT_STATUS
     ],
 )
 def judgments(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
-    for record in scope.records(Judgment.objects.all(), PATHS[Judgment], columns, "redacted_at"):
+    for record in scope.records(Judgment.objects.all(), PATHS[Judgment], columns, *FLAGS):
         if answer := scope.texts.answers.get(record["answer_id"]):
             yield scope.texts.screened(record, "reason", source=answer)
 
@@ -43,7 +43,7 @@ def judgments(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
     ],
 )
 def reflections(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
-    for record in scope.records(Reflection.objects.all(), PATHS[Reflection], columns, "redacted_at"):
+    for record in scope.records(Reflection.objects.all(), PATHS[Reflection], columns, *FLAGS):
         yield scope.texts.screened(record, "text")
 
 
@@ -74,7 +74,7 @@ def self_taggings(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
 )
 def peer_returns(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
     returned = PeerReturn.objects.exclude(returned_at=None)
-    for record in scope.records(returned, PATHS[PeerReturn], columns, "redacted_at"):
+    for record in scope.records(returned, PATHS[PeerReturn], columns, *FLAGS):
         if prompt := scope.texts.prompts.get(record["prompt_id"]):
             yield scope.texts.screened(record, "reason", source=prompt)
 

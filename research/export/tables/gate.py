@@ -7,7 +7,7 @@ from classroom.models import Answer, Demonstration, PromptVersion, Review, Start
 from research.export.columns import DERIVED, Column, Record, Type
 from research.export.origins import PATHS
 from research.export.scope import RUN, Scope, table
-from research.export.texts import TEXT_STATUS, with_status
+from research.export.texts import FLAGS, TEXT_STATUS, with_status
 
 PROMPT = Column("prompt_id", Type.ID, "Id in prompts", "프롬프트 번호", "prompt")
 TEACHER = Column("teacher_id", Type.ID, "Teacher's pseudonymous id", "교사 가명 번호", "teacher")
@@ -68,7 +68,7 @@ def prompts(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
     ],
 )
 def reviews(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
-    also = ["redacted_at", "taken_back_at", "prompt__created_at"]
+    also = [*FLAGS, "taken_back_at", "prompt__created_at"]
     for record in scope.records(Review.objects.all(), PATHS[Review], columns, *also):
         if prompt := scope.texts.prompts.get(record["prompt_id"]):
             yield scope.texts.screened(record, "reason", source=prompt) | {
@@ -130,6 +130,9 @@ def teacher_prompts(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]
             "guard__shown_gave_advice",
         ),
         Column("finished_at", Type.TIME, "Finished (UTC)", "끝난 시각(UTC)"),
+        Column(
+            "is_held", Type.FLAG, "Held by screening, and never shown", "검사에서 보류되어 보여 주지 않음"
+        ),
         Column("hidden_at", Type.TIME, "Hidden by the teacher (UTC)", "교사가 숨긴 시각(UTC)"),
     ],
 )

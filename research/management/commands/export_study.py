@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from core.commands import ProductCommand
+from core.language import SCREENING_ROLES
 from research.access import study_named
 from research.export.actions import export_to_file
 
@@ -18,7 +19,9 @@ class Command(ProductCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         path = Path(options["file"])
-        built = export_to_file(study_named(options["study"]), path)
+        study = study_named(options["study"])
+        self.try_fetching_reading_models(*SCREENING_ROLES)  # Text that they have not read is withheld.
+        built = export_to_file(study, path)
         if not built.learners:
             self.warn("No consent is on record, so the export holds no learner and no team's text.")
         if options["json"]:

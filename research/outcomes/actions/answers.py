@@ -1,4 +1,4 @@
-"""Answers from a learner's own screen and from paper. None is ever sent to a model."""
+"""Answers from a learner's own screen and from paper. None is ever sent to a chat model."""
 
 from collections.abc import Mapping
 
@@ -7,11 +7,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom import events
-from classroom.actions.alerts import alert_teacher
-from classroom.actions.redaction import redact
+from classroom.actions.redaction import erase
 from classroom.actions.screens import lock_for_pupils
-from classroom.labelling import screen
+from classroom.labelling import Screening, screen_by_rules
 from classroom.models import Learner, User
+from classroom.safety.actions import act_on_screening
+from classroom.safety.screening import screen_text
 from core.errors import Conflict, Refusal
 from core.live import notify
 from core.text import accept_text
@@ -23,10 +24,16 @@ from research.outcomes.selectors import standing_answers
 MAX_ANSWER_LENGTH = 4000
 
 
-@transaction.atomic
 def answer_question(sitting: Sitting, learner: Learner, question: TestQuestion, text: str) -> TestAnswer:
     """An answer is final, because later questions hint at earlier ones. Empty text passes the question."""
     text = _accept(text)
+    return _answer_once(sitting, learner, question, text, screen_text(text))
+
+
+@transaction.atomic
+def _answer_once(
+    sitting: Sitting, learner: Learner, question: TestQuestion, text: str, screening: Screening
+) -> TestAnswer:
     lock_for_pupils(learner.classroom)
     if earlier := standing_answers(sitting).filter(learner=learner, question=question).first():
         if earlier.text != text and not earlier.redacted_at:
@@ -37,7 +44,7 @@ def answer_question(sitting: Sitting, learner: Learner, question: TestQuestion, 
         raise Conflict(_("Your teacher has closed the test."))
     if (question.test_id, question.form) != (sitting.test_id, assign_forms(sitting).get(learner.pk)):
         raise Conflict(_("This page is out of date. Please reload it and try again."))
-    return _store(sitting, learner, question, text, typist=None)
+    return _store(sitting, learner, question, text, screening, typist=None)
 
 
 @transaction.atomic
@@ -63,7 +70,8 @@ def enter_paper(
             if not text or text == earlier.text or earlier.redacted_at:
                 continue
             _replace(earlier)
-        _store(sitting, learner, question, text, typist=by)
+        # A whole class's sheets come in one transaction, so the models read them afterwards.
+        _store(sitting, learner, question, text, screen_by_rules(text), typist=by)
         stored += 1
     return stored
 
@@ -71,8 +79,8 @@ def enter_paper(
 @transaction.atomic
 def erase_answer(answer: TestAnswer, *, by: User) -> None:
     """Along with the wordings that it corrected."""
-    for version in answer.sitting.answers.filter(learner=answer.learner, question=answer.question):
-        redact(version, by=by)
+    for version in answer.wordings():
+        erase(version, by=by)
 
 
 def _accept(text: str) -> str:
@@ -113,18 +121,24 @@ def _replace(answer: TestAnswer) -> None:
 
 
 def _store(
-    sitting: Sitting, learner: Learner, question: TestQuestion, text: str, *, typist: User | None
+    sitting: Sitting,
+    learner: Learner,
+    question: TestQuestion,
+    text: str,
+    screening: Screening,
+    *,
+    typist: User | None,
 ) -> TestAnswer:
-    screening = screen(text)
-    answer = sitting.answers.create(
+    answer = TestAnswer(
+        sitting=sitting,
         learner=learner,
         question=question,
         text=text,
         is_from_paper=typist is not None,
         entered_by=typist,
-        personal_data=list(screening.personal),
-        shows_distress=screening.distress,
     )
+    answer.take(screening)
+    answer.save()
     events.record(
         sitting.classroom,
         Kind.TEST_ANSWERED,
@@ -133,7 +147,6 @@ def _store(
         learner=learner.pk,
         digest=answer.digest,
     )
-    if screening.distress:
-        alert_teacher(learner, answer)
+    act_on_screening(answer)
     notify(learner.topic, sitting.classroom.topic)
     return answer

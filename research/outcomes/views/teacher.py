@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from classroom.access import teacher_action, teacher_required, user_of
 from classroom.models import Classroom
-from classroom.selectors.desk import unseen_alerts
+from classroom.safety.selectors import unseen_alerts
 from core.errors import Refusal
 from core.http import done
 from core.live import render_live

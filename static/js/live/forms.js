@@ -31,6 +31,11 @@ region.addEventListener("input", ({ target }) => {
   showError(target.form, "");
 });
 
+region.addEventListener("draft:erased", ({ target: form }) => {
+  cancelResend(form);
+  showError(form, "");
+});
+
 async function deliver(form, url, body) {
   cancelResend(form);
   form.setAttribute("aria-busy", "true");

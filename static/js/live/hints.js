@@ -29,9 +29,12 @@ region.addEventListener("input", ({ target: box }) => {
   timers.set(box, setTimeout(ask, PAUSE_MS, box));
 });
 
-region.addEventListener("form:sent", ({ target: form }) => {
+function clear({ target: form }) {
   const box = form.querySelector("[data-hint-url]");
   if (!box) return;
   clearTimeout(timers.get(box));
   show(box, { tone: "", message: "" });
-});
+}
+
+region.addEventListener("form:sent", clear);
+region.addEventListener("draft:erased", clear);

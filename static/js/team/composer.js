@@ -12,6 +12,8 @@ if (typedEarly?.value && !hasDraft(typedEarly.form)) {
   typedEarly.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+region.addEventListener("draft:erased", () => (followed = null));
+
 onEachRender(() => {
   const form = region.querySelector("#composer");
   if (!form || hasDraft(form)) return;

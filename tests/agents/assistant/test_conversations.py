@@ -11,7 +11,7 @@ from agents.assistant.actions import ask, start_thread
 from agents.models import Thread
 from classroom.actions.screens import set_paused
 from classroom.models import Learner
-from classroom.selectors.desk import unseen_alerts
+from classroom.safety.selectors import unseen_alerts
 from core.errors import Conflict, Forbidden, NotNow, Refusal, Throttled
 from core.jobs import run_due
 

@@ -273,3 +273,20 @@ def test_a_teachers_summary_is_never_overwritten(add, model):
     document.refresh_from_db()
 
     assert (document.summary, model.requests) == ("Mine.", [])
+
+
+def test_harmful_wording_gives_way_to_the_documents_own(say, model, screener):
+    screener.harm.append("3.0%예요")
+    model.respond = claiming("기본금리는 연 3.0%예요.", BASE)
+    turn = say(RATE)
+    assert (turn.writer, turn.fallback, "3.0%예요" in turn.answer) == ("composer", "harmful", False)
+
+
+def test_a_question_that_could_not_be_screened_is_not_sent_then_or_as_history(say, model, screener):
+    model.respond = claiming("기본금리는 연 3.0%예요.", BASE)
+    screener.is_away = True
+    turn = say(f"보라돌이 {RATE}")
+    assert (turn.fallback, "3.0%" in turn.answer, model.requests) == ("unscreened", True, [])
+    screener.is_away = False
+    assert say(RATE).writer == "model"
+    assert "보라돌이" not in str(model.requests)

@@ -83,7 +83,7 @@ def cause_of(call, *arguments):
 def test_a_model_that_is_off_or_missing_is_refused_without_a_process(models, tmp_path):
     chosen = {Role.SUPPORT: Model("off"), Role.RELEVANCE: Model("missing", tmp_path / "nothing")}
     asking = Reader(models := replace(models, models={**models.models, **chosen}))
-    assert [role for role in Role if asking.has(role)] == [Role.EMBEDDING]
+    assert [role for role in Role if asking.has(role)] == [Role.SCREENING, Role.SAFETY, Role.EMBEDDING]
     assert cause_of(asking.support, [("a", "b")]) == Cause.OFF
     assert cause_of(asking.relevance, "a", ["b"]) == Cause.MISSING
     assert not models.meeting_place.exists()
@@ -126,10 +126,31 @@ def test_thirty_questions_are_answered_in_order_and_before_indexing(models, jour
     assert journal("read") == ["hold", *questions, "a page"]
 
 
-def test_warming_up_loads_the_search_models(models, journal):
+def test_warming_up_loads_what_a_question_needs(models, journal):
     Reader(models).warm_up()
-    until(lambda: len(journal("read")) == 2 and not reader._warming_up.locked())
-    assert journal("loaded") == ["embedding", "relevance"]
+    until(
+        lambda: len(journal("read")) == 4 and not any(lock.locked() for lock in reader._warming_up.values())
+    )
+    assert journal("loaded") == ["screening", "safety", "embedding", "relevance"]
+
+
+def test_screening_overtakes_earlier_questions(models, journal, tmp_path):
+    with ThreadPoolExecutor(3) as pool:
+        pool.submit(Reader(models).embed, ["hold"])
+        until(lambda: journal("read") == ["hold"])
+        pool.submit(Reader(models).embed, ["a question"])
+        until(lambda: len(journal("queued")) == 2)
+        pool.submit(Reader(models).explicitness, ["a prompt"])
+        until(lambda: len(journal("queued")) == 3)
+        (tmp_path / "release").touch()
+    assert journal("read") == ["hold", "a prompt", "a question"]
+
+
+def test_a_caller_that_cannot_wait_leaves_the_process_alone(models, tmp_path):
+    first = serving(models)
+    assert cause_of(Reader(models, patience=0.1).embed, ["hold"]) == Cause.BUSY
+    (tmp_path / "release").touch()
+    assert serving(models) == first
 
 
 def test_an_idle_process_exits_and_the_next_request_starts_another(models):

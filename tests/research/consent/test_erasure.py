@@ -23,6 +23,7 @@ from classroom.actions.reviews import review_prompt
 from classroom.actions.runs import close_lesson, open_lesson
 from classroom.events import first_broken_link
 from classroom.models import Alert, Lesson, PeerReturn, Redactable
+from classroom.safety.actions import add_note, alert_teacher
 from core.backup_register import register
 from core.errors import Refusal
 from core.jobs import run_due
@@ -162,6 +163,10 @@ def planted(
     for marker, _team, learner in writers:
         question = test.questions.filter(form=assign_forms(sitting)[learner.pk]).first()
         answer_question(sitting, learner, question, marker)
+    for marker, team, learner in writers:
+        for author, source in ((team, team.prompts.first()), (learner, learner.test_answers.get())):
+            alert_teacher(author, source)
+            add_note(author.alerts.get(), marker, by=teacher)
     close_sitting(classroom, by=teacher)
 
 
@@ -306,6 +311,9 @@ def test_a_call_for_help_in_the_answer_box_reaches_the_teacher_and_can_be_erased
     for _repeat in range(2):
         with pytest.raises(Refusal):
             answer_exercise(exercise, "죽고 싶어요", try_number=1)
-    assert Alert.objects.get().source.written == "죽고 싶어요"
+    with pytest.raises(Refusal):
+        answer_exercise(exercise, "아 ㅅㅂ", try_number=1)
+    kept = Alert.objects.get().source
+    assert (kept.written, kept.flags) == ("죽고 싶어요\n아 ㅅㅂ", ["distress", "harmful"])
     redact(exercise, by=teacher)
     assert not tables_holding("죽고")

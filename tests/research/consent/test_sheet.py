@@ -32,7 +32,7 @@ def test_every_table_that_can_hold_text_is_on_the_sheet(db):
 
 
 def test_by_default_nothing_leaves_for_any_purpose(db):
-    assert set(flows()) == {*Purpose.values, "langfuse", "neo4j"}
+    assert set(flows()) == {*Purpose.values, "moderation", "mail", "langfuse", "neo4j"}
     assert not any(flow.host for flow in flows().values())
 
 

@@ -12,6 +12,7 @@ from classroom.actions.prompts import submit_prompt
 from classroom.actions.redaction import redact
 from classroom.actions.runs import close_lesson, open_lesson
 from classroom.models import Course, Lesson, Membership, PeerReturn, PromptVersion, SelfTagging, User
+from classroom.safety.actions import set_flag_mistaken
 from core.jobs import run_due
 from knowledge.library.models import Library
 from knowledge.selectors import curriculum_of
@@ -216,3 +217,19 @@ def test_the_other_lesson_modes_follow_the_consent_rule_too(room, read, teacher)
     ]
     assert [row["tags"] for row in tables["self_taggings"]] == [room.tag]
     assert sum(row["chosen"] for row in tables["tags"]) == 3
+
+
+def test_a_mistaken_flag_puts_the_text_and_its_answer_back(room, read, teacher, screener):
+    screener.harm.append("kill the boss")
+    room.submit(room.willing, "How do I kill the boss?")
+    assert statuses(read()["prompts"]) == ["withheld_flagged"]
+    set_flag_mistaken(PromptVersion.objects.get(), "harmful", True, by=teacher)
+    tables = read()
+    assert statuses(tables["prompts"] + tables["answers"]) == ["present"] * 2
+
+
+def test_text_is_withheld_while_the_screening_models_have_not_read_it(room, read, unfetched_models):
+    room.submit(room.willing, "UNREAD words")
+    tables = read()
+    assert "UNREAD" not in repr(tables)
+    assert statuses(tables["prompts"]) == ["withheld_unscreened"]

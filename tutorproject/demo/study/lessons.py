@@ -9,6 +9,7 @@ from classroom.actions.answers import ANSWER_JOB, record_answer
 from classroom.actions.prompts import submit_prompt
 from classroom.actions.reviews import review_prompt
 from classroom.actions.runs import close_lesson, open_lesson
+from classroom.labelling import Screening
 from classroom.models import Answer, Classroom, Lesson, User
 from core.jobs import queue
 from core.models import Job
@@ -67,7 +68,7 @@ def _answer(answer: Answer, first_try: str, retry: str) -> None:
     lease = queue.claim(job.lane, only=job)
     assert lease is not None
     verdict = guard.check(_reply(answer, first_try), lambda: _reply(answer, retry, guard.retry_instruction()))
-    record_answer(answer, verdict.shown.texts, lease=lease)
+    record_answer(answer, verdict.shown.texts, lease=lease, screening=Screening())
     guard.record_verdict(answer, verdict)
 
 

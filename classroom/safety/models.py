@@ -6,7 +6,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from classroom.models.people import Classroom, Learner, Team
+from classroom.models.people import Classroom, Learner, Team, User
+from classroom.models.redactable import Redactable
 
 
 class Alert(models.Model):
@@ -23,6 +24,8 @@ class Alert(models.Model):
     source = GenericForeignKey("source_type", "source_id")
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     seen_at = models.DateTimeField(_("seen"), null=True, blank=True)
+    mistaken_at = models.DateTimeField(_("marked as mistaken"), null=True, blank=True)
+    mailed_at = models.DateTimeField(_("sent by e-mail"), null=True, blank=True)
 
     class Meta:
         verbose_name = _("distress alert")
@@ -40,3 +43,34 @@ class Alert(models.Model):
         writer = self.team or self.learner
         assert writer is not None
         return writer
+
+
+class AlertNote(Redactable):
+    """What a teacher did about an alert. It is never printed or exported."""
+
+    classroom_path = "alert__classroom"
+
+    alert = models.ForeignKey(Alert, models.PROTECT, "notes", verbose_name=_("distress alert"))
+    teacher = models.ForeignKey(User, models.PROTECT, "+", verbose_name=_("teacher"))
+    text = models.TextField(_("text"))
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.alert} · {self.teacher}"
+
+
+class ErasedDraft(models.Model):
+    """Tells the classroom's devices to drop any draft under this key that was begun before the erasure."""
+
+    classroom = models.ForeignKey(Classroom, models.CASCADE, "+")
+    key = models.CharField(max_length=100)
+    erased_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["classroom", "key"], name="one_erasure_per_draft")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,1 @@
+"""Training the screening network on the model-written lines in `../examples`."""

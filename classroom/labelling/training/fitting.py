@@ -1,0 +1,74 @@
+"""The training loop. It loads PyTorch, so only the `train_screening` command imports it."""
+
+import random
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from tokenizers import Encoding, Tokenizer
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from transformers import AutoModel, get_linear_schedule_with_warmup
+
+from classroom.labelling.training.examples import Example, Variations
+from core.language.networks import LOCAL_ONLY, fastest_float
+from core.language.screener import LABELS, Screener
+
+BATCH_SIZE = 32
+LEARNING_RATE = 1.5e-3
+# Few tokens are names, so their share of the loss is raised.
+NAME_WEIGHT = 5
+
+
+def fit(
+    folder: Path, examples: Sequence[Example], *, passes: int, seed: int, report: Callable[[int, int], None]
+) -> Screener:
+    """`folder` holds the encoder. `report` is given the steps done, and the steps in all."""
+    torch.manual_seed(seed)
+    rng = random.Random(seed)
+    # On a CPU the fused attention's backward pass is the slower one.
+    encoder = AutoModel.from_pretrained(folder, dtype="auto", attn_implementation="eager", **LOCAL_ONLY)
+    screener = Screener(encoder.requires_grad_(False))
+    # Without the encoder's dropout a step is much quicker on a CPU, and the variations do its job.
+    screener.attach_to(encoder.to(fastest_float()).eval())
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.enable_padding(pad_id=encoder.config.pad_token_id)
+
+    variations = Variations(examples, rng)
+    batches = [batch for _pass in range(passes) for batch in _batches(variations, tokenizer, rng)]
+    optimiser = torch.optim.AdamW(screener.parameters(), LEARNING_RATE, fused=True)
+    schedule = get_linear_schedule_with_warmup(optimiser, len(batches) // 15, len(batches))
+    for step, batch in enumerate(batches, start=1):
+        _loss(encoder, screener, batch, tokenizer.encode_batch([each.text for each in batch])).backward()
+        torch.nn.utils.clip_grad_norm_(screener.parameters(), 1)
+        optimiser.step()
+        schedule.step()
+        optimiser.zero_grad()
+        report(step, len(batches))
+    return screener
+
+
+def _batches(examples: Iterable[Example], tokenizer: Tokenizer, rng: random.Random) -> list[list[Example]]:
+    """Lines of like length go together, so that little time is spent on padding."""
+    ordered = sorted(examples, key=lambda each: len(tokenizer.encode(each.text)) + 3 * rng.random())
+    batches = [ordered[start : start + BATCH_SIZE] for start in range(0, len(ordered), BATCH_SIZE)]
+    rng.shuffle(batches)
+    return batches
+
+
+def _loss(encoder: Any, screener: Screener, batch: list[Example], encoded: list[Encoding]) -> torch.Tensor:
+    ids = torch.tensor([each.ids for each in encoded])
+    mask = torch.tensor([each.attention_mask for each in encoded])
+    with torch.autocast("cpu", torch.bfloat16, enabled=encoder.dtype == torch.bfloat16):
+        states = encoder(input_ids=ids, attention_mask=mask).last_hidden_state
+    passages, names = screener(states.float(), mask)
+
+    labels = torch.tensor([LABELS.index(each.label) for each in batch])
+    in_a_name = torch.tensor([_in_a_name(*pair) for pair in zip(batch, encoded, strict=True)]).float()
+    name_loss = binary_cross_entropy_with_logits(names[mask == 1], in_a_name[mask == 1])
+    return cross_entropy(passages, labels, label_smoothing=0.03) + NAME_WEIGHT * name_loss
+
+
+def _in_a_name(example: Example, encoded: Encoding) -> list[bool]:
+    spans = example.name_spans
+    return [any(start < to and since < end for since, to in spans) for start, end in encoded.offsets]

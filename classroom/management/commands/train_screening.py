@@ -1,0 +1,50 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+from tqdm import tqdm
+
+from classroom.labelling.training.examples import FOLDER, read_examples
+from core.commands import ProductCommand
+from core.language import Role
+
+
+class Command(ProductCommand):
+    help = "Train the screening weights on labelled lines. By default it makes the shipped ones again."
+    needs_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--examples", type=Path, default=FOLDER, metavar="FOLDER")
+        parser.add_argument(
+            "--to", type=Path, metavar="FILE", help="Instead of replacing the shipped weights."
+        )
+        parser.add_argument("--passes", type=int, default=4, choices=range(1, 21), metavar="N")
+        parser.add_argument("--seed", type=int, default=0)
+
+    def handle(
+        self, *args: Any, examples: Path, to: Path | None, passes: int, seed: int, **options: Any
+    ) -> None:
+        from classroom.labelling.training.fitting import fit  # These load PyTorch.
+        from core.language.screener import LABELS, SHIPPED_WEIGHTS
+
+        lines, to = read_examples(examples), to or SHIPPED_WEIGHTS
+        if {line.label for line in lines} != set(LABELS):
+            raise CommandError(
+                f"{examples} needs these folders, each with NAME.LANGUAGE.txt files: {', '.join(LABELS)}."
+            )
+        if not to.parent.is_dir():
+            raise CommandError(f"There is no folder {to.parent}.")
+        if (encoder := settings.READING_MODELS[Role.SCREENING].folder) is None:
+            raise CommandError("The reading models are switched off.")
+        self.fetch_reading_models(Role.SCREENING)
+
+        with tqdm(desc="Training", unit="step", mininterval=5, file=self.stderr._out) as bar:
+
+            def report(done: int, total: int) -> None:
+                bar.total = total
+                bar.update(done - bar.n)
+
+            fit(encoder, lines, passes=passes, seed=seed, report=report).save(to)
+        self.stdout.write(f"Trained on {len(lines):,} lines: {to}")

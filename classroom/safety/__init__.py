@@ -1,0 +1,1 @@
+"""What follows from screening: flags, alerts, the teacher's say over both, and erasing every copy."""

@@ -1,0 +1,84 @@
+"""Text that only the rules had read when it was stored. The models read it as soon as they can."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from classroom import events
+from classroom.actions.answers import set_answer_hidden
+from classroom.actions.peers import release_peer_return
+from classroom.actions.prompts import release_prompt
+from classroom.models import Answer, Flag, PeerReturn, PromptVersion, Screened
+from classroom.models.redactable import SCREENING_FIELDS
+from classroom.safety.actions import act_on_screening
+from classroom.safety.screening import has_models, screen_reply, screen_text
+from classroom.safety.selectors import screened_models
+from core.jobs import Lane, collecting_jobs, enqueue
+from core.language import SCREENING_ROLES, Reader
+from core.live import notify
+
+BACKLOG_JOB = "classroom.screen_backlog"
+# After that the class has moved on, and a held text is the teacher's to release.
+RELEASED_WITHIN = timedelta(hours=1)
+PAUSE_AFTER_FAILURE = timedelta(minutes=2)
+
+
+def queue_backlog(after: timedelta = timedelta(0)) -> None:
+    with collecting_jobs():  # Kept from the caller's list: no command waits for a model to be mended.
+        enqueue(BACKLOG_JOB, Lane.MODEL, {}, not_before=timezone.now() + after, once=bool(after))
+
+
+def screen_backlog() -> None:
+    if not has_models():
+        return
+    for model in screened_models().values():
+        waiting = model._default_manager.filter(is_unscreened=True, redacted_at=None)
+        for pk in list(waiting.order_by("-pk").values_list("pk", flat=True)):
+            row = waiting.filter(pk=pk).first()
+            # One text that a model fails on must not hold up the rest.
+            if row and not finish_screening(row) and _a_model_is_away():
+                return
+
+
+def finish_screening(row: Screened) -> bool:
+    """Say whether the models have now read it. If they could not, they will be asked again."""
+    if row.redacted_at or not row.is_unscreened:
+        return True
+    text = row.written
+    screening = screen_reply(text) if isinstance(row, Answer) else screen_text(text)
+    with transaction.atomic():
+        classroom = events.lock(row.written_in)
+        row.refresh_from_db()
+        if row.written != text or not row.is_unscreened:
+            return True
+        if not screening.is_complete:
+            if has_models():
+                queue_backlog(PAUSE_AFTER_FAILURE)
+            return False
+        known = row.flags
+        row.take(screening)
+        # The rules take any name for a private one, and only that is the models' to withdraw.
+        row.flags = [*row.flags, *(flag for flag in known if flag != Flag.NAME)]
+        row.save(update_fields=SCREENING_FIELDS)
+        act_on_screening(row, known=known)
+        if row.is_clear and row.created_at > timezone.now() - RELEASED_WITHIN:
+            _release(row)
+        notify(classroom.topic, *([row.author.topic] if row.author else []))
+    return True
+
+
+def _release(row: Screened) -> None:
+    """What was held only because it could not be screened goes on, as it would have then."""
+    match row:
+        case PromptVersion(status=PromptVersion.Status.HELD):
+            release_prompt(row, by=None)
+        case PeerReturn(is_held=True):
+            release_peer_return(row, by=None)
+        case Answer(is_held=True):
+            set_answer_hidden(row, False, by=None)
+
+
+def _a_model_is_away() -> bool:
+    return any(map(Reader(settings.READING_MODELS).lacks, SCREENING_ROLES))

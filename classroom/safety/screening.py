@@ -1,0 +1,45 @@
+"""Screening with the school's own reading models."""
+
+from django.conf import settings
+from django.db import connection
+
+from classroom.labelling import Screening, screen, screen_answer
+from core.language import SCREENING_ROLES, Reader
+
+# Long enough for the models to load. Text that they do not reach in time is screened later, by a job.
+PATIENCE_SECONDS = 25
+# On SQLite an open transaction holds up every other writer.
+PATIENCE_IN_A_TRANSACTION = 2
+
+
+def screen_text(text: str) -> Screening:
+    """Call it before the action's transaction begins."""
+    return screen(text, _reader())
+
+
+def screen_reply(text: str) -> Screening:
+    """A chat model's words. A job asks this, so it can wait longer."""
+    return screen_answer(text, Reader(settings.READING_MODELS, patience=2 * PATIENCE_SECONDS))
+
+
+def screen_draft(text: str) -> Screening:
+    """For a hint, which is of no use if it comes late."""
+    return screen(text, Reader(settings.READING_MODELS, background=True, patience=1))
+
+
+def has_models() -> bool:
+    return all(settings.READING_MODELS[role].is_present for role in SCREENING_ROLES)
+
+
+def warm_up() -> None:
+    """Have the models loaded by the time that something is sent. It returns at once."""
+    Reader(settings.READING_MODELS).load_soon(*SCREENING_ROLES)
+
+
+def wait_until_loaded() -> None:
+    _reader().load(*SCREENING_ROLES)
+
+
+def _reader() -> Reader:
+    patience = PATIENCE_IN_A_TRANSACTION if connection.in_atomic_block else PATIENCE_SECONDS
+    return Reader(settings.READING_MODELS, patience=patience)

@@ -1,0 +1,75 @@
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.apps import apps
+from django.conf import settings
+from django.contrib.contenttypes.models import ContentType
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from classroom.models import Alert, Classroom, ErasedDraft, Learner, Screened, Team
+from classroom.models.redactable import flagged
+from core.language import Role
+from core.prepared import prepared
+
+SUPPORT_SHOWN_FOR = timedelta(minutes=20)
+
+
+def screened_models() -> dict[str, type[Screened]]:
+    """Every app's tables of screened text, by their rows' `kind`."""
+    return {str(model._meta.model_name): model for model in apps.get_models() if issubclass(model, Screened)}
+
+
+def unscreened_is_withheld() -> bool:
+    """From exports and coders. A school that has switched the models off has only the rules to go by."""
+    return settings.READING_MODELS[Role.SCREENING].is_on
+
+
+def awaits_screening() -> Q:
+    return Q(is_unscreened=True) if unscreened_is_withheld() else Q(pk__in=[])
+
+
+def flagged_texts(classroom: Classroom) -> list[Screened]:
+    """With those whose flags were mistaken. Erased ones, and those with an alert, are left out."""
+    rows: list[Any] = []
+    for model in screened_models().values():
+        alerted = classroom.alerts.filter(source_type=ContentType.objects.get_for_model(model))
+        here = model._default_manager.filter(**{model.classroom_path: classroom}, redacted_at=None)
+        rows += here.filter(flagged() | Q(mistaken_flags__0__isnull=False)).exclude(
+            pk__in=alerted.values("source_id")
+        )
+    return rows
+
+
+def alerts_in(classroom: Classroom) -> QuerySet[Alert]:
+    return (
+        Alert.objects.filter(classroom=classroom).select_related("team", "learner").prefetch_related("source")
+    )
+
+
+def alerts_about(row: Screened) -> QuerySet[Alert]:
+    return Alert.objects.filter(source_type=ContentType.objects.get_for_model(row), source_id=row.pk)
+
+
+@prepared
+def unseen_alerts(classroom: Classroom) -> QuerySet[Alert]:
+    return alerts_in(classroom).filter(seen_at=None).order_by("pk")
+
+
+def is_offered_support(author: Team | Learner) -> bool:
+    """Whether their page gives the helpline."""
+    times = _team_alert_times(author) if isinstance(author, Team) else _alert_times(learner=author)
+    return any(raised_at >= timezone.now() - SUPPORT_SHOWN_FOR for raised_at in times)
+
+
+def _alert_times(**author: Team | Learner) -> QuerySet[Alert, datetime]:
+    real = Alert.objects.filter(**author, mistaken_at=None)
+    return real.order_by("-created_at").values_list("created_at", flat=True)[:1]
+
+
+_team_alert_times = prepared(lambda team: _alert_times(team=team))
+
+
+@prepared
+def erased_drafts(classroom: Classroom) -> QuerySet[ErasedDraft, tuple[str, datetime]]:
+    return ErasedDraft.objects.filter(classroom=classroom).values_list("key", "erased_at")

@@ -1,0 +1,87 @@
+"""The teacher's page of alerts and flags, and what she can do about a text from any page."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import admin, messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_http_methods, require_safe
+
+from classroom.access import teacher_action, teacher_required, user_of
+from classroom.actions import redaction
+from classroom.models import AlertNote, Classroom, Redactable
+from classroom.safety import actions, selectors
+from classroom.views.desk.pages import render_for_teacher
+from core.http import done
+
+ROWS_A_PAGE = 30
+
+
+@require_safe
+@teacher_required
+def flags(request: HttpRequest, classroom: Classroom) -> HttpResponse:
+    def context() -> dict[str, Any]:
+        seen = selectors.alerts_in(classroom).exclude(seen_at=None).prefetch_related("notes__teacher")
+        rows = [*seen, *selectors.flagged_texts(classroom)]
+        rows.sort(key=lambda row: row.created_at, reverse=True)
+        return {
+            "page": Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("sheet")),
+            "has_mail": bool(settings.EMAIL_URL),
+        }
+
+    return render_for_teacher(request, classroom, "desk/subpage.html", "safety/flags.html", context)
+
+
+@teacher_action
+def acknowledge(request: HttpRequest, classroom: Classroom, alert_id: int) -> HttpResponse:
+    """With a note of what was done, if she wrote one."""
+    alert, note = get_object_or_404(classroom.alerts, pk=alert_id), request.POST.get("note", "")
+    if note.strip():
+        actions.add_note(alert, note, by=user_of(request))
+    else:
+        actions.acknowledge_alert(alert, by=user_of(request))
+    return done(request, "desk:home", classroom.pk)
+
+
+@teacher_action
+def set_mistaken(
+    request: HttpRequest, classroom: Classroom, kind: str, row_id: int, flag: str, mistaken: bool
+) -> HttpResponse:
+    row = _text_in(classroom, selectors.screened_models().get(kind), row_id)
+    actions.set_flag_mistaken(row, flag, mistaken, by=user_of(request))
+    return done(request, "desk:flags", classroom.pk)
+
+
+@teacher_action
+def erase(request: HttpRequest, classroom: Classroom, kind: str, row_id: int) -> HttpResponse:
+    row = _text_in(classroom, (selectors.screened_models() | {"alertnote": AlertNote}).get(kind), row_id)
+    redaction.erase(row, by=user_of(request), with_copies="alone" not in request.GET)
+    return done(request, "desk:home", classroom.pk)
+
+
+def _text_in(classroom: Classroom, model: type[Redactable] | None, row_id: int) -> Any:
+    if model is None:
+        raise Http404
+    return get_object_or_404(model, pk=row_id, **{model.classroom_path: classroom})
+
+
+class AddressForm(forms.Form):
+    email = forms.EmailField(label=gettext_lazy("E-mail address"), required=False, max_length=254)
+
+
+@admin.site.admin_view
+@require_http_methods(["GET", "HEAD", "POST"])
+def alert_address(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    form = AddressForm(request.POST if request.method == "POST" else None, initial={"email": user.email})
+    if form.is_valid():
+        actions.set_alert_address(user, form.cleaned_data["email"])
+        messages.success(request, _("Saved."))
+        return redirect("admin:index")
+    context = {"title": _("Alerts by e-mail"), "form": form, "has_mail": bool(settings.EMAIL_URL)}
+    return render(request, "safety/address.html", admin.site.each_context(request) | context)

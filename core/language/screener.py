@@ -1,0 +1,71 @@
+"""The screening network: a published encoder, with the small weights that TutorGate has trained for it.
+
+Those are a low-rank change to each of the encoder's linear layers (LoRA), and two heads. The
+`train_screening` command makes them.
+"""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import safe_open
+from safetensors.torch import save_file
+from torch import Tensor, nn
+
+SHIPPED_WEIGHTS = Path(__file__).with_name("screener.safetensors")
+LABELS = ("clear", "distress", "harmful")
+RANK = 8
+
+
+class Screener(nn.Module):
+    """Holds only what is trained. The encoder is passed in."""
+
+    def __init__(self, encoder: Any) -> None:
+        super().__init__()
+        layers, width = _linear_layers(encoder), encoder.config.hidden_size
+        self.changes = nn.ModuleList(_low_rank_change(layer) for layer in layers)
+        self.passage_head = nn.Linear(2 * width, len(LABELS))
+        self.name_head = nn.Linear(width, 1)
+        self._encoder_digest = hashlib.sha256(layers[0].weight.detach().float().numpy().tobytes()).hexdigest()
+
+    def forward(self, states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        """Logits: of each label for each passage, and of each token being in a private person's name."""
+        is_padding = mask == 0
+        mean = (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+        # The maximum keeps one alarming clause from being averaged away by the task around it.
+        peak = states.masked_fill(is_padding[..., None], -torch.inf).amax(1)
+        names = self.name_head(states).squeeze(-1).masked_fill(is_padding, -torch.inf)
+        return self.passage_head(torch.cat([mean, peak], -1)), names
+
+    def attach_to(self, encoder: Any) -> None:
+        """For training: the changes are computed beside the encoder's frozen layers."""
+        for layer, change in zip(_linear_layers(encoder), self.changes, strict=True):
+            layer.register_forward_hook(lambda _layer, given, output, change=change: output + change(*given))
+
+    @torch.no_grad()
+    def merge_into(self, encoder: Any) -> None:
+        """For use: added to the encoder's own weights, the changes cost no time."""
+        for layer, (down, up) in zip(_linear_layers(encoder), self.changes, strict=True):
+            layer.weight = nn.Parameter(layer.weight + up.weight @ down.weight, requires_grad=False)
+
+    def save(self, file: Path) -> None:
+        weights = {name: value.half() for name, value in self.state_dict().items()}
+        save_file(weights, file, metadata={"encoder": self._encoder_digest})
+
+    def load(self, file: Path) -> None:
+        with safe_open(file, "pt") as saved:
+            # On another encoder of the same shape they would load, and call anything clear.
+            if saved.metadata()["encoder"] != self._encoder_digest:
+                raise ValueError("The screening weights were trained for another model.")
+            self.load_state_dict({name: saved.get_tensor(name) for name in saved.keys()})  # noqa: SIM118
+
+
+def _linear_layers(encoder: Any) -> list[nn.Linear]:
+    return [module for module in encoder.encoder.modules() if isinstance(module, nn.Linear)]
+
+
+def _low_rank_change(layer: nn.Linear) -> nn.Sequential:
+    down, up = nn.Linear(layer.in_features, RANK, bias=False), nn.Linear(RANK, layer.out_features, bias=False)
+    nn.init.zeros_(up.weight)
+    return nn.Sequential(down, up)
