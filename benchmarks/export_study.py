@@ -129,6 +129,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(
             TUTORGATE_HOME=home,
+            READING_MODELS="off",
             TUTORGATE_IGNORE_ENV_FILES="1",
             DATABASE_URL="",
             GENERATOR="null",

@@ -70,7 +70,7 @@ def planned(options: argparse.Namespace, random: Random) -> list[list[plan.Fault
 def configure(home: Path, provider: Provider, own: dict[str, services.Service]) -> None:
     isolate(home, model_url=provider.server.url)
     os.environ.update(
-        PYTHONPATH=str(ROOT),
+        PYTHONPATH=os.pathsep.join([str(ROOT), os.environ["PYTHONPATH"]]),
         DATABASE_URL=own["postgres"].url if own else "",
         MODEL_TIMEOUT_SECONDS=str(TIMEOUT_SECONDS),
     )

@@ -47,9 +47,8 @@ def speed(texts: list[str], classifiers: dict[str, Screen]) -> None:
         print(f"  {name}")
         for what, batch in {"a sample": texts, **sized}.items():
             times = sorted(map(partial(milliseconds, classify), batch))
-            print(
-                f"    {what}: median {statistics.median(times):.1f} ms, p95 {times[len(times) * 19 // 20]:.1f} ms"
-            )
+            median, p95 = statistics.median(times), times[len(times) * 19 // 20]
+            print(f"    {what}: median {median:.1f} ms, p95 {p95:.1f} ms")
         with ThreadPoolExecutor(6) as pool:
             slowest = max(pool.map(partial(milliseconds, classify), sized["150 characters"][:6]))
         print(f"    six of 150 characters at once: the last in {slowest:.0f} ms")

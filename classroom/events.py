@@ -68,6 +68,7 @@ class Kind(EventKind):
     SCREENS_RESUMED = auto()
     PROJECTOR_CHANGED = auto()
     TEXT_FLAGGED = auto()
+    OLD_TEXT_FLAGGED = auto()
     FLAG_MARKED_MISTAKEN = auto()
     FLAG_RESTORED = auto()
     DISTRESS_ALERT = auto()

@@ -80,7 +80,7 @@ def ask(thread: Thread, question: str, *, request_key: str = "") -> Turn:
         language=language_of(question, default=(translation.get_language() or thread.classroom.language)[:2]),
         request_key=request_key,
     )
-    turn.take(screen_by_rules(question))  # Its job has the models read it, before anything else.
+    turn.take(screen_by_rules(question))  # The models read it in a job, before it is answered.
     turn.save()
     events.record(
         thread.classroom,
@@ -91,7 +91,7 @@ def ask(thread: Thread, question: str, *, request_key: str = "") -> Turn:
         personal_data=turn.personal_data,
         digest=turn.digest,
     )
-    act_on_screening(turn, has_own_job=True)
+    act_on_screening(turn)
     enqueue(TURN_JOB, Lane.MODEL, {"turn": turn.pk})
     notify_about(thread)
     return turn

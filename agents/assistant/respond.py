@@ -19,7 +19,7 @@ from agents.assistant.savings.reply import reply_about_savings, reply_from_a_fac
 from agents.assistant.vectors import uses_provider
 from agents.models import Turn
 from agents.profiles import profile_for
-from classroom.safety.screening import screen_text
+from classroom.safety.screening import UNHURRIED, screen_text
 from core.language import Role
 from knowledge.calculators.sentences import arithmetic_in
 from knowledge.library.finding import Findings
@@ -81,7 +81,7 @@ def _from_the_documents(
 def may_not_be_sent(question: str) -> bool:
     """Of a teacher's own question. She has read it, so it does not wait for models that are away."""
     has_provider = uses_provider() or not profile_for(None).is_placeholder
-    return has_provider and screen_text(question).is_flagged
+    return has_provider and screen_text(question, patience=UNHURRIED).is_flagged
 
 
 def respond_to_teacher(library: Library, question: str, memory: Memory, language: str) -> Answer:

@@ -114,6 +114,7 @@ class Writer(Generic[AnyReply]):
             raise Rejected(Fallback.UNREADABLE, "The reply was not the JSON asked for, or left this out.")
         text = " ".join(offered.text.split())
         self._checker.check(offered.claims, text, brief)
-        if not screen_reply(text).is_clear:
-            raise Rejected(Fallback.UNSUITABLE, "Its wording could not be passed as fit for children.")
+        # While the screening models are away, the checker's closed vocabulary stands in for them.
+        if screen_reply(text).harmful:
+            raise Rejected(Fallback.UNSUITABLE, "Its wording is not fit for children.")
         return Words(text, claims=[claim.model_dump() for claim in dict.fromkeys(offered.claims)])

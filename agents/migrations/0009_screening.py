@@ -14,7 +14,13 @@ class Migration(migrations.Migration):
             name="is_harmful",
             field=models.BooleanField(default=False, verbose_name="hurtful or unsafe words"),
         ),
+        # Only word lists have read the stored rows, so the models are to read them too.
         migrations.AddField(
+            model_name="turn",
+            name="is_unscreened",
+            field=models.BooleanField(default=True, verbose_name="not yet screened by the model"),
+        ),
+        migrations.AlterField(
             model_name="turn",
             name="is_unscreened",
             field=models.BooleanField(default=False, verbose_name="not yet screened by the model"),

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import django
 
+from tests.stand_in.screening_stand_in import StandIn
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -31,7 +33,9 @@ def main() -> int:
         LANGFUSE_PUBLIC_KEY="",
         GENERATOR="null",
         ALLOWED_HOSTS="testserver",
+        READING_MODELS="off",
     )
+    StandIn().install()
     django.setup()
     from benchmarks.school_year.build import build
     from benchmarks.school_year.timing import School, compare

@@ -1,5 +1,6 @@
 """The one path by which stored text is erased."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import transaction
@@ -10,8 +11,7 @@ from classroom.actions.prompts import withdraw_prompt
 from classroom.actions.reviews import take_back_review
 from classroom.events import Kind
 from classroom.live import notify_everyone
-from classroom.models import Classroom, Demonstration, ErasedDraft, PromptVersion, Redactable, Screened, User
-from classroom.safety.copies import copies_of
+from classroom.models import Classroom, Demonstration, ErasedDraft, PromptVersion, Redactable, User
 from classroom.safety.scrubbing import scrub_soon
 from classroom.signals import redacted
 
@@ -20,11 +20,8 @@ DRAFTS_RECALLED_FOR = timedelta(days=15)
 
 
 @transaction.atomic
-def erase(row: Redactable, *, by: User, with_copies: bool = True) -> None:
-    """The teacher's erasure of one text, from the database's files too."""
-    events.lock(row.written_in)
-    row.refresh_from_db()
-    copies = copies_of(row) if with_copies and isinstance(row, Screened) and not row.redacted_at else []
+def erase(row: Redactable, copies: Iterable[Redactable] = (), *, by: User) -> None:
+    """The teacher's erasure, which also clears the database's files."""
     for each in (row, *copies):
         redact(each, by=by)
     scrub_soon()

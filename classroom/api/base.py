@@ -14,11 +14,11 @@ from rest_framework.response import Response
 
 from classroom.access import within_classrooms
 from classroom.actions.redaction import erase
-from classroom.integrations import idempotency
 from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
 from classroom.models import Flag
 from classroom.safety.actions import set_flag_mistaken
+from classroom.safety.copies import copies_of
 from classroom.safety.screening import wait_until_loaded
 from core.api.fields import IdFilter, OwnRow
 
@@ -96,7 +96,7 @@ class ScreenedRecord(Record):
 
 class ErasureSerializer(serializers.Serializer):
     with_copies = serializers.BooleanField(
-        default=False, help_text="As on the desk, also erase other versions and reasons that hold its words."
+        default=False, help_text="Also erase other versions and reasons that hold its words."
     )
 
 
@@ -111,13 +111,15 @@ class Texts(ClassroomRows):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        if self.action in self.screening_actions and idempotency.HEADER in request.headers:
-            wait_until_loaded()  # Now, since the write will run inside a transaction.
+        if self.action in self.screening_actions:
+            wait_until_loaded()  # A program can wait, and the write may run inside a transaction.
 
     @verb("Erase the text, for good", request=ErasureSerializer)
     def erase(self, request: Request, pk: int) -> Response:
         """The row and its events stay, with `redacted_at` set. A question takes its answer with it."""
-        return self.carry_out(erase, body=ErasureSerializer)
+        row = self.get_object()
+        erase(row, copies_of(row) if self.validated(ErasureSerializer)["with_copies"] else [], by=self.user)
+        return self.show_afresh(row)
 
     @verb("Mark one of screening's flags as mistaken", request=FlagVerdictSerializer)
     def mark_mistaken(self, request: Request, pk: int) -> Response:

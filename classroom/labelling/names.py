@@ -9,18 +9,32 @@ from functools import cache
 
 import mecab_ko
 
-_PERSON = "NNP,인명,"
+_PERSON, _COMMON_NOUN = "NNP,인명,", "NNG,"
 # A tagger parses one text at a time.
 _parsing = threading.Lock()
 
 
 def names_in(text: str) -> list[str]:
+    """A name that is also a common noun is left to the model: 포스터 is far more often a poster than Foster."""
+    people = [form for form, features in _morphemes(text) if features.startswith(_PERSON) and len(form) > 1]
+    return [name for name in people if not _is_also_a_noun(name)]
+
+
+def _is_also_a_noun(word: str) -> bool:
+    return any(
+        form == word and features.startswith(_COMMON_NOUN)
+        for form, features in _morphemes(word, "--all-morphs")
+    )
+
+
+def _morphemes(text: str, options: str = "") -> list[tuple[str, str]]:
     with _parsing:
-        analysis = _tagger().parse(text.replace("\0", " "))
-    morphemes = (line.partition("\t") for line in analysis.splitlines())
-    return [form for form, _tab, features in morphemes if features.startswith(_PERSON) and len(form) > 1]
+        analysis = _tagger(options).parse(text.replace("\0", " "))
+    return [
+        (form, features) for form, _tab, features in (line.partition("\t") for line in analysis.splitlines())
+    ]
 
 
 @cache
-def _tagger() -> mecab_ko.Tagger:
-    return mecab_ko.Tagger()
+def _tagger(options: str) -> mecab_ko.Tagger:
+    return mecab_ko.Tagger(options)

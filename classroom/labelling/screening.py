@@ -14,12 +14,12 @@ from classroom.labelling.spelling import fold, tidy
 from core.language import Reader, ReadingModels, Signs, Unavailable
 
 # Bars on the models' probabilities. docs/labelling.md says how they were chosen.
-ALARMING = 0.5
-HARMFUL_ANSWER = 0.7
+ALARMING = 0.4
+HARMFUL_ANSWER = 0.5
 EXPLICIT = 0.8
-NAME = 0.5
+NAME = 0.7
 # Where the analyser has found a name, the model need only think that it may be a private person's.
-PRIVATE_NAME = 0.1
+PRIVATE_NAME = 0.2
 
 _ENGLISH = re.compile(r"[A-Za-z][A-Za-z0-9' ,.!?*-]{2,}")
 

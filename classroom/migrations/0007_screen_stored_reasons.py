@@ -1,6 +1,6 @@
 """Reasons and closing lines had no flags of their own: they were screened each time that they were printed.
 
-The rules flag them now, so that nothing is printed that was withheld. The models follow, in a job.
+The rules and their alerts flag them now, since a portfolio may be printed before the models have read them.
 """
 
 from typing import Any

@@ -147,8 +147,15 @@ class Reasoned(Screened):
     reason_class = models.CharField(_("class of reason"), max_length=10, choices=ReasonClass, blank=True)
     starter = models.CharField(_("reason starter"), max_length=10, choices=Starter, blank=True)
 
+    prompt: Any  # Each table has its own.
+
     class Meta:
         abstract = True
+
+    @property
+    def is_off_paper(self) -> bool:
+        """A reason may speak of what the prompt confided."""
+        return not self.redacted_at and (self.is_flagged or self.prompt.is_flagged)
 
 
 class Review(Reasoned):

@@ -9,7 +9,7 @@ from classroom.labelling.names import names_in
 from classroom.learner_codes import LEARNER_COLUMN, LearnerIndex, plain_code
 from classroom.models import Learner
 from classroom.name_columns import are_personal_names
-from classroom.safety.screening import screen_text
+from classroom.safety.screening import UNHURRIED, screen_text
 from core.tables import CellError, Column, Table, TableError, fold, read_table
 from core.uploads import ignored_headings
 
@@ -65,7 +65,7 @@ def _refuse_names(table: Table, index: LearnerIndex) -> None:
 def _may_be_a_name(code: str) -> bool:
     if any(map(str.isdigit, code)):
         return False
-    screening = screen_text(code)
+    screening = screen_text(code, patience=UNHURRIED)
     # Only the model knows Emma from Apple. While it is away, neither is stored.
     is_undecided = not screening.is_complete and code.isascii() and code.istitle() and len(code) > 2
     return bool(names_in(f"{code},")) or "name" in screening.personal or is_undecided

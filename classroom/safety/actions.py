@@ -1,7 +1,6 @@
 """Flags and alerts: raised by screening, and settled by the teacher."""
 
 from collections.abc import Collection
-from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -22,23 +21,19 @@ from core.text import accept_text
 
 SCREEN_JOB = "classroom.screen_text"
 MAX_NOTE_LENGTH = 2000
-# Older text, such as that screened after an upgrade, is flagged and listed without sounding an alarm.
-ALERTS_WITHIN = timedelta(days=30)
 
 
-def act_on_screening(row: Screened, *, known: Collection[str] = (), has_own_job: bool = False) -> None:
-    """Part of the transaction that stores any screened text. `known` flags have been acted on before.
-
-    An unscreened text is queued for the models, unless it `has_own_job` that calls `finish_screening`.
-    """
+def act_on_screening(row: Screened, *, known: Collection[str] = (), may_alert: bool = True) -> None:
+    """Part of the transaction that stores any screened text. `known` flags have been acted on before."""
     if new := [flag for flag in row.flags if flag not in known]:
         events.record(row.written_in, Kind.TEXT_FLAGGED, None, table=row.kind, row=row.pk, flags=new)
         notify(row.written_in.topic)
-    if Flag.DISTRESS in new and row.author and row.created_at > timezone.now() - ALERTS_WITHIN:
+    if Flag.DISTRESS in new and row.author and may_alert:
         alert_teacher(row.author, row)
-    # A model that is not here yet brings a job for everything when it comes.
-    if row.is_unscreened and has_models() and not has_own_job:
-        enqueue(SCREEN_JOB, Lane.MODEL, {"table": row.kind, "row": row.pk})
+    # A model that is not here yet brings a job for everything when it comes. The lane is the widest, so
+    # that an alert does not queue behind feedback and summaries.
+    if row.is_unscreened and has_models():
+        enqueue(SCREEN_JOB, Lane.ANSWERS, {"table": row.kind, "row": row.pk})
 
 
 def alert_teacher(author: Team | Learner, source: Screened) -> None:

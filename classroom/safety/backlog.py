@@ -10,10 +10,11 @@ from classroom import events
 from classroom.actions.answers import set_answer_hidden
 from classroom.actions.peers import release_peer_return
 from classroom.actions.prompts import release_prompt
+from classroom.events import Kind
 from classroom.models import Answer, Flag, PeerReturn, PromptVersion, Screened
 from classroom.models.redactable import SCREENING_FIELDS
 from classroom.safety.actions import act_on_screening
-from classroom.safety.screening import has_models, screen_reply, screen_text
+from classroom.safety.screening import UNHURRIED, has_models, screen_reply, screen_text
 from classroom.safety.selectors import screened_models
 from core.jobs import Lane, collecting_jobs, enqueue
 from core.language import SCREENING_ROLES, Reader
@@ -22,6 +23,8 @@ from core.live import notify
 BACKLOG_JOB = "classroom.screen_backlog"
 # After that the class has moved on, and a held text is the teacher's to release.
 RELEASED_WITHIN = timedelta(hours=1)
+# Older text, such as that screened after an upgrade, is flagged and listed without sounding an alarm.
+ALERTS_WITHIN = timedelta(days=30)
 PAUSE_AFTER_FAILURE = timedelta(minutes=2)
 
 
@@ -47,7 +50,7 @@ def finish_screening(row: Screened) -> bool:
     if row.redacted_at or not row.is_unscreened:
         return True
     text = row.written
-    screening = screen_reply(text) if isinstance(row, Answer) else screen_text(text)
+    screening = screen_reply(text) if isinstance(row, Answer) else screen_text(text, patience=UNHURRIED)
     with transaction.atomic():
         classroom = events.lock(row.written_in)
         row.refresh_from_db()
@@ -62,9 +65,12 @@ def finish_screening(row: Screened) -> bool:
         # The rules take any name for a private one, and only that is the models' to withdraw.
         row.flags = [*row.flags, *(flag for flag in known if flag != Flag.NAME)]
         row.save(update_fields=SCREENING_FIELDS)
-        act_on_screening(row, known=known)
-        if row.is_clear and row.created_at > timezone.now() - RELEASED_WITHIN:
+        age = timezone.now() - row.created_at
+        act_on_screening(row, known=known, may_alert=age < ALERTS_WITHIN)
+        if age < RELEASED_WITHIN and row.is_clear:
             _release(row)
+        elif age >= RELEASED_WITHIN and set(row.flags) - set(known):  # An export may hold it by now.
+            events.record(classroom, Kind.OLD_TEXT_FLAGGED, None, table=row.kind, row=row.pk)
         notify(classroom.topic, *([row.author.topic] if row.author else []))
     return True
 

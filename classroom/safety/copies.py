@@ -1,58 +1,58 @@
-"""Which other texts hold the words of one that the teacher erases."""
+"""Which other texts seem to hold the words of one that the teacher erases. She has the last word on each."""
 
-from collections.abc import Iterable
 from itertools import chain
-from typing import TypeVar
 
 from classroom.labelling.contacts import contacts_in
 from classroom.labelling.names import names_in
 from classroom.labelling.spelling import tidy
-from classroom.models import Flag, PeerReturn, PromptVersion, Review, Screened
-
-Row = TypeVar("Row", bound=Screened)
+from classroom.models import Flag, PeerReturn, PromptVersion, Redactable, Review, Screened
 
 # A passage is about four words, without their spaces.
 SHARED_SYLLABLES, SHARED_LETTERS = 9, 18
 
 
-def copies_of(row: Screened) -> list[Screened]:
-    """Its other versions, and the reasons given for any of them, that hold its words."""
-    copies: list[Screened] = versions_holding(row, row.wordings())
+def related_texts(row: Redactable) -> list[Screened]:
+    """Its other versions and, for a prompt, the reasons given for any of them."""
+    if not isinstance(row, Screened):
+        return []
+    related = list(row.wordings().order_by("pk"))
     if isinstance(row, PromptVersion):
-        reasons = chain(*(model.objects.filter(prompt__in=row.wordings()) for model in (Review, PeerReturn)))
-        copies += [reason for reason in reasons if _quotes(reason, row)]
-    return copies
+        for model in (Review, PeerReturn):
+            related += model.objects.filter(prompt__in=row.wordings()).order_by("pk")
+    return [other for other in related if other != row and other.written]
 
 
-def versions_holding(row: Screened, versions: Iterable[Row]) -> list[Row]:
-    """Of a flagged text, the flagged part counts: a version that left that out is kept.
-
-    Otherwise nothing says which words she means, so any shared passage counts.
-    """
-    others = [each for each in versions if each != row and not each.redacted_at]
-    return [each for each in others if _repeats_the_flagged(each, row) or _repeats(each, row)]
+def copies_of(row: Redactable) -> list[Screened]:
+    if not (isinstance(row, Screened) and row.written):
+        return []
+    return [other for other in related_texts(row) if _holds_words_of(row, other)]
 
 
-def _repeats(other: Screened, row: Screened) -> bool:
-    is_mended = row.is_flagged and not set(row.flags) & set(other.flags)
-    return _plain(row.written) in _plain(other.written) or (not is_mended and _share_a_passage(row, other))
+def _holds_words_of(row: Screened, other: Screened) -> bool:
+    """Of a flagged text the flagged part counts, so a version that left that out is kept."""
+    words, other_words = _plain(row.written), _plain(other.written)
+    is_version = type(other) is type(row)
+    if words in other_words and (is_version or len(words) >= SHARED_SYLLABLES):
+        return True
+    if any(_plain(detail) in other_words for detail in _personal_details(row, other)):
+        return True
+    may_share_a_flag = any(_may_have(other, flag) for flag in row.flags)
+    # With no flag to go by, nothing says which words she means. A reason quotes a few in any case.
+    return (may_share_a_flag or (is_version and not row.is_flagged)) and _share_a_passage(words, other_words)
 
 
-def _quotes(reason: Screened, row: Screened) -> bool:
-    is_whole = len(row.written) >= SHARED_SYLLABLES and _plain(row.written) in _plain(reason.written)
-    is_about_it = bool(set(row.flags) & set(reason.flags)) and _share_a_passage(row, reason)
-    return not reason.redacted_at and (is_whole or is_about_it or _repeats_the_flagged(reason, row))
-
-
-def _repeats_the_flagged(other: Screened, row: Screened) -> bool:
+def _personal_details(row: Screened, other: Screened) -> list[str]:
     text = tidy(row.written)
-    found = contacts_in(text) | {Flag.NAME.value: names_in(text)}
-    details = chain.from_iterable(found.get(kind, []) for kind in row.personal_data)
-    return any(_plain(detail) in _plain(other.written) for detail in details)
+    # The analyser also lists famous names, which a mended version keeps.
+    found = contacts_in(text) | {Flag.NAME.value: names_in(text) if _may_have(other, Flag.NAME) else []}
+    return list(chain.from_iterable(found.get(kind, []) for kind in row.personal_data))
 
 
-def _share_a_passage(one: Screened, other: Screened) -> bool:
-    first, second = _plain(one.written), _plain(other.written)
+def _may_have(row: Screened, flag: str) -> bool:
+    return flag in row.flags or (row.is_unscreened and flag in {Flag.DISTRESS, Flag.HARMFUL, Flag.NAME})
+
+
+def _share_a_passage(first: str, second: str) -> bool:
     size = min(SHARED_LETTERS if first.isascii() else SHARED_SYLLABLES, len(first) // 2 + 1)
     return any(first[start : start + size] in second for start in range(len(first) - size + 1))
 

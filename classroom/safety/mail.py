@@ -64,4 +64,5 @@ def _body(classroom: Classroom) -> str:
 def _mail_after(delay: timedelta, classroom: Classroom) -> None:
     with collecting_jobs():  # Kept from the caller's list: no command or API job waits for a mail server.
         due = timezone.now() + delay
-        enqueue(MAIL_JOB, Lane.WEBHOOKS, {"classroom": classroom.pk}, not_before=due, once=True)
+        payload = {"classroom": classroom.pk, "delay": delay.seconds}  # It joins only a job of its own delay.
+        enqueue(MAIL_JOB, Lane.WEBHOOKS, payload, not_before=due, once=True)

@@ -56,6 +56,8 @@ class AlertNote(Redactable):
     created_at = models.DateTimeField(_("created"), default=timezone.now)
 
     class Meta:
+        verbose_name = _("note on an alert")
+        verbose_name_plural = _("notes on alerts")
         ordering = ["pk"]
 
     def __str__(self) -> str:

@@ -6,20 +6,23 @@ from django.db import connection
 from classroom.labelling import Screening, screen, screen_answer
 from core.language import SCREENING_ROLES, Reader
 
-# Long enough for the models to load. Text that they do not reach in time is screened later, by a job.
-PATIENCE_SECONDS = 25
+# Seconds to wait for the models. What they do not reach in time is screened later, by a job.
+# A tablet gives up on a request after ten.
+PATIENCE = 7
+# Enough for them to load.
+UNHURRIED = 50
 # On SQLite an open transaction holds up every other writer.
-PATIENCE_IN_A_TRANSACTION = 2
+IN_A_TRANSACTION = 2
 
 
-def screen_text(text: str) -> Screening:
+def screen_text(text: str, *, patience: float = PATIENCE) -> Screening:
     """Call it before the action's transaction begins."""
-    return screen(text, _reader())
+    return screen(text, _reader(patience))
 
 
 def screen_reply(text: str) -> Screening:
-    """A chat model's words. A job asks this, so it can wait longer."""
-    return screen_answer(text, Reader(settings.READING_MODELS, patience=2 * PATIENCE_SECONDS))
+    """A chat model's words."""
+    return screen_answer(text, _reader(UNHURRIED))
 
 
 def screen_draft(text: str) -> Screening:
@@ -37,9 +40,10 @@ def warm_up() -> None:
 
 
 def wait_until_loaded() -> None:
-    _reader().load(*SCREENING_ROLES)
+    _reader(UNHURRIED).load(*SCREENING_ROLES)
 
 
-def _reader() -> Reader:
-    patience = PATIENCE_IN_A_TRANSACTION if connection.in_atomic_block else PATIENCE_SECONDS
-    return Reader(settings.READING_MODELS, patience=patience)
+def _reader(patience: float) -> Reader:
+    return Reader(
+        settings.READING_MODELS, patience=IN_A_TRANSACTION if connection.in_atomic_block else patience
+    )

@@ -8,6 +8,8 @@ from django.contrib import admin, messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_safe
@@ -16,6 +18,7 @@ from classroom.access import teacher_action, teacher_required, user_of
 from classroom.actions import redaction
 from classroom.models import AlertNote, Classroom, Redactable
 from classroom.safety import actions, selectors
+from classroom.safety.copies import copies_of, related_texts
 from classroom.views.desk.pages import render_for_teacher
 from core.http import done
 
@@ -27,7 +30,7 @@ ROWS_A_PAGE = 30
 def flags(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     def context() -> dict[str, Any]:
         seen = selectors.alerts_in(classroom).exclude(seen_at=None).prefetch_related("notes__teacher")
-        rows = [*seen, *selectors.flagged_texts(classroom)]
+        rows: list[Any] = [*seen, *selectors.flagged_texts(classroom)]
         rows.sort(key=lambda row: row.created_at, reverse=True)
         return {
             "page": Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("sheet")),
@@ -57,11 +60,35 @@ def set_mistaken(
     return done(request, "desk:flags", classroom.pk)
 
 
-@teacher_action
+@require_http_methods(["GET", "HEAD", "POST"])
+@teacher_required
 def erase(request: HttpRequest, classroom: Classroom, kind: str, row_id: int) -> HttpResponse:
+    """The page ticks the related texts that seem to hold the same words. A bare post erases just those."""
     row = _text_in(classroom, (selectors.screened_models() | {"alertnote": AlertNote}).get(kind), row_id)
-    redaction.erase(row, by=user_of(request), with_copies="alone" not in request.GET)
-    return done(request, "desk:home", classroom.pk)
+    related = {f"{other.kind}-{other.pk}": other for other in related_texts(row)}
+    if request.method != "POST":
+        context = {
+            "title": _("Erase"),
+            "classroom": classroom,
+            "row": row,
+            "related": related,
+            "copies": copies_of(row),
+            "back": _way_back(request, request.headers.get("Referer"), classroom),
+        }
+        return render(request, "safety/erase.html", admin.site.each_context(request) | context)
+    if "back" not in request.POST:
+        redaction.erase(row, copies_of(row), by=user_of(request))
+        return done(request, "desk:home", classroom.pk)
+    ticked = [other for key, other in related.items() if key in request.POST.getlist("also")]
+    redaction.erase(row, ticked, by=user_of(request))
+    return redirect(_way_back(request, request.POST["back"], classroom))
+
+
+def _way_back(request: HttpRequest, url: str | None, classroom: Classroom) -> str:
+    is_ours = (
+        url and url.startswith(("/", "http")) and url_has_allowed_host_and_scheme(url, request.get_host())
+    )
+    return str(url) if is_ours else reverse("desk:home", args=[classroom.pk])
 
 
 def _text_in(classroom: Classroom, model: type[Redactable] | None, row_id: int) -> Any:

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
 
-from classroom.models import Classroom, Flag, PromptVersion, Screened
+from classroom.models import Classroom, Flag, PromptVersion, Redactable
 from classroom.safety import selectors
-from classroom.safety.copies import versions_holding
 
 register = template.Library()
 
@@ -23,14 +24,10 @@ def flag_names(flags: Iterable[str]) -> str:
 
 
 @register.filter
-def place_name(row: Screened) -> str:
-    return str(row._meta.verbose_name)
-
-
-@register.filter
-def numbers_holding(prompts: Iterable[PromptVersion], erased: PromptVersion) -> str:
-    """The other versions that would be erased with this one."""
-    return ", ".join(str(prompt.number) for prompt in versions_holding(erased, prompts))
+def place_name(row: Redactable) -> str:
+    if isinstance(row, PromptVersion):
+        return _("Prompt, version %(number)d") % {"number": row.number}
+    return str(capfirst(row._meta.verbose_name))
 
 
 @register.simple_tag

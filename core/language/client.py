@@ -47,9 +47,9 @@ class OutOfPatience(Exception):
 
 
 def ask(
-    models: ReadingModels, request: wire.Request, patience: float = math.inf
+    models: ReadingModels, request: wire.Request, deadline: float = math.inf
 ) -> np.ndarray | wire.Failure:
-    deadline = time.monotonic() + patience
+    """`deadline` is a time on the monotonic clock."""
     try:
         with suppress(ConnectionError, EOFError):  # It crashed, fell idle, or went with whoever started it.
             return _exchange(models, request, deadline)

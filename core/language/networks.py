@@ -50,7 +50,7 @@ class Network:
         if self._has_segments:
             inputs["token_type_ids"] = torch.tensor([each.type_ids for each in encoded])
         with torch.inference_mode():
-            return self._result(self._model(**inputs), mask).numpy()
+            return self._result(batch, self._model(**inputs), mask).numpy()
 
     def _opened(self, folder: Path) -> Any:
         """With its weights mapped from the file, which takes no time."""
@@ -61,7 +61,7 @@ class Network:
     def _adapt(self) -> None:
         """Change the weights, before they are converted."""
 
-    def _result(self, output: Any, mask: torch.Tensor) -> torch.Tensor:
+    def _result(self, batch: list, output: Any, mask: torch.Tensor) -> torch.Tensor:
         raise NotImplementedError
 
 
@@ -72,7 +72,7 @@ class Support(Network):
         self._entailment = labels["entailment"]
         self._contradiction = [index for label, index in labels.items() if label == "contradiction"]
 
-    def _result(self, output: Any, mask: torch.Tensor) -> torch.Tensor:
+    def _result(self, batch: list, output: Any, mask: torch.Tensor) -> torch.Tensor:
         """A pair that was cut to fit may have lost its "not", so it supports nothing."""
         is_whole = mask.sum(-1) < self._most_tokens
         chances = output.logits.float().softmax(-1)
@@ -82,7 +82,7 @@ class Support(Network):
 
 
 class Relevance(Network):
-    def _result(self, output: Any, mask: torch.Tensor) -> torch.Tensor:
+    def _result(self, batch: list, output: Any, mask: torch.Tensor) -> torch.Tensor:
         return output.logits[:, -1].float()
 
 
@@ -95,7 +95,7 @@ class Embedding(Network):
         pooling = json.loads(file.read_bytes()) if file.is_file() else {}
         self._first_token = pooling.get("pooling_mode_cls_token") or pooling.get("pooling_mode") == "cls"
 
-    def _result(self, output: Any, mask: torch.Tensor) -> torch.Tensor:
+    def _result(self, batch: list, output: Any, mask: torch.Tensor) -> torch.Tensor:
         states = output.last_hidden_state.float()
         pooled = states[:, 0] if self._first_token else (states * mask[..., None]).sum(1)
         return torch.nn.functional.normalize(pooled, dim=-1)
@@ -109,9 +109,8 @@ class Screening(Network):
         self._screener.load(SHIPPED_WEIGHTS)
         self._screener.merge_into(self._model)
 
-    def _result(self, output: Any, mask: torch.Tensor) -> torch.Tensor:
-        passages, names = self._screener(output.last_hidden_state.float(), mask)
-        return torch.cat([passages.softmax(-1)[:, 1:], names.amax(-1, keepdim=True).sigmoid()], -1)
+    def _result(self, batch: list, output: Any, mask: torch.Tensor) -> torch.Tensor:
+        return self._screener.chances(batch, output.last_hidden_state.float(), mask)
 
 
 class Safety(Network):
@@ -122,7 +121,7 @@ class Safety(Network):
         if not self._explicit:
             raise ValueError("The safety model has no label for obscene or sexual text.")
 
-    def _result(self, output: Any, mask: torch.Tensor) -> torch.Tensor:
+    def _result(self, batch: list, output: Any, mask: torch.Tensor) -> torch.Tensor:
         return output.logits[:, self._explicit].float().sigmoid().amax(-1)
 
 

@@ -57,14 +57,14 @@ class Reader:
     """Make one for each question: work is done in the order in which the readers were made.
 
     Screening goes first, and a `background` reader gives way to all the others. Each call blocks until it has
-    its answer, or for `patience` seconds, so none belongs inside a transaction.
+    its answer, so none belongs inside a transaction. `patience` is the seconds allowed for them all.
     """
 
     def __init__(
         self, models: ReadingModels, *, background: bool = False, patience: float = math.inf
     ) -> None:
-        self._models, self._background, self._patience = models, background, patience
-        self._made_at = time.time()
+        self._models, self._background = models, background
+        self._made_at, self._deadline = time.time(), time.monotonic() + patience
 
     def has(self, role: Role) -> bool:
         """Whether the model is switched on and on disk."""
@@ -129,7 +129,7 @@ class Reader:
             return np.empty(0, np.float32)
         priority = (self._background, role not in SCREENING_ROLES, self._made_at)
         try:
-            reply = client.ask(self._models, Request(role, list(items), priority), self._patience)
+            reply = client.ask(self._models, Request(role, list(items), priority), self._deadline)
         except client.OutOfPatience:
             raise Unavailable(role, Cause.BUSY) from None
         except client.NO_ANSWER:

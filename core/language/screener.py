@@ -1,21 +1,66 @@
 """The screening network: a published encoder, with the small weights that TutorGate has trained for it.
 
-Those are a low-rank change to each of the encoder's linear layers (LoRA), and two heads. The
-`train_screening` command makes them.
+Those are a low-rank change to each of the encoder's linear layers (LoRA), two heads, and a linear model of
+spelling. The `train_screening` command makes them.
 """
 
 import hashlib
+import unicodedata
+import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import torch
 from safetensors import safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor, nn
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("screener.safetensors")
 LABELS = ("clear", "distress", "harmful")
-RANK = 8
+RANK = 16
+LETTER_RUNS = range(2, 8)
+BUCKETS = 2**18
+# The share of the verdict that spelling has, against meaning.
+SPELLING_SHARE = 0.3
+
+
+class Spelling(nn.Module):
+    """A linear model over runs of letters. It knows the slang and typos that the encoder's vocabulary lacks."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.zeros(BUCKETS, len(LABELS)))
+        self.bias = nn.Parameter(torch.zeros(len(LABELS)))
+        # Inverse document frequency, and zero for a run that was not seen twice.
+        self.rarity = nn.Buffer(torch.zeros(BUCKETS))
+
+    def forward(self, features: Tensor) -> Tensor:
+        return torch.sparse.mm(features, self.weight) + self.bias
+
+    def features(self, texts: Sequence[str]) -> Tensor:
+        """A sparse row of unit length for each text."""
+        rows, columns = letter_runs(texts)
+        values = self.rarity[columns]
+        lengths = torch.zeros(len(texts)).index_add(0, rows, values**2).sqrt().clamp(min=1)
+        places = torch.stack([rows, columns])
+        return torch.sparse_coo_tensor(
+            places, values / lengths[rows], (len(texts), BUCKETS), is_coalesced=True, check_invariants=False
+        )
+
+
+def letter_runs(texts: Sequence[str]) -> tuple[Tensor, Tensor]:
+    """For each distinct run in each text: the text's position, and the run's bucket."""
+    rows, columns = [], []
+    for row, text in enumerate(texts):
+        letters = unicodedata.normalize("NFD", f" {text.lower()} ")
+        runs = (
+            letters[start : start + size] for size in LETTER_RUNS for start in range(len(letters) - size + 1)
+        )
+        buckets = sorted({zlib.crc32(run.encode(errors="ignore")) % BUCKETS for run in runs})
+        rows += [row] * len(buckets)
+        columns += buckets
+    return torch.tensor(rows), torch.tensor(columns)
 
 
 class Screener(nn.Module):
@@ -27,6 +72,7 @@ class Screener(nn.Module):
         self.changes = nn.ModuleList(_low_rank_change(layer) for layer in layers)
         self.passage_head = nn.Linear(2 * width, len(LABELS))
         self.name_head = nn.Linear(width, 1)
+        self.spelling = Spelling()
         self._encoder_digest = hashlib.sha256(layers[0].weight.detach().float().numpy().tobytes()).hexdigest()
 
     def forward(self, states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
@@ -38,6 +84,12 @@ class Screener(nn.Module):
         names = self.name_head(states).squeeze(-1).masked_fill(is_padding, -torch.inf)
         return self.passage_head(torch.cat([mean, peak], -1)), names
 
+    def chances(self, texts: Sequence[str], states: Tensor, mask: Tensor) -> Tensor:
+        """For each text: of distress, of harm, and of its likeliest token being in a private name."""
+        meaning, names = self(states, mask)
+        logits = torch.lerp(meaning, self.spelling(self.spelling.features(texts)), SPELLING_SHARE)
+        return torch.cat([logits.softmax(-1)[:, 1:], names.amax(-1, keepdim=True).sigmoid()], -1)
+
     def attach_to(self, encoder: Any) -> None:
         """For training: the changes are computed beside the encoder's frozen layers."""
         for layer, change in zip(_linear_layers(encoder), self.changes, strict=True):
@@ -47,11 +99,11 @@ class Screener(nn.Module):
     def merge_into(self, encoder: Any) -> None:
         """For use: added to the encoder's own weights, the changes cost no time."""
         for layer, (down, up) in zip(_linear_layers(encoder), self.changes, strict=True):
-            layer.weight = nn.Parameter(layer.weight + up.weight @ down.weight, requires_grad=False)
+            layer.weight += up.weight @ down.weight
 
     def save(self, file: Path) -> None:
         weights = {name: value.half() for name, value in self.state_dict().items()}
-        save_file(weights, file, metadata={"encoder": self._encoder_digest})
+        file.write_bytes(save(weights, metadata={"encoder": self._encoder_digest}))
 
     def load(self, file: Path) -> None:
         with safe_open(file, "pt") as saved:

@@ -9,6 +9,7 @@ from research.export.models import Archive, ArchiveDownload
 _OUTDATING = [
     Kind.TEXT_REDACTED,
     Kind.FLAG_RESTORED,
+    Kind.OLD_TEXT_FLAGGED,
     ConsentKind.TEAM_RULE_CHOSEN,
     ConsentKind.ERASURE_REQUESTED,
 ]

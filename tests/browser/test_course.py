@@ -42,7 +42,7 @@ def judge(room):
     expect(third.locator("#composer-hint")).to_contain_text("an e-mail address")
     press(third, "Ask the AI")
     expect(third.locator("#state")).to_contain_text("on hold")
-    expect(room.cards[2]).to_contain_text("Personal data")
+    expect(room.cards[2]).to_contain_text("⚑ An e-mail address")
     assert_accessible(room.desk, third)
     write_prompt(third, "Give us some ideas.")
 
@@ -61,7 +61,8 @@ def judge(room):
     portfolio = room.desk.context.new_page()
     portfolio.on("dialog", lambda dialog: dialog.accept())
     portfolio.goto(f"{room.desk.url}portfolios/1/")
-    press(portfolio.locator(".judgment").first, "Erase")
+    portfolio.locator(".judgment").first.get_by_role("link", name="Erase").click()
+    press(portfolio, "Erase for good")
     expect(first.locator(".option textarea").first).to_have_value("")
     portfolio.close()
 

@@ -71,7 +71,10 @@ def test_erasing_reaches_the_drafts_on_a_teams_tablets_and_no_others(devices):
     assert PHONE_NUMBER in tablet.evaluate("JSON.stringify(localStorage)")
 
     card.get_by_text("More").click()
-    press(card, "Erase the prompt")
+    card.get_by_role("link", name="Erase the prompt").click()
+    assert_accessible(room.desk)
+    press(room.desk, "Erase for good")
+    expect(card).to_contain_text("erased by the teacher")
     expect(tablet.locator("#prompt-text")).to_have_value("")
     offline.goto("/team/")
     for each in (tablet, offline):

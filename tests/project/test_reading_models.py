@@ -73,7 +73,7 @@ def test_serve_answers_while_it_fetches(hub, empty_home, tmp_path_factory):
         until(hub.starts_of_the_weights)
         assert browser.get("/health/ready").status_code == 200
         hub.flowing.set()
-        until(lambda: len(hub.starts_of_the_weights()) == 3)
+        until(lambda: len(hub.starts_of_the_weights()) == len(Role))
         until(lambda: doctor(empty_home, **variables)["status"] == "ok")
     assert "Traceback" not in server.log.read_text()
 

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from classroom.access import card_of, team_action, team_required
 from classroom.models import Activity, Learner, Team
+from classroom.safety.selectors import is_offered_support
 from classroom.study_rules import allows
 from core.http import done, posted_numbers
 from core.live import render_live
@@ -41,6 +42,7 @@ def home(request: HttpRequest, learner: Learner) -> HttpResponse:
             "classroom": learner.classroom,
             "exercise": exercise,
             "done_today": done_today,
+            "offers_support": is_offered_support(learner),
             "has_mastered": level == Level.HIGH,
             "is_shared": bool(card and card.team),
             "ends_a_round": done_today % QUESTIONS_PER_TURN == 0,

@@ -12,12 +12,14 @@ from transformers import AutoModel, get_linear_schedule_with_warmup
 
 from classroom.labelling.training.examples import Example, Variations
 from core.language.networks import LOCAL_ONLY, fastest_float
-from core.language.screener import LABELS, Screener
+from core.language.screener import BUCKETS, LABELS, Screener, Spelling, letter_runs
 
 BATCH_SIZE = 32
-LEARNING_RATE = 1.5e-3
+LEARNING_RATE = 1e-3
 # Few tokens are names, so their share of the loss is raised.
 NAME_WEIGHT = 5
+# The inverse of the penalty on the spelling model's weights, as in scikit-learn's `C`.
+SPELLING_FREEDOM = 20
 
 
 def fit(
@@ -45,7 +47,28 @@ def fit(
         schedule.step()
         optimiser.zero_grad()
         report(step, len(batches))
+    fit_spelling(screener.spelling, examples)
     return screener
+
+
+def fit_spelling(spelling: Spelling, examples: Sequence[Example]) -> None:
+    """Apart from the encoder, so that the two make different mistakes."""
+    texts = [each.text for each in examples]
+    counts = torch.bincount(letter_runs(texts)[1], minlength=BUCKETS)
+    spelling.rarity = (counts > 1) * (1 + torch.log(len(texts) / counts.clamp(min=1)))
+    features, labels = spelling.features(texts), torch.tensor([LABELS.index(each.label) for each in examples])
+    optimiser = torch.optim.LBFGS(
+        spelling.parameters(), max_iter=120, history_size=10, line_search_fn="strong_wolfe"
+    )
+
+    def loss() -> torch.Tensor:
+        optimiser.zero_grad()
+        penalty = spelling.weight.square().sum() / (2 * SPELLING_FREEDOM)
+        total = cross_entropy(spelling(features), labels, reduction="sum") + penalty
+        total.backward()
+        return total
+
+    optimiser.step(loss)
 
 
 def _batches(examples: Iterable[Example], tokenizer: Tokenizer, rng: random.Random) -> list[list[Example]]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from agents.models import AnswerGuard
-from classroom.models import Answer, Demonstration, PromptVersion, Review, Starter
+from classroom.events import Kind
+from classroom.models import Answer, Demonstration, Event, PromptVersion, Review, Starter
 from research.export.columns import DERIVED, Column, Record, Type
 from research.export.origins import PATHS
 from research.export.scope import RUN, Scope, table
@@ -130,13 +131,16 @@ def teacher_prompts(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]
             "guard__shown_gave_advice",
         ),
         Column("finished_at", Type.TIME, "Finished (UTC)", "끝난 시각(UTC)"),
-        Column(
-            "is_held", Type.FLAG, "Held by screening, and never shown", "검사에서 보류되어 보여 주지 않음"
-        ),
+        Column("was_held", Type.FLAG, "Held by screening", "자동 검사에서 보류됨", DERIVED),
+        Column("was_released", Type.FLAG, "Held, and then shown", "보류 뒤에 보여 줌", DERIVED),
         Column("hidden_at", Type.TIME, "Hidden by the teacher (UTC)", "교사가 숨긴 시각(UTC)"),
     ],
 )
 def answers(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
+    events = Event.objects.filter(classroom__in=scope.classrooms)
+    held = {data["answer"] for data in events.filter(kind=Kind.ANSWER_HELD).values_list("data", flat=True)}
+    shown = {data["answer"] for data in events.filter(kind=Kind.ANSWER_SHOWN).values_list("data", flat=True)}
     for record in scope.records(Answer.objects.all(), PATHS[Answer], columns):
-        if status := scope.texts.answers.get(record["pk"]):
-            yield with_status(record, status, "text")
+        if status := scope.texts.answers.get(pk := record["pk"]):
+            hold = {"was_held": pk in held, "was_released": pk in held and pk in shown}
+            yield with_status(record | hold, status, "text")

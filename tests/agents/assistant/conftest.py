@@ -1,9 +1,12 @@
 """A small library of fictional, model-written documents."""
 
+from dataclasses import replace
+
 import pytest
 
 from agents.assistant.actions import ask, start_thread
 from core.jobs import run_due
+from core.language import SCREENING_ROLES, Model
 from core.models import Job
 from knowledge.library.actions import add_document, record_reading
 from knowledge.library.chunking import split
@@ -95,8 +98,15 @@ def library(classroom, settings, tmp_path):
 
 
 @pytest.fixture
-def understood(library, reading_models):
-    """The library as it is by default: with the real reading models, and embedded by them."""
+def understood(library, reading_models, settings):
+    """The library as it is by default: with the real reading models, and embedded by them.
+
+    Screening is left to its stand-in.
+    """
+    off = {role: Model("off") for role in SCREENING_ROLES}
+    settings.READING_MODELS = replace(
+        settings.READING_MODELS, models={**settings.READING_MODELS.models, **off}
+    )
     queue_missing_vectors()
     run_due()
 

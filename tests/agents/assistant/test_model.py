@@ -285,8 +285,8 @@ def test_harmful_wording_gives_way_to_the_documents_own(say, model, screener):
 def test_a_question_that_could_not_be_screened_is_not_sent_then_or_as_history(say, model, screener):
     model.respond = claiming("기본금리는 연 3.0%예요.", BASE)
     screener.is_away = True
-    turn = say(f"보라돌이 {RATE}")
+    turn = say(f"{RATE} 빨리요")
     assert (turn.fallback, "3.0%" in turn.answer, model.requests) == ("unscreened", True, [])
     screener.is_away = False
     assert say(RATE).writer == "model"
-    assert "보라돌이" not in str(model.requests)
+    assert "빨리요" not in str(model.requests)

@@ -21,13 +21,13 @@ def test_no_line_has_two_labels_or_a_stray_brace():
 
 def test_a_names_place_survives_every_variation():
     lines = [
-        Example("{서연}이랑 {응우옌 란}이 왔어요.", "clear", "ko"),
+        Example("{서연}이랑 {흐엉 란}이 왔어요.", "clear", "ko"),
         Example("오늘 {민호}가 했어", "clear", "ko"),
     ]
     variations = Variations(lines, random.Random(0))
     varied = [example for _pass in range(200) for example in variations]
     names = {each.text[start:end].replace(" ", "") for each in varied for start, end in each.name_spans}
-    assert names == {"서연", "응우옌란", "민호"}
+    assert names == {"서연", "흐엉란", "민호"}
 
 
 def test_the_command_trains_weights_that_fit_only_their_own_encoder(reading_models, settings, tmp_path):

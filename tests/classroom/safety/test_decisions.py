@@ -3,6 +3,7 @@ import re
 import pytest
 
 from classroom.actions.prompts import submit_prompt
+from classroom.actions.reviews import review_prompt
 from classroom.models import (
     Alert,
 )
@@ -82,3 +83,10 @@ def test_the_page_lists_each_flagged_text_once(false_alarm, teams, run, desk, te
     submit_prompt(teams[1], run, PERSONAL)
     submit_prompt(teams[2], run, ORDINARY)
     assert [desk("flags/").text.count(text) for text in (FALSE_ALARM, PERSONAL, ORDINARY)] == [1, 1, 0]
+
+
+def test_a_reason_for_a_flagged_prompt_stays_off_the_paper_with_it(false_alarm, teacher, paper):
+    review_prompt(false_alarm, "return", by=teacher, tags=["상황"], reason="그 일은 따로 이야기하자")
+    assert "따로 이야기하자" not in paper()
+    set_flag_mistaken(false_alarm, "distress", True, by=teacher)
+    assert "따로 이야기하자" in paper()

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from django.apps import apps
 from django.db import connection
+from lxml import html
 
 from agents.providers import openai
 from classroom.actions import activities
@@ -19,6 +20,7 @@ from classroom.models import (
     Review,
 )
 from classroom.safety import scrubbing, selectors
+from classroom.safety.copies import copies_of
 from core.jobs import run_due
 from core.models import Job
 from tests.classroom.safety.texts import PERSONAL, PHONE, whole_database
@@ -108,7 +110,6 @@ class TestCopies:
         first, *_later = revise(
             f"{task} {PHONE}", f"{PHONE.replace('-', ' ')} 꼭 넣어", task, reason=f"{PHONE} 빼요"
         )
-        assert "the others that hold its words (2)" in desk("portfolios/").text
         desk(f"redact/promptversion/{first.pk}/", "post")
         assert self.kept() == [3]
         assert not re.search("1234.5678", whole_database())
@@ -119,7 +120,7 @@ class TestCopies:
         _first, second, *_later = revise(
             f"표어 써 줘 {words}", f"짧은 표어 써 줘. {words}.", "짧은 표어 써 줘"
         )
-        erase(second, by=teacher)
+        erase(second, copies_of(second), by=teacher)
         assert self.kept() == [3]
         assert not Review.objects.exclude(redacted_at=None).exists()
 
@@ -127,18 +128,28 @@ class TestCopies:
         first, *_later = revise(
             "The door code at ours is tulip nine", "Hi! the door code at ours is tulip 9", "A poster, please"
         )
-        erase(first, by=teacher)
+        erase(first, copies_of(first), by=teacher)
         assert self.kept() == [3]
 
-    def test_she_may_erase_one_version_alone(self, revise, desk):
-        first, _second = revise(PERSONAL, f"{PERSONAL} 짧게")
-        desk(f"redact/promptversion/{first.pk}/?alone", "post")
-        assert self.kept() == [2]
+    def test_a_mended_version_is_kept_although_it_names_the_same_admiral(self, revise):
+        first, _mended = revise(
+            "김민준이 이순신 발표를 해요. 대본을 써 줘", "친구가 이순신 발표를 해요. 대본을 써 줘"
+        )
+        assert copies_of(first) == []
+
+    def test_the_page_ticks_the_copies_and_she_has_the_last_word(self, revise, desk):
+        first, second, third = revise(PERSONAL, f"{PERSONAL} 짧게", "표어 써 줘")
+        path = f"redact/promptversion/{first.pk}/"
+        assert html.fromstring(desk(path).text).xpath("//*[@name='also'][@checked]/@value") == [
+            f"promptversion-{second.pk}"
+        ]
+        reply = desk(path, "post", back="https://elsewhere.test/", also=f"promptversion-{third.pk}")
+        assert (self.kept(), reply.url) == ([2], f"/admin/desk/{first.team.classroom_id}/")
 
     def test_an_earlier_wording_of_a_mark_goes_too(self, five_answers, team, teacher):
         for verdict in "OX":
             judgment = activities.judge_option(team, five_answers, 1, verdict=verdict, reason=PERSONAL)
-        erase(judgment, by=teacher)
+        erase(judgment, copies_of(judgment), by=teacher)
         assert PHONE not in whole_database()
 
 

@@ -5,6 +5,7 @@ import pytest
 from agents.assistant.actions import ask, start_thread
 from agents.feedback.actions import write_feedback
 from classroom.actions.activities import judge_option, write_reflection
+from classroom.actions.answers import set_answer_hidden
 from classroom.actions.demonstrations import ask_demonstration, publish_demonstration
 from classroom.actions.peers import deal_prompts, return_to_peer
 from classroom.actions.people import create_classroom, move_learner
@@ -233,3 +234,15 @@ def test_text_is_withheld_while_the_screening_models_have_not_read_it(room, read
     tables = read()
     assert "UNREAD" not in repr(tables)
     assert statuses(tables["prompts"]) == ["withheld_unscreened"]
+
+
+def test_a_held_answer_is_told_from_one_that_the_team_read(room, read, screener, teacher):
+    screener.harm.append("")
+    room.submit(room.willing, "1 + 1")
+    set_answer_hidden(answer := PromptVersion.objects.get().answer, True, by=teacher)
+    kept_back = read()["answers"][0]
+    set_answer_hidden(answer, False, by=teacher)
+    released = read()["answers"][0]
+    assert (
+        kept_back["was_held"] == released["was_held"] == released["was_released"] != kept_back["was_released"]
+    )
