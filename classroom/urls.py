@@ -30,6 +30,7 @@ desk_patterns = [
     # The gate
     path("prompts/<int:prompt_id>/review/", gate.review, name="review"),
     path("prompts/<int:prompt_id>/release/", gate.release, name="release"),
+    path("prompts/<int:prompt_id>/withdraw/", gate.withdraw, name="withdraw"),
     path("peer-returns/<int:peer_return_id>/release/", gate.release_peer_return, name="release-peer-return"),
     path("reviews/<int:review_id>/take-back/", gate.take_back, name="take-back"),
     path("answers/<int:answer_id>/retry/", gate.retry, name="retry"),

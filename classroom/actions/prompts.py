@@ -91,8 +91,19 @@ def release_prompt(prompt: PromptVersion, *, by: Actor) -> None:
     notify_team(prompt.team)
 
 
+@transaction.atomic
+def keep_back_prompt(prompt: PromptVersion, *, by: Actor) -> None:
+    """End a hold without sending the prompt on. The team may write another."""
+    events.lock(prompt.team.classroom)
+    prompt.refresh_from_db()
+    if prompt.status != Status.HELD:
+        raise Conflict(_("This prompt is no longer waiting for a decision."))
+    withdraw_prompt(prompt, by=by)
+    notify_team(prompt.team)
+
+
 def withdraw_prompt(prompt: PromptVersion, *, by: Actor) -> None:
-    """Part of a transaction that replaces or erases a waiting prompt."""
+    """Part of a transaction that replaces, keeps back or erases a waiting prompt."""
     prompt.status = Status.WITHDRAWN
     prompt.save(update_fields=["status"])
     events.record(prompt.team.classroom, Kind.PROMPT_WITHDRAWN, by, prompt=prompt.pk)

@@ -146,6 +146,11 @@ class Prompts(Texts):
             self._refuse_edit()
         return self.carry_out(prompts.release_prompt)
 
+    @verb("End a prompt's hold without sending it")
+    def withdraw(self, request: Request, pk: int) -> Response:
+        """The team may write another."""
+        return self.carry_out(prompts.keep_back_prompt)
+
     @verb("Put a prompt on the projector")
     def project(self, request: Request, pk: int) -> Response:
         """A flagged, blocked or erased prompt is refused."""

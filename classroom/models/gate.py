@@ -47,7 +47,7 @@ class PromptVersion(Screened):
         HELD = "held", pgettext_lazy("prompt", "On hold")
         SENT = "sent", pgettext_lazy("prompt", "Sent")
         STORED = "stored", pgettext_lazy("prompt", "Handed in")
-        # Rewritten while on hold, or redacted while it waited:
+        # Rewritten or kept back while on hold, or redacted while it waited:
         WITHDRAWN = "withdrawn", pgettext_lazy("prompt", "Withdrawn")
 
     classroom_path = "team__classroom"

@@ -112,6 +112,11 @@ class Screened(Redactable):
         return not (self.is_flagged or self.is_unscreened)
 
     @property
+    def shown_to_pupils(self) -> str:
+        """A call for help does not stay on a tablet that a team shares."""
+        return "" if self.shows_distress else self.written
+
+    @property
     def is_off_paper(self) -> bool:
         return self.is_flagged and not self.redacted_at
 

@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -14,10 +13,9 @@ from classroom.events import Kind
 from classroom.models import Answer, Flag, PeerReturn, PromptVersion, Screened
 from classroom.models.redactable import SCREENING_FIELDS
 from classroom.safety.actions import act_on_screening
-from classroom.safety.screening import UNHURRIED, has_models, screen_reply, screen_text
+from classroom.safety.screening import UNHURRIED, has_models, is_away, screen_reply, screen_text
 from classroom.safety.selectors import screened_models
 from core.jobs import Lane, collecting_jobs, enqueue
-from core.language import SCREENING_ROLES, Reader
 from core.live import notify
 
 BACKLOG_JOB = "classroom.screen_backlog"
@@ -41,7 +39,7 @@ def screen_backlog() -> None:
         for pk in list(waiting.order_by("-pk").values_list("pk", flat=True)):
             row = waiting.filter(pk=pk).first()
             # One text that a model fails on must not hold up the rest.
-            if row and not finish_screening(row) and _a_model_is_away():
+            if row and not finish_screening(row) and is_away():
                 return
 
 
@@ -84,7 +82,3 @@ def _release(row: Screened) -> None:
             release_peer_return(row, by=None)
         case Answer(is_held=True):
             set_answer_hidden(row, False, by=None)
-
-
-def _a_model_is_away() -> bool:
-    return any(map(Reader(settings.READING_MODELS).lacks, SCREENING_ROLES))

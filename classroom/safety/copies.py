@@ -1,9 +1,6 @@
 """Which other texts seem to hold the words of one that the teacher erases. She has the last word on each."""
 
-from itertools import chain
-
 from classroom.labelling.contacts import contacts_in
-from classroom.labelling.names import names_in
 from classroom.labelling.spelling import tidy
 from classroom.models import Flag, PeerReturn, PromptVersion, Redactable, Review, Screened
 
@@ -34,18 +31,16 @@ def _holds_words_of(row: Screened, other: Screened) -> bool:
     is_version = type(other) is type(row)
     if words in other_words and (is_version or len(words) >= SHARED_SYLLABLES):
         return True
-    if any(_plain(detail) in other_words for detail in _personal_details(row, other)):
+    contacts = contacts_in(tidy(row.written))
+    if any(_plain(detail) in other_words for kind in row.personal_data for detail in contacts.get(kind, [])):
+        return True
+    if (
+        Flag.NAME in row.flags and Flag.NAME in other.flags
+    ):  # The model does not say which words are the name.
         return True
     may_share_a_flag = any(_may_have(other, flag) for flag in row.flags)
     # With no flag to go by, nothing says which words she means. A reason quotes a few in any case.
     return (may_share_a_flag or (is_version and not row.is_flagged)) and _share_a_passage(words, other_words)
-
-
-def _personal_details(row: Screened, other: Screened) -> list[str]:
-    text = tidy(row.written)
-    # The analyser also lists famous names, which a mended version keeps.
-    found = contacts_in(text) | {Flag.NAME.value: names_in(text) if _may_have(other, Flag.NAME) else []}
-    return list(chain.from_iterable(found.get(kind, []) for kind in row.personal_data))
 
 
 def _may_have(row: Screened, flag: str) -> bool:

@@ -34,6 +34,11 @@ def has_models() -> bool:
     return all(settings.READING_MODELS[role].is_present for role in SCREENING_ROLES)
 
 
+def is_away() -> bool:
+    """Whether a model is off, missing or has just failed."""
+    return any(map(Reader(settings.READING_MODELS).lacks, SCREENING_ROLES))
+
+
 def warm_up() -> None:
     """Have the models loaded by the time that something is sent. It returns at once."""
     Reader(settings.READING_MODELS).load_soon(*SCREENING_ROLES)

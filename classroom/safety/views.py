@@ -30,8 +30,9 @@ ROWS_A_PAGE = 30
 def flags(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     def context() -> dict[str, Any]:
         seen = selectors.alerts_in(classroom).exclude(seen_at=None).prefetch_related("notes__teacher")
-        rows: list[Any] = [*seen, *selectors.flagged_texts(classroom)]
-        rows.sort(key=lambda row: row.created_at, reverse=True)
+        real, mistaken = seen.filter(mistaken_at=None).order_by("-pk"), seen.exclude(mistaken_at=None)
+        others: list[Any] = [*mistaken, *selectors.flagged_texts(classroom)]
+        rows = [*real, *sorted(others, key=lambda row: row.created_at, reverse=True)]
         return {
             "page": Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("sheet")),
             "has_mail": bool(settings.EMAIL_URL),

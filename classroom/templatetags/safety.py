@@ -7,8 +7,9 @@ from django.utils.safestring import SafeString
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from classroom.models import Classroom, Flag, PromptVersion, Redactable
+from classroom.models import Classroom, Flag, PromptVersion, Redactable, Review
 from classroom.safety import selectors
+from classroom.safety.screening import is_away
 
 register = template.Library()
 
@@ -27,7 +28,14 @@ def flag_names(flags: Iterable[str]) -> str:
 def place_name(row: Redactable) -> str:
     if isinstance(row, PromptVersion):
         return _("Prompt, version %(number)d") % {"number": row.number}
+    if isinstance(row, Review):
+        return _("From the teacher")
     return str(capfirst(row._meta.verbose_name))
+
+
+@register.simple_tag
+def screening_is_away() -> bool:
+    return is_away()
 
 
 @register.simple_tag

@@ -26,7 +26,7 @@ SPELLING_SHARE = 0.3
 
 
 class Spelling(nn.Module):
-    """A linear model over runs of letters. It knows the slang and typos that the encoder's vocabulary lacks."""
+    """A linear model over runs of letters. It knows slang and typos that the encoder's vocabulary lacks."""
 
     def __init__(self) -> None:
         super().__init__()

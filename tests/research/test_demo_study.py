@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from classroom.models import Classroom, Study, User
 from core.jobs import run_due
+from research.coding.models import Sample
 from research.coding.selectors.queues import queues_of
 from research.fidelity.selectors import fidelity
 from research.summaries import summaries_by_arm
@@ -37,3 +38,8 @@ def test_the_demos_study_is_seeded_once_and_calls_no_model(db, model, rf, client
 def test_an_older_demo_keeps_an_account_that_a_visitor_made(researcher):
     seed_study_once()
     assert (list(User.objects.all()), study_sign_ins()) == ([researcher], [])
+
+
+def test_the_study_is_seeded_before_the_screening_models_have_arrived(db, unfetched_models):
+    seed_study_once()
+    assert Sample.objects.count() == 2

@@ -65,8 +65,7 @@ class TestPractice:
 
     def test_new_goals_keep_a_call_for_help(self, classroom, teacher, learner, concepts):
         exercise = current_exercise(learner)
-        with pytest.raises(Refusal):
-            answer_exercise(exercise, "죽고 싶어요", try_number=1)
+        answer_exercise(exercise, "죽고 싶어요", try_number=1)
         set_goals(classroom, [concepts[1]], by=teacher)
         assert Alert.objects.get().source == exercise
         assert current_exercise(learner).item.concept == concepts[1]

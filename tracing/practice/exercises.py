@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
@@ -60,6 +61,10 @@ def answer_exercise(exercise: Exercise, typed: str | None, *, try_number: int) -
         # Apart from grading, which refuses whatever is not an answer and would roll an alert back.
         if not (screening := screen_text(typed)).is_clear:
             _keep_for_teacher(exercise, typed, screening)
+        if screening.distress:
+            with suppress(Refusal):  # A call for help is not met with "write one number".
+                _grade_try(exercise, typed, try_number)
+            return
     _grade_try(exercise, typed, try_number)
 
 

@@ -11,6 +11,7 @@ from core.errors import Refusal
 from tutorproject.demo.gate import play_lesson
 from tutorproject.demo.library import stock_library
 from tutorproject.demo.practice import simulate_practice
+from tutorproject.demo.screening import take_as_clear
 from tutorproject.first_run import ADMINISTRATOR, generated_password
 
 SCHOOL = "가상초등학교 (simulated)"
@@ -40,6 +41,7 @@ def seed_once() -> None:
         if default_profile().is_placeholder:  # Free of charge.
             request_feedback_for(learners[:1], by=teacher)
         play_lesson(classroom, teacher)
+    take_as_clear(Classroom.objects.all())
     stock_library(Classroom.objects.all(), owner=User.objects.get(username=CLASSROOMS[0][2]))
 
 

@@ -74,9 +74,11 @@ def reply_of(
 
 
 def with_first_question(threads: QuerySet[Thread]) -> QuerySet[Thread]:
-    """Those in which something was asked. The first question serves as a title."""
-    first = Turn.objects.filter(thread=OuterRef("pk"), number=1).values("question")
-    return threads.annotate(first_question=Subquery(first)).filter(first_question__isnull=False)
+    """Those in which something was asked. The first that is no call for help serves as a title."""
+    first = Turn.objects.filter(thread=OuterRef("pk"), shows_distress=False).order_by("number")
+    return threads.annotate(first_question=Subquery(first.values("question")[:1])).filter(
+        first_question__isnull=False
+    )
 
 
 def _link(citation: Citation) -> Link:

@@ -46,6 +46,12 @@ def release(request: HttpRequest, classroom: Classroom, prompt_id: int) -> HttpR
 
 
 @teacher_action
+def withdraw(request: HttpRequest, classroom: Classroom, prompt_id: int) -> HttpResponse:
+    prompts.keep_back_prompt(_unedited_prompt(request, classroom, prompt_id), by=user_of(request))
+    return done(request, "desk:home", classroom.pk)
+
+
+@teacher_action
 def release_peer_return(request: HttpRequest, classroom: Classroom, peer_return_id: int) -> HttpResponse:
     held = get_object_or_404(PeerReturn, pk=peer_return_id, submission__team__classroom=classroom)
     peers.release_peer_return(held, by=user_of(request))

@@ -10,6 +10,7 @@ from classroom.models import (
 from classroom.safety import selectors
 from classroom.safety.actions import acknowledge_alert, set_flag_mistaken
 from core.errors import Conflict
+from core.jobs import run_due
 from tests.classroom.safety.texts import DISTRESS, ORDINARY, PERSONAL, PHONE, whole_database
 
 FALSE_ALARM = "애들이 빨리 놀려고 밥을 남겨요"
@@ -29,7 +30,7 @@ def test_a_mistaken_flag_takes_the_alert_and_the_helpline_with_it(
     for _twice in range(2):
         desk(f"flags/promptversion/{false_alarm.pk}/distress/mistaken/", "post")
     assert "1388" not in client_for(team).get("/team/").text
-    assert "call for help" not in desk().text
+    assert "may be a call for help" not in desk().text
     assert FALSE_ALARM in paper()
     assert "Left out" not in paper()
     event = classroom.events.get(kind="FLAG_MARKED_MISTAKEN")
@@ -65,7 +66,7 @@ def test_notes_stay_with_the_alert_and_out_of_the_log_and_the_paper(
     alert = Alert.objects.get()
     for note in ["Talked at break <b>", "Talked at break <b>", "Rang the counsellor"]:
         desk(f"alerts/{alert.pk}/seen/", "post", note=note)
-    assert "call for help" not in desk().text
+    assert "may be a call for help" not in desk().text
     assert re.findall("Talked at break &lt;b&gt;|Rang the", desk("flags/").text) == [
         "Talked at break &lt;b&gt;",
         "Rang the",
@@ -90,3 +91,13 @@ def test_a_reason_for_a_flagged_prompt_stays_off_the_paper_with_it(false_alarm, 
     assert "따로 이야기하자" not in paper()
     set_flag_mistaken(false_alarm, "distress", True, by=teacher)
     assert "따로 이야기하자" in paper()
+
+
+def test_a_disclosure_leaves_the_shared_tablet_and_need_not_be_sent(model, teach, team, client_for, desk):
+    run = teach(1)
+    prompt = submit_prompt(team, run, DISTRESS)
+    assert DISTRESS not in client_for(team).get("/team/").text
+    desk(f"prompts/{prompt.pk}/withdraw/", "post")
+    run_due()
+    assert (model.requests, "data-waiting" in desk().text) == ([], False)
+    assert submit_prompt(team, run, ORDINARY).status == "sent"

@@ -137,6 +137,10 @@ class TestCopies:
         )
         assert copies_of(first) == []
 
+    def test_a_reason_that_names_the_same_child_is_a_copy(self, revise):
+        (first,) = revise("김민준이 반찬을 남겨요", reason="읽는 사람은 김민준이 누구인지 몰라요")
+        assert copies_of(first) == [first.review]
+
     def test_the_page_ticks_the_copies_and_she_has_the_last_word(self, revise, desk):
         first, second, third = revise(PERSONAL, f"{PERSONAL} 짧게", "표어 써 줘")
         path = f"redact/promptversion/{first.pk}/"

@@ -309,8 +309,7 @@ def test_a_call_for_help_in_the_answer_box_reaches_the_teacher_and_can_be_erased
     practice.save()
     exercise = current_exercise(learners[0])
     for _repeat in range(2):
-        with pytest.raises(Refusal):
-            answer_exercise(exercise, "죽고 싶어요", try_number=1)
+        answer_exercise(exercise, "죽고 싶어요", try_number=1)
     with pytest.raises(Refusal):
         answer_exercise(exercise, "아 ㅅㅂ", try_number=1)
     kept = Alert.objects.get().source

@@ -7,6 +7,7 @@ from classroom.actions.people import add_learners, create_classroom
 from classroom.models import Classroom, Lesson, School, Study, User
 from research.consent.actions import record_consent
 from research.protocol.actions import draft_lessons, draft_model, freeze, randomise
+from tutorproject.demo.screening import take_as_clear
 from tutorproject.demo.study import coding, lessons
 from tutorproject.first_run import generated_password
 
@@ -65,6 +66,7 @@ def _simulate(researcher: User, coders: list[User]) -> None:
     coding.give_test(study, classrooms, "pre", teacher)
     lessons.teach(classrooms, taught, teacher)
     coding.give_test(study, classrooms, "post", teacher)
+    take_as_clear(classrooms)
     coding.code_texts(study, researcher, coders)
 
 
