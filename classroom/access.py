@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from http import HTTPStatus
 from typing import Any, TypeVar
 
 from django.contrib import admin
@@ -15,6 +16,7 @@ from django.views.decorators.http import require_POST
 from classroom.models import Card, Classroom, Course, Learner, Team, User
 from core.errors import Conflict, Forbidden
 from core.prepared import prepared
+from core.sessions import awaits_new_cookie
 
 Row = TypeVar("Row", bound=Model)
 View = Callable[..., HttpResponse]
@@ -91,6 +93,9 @@ def _holder_required(*holder_types: type[Team | Learner]) -> Callable[[View], Vi
         @wraps(view)
         def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
             card = card_of(request)
+            if card is None and "X-Revision" in request.headers and awaits_new_cookie(request):
+                # A live page that is redirected reloads, which would cancel the sign-in under way.
+                return HttpResponse(status=HTTPStatus.CONFLICT)
             if card is None or not isinstance(card.holder, holder_types):
                 return redirect("sign-in")
             return view(request, card.holder, **kwargs)

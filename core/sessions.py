@@ -1,11 +1,23 @@
-"""Django's database sessions, with a cheaper read: every live fetch makes one. Nothing is cached."""
+"""Django's database sessions, for pages that fetch in the background. Nothing is cached.
 
+Signing in gives the session a new key, while the old page may still be fetching with the old one.
+Those fetches must not disturb the sign-in.
+"""
+
+from datetime import timedelta
+
+from django.conf import settings
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.utils import timezone
 
 from core.prepared import prepared
+
+# How long a new cookie may take to reach its browser.
+NEW_COOKIE_DUE = timedelta(seconds=20)
+_REPLACED = "was:{}"
 
 
 @prepared
@@ -15,8 +27,35 @@ def _stored(key: str) -> QuerySet[Session]:
 
 class SessionStore(db.SessionStore):
     def _get_session_from_db(self) -> Session | None:
+        """A cheaper read than Django's, since every live fetch makes one."""
         session = _stored.first(self.session_key or "")
         if session and session.expire_date > timezone.now():
             return session
         self._session_key = None
         return None
+
+    def is_empty(self) -> bool:
+        """Django deletes an empty session's cookie, which may by then be a newer one than the request had.
+
+        So only a session that this very request emptied counts.
+        """
+        return self.modified and super().is_empty()
+
+    def cycle_key(self) -> None:
+        if self.session_key:
+            self._note_replacement(self.session_key)
+        super().cycle_key()
+
+    def _note_replacement(self, key: str) -> None:
+        """The note is a row, so that every process sees it. It is born expired, so it signs nobody in."""
+        now = timezone.now()
+        Session.objects.filter(expire_date__lt=now - NEW_COOKIE_DUE).delete()
+        note = Session(_REPLACED.format(key[:32]), self.encode({}), now)
+        Session.objects.bulk_create([note], ignore_conflicts=True)
+
+
+def awaits_new_cookie(request: HttpRequest) -> bool:
+    """Whether the request's session key was replaced a moment ago."""
+    key = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
+    note = _stored.first(_REPLACED.format(key)) if key.isalnum() else None
+    return note is not None and timezone.now() < note.expire_date + NEW_COOKIE_DUE

@@ -1,6 +1,10 @@
+from copy import deepcopy
+from datetime import timedelta
+
 import pytest
 import segno
 from django.test import Client
+from django.utils import timezone
 
 from classroom.actions.cards import WRONG_CODES_PER_MINUTE, current_card, reissue_card
 from classroom.actions.people import add_learners
@@ -35,6 +39,44 @@ def test_replacing_a_card_signs_its_devices_out(client_for, team, teacher):
     assert device.get("/team/").url == "/"
     assert Client().get(f"/join/{old.token}/").status_code == 400
     assert client_for(team).get("/team/").status_code == 200
+
+
+class TestChangingCard:
+    """The old page fetches with the old cookie, while the reply that holds the new one is on its way."""
+
+    @pytest.fixture
+    def tablet(self, client_for, team):
+        return client_for(team)
+
+    @pytest.fixture
+    def old_fetch(self, tablet):
+        old_page = Client(headers={"X-Revision": "old"})
+        old_page.cookies = deepcopy(tablet.cookies)
+        return lambda: old_page.get("/team/")
+
+    @pytest.mark.parametrize("by", ["code", "QR code"])
+    def test_the_old_page_neither_deletes_the_new_cookie_nor_reloads(self, tablet, old_fetch, teams, by):
+        card = current_card(teams[1])
+        if by == "code":
+            tablet.post("/", {"code": card.code})
+        else:
+            tablet.get(f"/join/{card.token}/")
+        late = old_fetch()
+        tablet.cookies.update(late.cookies)
+        assert "Team 2" in tablet.get("/team/").text
+        assert late.status_code == 409
+
+    def test_a_page_whose_new_cookie_never_comes_is_signed_out(self, tablet, old_fetch, teams, monkeypatch):
+        tablet.get(f"/join/{current_card(teams[1]).token}/")
+        later = timezone.now() + timedelta(minutes=1)
+        monkeypatch.setattr(timezone, "now", lambda: later)
+        late = old_fetch()
+        assert late.url == "/"
+        assert "tutorgate_session" not in late.cookies
+
+
+def test_a_teacher_who_signs_out_loses_her_cookie(client_for, teacher):
+    assert client_for(teacher).post("/admin/logout/").cookies["tutorgate_session"].value == ""
 
 
 def test_a_learners_card_does_not_open_the_team_page(client_for, classroom, teacher):

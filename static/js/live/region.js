@@ -11,10 +11,6 @@ const offlineBanner = document.querySelector("[data-offline]");
 let running = null;
 let stale = false;
 let retryTimer = null;
-let changingCardUntil = 0;
-
-// The old card stops working before the new page arrives. A fetch then would reload over the sign-in.
-document.querySelector(".switch")?.addEventListener("submit", () => (changingCardUntil = Date.now() + FETCH_TIMEOUT_MS));
 
 // Whatever a person is typing, has ticked or has unfolded is theirs. Give such elements stable ids.
 const callbacks = {
@@ -52,12 +48,11 @@ async function catchUp() {
 }
 
 async function fetchFragment() {
-  if (Date.now() < changingCardUntil) return;
   const response = await fetch(location.href, {
     headers: { "X-Revision": region.dataset.revision },
     signal: timeout(FETCH_TIMEOUT_MS),
   });
-  if (Date.now() < changingCardUntil) return;
+  if (response.status === 409) return; // Another card is signing in, and its cookie has yet to arrive.
   const signedOut = response.redirected || response.status === 404;
   if (!signedOut && !response.ok) throw new Error(response.statusText);
   if (signedOut || response.headers.get("X-Topic") !== region.dataset.topic) return location.reload();
