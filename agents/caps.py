@@ -11,6 +11,7 @@ from django.db.models import Count, Q, Sum
 from django.utils.translation import gettext as _
 
 from agents.models import DailyCap, ModelCall, Outcome, Provider
+from agents.profiles import profile_for
 from classroom import events
 from classroom.events import Actor, EventKind
 from classroom.models import Classroom
@@ -33,7 +34,16 @@ class Usage:
 
     @property
     def is_near_cap(self) -> bool:
-        return self.calls >= NEAR_SHARE * self.cap.calls or self.cost >= NEAR_SHARE * self.cap.cost
+        return self.calls >= NEAR_SHARE * self.cap.calls or self._is_near_cost_cap
+
+    @property
+    def _is_near_cost_cap(self) -> bool:
+        return self.cost >= NEAR_SHARE * self.cap.cost
+
+    @property
+    def is_cost_capped(self) -> bool:
+        """Without prices no cost adds up, so the cap matters only if it is already in reach."""
+        return self._is_near_cost_cap or profile_for(self.cap.classroom).has_prices
 
     @property
     def refusal(self) -> str | None:
@@ -53,6 +63,11 @@ class Usage:
         return text % {"calls": self.cap.calls, "cost": self.cap.cost, "zone": self.cap.classroom.time_zone}
 
     def __str__(self) -> str:
+        if not self.is_cost_capped:
+            return _(
+                "Used today: %(calls)d of %(call_cap)d calls. Cost is not capped, because the model has no "
+                "prices. An administrator can enter them in its model profile."
+            ) % {"calls": self.calls, "call_cap": self.cap.calls}
         text = _("Used today: %(calls)d of %(call_cap)d calls, $%(cost)s of $%(cost_cap)s.") % {
             "calls": self.calls,
             "call_cap": self.cap.calls,

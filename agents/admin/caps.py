@@ -7,6 +7,7 @@ from unfold.admin import StackedInline
 import classroom.admin  # noqa: F401 (registers the page that this inline joins)
 from agents.caps import set_daily_cap, usage_today
 from agents.models import DailyCap
+from agents.profiles import default_profile
 from classroom.access import user_of
 from classroom.admin.base import OpenToTeachers, add_inline
 from classroom.models import Classroom
@@ -18,8 +19,12 @@ class DailyCapInline(OpenToTeachers, StackedInline):
     hide_title = True
 
     def get_fieldsets(self, request: HttpRequest, obj: Classroom | None = None) -> list[Any]:
-        usage = format_html('<span class="block px-3">{}</span>', usage_today(obj)) if obj else ""
-        return [(None, {"fields": ["calls", "cost"], "description": usage})]
+        usage = usage_today(obj) if obj else None
+        is_cost_capped = usage.is_cost_capped if usage else default_profile().has_prices
+        description = format_html('<span class="block px-3">{}</span>', usage) if usage else ""
+        return [
+            (None, {"fields": ["calls", "cost"] if is_cost_capped else ["calls"], "description": description})
+        ]
 
     def get_formset(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
         class Form(self.form):  # type: ignore[name-defined]

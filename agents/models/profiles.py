@@ -64,6 +64,10 @@ class ModelProfile(models.Model):
     def is_placeholder(self) -> bool:
         return self.provider == Provider.NULL
 
+    @property
+    def has_prices(self) -> bool:
+        return self.input_price is not None and self.output_price is not None
+
     def cost_of(self, input_tokens: int | None, output_tokens: int | None) -> Decimal | None:
         if (
             self.input_price is None

@@ -36,8 +36,8 @@ def test_a_call_over_the_cap_is_not_made_and_the_refusal_says_what_to_do(classro
 def test_cost_is_capped_and_an_unknown_cost_counts_as_none(classroom, model, settings):
     cap(classroom, cost="0.12")
     ask(classroom)
-    assert "$0.00 of $0.12. Calls of unknown cost, counted as none: 1." in str(usage_today(classroom))
     settings.MODEL_INPUT_PRICE = settings.MODEL_OUTPUT_PRICE = 1000
+    assert "$0.00 of $0.12. Calls of unknown cost, counted as none: 1." in str(usage_today(classroom))
     assert ask(classroom).cost == Decimal("0.12")
     with pytest.raises(OverCap, match=r"cost cap of \$0.12"):
         ask(classroom)
@@ -86,7 +86,21 @@ def test_the_home_page_warns_near_and_at_the_cap(classroom, teacher, model, clie
     assert "reached its daily cap of 5 model calls" in client.get("/admin/").text
 
 
-def test_a_teacher_changes_the_default_cap_on_the_classrooms_page(classroom, teacher, client_for):
+def test_a_model_without_prices_shows_no_cost_cap(classroom, teacher, model, client_for):
+    client, url = client_for(teacher), f"/admin/classroom/classroom/{classroom.pk}/change/"
+    cap(classroom, cost="17.25")
+    page = client.get(url).text
+    assert "Used today: 0 of 1000 calls. Cost is not capped" in page
+    assert "17.25" not in page
+
+    cap(classroom, cost="0")  # It stops every call, so she must be able to raise it.
+    assert "daily_cap-0-cost" in client.get(url).text
+
+
+def test_a_teacher_changes_the_default_cap_on_the_classrooms_page(
+    classroom, teacher, model, settings, client_for
+):
+    settings.MODEL_INPUT_PRICE = settings.MODEL_OUTPUT_PRICE = 1
     client, url = client_for(teacher), f"/admin/classroom/classroom/{classroom.pk}/change/"
     page = client.get(url)
     assert "Used today: 0 of 1000 calls, $0.00 of $20.00." in page.text
