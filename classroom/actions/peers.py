@@ -25,33 +25,39 @@ from core.errors import Conflict, Refusal
 def deal_prompts(run: LessonRun, *, by: Actor, absent: Collection[int] = ()) -> None:
     """Deal among the teams that have handed a prompt in, less the `absent` numbers.
 
-    Dealing again, after a team has come or gone, keeps every finished return.
+    Dealing again keeps every finished return. The rest are of each team's newest version.
     """
     classroom = events.lock(run.classroom)
     if run.mode != Mode.PEER:
         raise Conflict(_("That is not part of this lesson."))
     present = [team for team in classroom.teams.exclude(number__in=absent) if current_run(team) == run]
-    stored = PromptVersion.objects.filter(
-        submission__run=run, team__in=present, status=PromptVersion.Status.STORED
-    )
-    newest = {prompt.team_id: prompt for prompt in stored.order_by("team__number", "number")}
-    # The teacher read and erased the newest version; an older one must not go out in its place.
-    newest = {team: prompt for team, prompt in newest.items() if not prompt.redacted_at}
+    prompts = PromptVersion.objects.filter(submission__run=run, team__in=present)
+    newest = {prompt.team_id: prompt for prompt in prompts.order_by("team__number", "number")}
+    # If a team's newest version is held or erased, an older one must not go out in its place.
+    newest = {
+        team: prompt
+        for team, prompt in newest.items()
+        if prompt.status == PromptVersion.Status.STORED and not prompt.redacted_at
+    }
     if len(newest) < 2:
         raise Refusal(_("At least two teams must hand in a prompt first."))
 
     dealt = PeerReturn.objects.filter(submission__run=run).select_related("submission", "prompt")
-    dealt.filter(returned_at=None).exclude(prompt__redacted_at=None).delete()
     rows = {(row.submission.team_id, row.prompt.team_id): row for row in dealt}
     finished = {pair for pair, row in rows.items() if row.returned_at}
     pairs = deal(
         list(newest), run.lesson.peer_return_count, finished=finished, started=rows.keys() - finished
     )
 
-    PeerReturn.objects.filter(pk__in=[rows[pair].pk for pair in rows.keys() - finished - pairs]).delete()
+    kept = {
+        (reader, author)
+        for reader, author in pairs & rows.keys()
+        if rows[reader, author].prompt == newest[author]
+    }
+    PeerReturn.objects.filter(pk__in=[rows[pair].pk for pair in rows.keys() - finished - kept]).delete()
     PeerReturn.objects.bulk_create(
         PeerReturn(submission_id=newest[reader].submission_id, prompt=newest[author])
-        for reader, author in sorted(pairs - rows.keys())
+        for reader, author in sorted(pairs - kept)
     )
     events.record(classroom, Kind.PEER_PROMPTS_DEALT, by, run=run.pk, pairs=sorted(pairs))
     notify_everyone(classroom)

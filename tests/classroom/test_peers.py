@@ -95,6 +95,23 @@ def test_erasing_a_teams_newest_prompt_does_not_deal_its_older_one(peer_run, tea
     assert_fair(dealt_pairs(), [2, 4, 5, 6])
 
 
+def test_dealing_again_gives_out_a_teams_newest_version(peer_run, teams, teacher):
+    deal_prompts(peer_run, by=teacher)
+    pairs, of_team_one = dealt_pairs(), PeerReturn.objects.filter(prompt__team=teams[0]).order_by("pk")
+    done = of_team_one.first()
+    return_to_peer(done.submission.team, done, tags=["대상"], reason=REASON)
+    newer = submit_prompt(teams[0], peer_run, "A better letter")
+    deal_prompts(peer_run, by=teacher)
+    assert [row.prompt for row in of_team_one] == [done.prompt, newer]
+    assert sorted(dealt_pairs()) == sorted(pairs)
+
+
+def test_an_older_version_is_not_dealt_while_the_newest_is_on_hold(peer_run, teams, teacher):
+    submit_prompt(teams[0], peer_run, "Call me on 010-1234-5678")
+    deal_prompts(peer_run, by=teacher)
+    assert_fair(dealt_pairs(), [2, 4, 5, 6])
+
+
 def test_a_flagged_reason_waits_for_the_teachers_release(peer_run, teams, teacher, client_for):
     deal_prompts(peer_run, by=teacher)
     dealt = PeerReturn.objects.filter(submission__team=teams[0]).first()
