@@ -24,6 +24,11 @@ def open_lesson(classroom: Classroom, lesson: Lesson, *, by: Actor) -> LessonRun
     require_in_protocol(classroom, lesson)
     if already_open := classroom.runs.filter(lesson=lesson, closed_at=None).first():
         return already_open
+    # A team that is already in this lesson stays in it, so its prompt keeps waiting.
+    for submission in Submission.objects.filter(
+        run__classroom=classroom, run__lesson=lesson, is_reopened=True
+    ):
+        _end_reopening(submission, by)
     close_lesson(classroom, by=by)
     run, _created = classroom.runs.update_or_create(
         lesson=lesson, defaults={"closed_at": None}, create_defaults={"mode": lesson.mode_for(classroom)}
@@ -77,9 +82,7 @@ def close_for_team(team: Team, *, by: Actor) -> None:
     if submission is None:
         return
     _settle(submission.prompts.all(), by)
-    submission.is_reopened = False
-    submission.save(update_fields=["is_reopened"])
-    events.record(team.classroom, Kind.LESSON_CLOSED_FOR_TEAM, by, run=submission.run_id, team=team.pk)
+    _end_reopening(submission, by)
     notify_queue(team)
     _refresh_activities(team.classroom)
 
@@ -90,6 +93,13 @@ def begin_work(team: Team, run: LessonRun) -> Submission:
     if current_run(team) != run:
         raise Conflict(_("This lesson is closed."))
     return Submission.objects.get_or_create(run=run, team=team)[0]
+
+
+def _end_reopening(submission: Submission, by: Actor) -> None:
+    submission.is_reopened = False
+    submission.save(update_fields=["is_reopened"])
+    team = submission.team
+    events.record(team.classroom, Kind.LESSON_CLOSED_FOR_TEAM, by, run=submission.run_id, team=team.pk)
 
 
 def _refresh_activities(classroom: Classroom) -> None:

@@ -127,7 +127,8 @@ class Answer(Screened):
     @property
     def is_off_paper(self) -> bool:
         """It may repeat a flagged prompt."""
-        is_private = self.is_flagged or (self.prompt is not None and self.prompt.is_flagged)
+        asked = self.prompt or self.demonstration
+        is_private = self.is_flagged or (asked is not None and asked.is_flagged)
         return bool(self.text) and (is_private or self.is_withheld)
 
     def erased_fields(self) -> dict[str, Any]:

@@ -2,7 +2,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from classroom.models import (
     Classroom,
@@ -13,6 +13,7 @@ from classroom.models import (
     Submission,
     Team,
 )
+from classroom.selectors.runs import published_in
 from classroom.selectors.work import TeamWork, work_in
 from core.live import presence
 from core.prepared import prepared
@@ -89,4 +90,10 @@ def _chosen(classroom: Classroom, run: LessonRun) -> QuerySet[PromptVersion]:
 
 
 def demonstrations_in(classroom: Classroom) -> QuerySet[Demonstration]:
-    return Demonstration.objects.filter(run__classroom=classroom).select_related("answer").order_by("-pk")
+    """Newest first. `shown_id` names the one that teams see in the same lesson."""
+    return (
+        Demonstration.objects.filter(run__classroom=classroom)
+        .annotate(shown_id=Subquery(published_in(OuterRef("run")).values("pk")[:1]))
+        .select_related("answer")
+        .order_by("-pk")
+    )

@@ -1,4 +1,4 @@
-from django.db.models import QuerySet
+from django.db.models import OuterRef, Q, QuerySet
 
 from classroom.models import Classroom, Demonstration, LessonRun, Team
 from core.prepared import prepared
@@ -34,8 +34,17 @@ def _in(classroom: Classroom, run: LessonRun | None) -> LessonRun | None:
     return run
 
 
+def is_any_lesson_open(classroom: Classroom) -> bool:
+    """For the class, or for a single team."""
+    return classroom.runs.filter(Q(closed_at=None) | Q(submissions__is_reopened=True)).exists()
+
+
 def published_demonstration(run: LessonRun) -> Demonstration | None:
-    published = run.demonstrations.exclude(published_at=None).filter(
-        answer__hidden_at=None, answer__redacted_at=None
-    )
-    return published.select_related("answer").order_by("published_at").last()
+    return published_in(run).select_related("answer").first()
+
+
+def published_in(run: LessonRun | OuterRef) -> QuerySet[Demonstration]:
+    """The published prompts whose answers may be read, the latest first. Teams see only that one."""
+    readable = {"answer__is_held": False, "answer__hidden_at": None, "answer__redacted_at": None}
+    published = Demonstration.objects.filter(run=run, published_at__isnull=False, **readable)
+    return published.order_by("-published_at", "-pk")

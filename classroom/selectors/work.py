@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from classroom.models import (
     Answer,
     Demonstration,
     Judgment,
+    Lesson,
     LessonRun,
     Mode,
     PeerReturn,
@@ -20,7 +21,7 @@ from classroom.models import (
     SelfTagging,
     Team,
 )
-from classroom.selectors.runs import published_demonstration
+from classroom.selectors.runs import published_demonstration, runs_of
 from core.prepared import prepared, set_prefetched
 
 Status = PromptVersion.Status
@@ -62,10 +63,17 @@ class TeamWork:
     dealt: list[PeerReturn] = field(default_factory=list)
     reflections: list[Reflection] = field(default_factory=list)
     demonstration: Demonstration | None = None
+    # Its work in earlier versions of the lesson, oldest first. Only `work_on_screen` reads it.
+    before_edits: list["TeamWork"] = field(default_factory=list)
 
     @property
     def latest(self) -> PromptVersion | None:
         return self.versions[-1].prompt if self.versions else None
+
+    @property
+    def wording_to_revise(self) -> str:
+        prompts = [prompt for work in [*self.before_edits, self] for prompt in work.prompts]
+        return prompts[-1].text if prompts and prompts[-1].status != Status.BLOCKED else ""
 
     @property
     def previous(self) -> PromptVersion | None:
@@ -137,18 +145,43 @@ def has_used_its_question(prompts: Iterable[PromptVersion]) -> bool:
 
 
 def prompts_looked_back_at(run: LessonRun) -> QuerySet[PromptVersion]:
-    """A retrace lesson's material. It may be from another course, if the teacher copied hers since."""
+    """A retrace lesson's material. What a team has tagged stays in it, whatever is taught afterwards."""
     if run.mode != Mode.RETRACE:
         return PromptVersion.objects.none()
-    earlier = run.classroom.runs.filter(lesson__number=run.lesson.looks_back_at or 0).exclude(pk=run.pk)
-    sources = list(earlier.filter(lesson__course=run.lesson.course_id)) or list(
-        earlier.order_by("-opened_at")[:1]
+    tagged = SelfTagging.objects.filter(submission__run=run).values("prompt")
+    return (
+        PromptVersion.objects.filter(Q(submission__run__in=_runs_looked_back_at(run)) | Q(pk__in=tagged))
+        .filter(redacted_at=None)
+        .exclude(status=Status.BLOCKED)
+        .select_related("team", "answer", "submission__run__lesson")
+        .prefetch_related("reviews")
+        .order_by("pk")
     )
-    return _prompts_in(sources).filter(redacted_at=None).exclude(status=Status.BLOCKED)
+
+
+def _runs_looked_back_at(run: LessonRun) -> list[LessonRun]:
+    """The course may be a copy. The original's lesson then counts, if it set the same task."""
+    number = run.lesson.looks_back_at or 0
+    versions = Lesson.objects.filter(course=run.lesson.course_id, number=number)
+    earlier = run.classroom.runs.filter(lesson__number=number).exclude(pk=run.pk)
+    same_task = earlier.filter(lesson__task_ko__in=versions.values("task_ko"))
+    return list(earlier.filter(lesson__in=versions)) or list(same_task.order_by("-opened_at")[:1])
 
 
 def work_of(team: Team, run: LessonRun) -> TeamWork:
     return work_in(run, [team])[0]
+
+
+def work_on_screen(team: Team, run: LessonRun) -> TeamWork:
+    """An edited lesson has a run for each version, but to a team it is still one lesson."""
+    work, lesson = work_of(team, run), run.lesson
+    if lesson.version > 1:
+        earlier = runs_of(team.classroom).filter(
+            lesson__course=lesson.course_id, lesson__number=lesson.number, lesson__version__lt=lesson.version
+        )
+        found = (work_of(team, each) for each in earlier.filter(submissions__team=team))
+        work.before_edits = [each for each in found if not each.is_empty]
+    return work
 
 
 def work_in(run: LessonRun, teams: Sequence[Team]) -> list[TeamWork]:
@@ -212,15 +245,6 @@ def _reviews_of(run: LessonRun, first_team: int, last_team: int) -> QuerySet[Rev
 def _reflections_of(run: LessonRun, first_team: int, last_team: int) -> QuerySet[Reflection]:
     reflections = Reflection.objects.filter(**_of_teams("submission", run, first_team, last_team))
     return reflections.select_related("submission").order_by("pk")
-
-
-def _prompts_in(runs: Sequence[LessonRun]) -> QuerySet[PromptVersion]:
-    return (
-        PromptVersion.objects.filter(submission__run__in=runs)
-        .select_related("team", "answer", "submission__run__lesson")
-        .prefetch_related("reviews")
-        .order_by("pk")
-    )
 
 
 def _version(prompt: PromptVersion) -> Version:

@@ -4,9 +4,10 @@ import pytest
 
 from classroom.actions import activities, demonstrations
 from classroom.actions.answers import set_answer_hidden
+from classroom.actions.lessons import copy_course
 from classroom.actions.prompts import submit_prompt
 from classroom.actions.reviews import review_prompt
-from classroom.actions.runs import close_for_team, close_lesson, reopen_for_team
+from classroom.actions.runs import close_for_team, close_lesson, open_lesson, reopen_for_team
 from classroom.models import Answer, Classroom, Condition, Judgment, Lesson, Reflection
 from classroom.selectors.runs import current_run
 from classroom.selectors.work import work_of
@@ -141,6 +142,28 @@ def test_a_team_retraces_only_its_own_lesson_five_prompts(model, teach, teams, t
     assert len(model.requests) == calls
 
 
+@pytest.mark.parametrize("is_same_task", [True, False])
+def test_a_retrace_lesson_takes_from_another_course_only_its_own_task(teach, team, teacher, is_same_task):
+    taught = teach(5)
+    poster = submit_prompt(team, taught, "A poster")
+    lessons = copy_course(taught.lesson.course, by=teacher).lessons
+    if not is_same_task:
+        lessons.filter(number=5).update(task_ko="물을 아끼는 방법을 물어보세요.")
+    run = open_lesson(team.classroom, lessons.get(number=6), by=teacher)
+    shown = [version.prompt for version in work_of(team, run).looked_back_at]
+    assert shown == ([poster] if is_same_task else [])
+
+
+def test_a_prompt_that_a_team_has_retraced_stays_in_its_work(teach, team, teacher):
+    taught = teach(5)
+    poster = submit_prompt(team, taught, "A poster")
+    lessons = copy_course(taught.lesson.course, by=teacher).lessons
+    run = open_lesson(team.classroom, lessons.get(number=6), by=teacher)
+    activities.tag_own_prompt(team, run, poster, ["목적"])
+    open_lesson(team.classroom, lessons.get(number=5), by=teacher)
+    assert work_of(team, run).tagged_count == 1
+
+
 def test_a_transfer_prompt_is_only_stored(model, teach, team, teacher):
     prompt = submit_prompt(team, teach(8), "How can we save electricity?")
     with pytest.raises(Conflict):
@@ -171,3 +194,11 @@ class TestReopening:
         close_lesson(classroom, by=teacher)
         reopen_for_team(missed, team, by=teacher)
         assert teach(4) == current_run(team)
+
+    def test_a_teams_prompt_keeps_waiting_when_the_class_joins_its_lesson(self, teach, team, teacher):
+        missed, _current = teach(3), teach(4)
+        reopen_for_team(missed, team, by=teacher)
+        waiting = submit_prompt(team, missed, "Catching up")
+        teach(3)
+        waiting.refresh_from_db()
+        assert (waiting.status, waiting.submission.is_reopened) == ("pending", False)

@@ -1,12 +1,16 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from classroom.actions.demonstrations import ask_demonstration
+from classroom.actions.answers import set_answer_hidden
+from classroom.actions.demonstrations import ask_demonstration, publish_demonstration
 from classroom.actions.people import add_learners
 from classroom.actions.prompts import submit_prompt
 from classroom.actions.reviews import review_prompt
-from classroom.models import Classroom, Review, Study
+from classroom.actions.runs import close_lesson, reopen_for_team
+from classroom.models import Answer, Classroom, Demonstration, Review, Study
 from classroom.templatetags.prompts import changes_from
 from core.jobs import run_due
 from core.live.topics import revision_of
@@ -143,3 +147,55 @@ def test_each_of_the_teachers_own_prompts_can_be_erased(phone, desk, teach, teac
     assert f"redact/demonstration/{first.pk}/" in phone.get(desk).text
     teach(2)
     assert f"redact/demonstration/{first.pk}/" in phone.get(f"{desk}portfolios/").text
+
+
+def published(run, text, teacher):
+    demonstration = ask_demonstration(run, text, by=teacher)
+    run_due()
+    publish_demonstration(demonstration, by=teacher)
+    return demonstration
+
+
+def test_a_portfolio_holds_the_teachers_published_prompt_and_answer(model, phone, desk, teach, team, teacher):
+    run = teach(1)
+    published(run, "Our 24 pupils leave their greens.", teacher)
+    ask_demonstration(run, "Only a trial", by=teacher)
+    submit_prompt(team, run, "How?")
+    page = phone.get(f"{desk}portfolios/1/").text
+    assert "leave their greens" in page
+    assert "for leaving less" in page
+    assert "Only a trial" not in page
+    assert "Left out of this copy" not in page
+
+    Demonstration.objects.update(personal_data=["name"])
+    assert phone.get(f"{desk}portfolios/1/").text.count("Left out of this copy") == 2
+
+
+def test_only_the_answer_that_teams_see_is_marked_as_published(model, phone, desk, teach, teacher):
+    def marked(page=desk):
+        blocks = phone.get(page).text.split('id="own-')
+        return [int(block.partition('"')[0]) for block in blocks if "Published to the class" in block]
+
+    first, second = (published(teach(1), text, teacher) for text in ["A", "B"])
+    assert marked() == marked(f"{desk}portfolios/") == [second.pk]
+    assert f"demonstrations/{first.pk}/publish/" in phone.get(desk).text
+    publish_demonstration(first, by=teacher)
+    assert marked() == [first.pk]
+    set_answer_hidden(Answer.objects.get(demonstration=first), True, by=teacher)
+    assert marked() == [second.pk]
+
+
+def test_every_button_that_would_expire_a_prompt_asks_first(phone, desk, classroom, teach, team, teacher):
+    def asking():
+        pages = phone.get(desk).text + phone.get(f"{desk}lessons/").text
+        forms = re.findall(r'<form [^>]*action="[^"]*/(?:open|close|reopen/\d+)/"[^>]*>', pages)
+        # Opening the lesson that is already open changes nothing.
+        no_change = [f"/lessons/{run.lesson_id}/open/" for run in classroom.runs.filter(closed_at=None)]
+        return {"data-confirm" in form for form in forms if not any(url in form for url in no_change)}
+
+    missed, _current = teach(3), teach(4)
+    assert asking() == {True}
+    close_lesson(classroom, by=teacher)
+    assert asking() == {False}
+    reopen_for_team(missed, team, by=teacher)
+    assert asking() == {True}

@@ -1,9 +1,13 @@
 import pytest
 
+from classroom.actions.activities import judge_option
 from classroom.actions.lessons import copy_course, save_lesson
+from classroom.actions.prompts import submit_prompt
+from classroom.actions.reviews import review_prompt
 from classroom.actions.runs import open_lesson
-from classroom.models import Course, Lesson
+from classroom.models import Answer, Course, Lesson
 from core.errors import Forbidden
+from core.jobs import run_due
 
 LESSONS, COURSES = "/admin/classroom/lesson/", "/admin/classroom/course/"
 
@@ -90,6 +94,27 @@ def test_a_used_version_is_kept_and_the_edit_becomes_the_next(own, browser, clas
     refused = browser.post(page_of(own), {**stale, "task_en": "Typed in another tab"}).text
     assert "has a newer version" in refused
     assert "Typed in another tab" in refused
+
+
+def test_a_teams_timeline_outlives_an_edit_of_the_open_lesson(model, own, teams, teacher, client_for):
+    team, lesson = teams[0], own.course.lessons.get(number=2)
+    run = open_lesson(team.classroom, lesson, by=teacher)
+    first = submit_prompt(team, run, "The first try")
+    review_prompt(first, "return", by=teacher, tags=["대상"], reason="A reader would be lost.")
+    review_prompt(submit_prompt(team, run, "The second try"), "pass", by=teacher)
+    run_due()
+    judge_option(team, Answer.objects.get(), 1, verdict="O", reason="Easy for us")
+
+    edited = Lesson.objects.get(pk=lesson.pk)
+    edited.tags, edited.verdicts = [["분량", ""]], [["좋다", ""], ["나쁘다", ""]]
+    save_lesson(edited, by=teacher)
+    open_lesson(team.classroom, edited, by=teacher)
+    page = client_for(team).get("/team/").text
+    for text in ["The first try", "Audience", "would be lost", "for leaving less", "Easy for us"]:
+        assert text in page
+    assert 'data-latest="The second try"' in page
+    assert "/options/1/" not in page
+    assert "The first try" not in client_for(teams[1]).get("/team/").text
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from classroom.models import Classroom, Mode
 from classroom.safety.selectors import unseen_alerts
 from classroom.selectors import desk
 from classroom.selectors.lessons import lessons_to_open
-from classroom.selectors.runs import open_run, published_demonstration, runs_of
+from classroom.selectors.runs import is_any_lesson_open, open_run, published_demonstration, runs_of
 from classroom.selectors.work import work_in
 from core.live import presence, render_live
 from core.live.pages import Context
@@ -31,6 +31,7 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
             "projected": desk.projected_prompts(classroom, run),
             "demonstrations": list(desk.demonstrations_in(classroom).filter(run=run)) if is_judging else [],
             "lessons": [] if run else lessons_to_open(classroom, user_of(request)),
+            "closes_a_lesson": run is not None or is_any_lesson_open(classroom),
             "taught": [] if run else classroom.runs.values_list("lesson", flat=True),
         }
 
@@ -46,6 +47,7 @@ def lessons(request: HttpRequest, classroom: Classroom) -> HttpResponse:
             "lessons": lessons_to_open(classroom, user_of(request)),
             "taught": [run.lesson_id for run in runs],
             "run": next((run for run in runs if run.closed_at is None), None),
+            "closes_a_lesson": is_any_lesson_open(classroom),
             "closed_runs": [run for run in reversed(runs) if run.closed_at],
             "teams": list(classroom.teams.all()),
         }
