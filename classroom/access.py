@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 from classroom.models import Card, Classroom, Course, Learner, Team, User
 from core.errors import Conflict, Forbidden
 from core.prepared import prepared
-from core.sessions import awaits_new_cookie
+from core.sessions import SessionStore
 
 Row = TypeVar("Row", bound=Model)
 View = Callable[..., HttpResponse]
@@ -88,13 +88,18 @@ def teacher_required(view: View) -> View:
     return admin.site.admin_view(wrapper)
 
 
+def _is_fetch_during_sign_in(request: HttpRequest) -> bool:
+    """A live page that is redirected reloads, which would cancel the sign-in under way."""
+    assert isinstance(request.session, SessionStore)
+    return "X-Revision" in request.headers and request.session.awaits_new_cookie()
+
+
 def _holder_required(*holder_types: type[Team | Learner]) -> Callable[[View], View]:
     def decorator(view: View) -> View:
         @wraps(view)
         def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
             card = card_of(request)
-            if card is None and "X-Revision" in request.headers and awaits_new_cookie(request):
-                # A live page that is redirected reloads, which would cancel the sign-in under way.
+            if card is None and _is_fetch_during_sign_in(request):
                 return HttpResponse(status=HTTPStatus.CONFLICT)
             if card is None or not isinstance(card.holder, holder_types):
                 return redirect("sign-in")

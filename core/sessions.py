@@ -6,11 +6,9 @@ Those fetches must not disturb the sign-in.
 
 from datetime import timedelta
 
-from django.conf import settings
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
-from django.http import HttpRequest
 from django.utils import timezone
 
 from core.prepared import prepared
@@ -26,6 +24,10 @@ def _stored(key: str) -> QuerySet[Session]:
 
 
 class SessionStore(db.SessionStore):
+    def __init__(self, session_key: str | None = None) -> None:
+        super().__init__(session_key)
+        self._sent_key = session_key or ""
+
     def _get_session_from_db(self) -> Session | None:
         """A cheaper read than Django's, since every live fetch makes one."""
         session = _stored.first(self.session_key or "")
@@ -53,9 +55,7 @@ class SessionStore(db.SessionStore):
         note = Session(_REPLACED.format(key[:32]), self.encode({}), now)
         Session.objects.bulk_create([note], ignore_conflicts=True)
 
-
-def awaits_new_cookie(request: HttpRequest) -> bool:
-    """Whether the request's session key was replaced a moment ago."""
-    key = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
-    note = _stored.first(_REPLACED.format(key)) if key.isalnum() else None
-    return note is not None and timezone.now() < note.expire_date + NEW_COOKIE_DUE
+    def awaits_new_cookie(self) -> bool:
+        """Whether the key that the browser sent was replaced a moment ago."""
+        note = _stored.first(_REPLACED.format(self._sent_key)) if self._sent_key.isalnum() else None
+        return note is not None and timezone.now() < note.expire_date + NEW_COOKIE_DUE
