@@ -1,6 +1,7 @@
 """Numbers and addresses that lead to one person."""
 
 import re
+from collections.abc import Iterator
 
 _GAP = r"(?:\ ?[-.)/]\ ?|\ )?"
 _ENDS_ADDRESS = r"(?=[,.)\n]|$|에|이[야에고]|야|입니|예요|으?로|인데|\ (?:에|살|\d))"
@@ -41,6 +42,30 @@ _PATTERNS = {
 }
 _KINDS = {kind: re.compile(pattern, re.VERBOSE) for kind, pattern in _PATTERNS.items()}
 
+# The patterns above match only as much as proves a detail. These say how far one reaches.
+_NUMBER = r"[+(]?\d(?:[-.)/ ]{0,3}\(?\d)*(?:[- ]?[*xX●○]{2,})?"
+_PART_OF_ADDRESS = r"""
+    (?:[가-힣A-Za-z\d]{1,15}(?<![은는])\ ?)?(?:아파트|빌라|맨션|오피스텔|\d+\ ?동(?=\ ?\d))
+    | \d+(?:-\d+)?(?:\ ?(?:번?\ ?길|번지|단지|[동호층차]))?
+    | [가-힣A-D][가-힣\d]{0,9}?(?:[도시군구읍면동리길]|(?<!으)로|마을)(?=[\ ,)\d]|이?[에야]|입니|$)
+    | 서울|부산|대구|인천|광주|대전|울산|세종|경기|강원|제주|[충전경][남북]
+"""
+_EXTENTS = {
+    "phone": _NUMBER,
+    "resident_number": _NUMBER,
+    "email": r"""
+        [A-Za-z0-9_.+-]{1,64}(?:\ ?(?:@|골뱅이|[(\[]at[)\]])\ ?|\ at\ )
+        (?:[A-Za-z0-9-]+|네이버|지메일|다음|한메일)
+        (?:(?:\.|\ ?[점닷]\ ?|\ dot\ )(?:[A-Za-z0-9-]+|컴|넷))*
+    """,
+    "address": rf"""
+        (?:(?i:apt|flat|unit)\.?\ \w{{1,5}},?\ )?\d{{1,5}}
+        (?:(?:\ [A-Za-z]+){{1,3}}?\ (?i:{_STREET})\b|(?:\ [A-Za-z]+){{1,2}})
+        (?:,?\ (?:in\ )?(?:[A-Z][a-z]+|[A-Z]{{2}}\b|(?:apt|flat|unit)\b|\#?[A-Z]{{0,2}}\d\w*))*
+        | (?:{_PART_OF_ADDRESS})(?:,?\ ?\(?(?:{_PART_OF_ADDRESS})\)?)*
+    """,
+}
+_WHOLE = {kind: re.compile(pattern, re.VERBOSE) for kind, pattern in _EXTENTS.items()}
 
 _NAMES_OF_DIGITS = [
     *("공 영 빵 zero oh", "일 하나 one", "이 둘 two", "삼 셋 three", "사 넷 four"),
@@ -58,10 +83,27 @@ _SPELT_MOBILE = re.compile(r"01[016789]\d{7,8}")
 def contacts_in(text: str) -> dict[str, list[str]]:
     """What was found of each kind, as it was written. Kinds that were not found are left out."""
     found = {kind: pattern.findall(text) for kind, pattern in _KINDS.items()}
+    for kind, spelt in _spelt_numbers(text):
+        found[kind].append(spelt[0])
+    return {kind: each for kind, each in found.items() if each}
+
+
+def place_contacts(text: str) -> Iterator[tuple[int, int, str]]:
+    """The start, end and kind of each detail, whole and without the words that introduce it."""
+    for kind, pattern in _KINDS.items():
+        for proof in pattern.finditer(text):
+            wholes = _WHOLE[kind].finditer(text)
+            touching = [each for each in wholes if each.start() < proof.end() and proof.start() < each.end()]
+            yield (touching or [proof])[0].start(), max(each.end() for each in [proof, *touching]), kind
+    for kind, spelt in _spelt_numbers(text):
+        number = re.sub(r"(?<=\d) ?이$", "", spelt[0])  # After figures, it begins 이야 or 이에요.
+        yield spelt.start(), spelt.start() + len(number), kind
+
+
+def _spelt_numbers(text: str) -> Iterator[tuple[str, re.Match[str]]]:
     for spelt in _SPELT_NUMBER.finditer(text):
         if kind := _kind_of_spelt(spelt[0], before=text[max(0, spelt.start() - 30) : spelt.start()]):
-            found[kind].append(spelt[0])
-    return {kind: each for kind, each in found.items() if each}
+            yield kind, spelt
 
 
 def _kind_of_spelt(number: str, *, before: str) -> str | None:

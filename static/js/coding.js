@@ -35,4 +35,4 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-dimensions[0].querySelector("input").focus({ preventScroll: true });
+dimensions[0]?.querySelector("input").focus({ preventScroll: true });

@@ -237,6 +237,57 @@ def test_coders_get_no_rehearsal_personal_data_or_distress(study, simulation, gi
     assert set(codable_texts(study, "test_critique").values()) == {ACCURACY}
 
 
+@pytest.fixture
+def page_for(simulation, give_tests, draw, coders, client_for, teacher, school):
+    """Opens a coder's page for a sample's only answer."""
+
+    def enter(text, **fields):
+        classroom = simulation.enrol("Maple", school=school)
+        enter_paper(prepare_sitting(classroom, "pre"), classroom.learners.first(), {1: text}, by=teacher)
+        if fields:
+            classroom.learners.first().test_answers.update(**fields)
+        [task] = tasks_of(draw("test_critique"), "first")
+        client = client_for(coders[0])
+        return lambda: client.get(url_of(task), headers={"accept-language": "en"})
+
+    return enter
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        (
+            "5학년 2반 김민준입니다. 010-1234-5678로 알려 줘",
+            "[a class] [a name]입니다. [a phone number]로 알려 줘",
+        ),
+        ("Emma is in maple at Hanbit Primary.", "[a name] is in [a class] at [a school]."),
+    ],
+)
+def test_a_coder_reads_an_answer_without_its_personal_details(page_for, written, shown):
+    page = page_for(written)()
+    assert page.context["text"] == shown
+    assert not re.search("민준|5678|Emma|Hanbit", page.text)
+
+
+def test_an_answer_waits_in_the_queue_while_its_name_cannot_be_placed(page_for, screener, coders):
+    open_page = page_for("ask Emma why", personal_data=["name"], is_unscreened=False)
+    screener.is_away = True
+    assert not re.search('Emma|type="radio"|left blank', open_page().text)
+    assert queues_of(coders[0])[0].next_unrated()
+    screener.is_away = False
+    assert "ask [a name] why" in open_page().text
+
+
+def test_a_name_that_the_teacher_called_a_mistake_is_shown(page_for):
+    assert "이순신" in page_for("이순신에게 편지를 써 줘", personal_data=[], mistaken_flags=["name"])().text
+
+
+def test_a_class_is_masked_in_a_prompt_too(simulation, draw, coders, client_for):
+    simulation.submit(simulation.open(simulation.enrol("5-1")), text="5학년 1반 잔반 줄이는 방법 알려 줘")
+    [task] = tasks_of(draw("prompt"), "first")
+    assert "1반" not in client_for(coders[0]).get(url_of(task)).text
+
+
 def test_editing_a_used_codebook_starts_the_next_version(study, classroom, draw):
     def rename(name):
         fields = {"definition": "Why?", "scale": "ordinal", "categories": [Category("No"), Category("Yes")]}

@@ -40,7 +40,7 @@ def codable_texts(study: Study, kind: str) -> dict[int, str]:
         ).exclude(unfit)
         # A reason often quotes the prompt, so it is withheld whenever the prompt is.
         return _consented(study, returns.values_list("pk", "reason", "prompt__team", "prompt__created_at"))
-    # A suspected name or rude word stays: pupils make details up, and a missing answer costs the whole score.
+    # A flagged answer stays, since a missing one costs the whole score. Coders read it masked.
     answers = TestAnswer.objects.filter(
         sitting__test__study=study,
         sitting__classroom__in=classrooms,

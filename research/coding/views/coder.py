@@ -1,4 +1,4 @@
-"""The coder's pages. A template gets the words and the codebook, never the row that they came from."""
+"""The coder's pages. A template gets the masked words and the codebook, never the row that they came from."""
 
 from django.contrib.auth.views import LoginView, LogoutView
 from django.http import HttpRequest, HttpResponse
@@ -9,6 +9,7 @@ from classroom.models import User
 from research.coding.access import coder_required
 from research.coding.actions.samples import rate
 from research.coding.forms import CoderSignInForm
+from research.coding.selectors.masks import masked_text
 from research.coding.selectors.queues import questions_for, queue_holding, queues_of
 
 sign_in = LoginView.as_view(
@@ -33,12 +34,12 @@ def text(request: HttpRequest, coder: User, token: str) -> HttpResponse:
     following = queue.next_unrated(after=token)
     if request.method == "POST":
         return redirect("coder:text", following) if following else redirect("coder:home")
-    answer = task.item.test_answer
+    answer, words = task.item.test_answer, masked_text(task.item.source)
     context = {
-        "text": task.item.source.written,
+        "text": words,
         # Forms are counterbalanced, so the question does not tell a pre-test from a post-test.
         "asked": answer.question.text if answer else "",
-        "questions": questions_for(task),
+        "questions": [] if words is None else questions_for(task),
         "queue": queue,
         "previous": queue.last_rated(before=task.rated_at),
         "following": following,

@@ -1,0 +1,25 @@
+"""A text as a coder may read it. It is masked on each read, so that no second copy needs erasing."""
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from classroom.labelling.masking import mask
+from classroom.models import Flag, Screened
+from classroom.safety.screening import UNHURRIED
+from core.language import Reader, Unavailable
+
+
+def masked_text(row: Screened) -> str | None:
+    """None while the row holds a name and the model that can find it is away."""
+    classroom = row.written_in
+    known = {classroom.name: "class"} | ({classroom.school.name: "school"} if classroom.school else {})
+    labels = {kind: label for kind, label in Flag.choices if kind not in row.mistaken_flags}
+    labels |= {"class": _("a class"), "school": _("a school")}
+    has_name = Flag.NAME in row.flags
+    reader = None
+    if has_name or row.is_unscreened:
+        reader = Reader(settings.READING_MODELS, background=True, patience=UNHURRIED)
+    try:
+        return mask(row.written, labels, known=known, name_reader=reader, has_name=has_name)
+    except Unavailable:
+        return None
