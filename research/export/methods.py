@@ -122,10 +122,10 @@ def _allocation(scope: Scope) -> Iterator[str]:
         ],
         if_empty="No allocation was recorded: each classroom's arm was set by hand.",
     )
-    unallocated = [str(pk) for pk, classroom in scope.classrooms.items() if not classroom.allocated_at]
-    if past.allocations and unallocated:
-        yield f"**In no allocation, with an arm set by hand: classroom ids {', '.join(unallocated)}.**"
-    yield f"Classrooms left out as rehearsals: {scope.study.classrooms.count() - len(scope.classrooms)}."
+    left_out = scope.study.classrooms.exclude(pk__in=scope.classrooms).order_by("pk")
+    if unallocated := [str(each.pk) for each in left_out if not each.is_rehearsal]:
+        yield f"**Left out because they are in no allocation: classroom ids {', '.join(unallocated)}.**"
+    yield f"Classrooms left out as rehearsals: {left_out.filter(is_rehearsal=True).count()}."
     if past.rehearsal_marks:
         yield grid(
             ["Time", "Classroom id", "Marked as a rehearsal", "Already had data", "Reason"],
