@@ -2,6 +2,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
@@ -10,6 +11,7 @@ from classroom.events import Actor, Kind
 from classroom.live import notify_everyone
 from classroom.models import Card, Classroom, Learner, Membership, School, Team, User
 from classroom.models.cards import CODE_ALPHABET
+from classroom.natural_order import natural_key
 from classroom.study_rules import is_frozen
 from core.errors import Conflict, Refusal
 
@@ -133,8 +135,9 @@ def add_learners(classroom: Classroom, count: int, *, by: Actor) -> list[Learner
     while len(codes) < count:
         # The letter in front keeps a spreadsheet from reading the code as a number.
         codes |= {"L" + get_random_string(3, CODE_ALPHABET)} - taken
-    learners = ensure_learners(classroom, sorted(codes), by=by)
-    added = [learners[code] for code in sorted(codes)]
+    in_order = sorted(codes, key=natural_key)
+    learners = ensure_learners(classroom, in_order, by=by)
+    added = [learners[code] for code in in_order]
     teams = list(classroom.teams.all())
     for place, learner in enumerate(added, start=len(taken)):
         move_learner(learner, teams[place % len(teams)], by=by)
@@ -143,16 +146,19 @@ def add_learners(classroom: Classroom, count: int, *, by: Actor) -> list[Learner
 
 @transaction.atomic
 def move_learner(learner: Learner, team: Team | None, *, by: Actor) -> None:
-    """End the learner's current membership today, and start one in `team`."""
+    """End the learner's current membership now, and start one in `team`."""
     classroom = events.lock(learner.classroom)
     if team and team.classroom_id != classroom.pk:
         raise Refusal(_("That team belongs to another classroom."))
     current = learner.memberships.filter(ends_on=None).first()
     if (current.team if current else None) == team:
         return
+    now, today = timezone.now(), classroom.today()
     if current:
-        current.ends_on = max(classroom.today(), current.starts_on)
-        current.save(update_fields=["ends_on"])
+        # The clock may have been set back, or the time zone changed.
+        now = max(now, current.started_at)
+        current.ended_at, current.ends_on = now, max(today, current.starts_on)
+        current.save(update_fields=["ended_at", "ends_on"])
     if team:
-        Membership.objects.create(learner=learner, team=team, starts_on=classroom.today())
+        Membership.objects.create(learner=learner, team=team, started_at=now, starts_on=today)
     events.record(classroom, Kind.LEARNER_MOVED, by, learner=learner.pk, team=team.pk if team else None)

@@ -10,6 +10,8 @@ from django.utils import timezone
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
+from classroom.natural_order import NaturalKeyField
+
 
 class School(models.Model):
     name = models.CharField(_("name"), max_length=100, unique=True)
@@ -163,11 +165,13 @@ class Learner(models.Model):
 
     classroom = models.ForeignKey(Classroom, models.PROTECT, "learners", verbose_name=_("classroom"))
     code = models.CharField(_("code"), max_length=64)
+    # Order and compare learners by this, not by `code`, which puts 10 before 2.
+    sort_key = NaturalKeyField(of="code", default=b"")
 
     class Meta:
         verbose_name = _("learner")
         verbose_name_plural = _("learners")
-        ordering = ["classroom_id", "code"]
+        ordering = ["classroom_id", "sort_key"]
         constraints = [
             models.UniqueConstraint(fields=["classroom", "code"], name="learner_code_in_classroom")
         ]
@@ -181,23 +185,34 @@ class Learner(models.Model):
 
 
 class Membership(models.Model):
-    """A learner's time in a team, from `starts_on` up to but not including `ends_on`."""
+    """A learner's time in a team, from `started_at` up to but not including `ended_at`."""
 
     learner = models.ForeignKey(Learner, models.PROTECT, "memberships", verbose_name=_("learner"))
     team = models.ForeignKey(Team, models.PROTECT, "memberships", verbose_name=_("team"))
+    started_at = models.DateTimeField(editable=False)
+    ended_at = models.DateTimeField(null=True, blank=True, editable=False)
+    # The classroom's dates at those moments, for people to read. Its time zone may have changed since.
     starts_on = models.DateField(_("from"))
     ends_on = models.DateField(_("until"), null=True, blank=True)
 
     class Meta:
         verbose_name = _("team membership")
         verbose_name_plural = _("team memberships")
-        ordering = ["starts_on", "pk"]
+        ordering = ["started_at", "pk"]
         constraints = [
             models.UniqueConstraint(fields=["learner"], condition=Q(ends_on=None), name="one_team_at_a_time"),
             models.CheckConstraint(
                 condition=Q(ends_on__gte=F("starts_on")), name="membership_ends_after_start"
             ),
+            models.CheckConstraint(
+                condition=Q(ends_on=None, ended_at=None)
+                | Q(ends_on__isnull=False, ended_at__isnull=False, ended_at__gte=F("started_at")),
+                name="membership_ends_at_a_moment",
+            ),
         ]
 
     def __str__(self) -> str:
         return f"{self.learner} · {self.team}"
+
+    def covers(self, moment: datetime) -> bool:
+        return self.started_at <= moment and (self.ended_at is None or moment < self.ended_at)

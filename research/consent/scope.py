@@ -69,8 +69,10 @@ class Scope:
     """`rows` includes what is erased already, so that a resumed erasure still reports all of it."""
 
     rows: dict[type[Any], Rows]
-    # Texts that stay because nobody recorded who was in the team.
-    unattributed: int = 0
+    # How many of the texts still to erase are by a team with no recorded members, and so may be hers.
+    presumed: int = 0
+    # Receipts count the texts that were left for want of an author. None is.
+    unattributed = 0
 
     def remaining(self) -> dict[type[Redactable], Rows]:
         return {model: rows.filter(redacted_at=None) for model, rows in self.rows.items()}
@@ -92,36 +94,45 @@ def study_scope(study: Study) -> Scope:
 
 
 def learner_scope(learner: Learner, study: Study, rule: TeamRule) -> Scope:
-    """Her own text, her teams' as the rule says, and the replies to either, which may quote them."""
+    """Her own text, her teams' as the rule says, and the replies to either, which may quote them.
+
+    A team with no recorded members counts as hers, since she may have sat at its tablet.
+    """
     texts: dict[type[Any], Rows] = {model: _texts(model, pk=learner.classroom_id) for model in LABELS}
     work = SharedWork(study, rule, without=learner)
     shared: dict[type[Any], list[int]] = {model: [] for model in _TEAM_PATHS}
-    unattributed = 0
+    presumed = 0
     for model, pk, team, when, is_erased in _team_texts(texts):
-        members = work.members(team, when)
-        if learner.pk in members and not work.may_use_text(team, when):
+        if learner.pk in work.possible_writers(team, when) and not work.may_use_text(team, when):
             shared[model].append(pk)
-        elif not (members or is_erased):
-            unattributed += 1
+            presumed += not (is_erased or work.members(team, when))
 
+    prompts = shared[PromptVersion]
     turns = texts[Turn].filter(Q(pk__in=shared[Turn]) | Q(thread__learner=learner))
-    hers: dict[type[Any], Q] = {model: Q(pk__in=pks) for model, pks in shared.items()} | {
-        Review: Q(prompt__in=shared[PromptVersion]),
+    hers: dict[type[Any], Q] = {
+        PromptVersion: Q(pk__in=prompts),
+        Review: Q(prompt__in=prompts),
         Demonstration: Q(pk__in=[]),
-        Answer: Q(prompt__in=shared[PromptVersion]),
+        Answer: Q(prompt__in=prompts),
+        Judgment: Q(pk__in=shared[Judgment]) | Q(answer__prompt__in=prompts),
+        Reflection: Q(pk__in=shared[Reflection]),
+        PeerReturn: Q(pk__in=shared[PeerReturn]) | Q(prompt__in=prompts),
         Turn: Q(pk__in=turns),
         Exercise: Q(learner=learner),
         Feedback: Q(learner=learner),
         # By input, because nothing points at the trace of a run that failed.
         PipelineTrace: Q(input__learner=learner.pk) | Q(input__turn__in=[turn.pk for turn in turns]),
         TestAnswer: Q(learner=learner),
-        AlertNote: reduce(or_, map(_on_alerts_about, shared, shared.values()), Q(alert__learner=learner)),
     }
-    return Scope({model: rows.filter(hers[model]) for model, rows in texts.items()}, unattributed)
+    rows = {model: texts[model].filter(condition) for model, condition in hers.items()}
+    on_her_alerts = reduce(or_, (_on_alerts_about(rows[model]) for model in _TEAM_PATHS))
+    rows[AlertNote] = texts[AlertNote].filter(on_her_alerts | Q(alert__learner=learner))
+    return Scope(rows, presumed)
 
 
-def _on_alerts_about(model: type[Redactable], pks: list[int]) -> Q:
-    return Q(alert__source_type=ContentType.objects.get_for_model(model), alert__source_id__in=pks)
+def _on_alerts_about(rows: Rows) -> Q:
+    source_type = ContentType.objects.get_for_model(rows.model)
+    return Q(alert__source_type=source_type, alert__source_id__in=rows.values("pk"))
 
 
 def _texts(model: type[Redactable], **of_classroom: Any) -> Rows:

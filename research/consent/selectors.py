@@ -1,14 +1,13 @@
 """Whose work may be used. Exports and coding samples ask here, and leave rehearsals out themselves."""
 
 from collections import defaultdict
-from datetime import date, datetime, time
-from typing import Any, NamedTuple
+from datetime import date, datetime, time, timedelta
+from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
-from classroom.events import Kind
-from classroom.models import Event, Learner, Membership, Study, Team
+from classroom.models import Learner, Membership, Study, Team
 from research.consent.models import Consent, ConsentPolicy, TeamRule
 
 
@@ -53,15 +52,10 @@ def rule_in_words(rule: TeamRule) -> str:
     }[rule]
     unrecorded = _(
         "If a team had no recorded members at the time, its text is used only when every learner in the"
-        " classroom has consented. A learner with no record has not consented."
+        " classroom has consented, and any learner's withdrawal erases it. A learner with no record has not"
+        " consented."
     )
     return f"{statement} {unrecorded}"
-
-
-class Stay(NamedTuple):
-    learner: int
-    start: datetime
-    end: datetime | None
 
 
 class SharedWork:
@@ -75,7 +69,9 @@ class SharedWork:
             self._consenting.discard(without.pk)
         teams = Team.objects.filter(classroom__study=study).select_related("classroom")
         self._classrooms = {team.pk: team.classroom for team in teams}
-        self._stays = _stays_by_team(study)
+        self._stays: dict[int, list[Membership]] = defaultdict(list)
+        for stay in Membership.objects.filter(team__classroom__study=study):
+            self._stays[stay.team_id].append(stay)
         self._rolls: dict[int, set[int]] = defaultdict(set)
         for classroom, learner in Learner.objects.filter(classroom__study=study).values_list(
             "classroom", "pk"
@@ -84,10 +80,12 @@ class SharedWork:
 
     def members(self, team: Team | int, when: datetime | date) -> set[int]:
         """The ids of the recorded members. A bare date means anyone who was a member that day."""
-        if not isinstance(when, datetime):
-            when = datetime.combine(when, time.min, self._classrooms[_id(team)].zone)
         stays = self._stays[_id(team)]
-        return {stay.learner for stay in stays if stay.start <= when and (not stay.end or when < stay.end)}
+        if isinstance(when, datetime):
+            return {stay.learner_id for stay in stays if stay.covers(when)}
+        start = datetime.combine(when, time.min, self._classrooms[_id(team)].zone)
+        joined = {stay.learner_id for stay in stays if start <= stay.started_at < start + timedelta(days=1)}
+        return self.members(team, start) | joined
 
     def possible_writers(self, team: Team | int, when: datetime | date) -> set[int]:
         """With no members on record, anyone in the classroom may have sat at the team's tablet."""
@@ -106,25 +104,3 @@ class SharedWork:
 
 def _id(team: Team | int) -> int:
     return team if isinstance(team, int) else team.pk
-
-
-def _stays_by_team(study: Study) -> dict[int, list[Stay]]:
-    """A membership ends on a date, and the event log says when on that day: a morning's work still counts."""
-    left_at: dict[tuple[int, int | None, date], datetime] = {}
-    team_of: dict[int, int | None] = {}
-    moves = Event.objects.filter(classroom__study=study, kind=Kind.LEARNER_MOVED).select_related("classroom")
-    for move in moves.order_by("serial"):
-        learner, day = move.data["learner"], move.created_at.astimezone(move.classroom.zone).date()
-        left_at[learner, team_of.get(learner), day] = move.created_at
-        team_of[learner] = move.data["team"]
-
-    stays = defaultdict(list)
-    for row in Membership.objects.filter(team__classroom__study=study).select_related("team__classroom"):
-        midnight = time(tzinfo=row.team.classroom.zone)
-        end = None
-        if row.ends_on:
-            end = left_at.get(
-                (row.learner_id, row.team_id, row.ends_on), datetime.combine(row.ends_on, midnight)
-            )
-        stays[row.team_id].append(Stay(row.learner_id, datetime.combine(row.starts_on, midnight), end))
-    return stays

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import date
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -24,7 +24,7 @@ SHARED = [
     Column("classroom_id", Type.ID, "Classroom id", "학급 번호", DERIVED),
     Column("classroom", Type.TEXT, "Classroom name", "학급 이름", DERIVED),
     Column(
-        "team", Type.ID, "Team number; a learner's is that of the date", "조(학습자는 그날의 조)", DERIVED
+        "team", Type.ID, "Team number; a learner's is that of the time", "조(학습자는 그때의 조)", DERIVED
     ),
     Column("lesson", Type.ID, "Lesson number", "차시", DERIVED),
     Column("time", Type.TIME, "Time (UTC)", "시각(UTC)", DERIVED),
@@ -101,7 +101,7 @@ class Scope:
     def place(self, origin: Origin) -> Record:
         classroom = self.classrooms[origin.classroom]
         day = origin.time.astimezone(classroom.zone).date() if origin.time else None
-        team = origin.team or self._team_of(origin.learner, day or classroom.today())
+        team = origin.team or self._team_of(origin.learner, origin.time or self.taken_at)
         return {
             "study": self.study.name,
             "arm": classroom.condition,
@@ -116,8 +116,6 @@ class Scope:
             "learner": self.learners[origin.learner] if origin.learner else None,
         }
 
-    def _team_of(self, learner: int | None, day: date) -> int | None:
-        for stay in self._memberships[learner] if learner else ():
-            if stay.starts_on <= day and (stay.ends_on is None or day < stay.ends_on):
-                return stay.team_id
-        return None
+    def _team_of(self, learner: int | None, moment: datetime) -> int | None:
+        stays = self._memberships[learner] if learner else ()
+        return next((stay.team_id for stay in stays if stay.covers(moment)), None)

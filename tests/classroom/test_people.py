@@ -1,8 +1,17 @@
 from collections import Counter
+from datetime import UTC, date, datetime
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 
-from classroom.actions.people import add_learners, change_classroom, create_classroom, move_learner
+from classroom.actions.people import (
+    add_learners,
+    change_classroom,
+    create_classroom,
+    ensure_learners,
+    move_learner,
+)
 from classroom.models import Classroom, Condition, Membership
 from classroom.selectors.people import classroom_named
 from core.errors import Conflict, Refusal
@@ -46,6 +55,36 @@ def test_moving_a_learner_keeps_the_dated_history(classroom, teacher):
     move_learner(learner, classroom.teams.get(number=4), by=teacher)
     history = learner.memberships.values_list("team__number", "ends_on")
     assert list(history) == [(1, classroom.today()), (4, None)]
+
+
+def test_learners_are_listed_as_people_count(classroom):
+    codes = ["1", "02", "2", "10", "11", "5000", "가2", "가10"]
+    codes[6:6] = ["a", "B", "S5-2", "S5-10", "S6-1"]
+    ensure_learners(classroom, sorted(codes[1:]))
+    classroom.learners.create(code=codes[0])
+    assert [learner.code for learner in classroom.learners.all()] == codes
+
+
+def test_an_upgrade_takes_each_stays_instants_from_the_event_log(classroom, teacher):
+    [learner] = add_learners(classroom, 1, by=teacher)
+    first, second = classroom.teams.all()[:2]
+    for team in (second, None, first):
+        move_learner(learner, team, by=teacher)
+    long_ago = datetime(2000, 1, 1, tzinfo=UTC)
+    Membership.objects.update(started_at=long_ago)
+    unlogged = classroom.learners.create(code="X").memberships.create(
+        team=first, starts_on=date(2020, 3, 2), started_at=long_ago
+    )
+
+    import_module("classroom.migrations.0008_membership_instants_and_learner_order").time_memberships(
+        apps, None
+    )
+
+    moves = [event.created_at for event in classroom.events.filter(kind="LEARNER_MOVED").order_by("serial")]
+    stays = learner.memberships.values_list("started_at", "ended_at")
+    assert list(stays) == [(moves[0], moves[1]), (moves[1], moves[2]), (moves[3], None)]
+    unlogged.refresh_from_db()
+    assert unlogged.started_at == datetime(2020, 3, 2, tzinfo=classroom.zone)
 
 
 def test_a_name_that_two_schools_share_must_be_spelt_out(classroom):

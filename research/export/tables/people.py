@@ -1,5 +1,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
 from django.db.models import Count
 
@@ -57,7 +58,8 @@ def teams(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
     never=["lesson", "time"],
 )
 def learners(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
-    return scope.records(learners_with_consent(scope.study), PATHS[Learner], columns)
+    records = scope.records(learners_with_consent(scope.study), PATHS[Learner], columns, "sort_key")
+    yield from sorted(records, key=itemgetter("classroom_id", "sort_key"))
 
 
 @table(
@@ -68,6 +70,8 @@ def learners(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
         *LEARNER,
         Column("starts_on", Type.DATE, "First day", "첫날"),
         Column("ends_on", Type.DATE, "First day no longer in the team", "조를 떠난 날"),
+        Column("started_at", Type.TIME, "Joined (UTC)", "조에 들어온 시각(UTC)"),
+        Column("ended_at", Type.TIME, "Left (UTC)", "조를 떠난 시각(UTC)"),
     ],
     never=["lesson", "time"],
 )

@@ -16,7 +16,7 @@ from agents.observability.ratings import rate
 from classroom.actions.activities import judge_option, write_reflection
 from classroom.actions.demonstrations import ask_demonstration, publish_demonstration
 from classroom.actions.peers import deal_prompts, return_to_peer
-from classroom.actions.people import move_learner
+from classroom.actions.people import change_classroom, move_learner
 from classroom.actions.prompts import submit_prompt
 from classroom.actions.redaction import redact
 from classroom.actions.reviews import review_prompt
@@ -32,6 +32,7 @@ from knowledge.actions import assign_curriculum, get_or_create_curriculum
 from knowledge.library.models import Library
 from research.consent import erasure
 from research.consent.actions import choose_team_rule
+from research.consent.models import TeamRule
 from research.consent.scope import LABELS
 from research.export.actions import request_export
 from research.outcomes.actions.answers import answer_question
@@ -236,24 +237,71 @@ def texts(classroom):
     return sorted(filter(None, classroom.teams.values_list("prompts__text", flat=True)))
 
 
-def test_a_withdrawal_follows_dated_memberships(classroom, teams, consenting, write):
-    write(teams[0], "with her")
-    write(teams[5], "nobody recorded")
-    move_learner(consenting[0], None, by=None)
-    write(teams[0], "after she left")
-    order = erasure.withdraw_learner(consenting[0], by=None)
+def withdraw(learner):
+    erasure.withdraw_learner(learner, by=None)
     run_due()
-    order.refresh_from_db()
-    assert texts(classroom) == ["after she left", "nobody recorded"]
-    assert order.receipt["unattributed"] == 1
+
+
+def test_a_withdrawal_reaches_from_the_moment_she_joins_to_the_moment_she_leaves(
+    classroom, teams, consenting, write
+):
+    write(teams[1], "before she came")
+    move_learner(consenting[0], teams[1], by=None)
+    write(teams[1], "with her")
+    move_learner(consenting[0], None, by=None)
+    write(teams[1], "after she left")
+    withdraw(consenting[0])
+    assert texts(classroom) == ["after she left", "before she came"]
+
+
+def test_a_change_of_time_zone_hides_nothing_from_a_withdrawal(classroom, teams, consenting, write):
+    def set_zone(name):
+        classroom.time_zone = name
+        change_classroom(classroom, ["time_zone"], by=None)
+
+    set_zone("Etc/GMT-14")  # These two never share a date.
+    move_learner(consenting[0], teams[1], by=None)
+    write(teams[1], "with her")
+    set_zone("Etc/GMT+12")
+    withdraw(consenting[0])
+    assert texts(classroom) == []
+
+
+@pytest.mark.parametrize("rule", TeamRule.values)
+def test_a_withdrawal_erases_what_a_team_with_no_recorded_members_wrote(
+    study, classroom, teams, consenting, write, rule
+):
+    choose_team_rule(study, rule, by=None)
+    write(teams[5], "anyone's")
+    write(teams[1], "another team's")
+    withdraw(consenting[0])
+    assert texts(classroom) == ["another team's"]
+
+
+def test_a_withdrawal_erases_other_teams_reasons_for_her_work(classroom, teams, consenting, teacher):
+    move_learner(consenting[1], teams[2], by=None)
+    run = open_lesson(classroom, Lesson.objects.filter(treatment_mode="peer").first(), by=teacher)
+    for team in teams[:3]:
+        submit_prompt(team, run, f"Poster of team {team.number}")
+    deal_prompts(run, by=teacher, absent=[team.pk for team in teams[3:]])
+    for dealt in PeerReturn.objects.all():
+        return_to_peer(dealt.author, dealt, tags=[run.lesson.tags[0][0]], reason=f"“{dealt.prompt.text}”?")
+    about_hers = PeerReturn.objects.filter(prompt__team=teams[0]).first()
+    alert_teacher(about_hers.author, about_hers)
+    add_note(Alert.objects.get(), about_hers.reason, by=teacher)
+
+    withdraw(consenting[0])
+
+    assert not tables_holding("Poster of team 1")
+    kept = PeerReturn.objects.filter(redacted_at=None).values_list("submission__team__number", "reason")
+    assert set(kept) == {(2, "“Poster of team 3”?"), (3, "“Poster of team 2”?")}
 
 
 def test_group_work_stays_until_its_last_consenting_member_leaves(study, classroom, teams, consenting, write):
     choose_team_rule(study, "keep", by=None)
     write(teams[0], "ours")
     for learner, left in [(consenting[0], ["ours"]), (consenting[1], [])]:
-        erasure.withdraw_learner(learner, by=None)
-        run_due()
+        withdraw(learner)
         assert texts(classroom) == left
 
 

@@ -1,4 +1,4 @@
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 
 import pytest
 
@@ -8,11 +8,11 @@ from classroom.actions.activities import judge_option, write_reflection
 from classroom.actions.answers import set_answer_hidden
 from classroom.actions.demonstrations import ask_demonstration, publish_demonstration
 from classroom.actions.peers import deal_prompts, return_to_peer
-from classroom.actions.people import create_classroom, move_learner
+from classroom.actions.people import change_classroom, create_classroom, move_learner
 from classroom.actions.prompts import submit_prompt
 from classroom.actions.redaction import redact
 from classroom.actions.runs import close_lesson, open_lesson
-from classroom.models import Course, Lesson, Membership, PeerReturn, PromptVersion, SelfTagging, User
+from classroom.models import Course, Lesson, PeerReturn, PromptVersion, SelfTagging, User
 from classroom.safety.actions import set_flag_mistaken
 from core.jobs import run_due
 from knowledge.library.models import Library
@@ -131,23 +131,39 @@ def test_what_may_quote_a_redacted_text_is_withheld(room, read, teacher):
     assert statuses(tables["judgments"]) == ["withheld_source"]
 
 
-def test_a_learners_team_is_that_of_the_local_date(room, read, teacher):
-    move_learner(room.learner, room.empty, by=teacher)
-    stays = Membership.objects.filter(learner=room.learner)
-    stays.delete()
-    stays.create(
-        learner=room.learner, team=room.willing, starts_on=date(2020, 3, 2), ends_on=date(2020, 5, 1)
-    )
-    stays.create(learner=room.learner, team=room.empty, starts_on=date(2020, 5, 1))
+def test_a_rows_date_is_the_classrooms_own(room, read):
     for hour in (14, 15):  # Midnight in Seoul falls between them.
-        record_attempt(
-            room.learner,
-            concept_of(room.classroom),
-            True,
-            answered_at=datetime(2020, 4, 30, hour, 30, tzinfo=UTC),
-        )
+        answered_at = datetime(2020, 4, 30, hour, 30, tzinfo=UTC)
+        record_attempt(room.learner, concept_of(room.classroom), True, answered_at=answered_at)
 
-    assert [(row["date"].day, row["team"]) for row in read()["attempts"]] == [(30, 1), (1, 3)]
+    assert [row["date"].day for row in read()["attempts"]] == [30, 1]
+
+
+def test_a_learners_team_is_that_of_the_moment(room, read, teacher):
+    record_attempt(room.learner, concept_of(room.classroom), True)
+    move_learner(room.learner, room.empty, by=teacher)
+    record_attempt(room.learner, concept_of(room.classroom), True)
+
+    tables = read()
+
+    assert [row["team"] for row in tables["attempts"]] == [1, 3]
+    before, after = (row for row in tables["memberships"] if row["learner"] == "007")
+    assert before["ends_on"] == after["starts_on"] == room.classroom.today()
+    assert before["ended_at"] == after["started_at"] > tables["attempts"][0]["time"]
+
+
+def test_a_change_of_time_zone_exports_nothing_more(room, read, teacher):
+    def set_zone(name):
+        room.classroom.time_zone = name
+        change_classroom(room.classroom, ["time_zone"], by=teacher)
+
+    for zone, learner in [("Etc/GMT+12", room.learner), ("Etc/GMT-14", room.decliner)]:  # Never one date.
+        set_zone(zone)
+        move_learner(learner, room.empty, by=teacher)
+    room.submit(room.empty, "SECRET")
+    set_zone("Etc/GMT+12")
+
+    assert "SECRET" not in repr(read())
 
 
 def test_rehearsals_and_other_studies_are_left_out(room, read, study):
