@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import (
     UnfoldAdminCheckboxSelectMultipleWidget,
@@ -22,6 +23,7 @@ from core.uploads.fields import EXTENSIONS, TableField
 from knowledge.access import changeable_curricula, concepts_of, curricula_of
 from knowledge.actions import assign_curriculum, check_edge, check_item
 from knowledge.actions.curricula import FOUND_BY_NAME
+from knowledge.choices_widget import Choices, ChoicesWidget
 from knowledge.models import (
     DEFAULT_CURRICULUM,
     MAX_NAME_LENGTH,
@@ -35,10 +37,11 @@ from knowledge.models import (
 )
 from knowledge.starter import generator_names
 
-SWITCH_NOTE = _("A classroom's answers move with it to the new curriculum, matched by concept id or name.")
+SWITCH_NOTE = _("A classroom's answers, chosen concepts and quizzes move with it, matched by concept name.")
 KINDS_USING = {
     **dict.fromkeys(["choices", "choices_en"], (ItemKind.CHOICE,)),
     **dict.fromkeys(["unit", "unit_en", "form"], (ItemKind.NUMBER, ItemKind.FRACTION)),
+    "answer": (ItemKind.NUMBER, ItemKind.FRACTION, ItemKind.TEXT),
     "answer_en": (ItemKind.TEXT,),
 }
 
@@ -162,13 +165,16 @@ class PrerequisiteForm(forms.ModelForm[Prerequisite]):
 class ItemForm(forms.ModelForm[Item]):
     user: User
     concept = ConceptField(None, label=_("concept"))
+    choices = forms.Field(
+        label=capfirst(_("choices")), required=False, widget=ChoicesWidget, help_text=_("Tick the right one.")
+    )
 
     class Meta:
         widgets = {
-            f"{field}{language}": UnfoldAdminTextareaWidget({"rows": 3})
-            for field in ("question", "choices", "solution")
-            for language in ("", "_en")
+            field: UnfoldAdminTextareaWidget({"rows": 3})
+            for field in ("question", "solution", "question_en", "choices_en", "solution_en")
         }
+        help_texts = {"answer": _("For short text, put | between the answers that you accept.")}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -177,9 +183,16 @@ class ItemForm(forms.ModelForm[Item]):
             concepts = concepts.filter(curriculum=self.instance.concept.curriculum_id)
         if "concept" in self.fields:
             _offer(self.fields["concept"], concepts)
+        if "answer" in self.fields:
+            self.fields["answer"].required = False
+        self.initial["choices"] = None
+        if self.instance.choices:
+            self.initial["choices"] = Choices(self.instance.choices.splitlines(), self.instance.answer)
+            self.initial["answer"] = ""
 
     def clean(self) -> None:
         super().clean()
+        choices = self.cleaned_data.pop("choices")
         if self.errors:
             return
         # The page hides the fields of the other kinds, so what is left in them is not meant.
@@ -188,6 +201,8 @@ class ItemForm(forms.ModelForm[Item]):
             if kind not in kinds:
                 self.cleaned_data[field] = ""
         with _refusal_as_error():
+            if kind == ItemKind.CHOICE:
+                self.cleaned_data |= choices.as_item_fields()
             check_item(Item(pk=self.instance.pk, **self.cleaned_data), by=self.user)
 
 

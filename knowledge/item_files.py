@@ -9,9 +9,8 @@ from django.utils.translation import gettext as _
 from core.errors import Refusal
 from core.tables import Column, Row, Table, fold, read_table
 from core.tables.errors import excerpt
-from knowledge.grading import read_choice
-from knowledge.grading.keys import MAX_CHOICES, WORDING, choice_worded
-from knowledge.models import MAX_LABEL_LENGTH, AnswerForm, Item, ItemKind
+from knowledge.grading.keys import MAX_CHOICES, WORDING
+from knowledge.models import MAX_LABEL_LENGTH, AnswerForm, ItemKind
 from knowledge.models.items import MAX_TEXT_LENGTH, MAX_UNIT_LENGTH, SEPARATOR
 
 MAX_ITEMS = 5000
@@ -75,7 +74,6 @@ def fields_of(row: Row) -> dict[str, Any]:
         fields["form"] = row["form"] and _option(row["form"], AnswerForm)
     if fields.get("kind") != ItemKind.TEXT:
         _check_not_spoiled([row["answer"]])
-    _check_one_choice_is_meant(Item(answer=row["answer"], choices=fields.get("choices", "")))
     return fields
 
 
@@ -107,15 +105,3 @@ def _check_not_spoiled(cells: list[str]) -> None:
                 "format the column as text and type it again."
             )
             raise Refusal(message % {"value": excerpt(cell)})
-
-
-def _check_one_choice_is_meant(item: Item) -> None:
-    """Among the choices 2, 3 and 4, the answer 3 could be the second or the third."""
-    position, worded = read_choice(item.answer, len(item.choices.splitlines())), choice_worded(item)
-    is_circled = "①" <= item.answer <= "⑩"
-    if position and worded and position != worded and not is_circled:
-        message = _(
-            "The answer “%(answer)s” could mean choice %(position)d or choice %(worded)d; "
-            "write (%(position)d) or (%(worded)d)."
-        )
-        raise Refusal(message % {"answer": item.answer, "position": position, "worded": worded})

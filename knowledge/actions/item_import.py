@@ -12,7 +12,7 @@ from core.uploads import ignored_headings
 from knowledge.access import curricula_of, owner_for
 from knowledge.actions.curricula import lock
 from knowledge.actions.items import check_edit, store_edit
-from knowledge.grading.keys import prepare_item
+from knowledge.grading.keys import prepare_item, settle_key
 from knowledge.item_files import fields_of, read_items
 from knowledge.labels import LabelIndex
 from knowledge.models import Curriculum, Item
@@ -87,6 +87,7 @@ class _Matcher:
             item = copy(stored)
             for name, value in fields.items():
                 setattr(item, name, value)
+        settle_key(item)
         prepare_item(item)
         if stored:
             check_edit(item, stored)

@@ -66,12 +66,28 @@ class ItemAdmin(OpenToTeachers, FormKnowsUser):
         ),
         (None, {"fields": ["code", "is_retired"]}),
     ]
+    # A read-only page has no `kind` to watch, and `get_fieldsets` chooses its fields.
     conditional_fields = {
-        field: " || ".join(f"kind == '{kind}'" for kind in kinds) for field, kinds in KINDS_USING.items()
+        field: " || ".join(["typeof kind == 'undefined'", *(f"kind == '{kind}'" for kind in kinds)])
+        for field, kinds in KINDS_USING.items()
     }
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Item]:
         return items_of(user_of(request))
+
+    def get_fieldsets(self, request: HttpRequest, obj: Item | None = None) -> Any:
+        if obj is None or self.has_change_permission(request, obj):
+            return self.fieldsets
+        shown = {field: [field] if obj.kind in kinds else [] for field, kinds in KINDS_USING.items()}
+        if obj.choices:  # By its words, since its number could pass for another choice.
+            shown["answer"] = ["right_answer"]
+        return [
+            (
+                name,
+                {**part, "fields": [each for field in part["fields"] for each in shown.get(field, [field])]},
+            )
+            for name, part in self.fieldsets
+        ]
 
     def has_change_permission(self, request: HttpRequest, obj: Item | None = None) -> bool:
         return obj is not None and may_change_item(user_of(request), obj)

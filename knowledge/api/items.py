@@ -21,6 +21,7 @@ from core.text import accept_text
 from knowledge.access import concepts_of, curricula_of, items_of, may_change_item
 from knowledge.actions import import_items, save_item
 from knowledge.api.editing import edited
+from knowledge.grading.keys import settle_key
 from knowledge.models import Item, ItemKind
 from knowledge.models.items import MAX_TEXT_LENGTH
 
@@ -55,6 +56,12 @@ class ItemSerializer(serializers.ModelSerializer[Item]):
             "question_en", "choices_en", "answer_en", "unit_en", "solution_en", "generator", "is_retired",
             "can_change",
         ]  # fmt: skip
+        extra_kwargs = {
+            "answer": {
+                "help_text": "For a choice, its words or its number, which is what is returned. Where a bare "
+                "number could be either, write `(2)`. For short text, put | between the accepted answers."
+            }
+        }
         validators: list[Any] = []  # The one constraint is on generated items, which nobody writes.
 
     def get_can_change(self, item: Item) -> bool:
@@ -64,6 +71,17 @@ class ItemSerializer(serializers.ModelSerializer[Item]):
         if self.instance and concept.curriculum_id != self.instance.concept.curriculum_id:
             raise serializers.ValidationError(_("Both concepts must be in the same curriculum."))
         return concept
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        stored = self.instance if isinstance(self.instance, Item) else Item()
+        item = Item(answer=given.get("answer", stored.answer), choices=given.get("choices", stored.choices))
+        if "answer" in given and (item.answer, item.choices) != (stored.answer, stored.choices):
+            settle_key(item)
+        elif stored.choices:
+            # The key is as it was returned, or was left out: it stays with its choice's words.
+            right, choices = stored.choices.splitlines()[int(stored.answer) - 1], item.choices.splitlines()
+            item.answer = str(choices.index(right) + 1) if right in choices else stored.answer
+        return given | {"answer": item.answer}
 
 
 class ItemFileSerializer(serializers.Serializer):

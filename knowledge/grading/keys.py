@@ -21,7 +21,10 @@ _NUMBER_AND_UNIT = re.compile(r"=? ?(.*?[0-9０-９])\.? ?([^0-9０-９]*|[a-z]*
 
 
 def prepare_item(item: Item) -> None:
-    """Tidy the item in place. With no `kind`, its choices and its answer decide."""
+    """Tidy the item in place. With no `kind`, its choices and its answer decide.
+
+    A choice's key is taken as it is stored, as the choice's number. Pass a typed one through `settle_key`.
+    """
     for field in WORDING:
         setattr(item, field, clean(getattr(item, field)).replace("\r\n", "\n"))
     item.code, item.choices, item.choices_en = clean(item.code), _lines(item.choices), _lines(item.choices_en)
@@ -40,10 +43,39 @@ def prepare_item(item: Item) -> None:
         raise Refusal(_("An item needs a question and a right answer."))
 
 
-def choice_worded(item: Item) -> int | None:
-    """The number of the choice whose words the item gives as its answer."""
-    choices = [fold(choice) for choice in _lines(item.choices).splitlines()]
-    return choices.index(fold(item.answer)) + 1 if fold(item.answer) in choices else None
+def settle_key(item: Item) -> None:
+    """Turn a choice's typed key, which may be its number or its words, into its number.
+
+    Among the choices 2, 3 and 6, the key 3 could be the second or the third, so it is refused.
+    """
+    key, choices = clean(item.answer), _lines(item.choices).splitlines()
+    if not key or not choices:
+        return
+    position, worded = read_choice(key, len(choices)), _choices_worded(key, choices)
+    if position and (others := [number for number in worded if number != position]):
+        message = _(
+            "The answer “%(answer)s” could mean choice %(position)d or choice %(worded)d; "
+            "write (%(position)d) or (%(worded)d)."
+        )
+        raise Refusal(message % {"answer": key, "position": position, "worded": others[0]})
+    if not position and len(worded) != 1:
+        message = _("The right answer “%(answer)s” is not a choice; write its number, from 1 to %(count)d.")
+        raise Refusal(message % {"answer": excerpt(key), "count": len(choices)})
+    item.answer = str(position or worded[0])
+
+
+def _choices_worded(key: str, choices: list[str]) -> list[int]:
+    """The numbers of the choices that read as the key: exactly, loosely, or as 3 reads as `3 cm`."""
+    if key in choices:
+        return [choices.index(key) + 1]
+    if "①" <= key <= "⑩":
+        return []
+    if alike := [number for number, choice in enumerate(choices, 1) if fold(choice) == fold(key)]:
+        return alike
+    if not (whole := re.fullmatch(r"(\d+)(?:\.0?)?", key)):
+        return []
+    terms = enumerate(map(_single_term, choices), 1)
+    return [number for number, term in terms if term and term.value == int(whole[1])]
 
 
 def _lines(text: str) -> str:
@@ -74,10 +106,8 @@ def _prepare_choice(item: Item) -> None:
         raise Refusal(_("A choice item needs 2 to %(limit)d different choices.") % {"limit": MAX_CHOICES})
     if item.choices_en and len(item.choices_en.splitlines()) != len(choices):
         raise Refusal(_("Give as many choices in English as in Korean, in the same order."))
-    if not (number := read_choice(item.answer, len(choices)) or choice_worded(item)):
-        message = _("The right answer “%(answer)s” is not a choice; write its number, from 1 to %(count)d.")
-        raise Refusal(message % {"answer": excerpt(item.answer), "count": len(choices)})
-    item.answer = str(number)
+    if item.answer not in map(str, range(1, len(choices) + 1)):
+        settle_key(item)
 
 
 def _prepare_number(item: Item) -> None:

@@ -78,3 +78,13 @@ def test_items_obey_the_rules_of_the_admin_and_stay_their_writers(api, api_for, 
     report = upload(api, "items", curriculum=shared.pk, file=b"concept,question,answer\na,1+1?,2").data
     assert report == {"added": 1, "updated": 0, "unchanged": 0}
     assert api.get(f"/api/v1/items/?concept={concept}&is_retired=false").data["count"] == 1
+
+
+def test_a_key_that_could_be_a_choices_number_or_its_words_is_refused(api):
+    concept = get_or_create_curriculum("Shared").concepts.create(code="a", name="Adding").pk
+    item = {"concept": concept, "question": "1+2?", "choices": ["2", "3", "6", "9"]}
+    assert api.post("/api/v1/items/", item | {"answer": "3"}).status_code == 400
+    url = f"/api/v1/items/{add(api, 'items', **item, answer='(2)')}/"
+    assert api.patch(url, {"answer": "3"}).status_code == 400
+    assert api.patch(url, api.get(url).data).data["answer"] == "2"
+    assert api.patch(url, {"choices": ["9", "6", "3", "2"]}).data["answer"] == "3"

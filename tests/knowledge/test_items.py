@@ -83,6 +83,9 @@ def test_korean_headings_and_a_column_per_choice_are_read(starter):
         ("M3-01,q,01월 02일,,", "spreadsheet"),
         ("M3-01,q,0.333333333333333,,", "spreadsheet"),
         ("M3-01,q,3,2|3|4,", "choice 3 or choice 2"),
+        ("M3-01,q,3.0,2|3|4,", "choice 3 or choice 2"),
+        ("M3-01,q,3,2개|3개|6개,", "choice 3 or choice 2"),
+        ("M3-01,q,①,③|①|②,", "choice 1 or choice 2"),
         ("M3-01,q,5,a|b,", "not a choice"),
         ("M3-01,q,1,a|a,", "different choices"),
         ("M3-01,q,6/8,,simplest", "not itself in the required form"),
@@ -93,6 +96,28 @@ def test_one_bad_row_refuses_the_whole_file(starter, row, cause):
     with translation.override("en"), pytest.raises(TableError, match=f"Line 7: .*{cause}"):
         import_items(FILE + row.encode(), curriculum=starter)
     assert not Item.objects.exists()
+
+
+def test_a_key_is_read_against_the_stored_choices_when_the_file_has_none(starter):
+    import_items(b"id,concept,question,answer,choices\nq1,M3-01,q,9,2|3|6|9", curriculum=starter)
+    with translation.override("en"), pytest.raises(TableError, match="choice 3 or choice 2"):
+        import_items(b"id,concept,question,answer\nq1,M3-01,q,3", curriculum=starter)
+
+
+def test_a_key_means_the_choice_spelt_exactly_like_it(starter):
+    import_items(b"concept,question,answer,choices\nM3-01,q,1 1/2,11/2|1 1/2", curriculum=starter)
+    assert Item.objects.get().local_answer == "1 1/2"
+
+
+def test_a_teacher_ticks_the_right_choice(concept, teacher, client_for):
+    client, add = client_for(teacher), reverse("admin:knowledge_item_add")
+    typed = {"concept": concept.pk, "kind": "choice", "question": "q", "choices": ["2", "", "3", "6", "9"]}
+    for unticked in ({"answer": "3"}, {"choices-right": 2}):
+        assert 'value="9"' in client.post(add, typed | unticked).text
+    client.post(add, typed | {"choices-right": 3})
+    item = teacher.items.get()
+    assert (item.local_choices, item.local_answer) == (["2", "3", "6", "9"], "3")
+    assert 'value="2" checked' in client.get(reverse("admin:knowledge_item_change", args=[item.pk])).text
 
 
 def test_the_command_prints_its_counts(teacher, tmp_path, capsys):
