@@ -2,24 +2,26 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
+from itertools import chain, count
 
 from django.utils.translation import gettext as _
 
 from core.tables import CellError, fold
 from core.tables.errors import excerpt
-from knowledge.models import Concept
+from knowledge.models import MAX_LABEL_LENGTH, Concept
 
 
 class LabelIndex:
     """An id beats a name, and an exact spelling beats one that differs in case or spacing."""
 
     def __init__(self, concepts: Iterable[Concept]) -> None:
-        self._concepts: dict[tuple[str, str], list[Concept]] = defaultdict(list)
+        self._concepts: dict[tuple[str, object], list[Concept]] = defaultdict(list)
         for concept in concepts:
             self.add(concept)
 
     def add(self, concept: Concept) -> None:
+        self._concepts["lineage", concept.lineage].append(concept)
         self._concepts["id", concept.code].append(concept)
         self._concepts["folded id", _fold_id(concept.code)].append(concept)
         names = {concept.name, concept.name_en} - {""}
@@ -44,9 +46,18 @@ class LabelIndex:
         return found[0]
 
     def counterpart_of(self, concept: Concept) -> Concept | None:
-        """The one concept that fits another's id or, failing that, its name."""
-        matches = (self.find(label) for label in (concept.code, concept.name, concept.name_en) if label)
-        return next((found[0] for found in matches if len(found) == 1), None)
+        """The same concept in this graph: a copy of it, or the one with its name.
+
+        Unrelated graphs use the same ids, so an id only chooses among concepts that share the name.
+        """
+        if concept.is_bare_label:
+            candidates = [self.find(concept.code)]
+        else:
+            candidates = [self._concepts.get(("lineage", concept.lineage), [])]
+            for name in filter(None, (concept.name, concept.name_en)):
+                named = self._concepts.get(("folded name", _fold_name(name)), [])
+                candidates += [named, [each for each in named if each.code == concept.code]]
+        return next((found[0] for found in candidates if len(found) == 1), None)
 
 
 class SkillIndex:
@@ -60,8 +71,17 @@ class SkillIndex:
     def find(self, label: str) -> list[Concept]:
         return self.find_in_graphs(label) or self.placeholders.find(label)
 
+    def counterpart_of(self, concept: Concept) -> Concept | None:
+        return self.graph.counterpart_of(concept) or self.placeholders.counterpart_of(concept)
+
     def find_in_graphs(self, label: str) -> list[Concept]:
         return self.graph.find(label) or self._former.get(label, [])
+
+
+def free_code(code: str, taken: Container[str]) -> str:
+    """An id for a placeholder: its own, or `3 (2)` where another concept is 3."""
+    numbered = (f"{code[: MAX_LABEL_LENGTH - 10]} ({number})" for number in count(2))
+    return next(each for each in chain([code], numbered) if each not in taken)
 
 
 def ambiguity_message(label: str, concepts: Sequence[Concept]) -> str:

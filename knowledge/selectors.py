@@ -1,4 +1,6 @@
-from django.db.models import Q, QuerySet
+from collections.abc import Iterable
+
+from django.db.models import CASCADE, ManyToOneRel, Model, Q, QuerySet
 
 from classroom.models import Classroom
 from knowledge.labels import SkillIndex
@@ -10,14 +12,31 @@ def curriculum_of(classroom: Classroom) -> Curriculum:
     return chosen or Curriculum.objects.get_or_create(name=DEFAULT_CURRICULUM)[0]
 
 
-def items_for(classroom: Classroom) -> QuerySet[Item]:
-    """The authored items that the classroom may practise: shared ones, and its own teachers'."""
+def items_open_to(classroom: Classroom) -> QuerySet[Item]:
+    """The items of its curriculum that are shared, generated or its own teachers'."""
     return Item.objects.filter(
-        Q(owner=None) | Q(owner__in=classroom.teachers.all()),
-        concept__curriculum=curriculum_of(classroom),
-        generator="",
-        is_retired=False,
+        Q(owner=None) | Q(owner__in=classroom.teachers.all()), concept__curriculum=curriculum_of(classroom)
     )
+
+
+def items_for(classroom: Classroom) -> QuerySet[Item]:
+    """The authored items that the classroom may practise."""
+    return items_open_to(classroom).filter(generator="", is_retired=False)
+
+
+def is_in_use(row: Model) -> bool:
+    """Whether records, such as answers or a quiz, point at it. What cascades is only derived from it."""
+    return any(
+        relation.field.model._base_manager.filter(**{relation.field.name: row}).exists()
+        for relation in row._meta.get_fields(include_hidden=True)
+        if isinstance(relation, ManyToOneRel) and relation.on_delete is not CASCADE
+    )
+
+
+def counterparts_in(curriculum: Curriculum, concepts: Iterable[Concept]) -> dict[int, Concept]:
+    """By primary key, those of the concepts that this curriculum has too."""
+    index = skill_index(curriculum.concepts.all())
+    return {concept.pk: found for concept in concepts if (found := index.counterpart_of(concept))}
 
 
 def former_labels_of(classroom: Classroom) -> dict[str, list[Concept]]:

@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
 
-from knowledge.signals import concept_merged, curriculum_changed, item_key_changed
+from knowledge import signals
 
 
 class TracingConfig(AppConfig):
@@ -9,10 +9,12 @@ class TracingConfig(AppConfig):
     verbose_name = _("Answers and mastery")
 
     def ready(self) -> None:
-        from tracing.actions.carry_over import carry_attempts_over
+        from tracing.actions.carry_over import carry_over
         from tracing.actions.versions import refresh_after_merge
-        from tracing.practice.exercises import regrade
+        from tracing.practice import corrections
 
-        concept_merged.connect(refresh_after_merge)
-        curriculum_changed.connect(carry_attempts_over)
-        item_key_changed.connect(regrade)
+        signals.concept_merged.connect(refresh_after_merge)
+        signals.curriculum_changed.connect(carry_over)
+        signals.item_key_changed.connect(corrections.regrade)
+        signals.item_concept_changed.connect(corrections.move_answers)
+        signals.item_retired.connect(corrections.take_off_screens)

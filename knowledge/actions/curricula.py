@@ -9,7 +9,7 @@ from classroom.models import Classroom, User
 from core.errors import Conflict, Forbidden, Refusal
 from core.tables import clean
 from knowledge.access import check_may_change, owner_for
-from knowledge.labels import ambiguity_message
+from knowledge.labels import ambiguity_message, free_code
 from knowledge.models import (
     DEFAULT_CURRICULUM,
     MAX_LABEL_LENGTH,
@@ -20,7 +20,7 @@ from knowledge.models import (
     Curriculum,
     FormerLabel,
 )
-from knowledge.selectors import curriculum_of, skill_index
+from knowledge.selectors import counterparts_in, curriculum_of, skill_index
 from knowledge.signals import curriculum_changed
 
 FOUND_BY_NAME = (DEFAULT_CURRICULUM, STARTER_CURRICULUM)
@@ -64,7 +64,7 @@ def hand_over_curriculum(curriculum: Curriculum, owner: User | None, *, by: User
 
 @transaction.atomic
 def assign_curriculum(classroom: Classroom, curriculum: Curriculum, *, by: User | None = None) -> None:
-    """The classroom's answers come along."""
+    """The classroom's answers, chosen concepts and quizzes come along."""
     previous = curriculum_of(events.lock(classroom))
     ClassroomCurriculum.objects.update_or_create(classroom=classroom, defaults={"curriculum": curriculum})
     if previous != curriculum:
@@ -75,24 +75,35 @@ def assign_curriculum(classroom: Classroom, curriculum: Curriculum, *, by: User 
 
 @transaction.atomic
 def carry_concepts(classroom: Classroom, concepts: Iterable[Concept]) -> dict[int, int]:
-    """Map concepts' primary keys into the classroom's curriculum: by id, by name, or to a placeholder."""
-    curriculum = curriculum_of(classroom)
-    index = skill_index(lock(curriculum).concepts.all())
+    """Map other curricula's concepts, by primary key, to their counterparts here or to new placeholders."""
+    curriculum, concepts = lock(curriculum_of(classroom)), list(concepts)
+    counterparts = counterparts_in(curriculum, concepts)
+    codes = set(curriculum.concepts.values_list("code", flat=True))
     carried = {}
     for old in concepts:
-        new = index.graph.counterpart_of(old) or index.placeholders.counterpart_of(old)
-        if new is None:
-            new = curriculum.concepts.create(
-                code=old.code, name=old.name, name_en=old.name_en, is_placeholder=True
-            )
-            index.placeholders.add(new)
+        new = counterparts.get(old.pk) or curriculum.concepts.create(
+            code=free_code(old.code, codes),
+            name=old.name,
+            name_en=old.name_en,
+            origin_id=None if old.is_bare_label else old.lineage,
+            is_placeholder=True,
+        )
+        codes.add(new.code)
         carried[old.pk] = new.pk
         classroom.former_labels.filter(concept=old).update(concept=new)
+        known = classroom.former_labels.filter(concept=new).values_list("label", flat=True)
         FormerLabel.objects.bulk_create(
             FormerLabel(classroom=classroom, label=label, concept=new)
-            for label in {old.code, old.name, old.name_en} - {new.code, new.name, new.name_en, ""}
+            for label in {old.code, old.name, old.name_en} - {new.code, new.name, new.name_en, "", *known}
         )
     return carried
+
+
+def concept_in(classroom: Classroom, concept: Concept) -> Concept:
+    """What an answer to the concept counts towards, even if the classroom has left its curriculum."""
+    if concept.curriculum_id == curriculum_of(classroom).pk:
+        return concept
+    return Concept.objects.get(pk=carry_concepts(classroom, [concept])[concept.pk])
 
 
 @dataclass

@@ -1,5 +1,6 @@
-"""Changes to a graph made one at a time, and copying a graph in order to change it."""
+"""Changes to a graph made one at a time, and copying a graph and its items in order to change them."""
 
+from collections.abc import Collection
 from copy import copy
 from itertools import count
 from typing import Any, TypeVar
@@ -8,12 +9,14 @@ from django.db import transaction
 from django.db.models import Model, Q
 from django.utils.translation import gettext as _
 
-from classroom.models import User
+from classroom.models import Classroom, User
 from core.errors import Conflict, Forbidden, Refusal
 from knowledge.access import check_may_change, curricula_of, owner_for
 from knowledge.actions.curricula import lock
 from knowledge.actions.graph_import import store_concepts
+from knowledge.grading import key_of
 from knowledge.models import MAX_NAME_LENGTH, Concept, Curriculum, Item, Prerequisite
+from knowledge.selectors import counterparts_in, curriculum_of, items_open_to
 
 Row = TypeVar("Row", bound=Model)
 
@@ -69,7 +72,7 @@ def copy_curriculum(source: Curriculum, *, by: User) -> Curriculum:
     owner = owner_for(by)
     curriculum = Curriculum.objects.create(name=_name_for_copy(lock(source), by), owner=owner)
     originals = source.concepts.filter(is_placeholder=False).order_by("pk")
-    copies = {concept.pk: _clone(concept, curriculum=curriculum) for concept in originals}
+    copies = {each.pk: _clone(each, curriculum=curriculum, origin_id=each.lineage) for each in originals}
     Concept.objects.bulk_create(copies.values())
     edges = Prerequisite.objects.filter(concept__in=originals, prerequisite__in=originals)
     Prerequisite.objects.bulk_create(
@@ -82,6 +85,27 @@ def copy_curriculum(source: Curriculum, *, by: User) -> Curriculum:
         for item in items.filter(is_retired=False).order_by("pk")
     )
     return curriculum
+
+
+def carry_items(classroom: Classroom, items: Collection[Item]) -> dict[Item, Item]:
+    """Map other curricula's items to the same questions in the classroom's, where it has them."""
+    concepts = counterparts_in(curriculum_of(classroom), {item.concept for item in items})
+    items = [item for item in items if item.concept_id in concepts]
+    Item.objects.bulk_create(
+        (_clone(item, concept=concepts[item.concept_id]) for item in items if item.generator),
+        ignore_conflicts=True,
+    )
+    # Of two that read alike, the one still asked comes last and is kept.
+    here = items_open_to(classroom).filter(concept__in=concepts.values()).order_by("-is_retired")
+    by_wording = {(item.concept_id, item.question, item.choices): item for item in here}
+    carried = {}
+    for old in items:
+        concept = concepts[old.concept_id]
+        new = by_wording.get((concept.pk, old.question, old.choices))
+        # In a copy another key is a correction. Anywhere else it is another question.
+        if new and (concept.lineage == old.concept.lineage or key_of(new) == key_of(old)):
+            carried[old] = new
+    return carried
 
 
 def _clone(row: Row, **changes: Any) -> Row:

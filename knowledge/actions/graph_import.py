@@ -6,12 +6,14 @@ from django.db import models, transaction
 from django.utils.translation import gettext as _
 
 from classroom.models import Classroom, User
+from core.errors import Refusal
+from core.tables.errors import excerpt
 from knowledge.access import check_may_change, concepts_of
 from knowledge.actions.curricula import assign_curriculum, get_or_create_curriculum, lock
 from knowledge.graph_files import GraphFiles
-from knowledge.labels import LabelIndex
+from knowledge.labels import LabelIndex, free_code
 from knowledge.models import DEFAULT_CURRICULUM, Concept, Curriculum, Prerequisite
-from knowledge.selectors import cycles_in
+from knowledge.selectors import cycles_in, is_in_use
 from knowledge.signals import concept_merged
 
 EXAMPLES = 5
@@ -92,6 +94,7 @@ def import_graph(
             check_may_change(by, curriculum)
         earlier = list(curriculum.concepts.filter(is_placeholder=False))
         files.adopt_ids(earlier)
+        _check_not_renumbered(earlier, files.concepts)
         renamed = store_concepts(curriculum, files.concepts, files.fields)
         graph = {concept.code: concept for concept in curriculum.concepts.filter(is_placeholder=False)}
         links = [(graph[a], graph[b]) for a, b in sorted(files.read_edges(graph.values()))]
@@ -128,8 +131,14 @@ def store_concepts(curriculum: Curriculum, listed: dict[str, Concept], fields: l
     # A placeholder becomes the concept that its label would have meant, had the graph come first.
     index = LabelIndex((graph | listed).values())
     adopted: dict[str, Concept] = {}
+    codes = {*listed, *(concept.code for concept in stored)}
     for placeholder in (concept for concept in stored if concept.is_placeholder):
-        if not (found := index.counterpart_of(placeholder)):
+        found = index.counterpart_of(placeholder)
+        if placeholder.code in listed and not placeholder.is_bare_label:
+            # Its id comes from another graph, and is now needed for this one's concept.
+            codes.add(spare := free_code(placeholder.code, codes))
+            Concept.objects.filter(pk=placeholder.pk).update(code=spare)
+        if not found:
             continue
         if same := graph.get(found.code) or adopted.get(found.code):
             _merge(placeholder, into=same)
@@ -147,6 +156,20 @@ def store_concepts(curriculum: Curriculum, listed: dict[str, Concept], fields: l
         update_fields=[*fields, "is_placeholder"],
     )
     return renamed
+
+
+def _check_not_renumbered(earlier: list[Concept], listed: dict[str, Concept]) -> None:
+    """An import updates by id, so a name that moves to another id would leave its answers to a stranger."""
+    names = {concept.code: concept.name for concept in earlier}
+    new_codes = {concept.name: code for code, concept in listed.items() if names.get(code) != concept.name}
+    for old in earlier:
+        is_renamed = old.code in listed and listed[old.code].name != old.name
+        if is_renamed and old.name in new_codes and is_in_use(old):
+            message = _(
+                "“%(name)s” is in use with the id %(old)s, and the file gives it %(new)s. "
+                "Import the file as a new curriculum, and answers will follow their concepts by name."
+            )
+            raise Refusal(message % {"name": excerpt(old.name), "old": old.code, "new": new_codes[old.name]})
 
 
 def _merge(placeholder: Concept, *, into: Concept) -> None:

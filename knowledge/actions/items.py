@@ -1,4 +1,4 @@
-from django.db import models, transaction
+from django.db import transaction
 from django.forms import model_to_dict
 from django.utils.translation import gettext as _
 
@@ -10,7 +10,8 @@ from knowledge.generators import GENERATORS, draft_item
 from knowledge.grading import key_of
 from knowledge.grading.keys import prepare_item
 from knowledge.models import Concept, Item
-from knowledge.signals import item_key_changed
+from knowledge.selectors import is_in_use
+from knowledge.signals import item_concept_changed, item_key_changed, item_retired
 
 
 def generate_item(concept: Concept, seed: int | str) -> Item:
@@ -53,7 +54,7 @@ def check_edit(item: Item, stored: Item) -> None:
     """Answers to a choice are stored as numbers, so moving the choices would change what pupils said."""
     before, after = stored.choices.splitlines(), item.choices.splitlines()
     moved = any(choice in after and after.index(choice) != at for at, choice in enumerate(before))
-    if (moved or bool(before) != bool(after)) and _is_in_use(stored):
+    if (moved or bool(before) != bool(after)) and is_in_use(stored):
         raise Refusal(_("This item is in use, so its choices cannot move; retire it and add a new one."))
 
 
@@ -61,12 +62,7 @@ def store_edit(item: Item, stored: Item, *, by: User | None) -> None:
     item.save()
     if key_of(item) != key_of(stored):
         item_key_changed.send(Item, item=item, by=by)
-
-
-def _is_in_use(item: Item) -> bool:
-    """Whether a higher app's rows, such as answers or a quiz, point at it."""
-    return any(
-        relation.field.model._base_manager.filter(**{relation.field.name: item}).exists()
-        for relation in Item._meta.get_fields(include_hidden=True)
-        if isinstance(relation, models.ManyToOneRel)
-    )
+    if item.concept_id != stored.concept_id:
+        item_concept_changed.send(Item, item=item, by=by)
+    if item.is_retired and not stored.is_retired:
+        item_retired.send(Item, item=item, by=by)

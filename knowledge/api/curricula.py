@@ -107,7 +107,7 @@ class Curricula(ListModelMixin, RetrieveModelMixin, Resource):
     @extend_schema(summary="Make a classroom follow a curriculum", request=AssignmentSerializer)
     @action(["post"], detail=True)
     def assign(self, request: Request, pk: int) -> Response:
-        """The classroom's answers move with it, matched by concept code or name."""
+        """The classroom's answers, chosen concepts and quizzes move with it, matched by concept name."""
         curriculum = self.get_object()
         assign_curriculum(self.validated(AssignmentSerializer)["classroom"], curriculum, by=self.user)
         return self.show(curriculum)

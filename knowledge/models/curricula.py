@@ -59,6 +59,8 @@ class Concept(models.Model):
         default=False,
         help_text=_("Answers named this concept before any graph did. A graph that lists it takes it over."),
     )
+    # For a copy, the concept that it was first copied from.
+    origin = models.ForeignKey("self", models.SET_NULL, "+", null=True, editable=False)
 
     class Meta:
         verbose_name = _("concept")
@@ -73,6 +75,16 @@ class Concept(models.Model):
     @property
     def local_name(self) -> str:
         return local_name(self.name, self.name_en)
+
+    @property
+    def lineage(self) -> int:
+        """Equal for a concept and all its copies, however they are renamed."""
+        return self.origin_id or self.pk
+
+    @property
+    def is_bare_label(self) -> bool:
+        """All that is known of it is what a file of answers called it, which may be an id or a name."""
+        return self.is_placeholder and self.code == self.name
 
 
 class Prerequisite(models.Model):

@@ -1,7 +1,8 @@
 import pytest
 
+from core.errors import Refusal
 from core.jobs import run_due
-from knowledge.actions import import_graph
+from knowledge.actions import assign_curriculum, copy_curriculum, import_graph
 from tracing.actions import batches
 from tracing.models import Mastery
 from tracing.selectors import masteries_in
@@ -11,12 +12,12 @@ ROWS = ["S1,a,1", "S1,m,0", "S1,Shapes,1", "S1,z,1"]
 
 
 def switch(classroom):
-    concepts = b"id,name\na,Sums\nx,Multiplying\ns,Shapes"
+    concepts = b"id,name\na,Adding\nx,Multiplying\ns,Shapes"
     return import_graph(concepts, NO_EDGES, curriculum_name="new", classrooms=[classroom])
 
 
 @pytest.mark.parametrize("time", ["", ",,2025-03-14"])
-def test_answers_follow_by_id_then_name_and_still_count_as_duplicates(load, classroom, time):
+def test_answers_follow_by_name_and_still_count_as_duplicates(load, classroom, time):
     import_graph(b"id,name\na,Adding\nm,Multiplying\nz,Zero", NO_EDGES)
     rows = [row + time for row in ROWS]
     load(*rows)
@@ -39,3 +40,57 @@ def test_an_import_under_way_ends_in_the_new_curriculum(load, classroom, monkeyp
     monkeypatch.setattr(batches, "_write_chunk", overtaken)
     assert load(*ROWS) == (4, 0, 0)
     assert list(classroom.attempts.values_list("concept__curriculum__name", flat=True)) == ["new"] * 4
+
+
+def upload(rows, name, *classrooms):
+    graph = f"id,name\n{rows}".encode()
+    return import_graph(graph, NO_EDGES, curriculum_name=name, classrooms=classrooms).curriculum
+
+
+def answered(classroom):
+    return list(classroom.attempts.order_by("sequence").values_list("concept__name", flat=True))
+
+
+@pytest.fixture
+def numbered(load, classroom):
+    curriculum = upload("1,Adding\n2,Angles\n3,Ratio", "numbered", classroom)
+    load("S1,1,1", "S1,2,0", "S1,3,1")
+    return curriculum
+
+
+def test_an_id_alone_never_takes_another_graphs_answers(numbered, classroom):
+    upload("1,Angles\n2,Adding\n3,Clocks", "other", classroom)
+    assert answered(classroom) == ["Adding", "Angles", "Ratio"]
+    assign_curriculum(classroom, numbered)
+    assert set(classroom.attempts.values_list("concept", flat=True)) == {
+        c.pk for c in numbered.concepts.all()
+    }
+
+
+def test_answers_left_without_a_concept_wait_for_its_name_and_not_its_id(numbered, classroom):
+    upload("1,Adding", "other", classroom)
+    other = upload("1,Adding\n2,Ratio\n3,Clocks", "other")
+    assert answered(classroom) == ["Adding", "Angles", "Ratio"]
+    assert other.concepts.get(code="2").attempts.count() == 1
+
+
+def test_concepts_that_share_a_name_stay_apart(load, classroom):
+    first = upload("1,Fractions\n2,Fractions", "first", classroom)
+    load("S1,1,1", "S1,2,0")
+    for curriculum in (upload("1,Clocks", "other"), first):
+        assign_curriculum(classroom, curriculum)
+        assert classroom.attempts.values("concept").distinct().count() == 2
+
+
+def test_a_concept_renamed_in_a_copy_keeps_its_answers(numbered, classroom, teacher):
+    copy = copy_curriculum(numbered, by=teacher)
+    copy.concepts.filter(code="1").update(name="Sums")
+    assign_curriculum(classroom, copy)
+    assert answered(classroom) == ["Sums", "Angles", "Ratio"]
+
+
+def test_a_renumbered_file_cannot_swap_the_answers_within_a_curriculum(numbered, classroom):
+    with pytest.raises(Refusal, match="Adding"):
+        upload("1,Angles\n2,Adding\n3,Ratio", "numbered")
+    upload("1,Sums\n2,Angles\n3,Ratio", "numbered")
+    assert answered(classroom) == ["Sums", "Angles", "Ratio"]

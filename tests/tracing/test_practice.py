@@ -5,14 +5,14 @@ from django.db import transaction
 
 from classroom.actions.people import add_learners
 from classroom.models import Alert
-from core.errors import Refusal
-from knowledge.actions import assign_curriculum, get_or_create_curriculum
+from core.errors import Conflict, Refusal
+from knowledge.actions import assign_curriculum, copy_curriculum, get_or_create_curriculum, save_item
 from knowledge.models import STARTER_CURRICULUM, Prerequisite
 from knowledge.signals import item_key_changed
 from tracing.bkt import DEFAULT_PARAMETERS
 from tracing.models import Attempt, Quiz
 from tracing.practice.exercises import answer_exercise, current_exercise, move_on
-from tracing.practice.paper import create_paper_test
+from tracing.practice.paper import create_paper_test, grid_of, save_grid
 from tracing.practice.quizzes import create_quiz, set_goals, set_quiz_open
 from tracing.practice.selectors import practisable_concepts
 from tracing.selectors import masteries_of
@@ -164,6 +164,92 @@ class TestQuizzes:
         assert client_for(teacher).post(new, {"title": "Empty", "per_concept": 3}).status_code == 400
         assert client_for(outsider).get(new).status_code == 404
         assert not Quiz.objects.exists()
+
+
+@pytest.fixture
+def quiz(classroom, teacher, concepts):
+    """Open, with the first two items on quartering."""
+    quiz = create_quiz(classroom, "Check", by=teacher, concepts=[concepts[1]], per_concept=2)
+    set_quiz_open(quiz, True, by=teacher)
+    return quiz
+
+
+def edit(item, **changes):
+    for field, value in changes.items():
+        setattr(item, field, value)
+    save_item(item)
+
+
+class TestCorrections:
+    def test_answers_follow_their_item_to_the_right_concept(self, learner, concepts):
+        play(learner, "1/2")
+        edit(learner.exercises.get().item, concept=concepts[1])
+        assert learner.attempts.get().concept == masteries_of(learner).get().concept == concepts[1]
+
+    def test_a_retired_item_leaves_an_open_quiz(self, learner, quiz):
+        exercise = current_exercise(learner)
+        edit(exercise.item, is_retired=True)
+        with pytest.raises(Conflict):
+            answer_exercise(exercise, "1/2", try_number=1)
+        assert current_exercise(learner).quiz_question.number == 2
+
+    def test_a_retired_item_gets_no_second_try(self, learner, concepts):
+        exercise = current_exercise(learner)
+        answer_exercise(exercise, "9", try_number=1)
+        edit(exercise.item, is_retired=True)
+        assert current_exercise(learner).item != exercise.item
+
+    def test_a_closed_quiz_takes_no_answer_but_hears_a_call_for_help(self, teacher, learner, quiz):
+        exercise = current_exercise(learner)
+        set_quiz_open(quiz, False, by=teacher)
+        for typed in ("1/2", None, "죽고 싶어요"):
+            with pytest.raises(Conflict):
+                answer_exercise(exercise, typed, try_number=1)
+        assert (Attempt.objects.count(), Alert.objects.count()) == (0, 1)
+
+
+class TestChangingCurriculum:
+    @pytest.fixture
+    def copy(self, teacher, concepts):
+        return copy_curriculum(concepts[0].curriculum, by=teacher)
+
+    def test_the_chosen_concepts_come_along(self, classroom, teacher, learner, concepts, copy):
+        set_goals(classroom, [concepts[1]], by=teacher)
+        assign_curriculum(classroom, copy)
+        assert current_exercise(learner).item.concept == copy.concepts.get(code="Quartering")
+
+    def test_a_paper_tests_concepts_come_along(self, classroom, teacher, concepts, copy):
+        paper = create_paper_test(classroom, "1", taken_on=classroom.today(), question_count=1, by=teacher)
+        save_grid(paper, {paper.questions.get(): concepts[0]}, {}, by=teacher)
+        assign_curriculum(classroom, copy)
+        assert [*grid_of(paper)[0].values()] == [copy.concepts.get(code="Halving")]
+
+    @pytest.mark.parametrize("is_copy", [True, False])
+    def test_an_open_quiz_goes_on(self, classroom, learner, quiz, copy, is_copy):
+        play(learner, "1/2")
+        on_screen = current_exercise(learner)
+        curriculum = copy if is_copy else get_or_create_curriculum("unrelated")
+        assign_curriculum(classroom, curriculum)
+        assert current_exercise(learner) == on_screen
+        answer_exercise(on_screen, "1/2", try_number=1)
+        assert curriculum.concepts.get(name="Quartering").attempts.count() == 2
+
+    def test_a_copied_item_is_not_new_and_its_key_counts(self, classroom, learner, copy):
+        play(learner, "1/4")
+        item = copy.concepts.get(code="Halving").items.earliest("pk")
+        edit(item, answer="1/4")
+        assign_curriculum(classroom, copy)
+        assert learner.attempts.get().correct
+        assert current_exercise(learner).item != item
+
+    def test_generated_quiz_questions_stay_out_of_a_copys_practice(self, classroom, teacher):
+        starter = get_or_create_curriculum(STARTER_CURRICULUM)
+        assign_curriculum(classroom, starter)
+        quiz = create_quiz(classroom, "Later", by=teacher, concepts=practisable_concepts(classroom)[:1])
+        asked = list(quiz.questions.values_list("item__question", flat=True))
+        assign_curriculum(classroom, copy := copy_curriculum(starter, by=teacher))
+        moved = quiz.questions.filter(item__concept__curriculum=copy)
+        assert list(moved.values_list("item__question", flat=True)) == asked
 
 
 class TestPaper:

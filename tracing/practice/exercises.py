@@ -1,9 +1,7 @@
-"""A learner's exercises: served, answered, and graded again when a key is corrected."""
+"""A learner's exercises: served and answered."""
 
 import random
-from collections import defaultdict
 from contextlib import suppress
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Max, Q
@@ -11,23 +9,23 @@ from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.actions.screens import lock_for_pupils
-from classroom.events import Actor
 from classroom.labelling import Screening
-from classroom.models import Activity, Classroom, Learner
+from classroom.models import Activity, Learner
 from classroom.models.redactable import new_salt
 from classroom.safety.actions import act_on_screening
 from classroom.safety.screening import screen_text
 from classroom.study_rules import require_allowed
-from core.errors import Conflict, Refusal
+from core.errors import Conflict
 from core.live import notify
 from core.text import accept_text
 from knowledge.actions import generate_item
+from knowledge.actions.curricula import concept_in
 from knowledge.grading import grade
 from knowledge.models import Concept, Item
 from knowledge.selectors import curriculum_of, items_for
-from tracing.actions.attempts import recompute_mastery, record_attempt
+from tracing.actions.attempts import record_attempt
 from tracing.events import Kind
-from tracing.models import Attempt, Exercise
+from tracing.models import Exercise
 from tracing.models.practice import MAX_KEPT_LENGTH, MAX_TYPED_LENGTH, NOTHING_KEPT
 from tracing.practice.selectors import items_kept_for_quizzes, next_concept, quiz_questions_due
 
@@ -94,7 +92,7 @@ def _save_new_text(exercise: Exercise) -> None:
 
 @transaction.atomic
 def _grade_try(exercise: Exercise, typed: str | None, try_number: int) -> None:
-    learner, item = exercise.learner, exercise.item
+    learner = exercise.learner
     lock_for_pupils(learner.classroom)
     require_allowed(learner.classroom, Activity.PRACTICE)
     exercise = Exercise.objects.filter(pk=exercise.pk).first() or exercise
@@ -102,14 +100,18 @@ def _grade_try(exercise: Exercise, typed: str | None, try_number: int) -> None:
         return
     if not Exercise.objects.filter(pk=exercise.pk, is_current=True).exists():
         raise Conflict(_("This page is out of date. Please reload it and try again."))
+    item = exercise.item
+    if exercise.quiz_question and not exercise.quiz_question.quiz.is_open:
+        raise Conflict(_("This quiz has ended."))
+    if item.is_retired:
+        raise Conflict(_("Your teacher has taken this question away."))
     is_right = typed is not None and grade(item, typed)
 
     if try_number == 1:
         exercise.first_answer, exercise.was_right_first = typed or "", is_right
         if not learner.exercises.filter(item=item, tries__gt=0).exists():
-            exercise.attempt = record_attempt(
-                learner, item.concept, is_right, item_label=_label(item), by=learner
-            )
+            concept = concept_in(learner.classroom, item.concept)
+            exercise.attempt = record_attempt(learner, concept, is_right, item_label=_label(item), by=learner)
     exercise.tries, exercise.is_solved = try_number, is_right
     exercise.is_over = is_right or typed is None or try_number >= _tries_allowed(exercise)
     _save_new_text(exercise)
@@ -126,27 +128,6 @@ def move_on(exercise: Exercise) -> None:
     notify(exercise.learner.topic)
 
 
-@transaction.atomic
-def regrade(item: Item, by: Actor, **_signal: Any) -> None:
-    """Grade every stored first answer to the item against its corrected key."""
-    changed: dict[Classroom, list[Exercise]] = defaultdict(list)
-    for exercise in (
-        item.exercises.exclude(first_answer="").select_related("learner__classroom").order_by("pk")
-    ):
-        if _is_right(item, exercise.first_answer) != exercise.was_right_first:
-            changed[exercise.learner.classroom].append(exercise)
-    for classroom in sorted(changed, key=lambda each: each.pk):
-        events.lock(classroom)
-        for exercise in changed[classroom]:
-            exercise.was_right_first = exercise.is_solved = not exercise.was_right_first
-            exercise.is_over = True
-            exercise.save(update_fields=["was_right_first", "is_solved", "is_over"])
-            Attempt.objects.filter(exercise=exercise).update(correct=exercise.was_right_first)
-        attempts = [exercise.attempt_id for exercise in changed[classroom] if exercise.attempt_id]
-        events.record(classroom, Kind.ITEM_REGRADED, by, item=item.pk, attempts=attempts)
-        recompute_mastery(classroom, {exercise.learner for exercise in changed[classroom]})
-
-
 def fresh_item(concept: Concept, seen: set[int], rng: random.Random) -> Item:
     """A generated item, and one that is not in `seen` unless the generator has next to none left."""
     for _draw in range(DRAWS_FOR_A_NEW_QUESTION):
@@ -158,16 +139,16 @@ def fresh_item(concept: Concept, seen: set[int], rng: random.Random) -> Item:
 
 def _still_current(learner: Learner, focus: int | None) -> Exercise | None:
     """An untried exercise gives way to a quiz, to its quiz's closing, and to a concept asked for."""
-    on_screen = learner.exercises.filter(
-        is_current=True, item__concept__curriculum=curriculum_of(learner.classroom)
-    )
+    on_screen = learner.exercises.filter(is_current=True)
     exercise = on_screen.select_related("item__concept", "quiz_question__quiz").first()
-    if exercise is None or exercise.tries:
+    if exercise is None or (exercise.item.is_retired and not exercise.is_over):
+        return None
+    if exercise.tries:
         return exercise
     due = quiz_questions_due(learner).first()
     if due or exercise.quiz_question:
         return exercise if exercise.quiz_question == due else None
-    if exercise.item.is_retired:
+    if exercise.item.concept.curriculum_id != curriculum_of(learner.classroom).pk:
         return None
     is_wanted = (
         focus in {None, exercise.item.concept_id}
@@ -197,10 +178,3 @@ def _tries_allowed(exercise: Exercise) -> int:
 def _label(item: Item) -> str:
     """A generator's questions are nearly all asked once, so for learning difficulty they count as one."""
     return item.generator or f"item {item.pk}"
-
-
-def _is_right(item: Item, typed: str) -> bool:
-    try:
-        return grade(item, typed)
-    except Refusal:  # The item's kind has changed, and the answer no longer reads as one.
-        return False

@@ -41,10 +41,7 @@ def quiz_questions_due(learner: Learner) -> QuerySet[QuizQuestion]:
     """What the learner has yet to answer in the quizzes that are open to them."""
     quizzes = learner.classroom.quizzes.filter(Q(learners=None) | Q(learners=learner), is_open=True)
     answered = learner.exercises.filter(tries__gt=0).exclude(quiz_question=None).values("quiz_question")
-    questions = QuizQuestion.objects.filter(
-        quiz__in=quizzes, item__concept__curriculum=curriculum_of(learner.classroom)
-    )
-    return questions.exclude(pk__in=answered)
+    return QuizQuestion.objects.filter(quiz__in=quizzes, item__is_retired=False).exclude(pk__in=answered)
 
 
 def _with_questions(classroom: Classroom, items: QuerySet[Item]) -> QuerySet[Concept]:
