@@ -31,6 +31,8 @@ class Job(models.Model):
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.QUEUED)
     # While a job runs, this is when its lease runs out, so one comparison finds all claimable work.
     not_before = models.DateTimeField(_("not before"), default=timezone.now)
+    # What the clock read when `not_before` last changed. If it reads less now, it has been set back.
+    timed_at = models.DateTimeField(null=True, editable=False)
     # Every claim raises the count, which makes it the lease's fencing token too.
     claims = models.PositiveIntegerField(_("claims"), default=0)
     # Claims also count crashes, which are not the job's fault. This counts only its own failures.

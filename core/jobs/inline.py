@@ -31,6 +31,7 @@ def run_here(job: Job, *, on_tick: Callable[[], object] = lambda: None) -> None:
             with _renewed(lease, on_tick):
                 _run_until_interrupted(lease)
         else:
+            queue.follow_the_clock()
             on_tick()
             time.sleep(TICK_SECONDS)
 

@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from core.jobs.roster import queue_of
@@ -17,6 +18,8 @@ from core.models import Job, Lane
 LEASE_TIME = timedelta(seconds=4)
 # A computation can keep the renewing thread waiting. A death is noticed sooner than this, by the roster.
 LONG_LEASE_TIME = timedelta(seconds=30)
+# Two hosts' clocks may differ by this much without either having been set back.
+CLOCK_SLACK = timedelta(seconds=1)
 
 # Spares this process's worker the wait until its next look at the table.
 work_arrived = threading.Event()
@@ -46,19 +49,14 @@ class Lease:
         self._update(status=Job.Status.FAILED, error=error, finished_at=timezone.now())
 
     def postpone(self, delay: timedelta, error: str = "") -> None:
-        self._update(status=Job.Status.QUEUED, error=error, not_before=timezone.now() + delay)
+        self._update(status=Job.Status.QUEUED, error=error, **_due_in(delay))
 
     def retry(self, delay: timedelta, error: str) -> None:
         """Postpone, and count the attempt as a failure."""
-        self._update(
-            status=Job.Status.QUEUED,
-            error=error,
-            not_before=timezone.now() + delay,
-            failures=self.failures + 1,
-        )
+        self._update(status=Job.Status.QUEUED, error=error, failures=self.failures + 1, **_due_in(delay))
 
     def renew(self) -> None:
-        self._update(not_before=timezone.now() + lease_time(self.lane))
+        self._update(**_due_in(lease_time(self.lane)))
 
     def _update(self, **fields: Any) -> None:
         if not Job.objects.filter(pk=self.job_id, status=Job.Status.RUNNING, claims=self.claim).update(
@@ -74,12 +72,25 @@ def lease_time(lane: str) -> timedelta:
 def renew_all(leases: Collection[Lease], *, holder: str) -> None:
     for span in {lease_time(lease.lane) for lease in leases}:
         ids = [lease.job_id for lease in leases if lease_time(lease.lane) == span]
-        _change_unlocked(_held_by(holder).filter(pk__in=ids), not_before=timezone.now() + span)
+        _change_unlocked(_held_by(holder).filter(pk__in=ids), **_due_in(span))
 
 
 def end_leases(*, holder: str) -> None:
     """Make a dead worker's jobs claimable now."""
-    _held_by(holder).update(not_before=timezone.now())
+    _held_by(holder).update(**_due_in(timedelta()))
+
+
+def follow_the_clock() -> None:
+    """After the clock has been set back, start each wait again instead of waiting for it to catch up."""
+    timed = open_jobs().annotate(since=Coalesce("timed_at", "created_at"))  # Until it is first claimed.
+    ahead = timed.filter(since__gt=timezone.now() + CLOCK_SLACK)
+    for pk, since, not_before in list(ahead.values_list("pk", "since", "not_before")):
+        _change_unlocked(open_jobs().filter(pk=pk, not_before=not_before), **_due_in(not_before - since))
+
+
+def _due_in(delay: timedelta) -> dict[str, datetime]:
+    now = timezone.now()
+    return {"timed_at": now, "not_before": now + delay}
 
 
 def _held_by(holder: str) -> QuerySet[Job]:
@@ -152,7 +163,7 @@ def claim(
             status=Job.Status.RUNNING,
             claims=job.claims + 1,
             holder=holder,
-            not_before=timezone.now() + lease_time(lane),
+            **_due_in(lease_time(lane)),
         ):
             return Lease(job.pk, job.name, job.lane, job.payload, job.claims + 1, job.failures)
         due = due.exclude(pk=job.pk)

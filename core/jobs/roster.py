@@ -67,7 +67,7 @@ class Entry:
         return False
 
     def _seconds_quiet(self) -> float:
-        return time.time() - self._card.stat().st_mtime
+        return abs(time.time() - self._card.stat().st_mtime)  # The clock may have been set back.
 
 
 def entries() -> Iterator[Entry]:

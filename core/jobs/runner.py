@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db import InterfaceError, OperationalError, transaction
 
 from core.errors import Refusal
-from core.jobs.queue import Lease, StaleLease, claim
+from core.jobs.queue import Lease, StaleLease, claim, follow_the_clock
 from core.models import Lane
 
 logger = logging.getLogger(__name__)
@@ -68,6 +68,7 @@ def run(lease: Lease) -> None:
 
 def run_due() -> int:
     """Run every job that is due, in this thread, and say how many ran."""
+    follow_the_clock()
     count = 0
     while lease := next(filter(None, map(claim, Lane.values)), None):
         run(lease)

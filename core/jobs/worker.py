@@ -81,6 +81,7 @@ class Worker:
             return
         self._tended_at = time.monotonic()
         self._renew_leases()
+        queue.follow_the_clock()
         self._hand_back_dropped()
         connection.ensure_connection()  # Without one, there is nothing good to report.
         self._entry.report(self._lanes)
