@@ -28,11 +28,19 @@ def register(archive: Path, made_at: datetime) -> None:
     folder = settings.TUTORGATE_HOME / FOLDER
     folder.mkdir(mode=0o700, exist_ok=True)
     draft = folder / f"{uuid.uuid4().hex}.draft"
-    with draft.open("w") as file:
-        json.dump({"path": str(archive), "made_at": made_at.isoformat()}, file)
-        file.flush()
-        os.fsync(file.fileno())  # An entry left empty by a power cut would stop every later erasure.
-    draft.replace(draft.with_suffix(".json"))
+    try:
+        draft.touch(mode=0o600)
+        with draft.open("w") as file:
+            json.dump({"path": str(archive), "made_at": made_at.isoformat()}, file)
+            file.flush()
+            os.fsync(file.fileno())  # An entry left empty by a power cut would stop every later erasure.
+        draft.replace(draft.with_suffix(".json"))
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def is_known(archive: Path, made_at: datetime) -> bool:
+    return archive.parent == backups_folder().resolve() or (archive, made_at) in _registered()
 
 
 def copies_since(since: datetime) -> list[str]:

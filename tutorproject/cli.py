@@ -10,9 +10,10 @@ from contextlib import ExitStack
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
+from core import full_disk
 from core.affinity import give_way
 from core.logs import log_what_python_would_print
-from tutorproject import home_lock
+from tutorproject import home_lock, home_marks
 from tutorproject.environment import IN_CHECKOUT, load_environment
 
 # Their standard error is a log. Any other command's is read by the person who ran it.
@@ -45,11 +46,16 @@ def main() -> None:
         log_what_python_would_print()
     try:
         with _sharing(home):
+            _refuse_half_a_school(home)
             execute_from_command_line()
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader has had enough, as `head` does. Python would flush again at exit, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        if full_disk.caused(error):
+            sys.exit("The disk is full: free some space, then run the command again.")
+        raise
 
 
 def collect_garbage_less_often() -> None:
@@ -69,6 +75,11 @@ def _sharing(home: Path) -> ExitStack:
     except sqlite3.Error:
         pass  # A folder that cannot be written to is for the command to report, or for `doctor`.
     return stack
+
+
+def _refuse_half_a_school(home: Path) -> None:
+    if sys.argv[1:2] != ["restore"] and (backup := home_marks.unfinished_restore(home)):
+        sys.exit(f'A restore was interrupted. To finish it, run: tutorgate restore "{backup}" --replace')
 
 
 def _refuse_name_clash() -> None:

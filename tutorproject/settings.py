@@ -15,7 +15,7 @@ from django.core.exceptions import ImproperlyConfigured, RequestAborted
 from core.language import ReadingModels
 from core.language.catalogue import models_folder
 from core.network import own_hosts
-from tutorproject import scaled
+from tutorproject import home_marks, scaled
 from tutorproject.environment import ASSET_DIR, load_environment, stored_secret_key
 from tutorproject.mail_settings import mail_settings
 from tutorproject.theme import UNFOLD  # noqa: F401
@@ -154,6 +154,8 @@ DATABASES: dict[str, dict[str, Any]] = {
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": TUTORGATE_HOME / "tutorgate.sqlite3"}
 }
 if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
+    home_marks.refuse_stale_sqlite(TUTORGATE_HOME)
+    DATABASES["default"]["ENGINE"] = "core.sqlite"
     DATABASES["default"]["OPTIONS"] = {
         # A deferred transaction that must upgrade its lock fails at once, whatever the timeout.
         "transaction_mode": "IMMEDIATE",

@@ -4,8 +4,8 @@ from django.urls import include, path
 from tutorproject import views
 from tutorproject.doctor import views as doctor
 
-handler400 = "core.api.handlers.bad_request"
-handler500 = "core.api.handlers.server_error"
+handler400 = views.bad_request
+handler500 = views.server_error
 
 urlpatterns = [
     path("", include("classroom.urls")),

@@ -1,3 +1,4 @@
+import sys
 from http import HTTPStatus
 
 from django.db import connection
@@ -7,7 +8,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from core.errors import Forbidden
+from core import full_disk
+from core.api import handlers
+from core.api.errors import error_body
+from core.errors import Forbidden, Refusal
 from core.http import refusal_response
 from tutorproject.doctor.report import readiness
 
@@ -37,6 +41,26 @@ def ready(request: HttpRequest) -> HttpResponse:
             {"status": "unavailable", "causes": causes}, status=HTTPStatus.SERVICE_UNAVAILABLE
         )
     return JsonResponse({"status": "ok"})
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """Django takes a session that cannot be saved for a bad request."""
+    return _disk_full(request) if full_disk.caused(exception) else handlers.bad_request(request, exception)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return _disk_full(request) if full_disk.caused(sys.exception()) else handlers.server_error(request)
+
+
+def _disk_full(request: HttpRequest) -> HttpResponse:
+    full_disk.note()
+    refusal = Refusal(
+        _("The server's disk is full, so this could not be saved. Please tell whoever runs it.")
+    )
+    refusal.status = HTTPStatus.INSUFFICIENT_STORAGE
+    if request.path_info.startswith(handlers.PREFIX):
+        return JsonResponse(error_body("disk_full", refusal), status=refusal.status)
+    return refusal_response(request, refusal)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

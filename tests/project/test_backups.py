@@ -1,8 +1,10 @@
 """Backups are made in this process, of the test database. Restores that succeed run as the real command."""
 
+import errno
 import hashlib
 import json
 import os
+import shutil
 import sqlite3
 import stat
 import threading
@@ -100,7 +102,7 @@ def tables_of(database):
 
 
 def files_of(folder):
-    own = ("backups", "backup-register", "tutorgate.sqlite3", home_lock.FILE, "secret-key.lock")
+    own = ("backups", "backup-register", "tutorgate.sqlite3", home_lock.FILE, "secret-key.lock", "uses-")
     files = {str(path.relative_to(folder)): path for path in folder.rglob("*") if path.is_file()}
     return {name: path.read_bytes() for name, path in files.items() if not name.startswith(own)}
 
@@ -188,10 +190,14 @@ def test_a_backup_made_during_writes_restores_every_table_and_file(
 def test_a_freshly_migrated_home_is_restored_into_and_keeps_its_own_settings(
     home, elsewhere, tmp_path, django_user_model
 ):
-    (home / ".env").write_text("TIME_ZONE=UTC\n")
+    live = "DATABASE_URL=sqlite:////live/school.sqlite3\nexport REDIS_URL=redis://live\nTIME_ZONE=UTC\n"
+    (home / ".env").write_text(live, encoding="utf-8-sig")
     back_up(tmp_path / "empty.zip")  # The test database is as `migrate` leaves it.
     first = elsewhere.run("restore", tmp_path / "empty.zip")
     assert (first.returncode, "now in force" in first.stderr) == (0, True)
+    in_force = [line for line in (elsewhere.home / ".env").read_text().splitlines() if line[0] != "#"]
+    assert (in_force, "DATABASE_URL, REDIS_URL" in first.stderr) == (["TIME_ZONE=UTC"], True)
+    (home / ".env").write_text("TIME_ZONE=UTC\n")
     (elsewhere.home / ".env").write_text("TIME_ZONE=Asia/Seoul\n")
     django_user_model.objects.create_user("teacher")
     back_up(tmp_path / "school.zip")
@@ -204,6 +210,68 @@ def test_a_freshly_migrated_home_is_restored_into_and_keeps_its_own_settings(
     assert (elsewhere.home / ".env").read_text() == "TIME_ZONE=Asia/Seoul\n"
     assert (elsewhere.home / ".env.from-backup").read_text() == "TIME_ZONE=UTC\n"
     assert "now in force" not in result.stderr
+
+
+def test_nothing_runs_after_a_killed_restore_until_it_is_repeated(
+    home, library, elsewhere, tmp_path, monkeypatch
+):
+    target, move = tmp_path / "school.zip", shutil.move
+    back_up(target)
+
+    def killed_half_way(source, destination):
+        if source.parent.name == archive.HOME and source.parent != home:  # The old school has gone aside.
+            shutil.copytree(home, elsewhere.home)
+            raise OSError("Killed")
+        move(source, destination)
+
+    monkeypatch.setattr(shutil, "move", killed_half_way)
+    with pytest.raises(Refusal, match="Killed"):
+        restore(target, replace=True)
+
+    refused = elsewhere.run("clearsessions")
+    assert (refused.returncode, f'restore "{target}" --replace' in refused.stderr) == (1, True)
+    assert elsewhere.run("restore", target, "--replace").returncode == 0
+    assert files_of(elsewhere.home) == files_of(home)
+    with elsewhere.database() as database:
+        assert tables_of(database) == tables_of(connection)
+
+
+def test_a_backup_to_a_roomy_disk_needs_no_room_at_home(home, library, tmp_path, monkeypatch, capsys):
+    target, open_file = tmp_path / "drive" / "school.zip", os.open
+    target.parent.mkdir()
+
+    def open_unless_full(path, flags, *rest, **options):
+        if flags & os.O_CREAT and str(path).startswith(str(home)):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return open_file(path, flags, *rest, **options)
+
+    monkeypatch.setattr(os, "open", open_unless_full)
+    monkeypatch.setattr(
+        shutil, "disk_usage", lambda path: SimpleNamespace(free=0 if path == home else 10**11)
+    )
+    call_command("backup", target)
+
+    assert archive.DATABASE in archive.read_manifest(target).files
+    assert list(target.parent.iterdir()) == [target]
+    assert "receipts will not name" in capsys.readouterr().err
+
+
+def test_a_newer_pg_dumps_backup_is_loaded(home, library, tmp_path, monkeypatch):
+    if connection.vendor != "postgresql":
+        pytest.skip("Only PostgreSQL is copied by a program of its own.")
+    dump, before = tmp_path / "database", tables_of(connection)
+    with postgresql.dumping(dump):
+        pass
+    # No pg_restore is needed, which could not read a newer one's format.
+    newer = dump.read_bytes().replace(b"SET lock_timeout", b"SET future_timeout = 0;\nSET lock_timeout", 1)
+    assert b"future_timeout" in newer
+    dump.write_bytes(newer)
+    postgresql.load(dump)
+    assert tables_of(connection) == before
+
+    postgresql._run("pg_dump", *postgresql._address(), "--format=custom", f"--file={dump}")  # As stored ones.
+    postgresql.load(dump)
+    assert tables_of(connection) == before
 
 
 def test_a_backup_says_where_it_is(home, tmp_path, monkeypatch, capsys):

@@ -44,6 +44,9 @@ def test_a_school_moves_whole_and_only_into_an_empty_database(database_url, demo
     assert f"Event chains that are whole: {counts['classroom_classroom'][0]}." in result.stdout
     assert file.read_bytes() == before
 
+    stale = run_command(demo_home, "clearsessions")
+    assert (stale.returncode, "DATABASE_URL" in stale.stderr) == (1, True)
+    (demo_home / "uses-postgresql").unlink()  # As after a rehearsal.
     assert "already has tables" in run_command(demo_home, "move_to_postgres", database_url).stderr
     with psycopg.connect(database_url) as target:
         assert {name: target.execute(f"SELECT COUNT(*) FROM {name}").fetchone() for name in counts} == counts

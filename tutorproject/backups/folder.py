@@ -14,7 +14,7 @@ from django.db import DatabaseError, connection
 from core.backup_register import backups_folder
 from core.errors import Refusal
 from core.jobs import roster
-from tutorproject import home_lock
+from tutorproject import home_lock, home_marks
 from tutorproject.backups import sqlite
 from tutorproject.environment import KEY_LOCK
 
@@ -45,7 +45,10 @@ def is_left_out(path: Path) -> bool:
     # After a move to PostgreSQL, the SQLite file still holds whatever has been erased since.
     database = sqlite.files() if connection.vendor == "sqlite" else sqlite.files(home / sqlite.USUAL_NAME)
     locks = [roster.folder(), home / home_lock.FILE, home / KEY_LOCK]
-    return path in [backups_folder(), *locks] or path.resolve() in [*database, settings.READING_MODELS_FOLDER]
+    marks = [home / home_marks.POSTGRESQL, home / home_marks.RESTORING]
+    if path in [backups_folder(), *locks, *marks]:
+        return True
+    return path.resolve() in [*database, settings.READING_MODELS_FOLDER]
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Making an archive while the server runs: the database at one instant, then the files that it names."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
@@ -11,6 +12,7 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
+from core import full_disk
 from core.backup_register import register
 from core.errors import Refusal
 from knowledge.library.models import Document
@@ -22,6 +24,8 @@ from tutorproject.backups.folder import is_left_out, refusing_failures, remove_a
 
 TRIES = 5
 DRAFT_PREFIX = ".unfinished-backup-"
+# What a backup leaves free on the data folder's disk, for a lesson that is going on.
+SPARE_BYTES = 200 * 2**20
 
 
 class Overtaken(Exception):
@@ -36,11 +40,17 @@ def back_up(target: Path) -> Manifest:
             raise Refusal(f"{target} is a folder. Name a file in it, such as school.zip.")
         if target.exists() and not (target.is_file() and (not target.stat().st_size or is_backup(target))):
             raise Refusal(f"{target} exists and is not a backup. Choose another name.")
+        if connection.vendor == "sqlite":
+            sqlite.connect_even_if_full()
         if not connection.introspection.table_names():
             raise Refusal(f"There is nothing to back up in {settings.TUTORGATE_HOME}. Check TUTORGATE_HOME.")
         with _written_atomically(target) as file:
-            manifest = _write_consistently(file)
-            register(target, manifest.made_at)
+            manifest = _write_consistently(file, target.parent)
+            try:
+                register(target, manifest.made_at)
+            except OSError as error:
+                if not full_disk.caused(error):  # That is when a backup is needed most.
+                    raise
     return manifest
 
 
@@ -64,13 +74,31 @@ def _written_atomically(target: Path) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
-def _write_consistently(file: IO[bytes]) -> Manifest:
+@contextmanager
+def _room_for_dump(destination: Path) -> Iterator[Path]:
+    """In the data folder, unless its disk is short and the archive's has more room."""
+    size = sqlite.size() if connection.vendor == "sqlite" else postgresql.size()
+    free = shutil.disk_usage(settings.TUTORGATE_HOME).free
+    if free >= min(size + SPARE_BYTES, shutil.disk_usage(destination).free):
+        with workspace() as folder:
+            yield Path(folder) / DATABASE
+        return
+    descriptor, name = mkstemp(prefix=DRAFT_PREFIX, dir=destination)
+    os.close(descriptor)
+    try:
+        yield Path(name)
+    finally:
+        for path in sqlite.files(Path(name)):
+            path.unlink(missing_ok=True)
+
+
+def _write_consistently(file: IO[bytes], destination: Path) -> Manifest:
     for _try in range(TRIES):
         file.seek(0)
         file.truncate()
         writer = Writer(file)
-        with suppress(Overtaken), writer.zip, workspace() as folder:
-            return _write(writer, Path(folder) / DATABASE)
+        with suppress(Overtaken), writer.zip, _room_for_dump(destination) as dump:
+            return _write(writer, dump)
     raise Refusal("Documents kept being deleted while the backup was made. Try again.")
 
 

@@ -1,16 +1,19 @@
 """Copying a PostgreSQL database with its own programs."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from django.db import connection, transaction
 
 from core.errors import Refusal
 
-_ANY_OWNER = ["--no-owner", "--no-privileges"]
+_REPLACING = ["--clean", "--if-exists", "--no-owner", "--no-privileges"]
+_CUSTOM_FORMAT = b"PGDMP"
 
 
 @contextmanager
@@ -22,19 +25,53 @@ def dumping(target: Path) -> Iterator[None]:
         cursor.execute("SELECT pg_export_snapshot()")
         [snapshot] = cursor.fetchone()
         target.touch(mode=0o600)
-        _run("pg_dump", *_address(), "--format=custom", f"--snapshot={snapshot}", f"--file={target}")
+        # As plain SQL, since pg_restore cannot read the custom format of a newer pg_dump.
+        _run("pg_dump", *_address(), *_REPLACING, f"--snapshot={snapshot}", f"--file={target}")
         yield
+
+
+def size() -> int:
+    with connection.cursor() as cursor:
+        return cursor.execute("SELECT pg_database_size(current_database())").fetchone()[0]
 
 
 def load(dump: Path) -> None:
     """Replace every table, in one transaction."""
     script = dump.with_suffix(".sql")
-    _run("pg_restore", "--clean", "--if-exists", *_ANY_OWNER, f"--file={script}", str(dump))
+    with _as_sql(dump).open("rb") as source, script.open("wb") as target:
+        target.writelines(_understood_here(source))
     # `--clean` drops only what the dump holds, and an older dump lacks the newer tables.
     tables = ", ".join(map(connection.ops.quote_name, connection.introspection.table_names()))
     clear = [f"--command=DROP TABLE {tables} CASCADE"] if tables else []
     strict = ["--no-psqlrc", "--single-transaction", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse"]
     _run("psql", *_address(), *strict, *clear, f"--file={script}")
+
+
+def _as_sql(dump: Path) -> Path:
+    with dump.open("rb") as file:
+        if file.read(len(_CUSTOM_FORMAT)) != _CUSTOM_FORMAT:
+            return dump
+    plain = dump.with_suffix(".plain")  # Earlier releases' backups are in the custom format.
+    _run("pg_restore", *_REPLACING, f"--file={plain}", str(dump))
+    return plain
+
+
+def _understood_here(script: IO[bytes]) -> Iterator[bytes]:
+    """A newer pg_dump begins with settings that this server lacks, and a guard that this psql may lack."""
+    with connection.cursor() as cursor:
+        known = {name.encode() for [name] in cursor.execute("SELECT lower(name) FROM pg_settings")}
+    has_guard, end_of_guard = r"\restrict" in _run("psql", "--help=commands"), None
+    for line in script:
+        if setting := re.match(rb"SET (\w+) = ", line):
+            if setting[1].lower() not in known:
+                continue
+        elif (guard := re.match(rb"\\restrict (\w+)", line)) and not has_guard:
+            end_of_guard = rb"\unrestrict " + guard[1]
+            continue
+        yield line
+        if line.strip() and not line.startswith((b"--", b"SET ", b"SELECT ", rb"\restrict ")):
+            break  # From here on, a line may be anybody's text.
+    yield from (line for line in script if line.rstrip() != end_of_guard)
 
 
 def has_other_clients() -> bool:
@@ -57,7 +94,7 @@ def _address() -> list[str]:
     return ["--no-password", f"--dbname={make_conninfo(**shared)}"]
 
 
-def _run(program: str, *arguments: str) -> None:
+def _run(program: str, *arguments: str) -> str:
     password = connection.settings_dict["PASSWORD"]
     variables = {**os.environ, "PGPASSWORD": password} if password else None
     try:
@@ -66,9 +103,10 @@ def _run(program: str, *arguments: str) -> None:
         )
     except FileNotFoundError:
         raise Refusal(
-            f"{program} was not found. Install PostgreSQL's client programs, of the server's version."
+            f"{program} was not found. Install PostgreSQL's client programs, as new as the server."
         ) from None
     if result.returncode:
         lines = result.stderr.strip().splitlines() or [f"status {result.returncode}"]
         cause = next((line for line in lines if "error" in line.lower()), lines[-1])
         raise Refusal(f"{program} failed: {cause}")
+    return result.stdout

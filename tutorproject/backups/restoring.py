@@ -1,6 +1,7 @@
 """Putting an archive back. Nothing changes until all of it has been unpacked and checked."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -18,7 +19,7 @@ from core import backup_register
 from core.backup_register import backups_folder
 from core.errors import Refusal
 from knowledge.library.models import Library
-from tutorproject import home_lock, schema_versions
+from tutorproject import home_lock, home_marks, schema_versions
 from tutorproject.backups import archive, postgresql, sqlite
 from tutorproject.backups.archive import DATABASE, HOME, Manifest
 from tutorproject.backups.folder import is_left_out, refusing_failures, workspace
@@ -26,6 +27,8 @@ from tutorproject.backups.making import back_up
 from tutorproject.first_run import ADMINISTRATOR
 
 ENV, ARCHIVED_ENV = ".env", ".env.from-backup"
+# A school overwrites what these name. The one that was backed up may still be running on them.
+STORE_SETTING = re.compile(r"^(?:export )?(DATABASE_URL|REDIS_URL|NEO4J_URI)=.*\S", re.MULTILINE)
 
 
 class Restored(NamedTuple):
@@ -36,6 +39,8 @@ class Restored(NamedTuple):
     has_other_env: bool
     # The folder had no `.env`, so the archive's is now in force.
     brought_env: bool
+    # The settings of that `.env` that were commented out.
+    switched_off: list[str]
 
 
 def restore(path: Path, *, replace: bool = False) -> Restored:
@@ -47,6 +52,8 @@ def restore(path: Path, *, replace: bool = False) -> Restored:
         unpacked, is_bare = Path(folder), sqlite.is_database(path)
         manifest = _take_bare_copy(path, unpacked) if is_bare else archive.read_manifest(path)
         _check_fit(manifest)
+        if is_bare:
+            _check_uploads_are_in_place()
         if _holds_a_school() and not replace:
             raise Refusal(
                 "The data folder already holds a school. Add --replace to restore over it;"
@@ -54,13 +61,14 @@ def restore(path: Path, *, replace: bool = False) -> Restored:
             )
         if not is_bare:
             archive.unpack(path, manifest, unpacked)
-        brought_env = (unpacked / HOME / ENV).is_file() and not (settings.TUTORGATE_HOME / ENV).is_file()
         has_other_env = _keep_own_env(unpacked / HOME)
+        brought_env = (unpacked / HOME / ENV).is_file()
+        switched_off = _switch_off_stores(unpacked / HOME / ENV) if brought_env else []
         # Before the swap, so that nothing can fail after it and report that nothing was restored.
         backup_register.register(path, manifest.made_at)
-        kept = _swap_in(unpacked, with_uploads=not is_bare)
+        kept = _swap_in(path, unpacked, with_uploads=not is_bare)
     needs_upgrade = bool(schema_versions.missing_from(manifest.migrations))
-    return Restored(manifest, kept, needs_upgrade, has_other_env, brought_env)
+    return Restored(manifest, kept, needs_upgrade, has_other_env, brought_env, switched_off)
 
 
 def _take_bare_copy(path: Path, unpacked: Path) -> Manifest:
@@ -98,6 +106,13 @@ def _check_fit(manifest: Manifest) -> None:
             raise Refusal(f"This backup holds an unsafe path: {name!r}.")
 
 
+def _check_uploads_are_in_place() -> None:
+    """An interrupted restore of an archive may have set them aside, and a bare copy brings none."""
+    interrupted = home_marks.unfinished_restore(settings.TUTORGATE_HOME)
+    if interrupted and interrupted.is_file() and not sqlite.is_database(interrupted):
+        raise Refusal(f"The restore of {interrupted} was interrupted. Restore that, or another archive.")
+
+
 def _holds_a_school() -> bool:
     """A first `serve` makes only the administrator. Tables that cannot be understood may hold anything."""
     people = User.objects.exclude(username=ADMINISTRATOR, last_login=None)
@@ -114,13 +129,25 @@ def _holds_a_school() -> bool:
 def _keep_own_env(incoming: Path) -> bool:
     """The folder's own `.env` chose the database being filled. The archive's may name another."""
     own, archived = settings.TUTORGATE_HOME / ENV, incoming / ENV
-    if own.is_file() and archived.is_file() and own.read_bytes() != archived.read_bytes():
-        archived.replace(incoming / ARCHIVED_ENV)
-        return True
-    return False
+    if not (own.is_file() and archived.is_file()):
+        return False
+    if own.read_bytes() == archived.read_bytes():
+        archived.unlink()  # The folder's own must not move: repeating an interrupted restore needs it.
+        return False
+    archived.replace(incoming / ARCHIVED_ENV)
+    return True
 
 
-def _swap_in(unpacked: Path, *, with_uploads: bool) -> Path | None:
+def _switch_off_stores(env: Path) -> list[str]:
+    text = env.read_text(encoding="utf-8-sig", errors="replace")
+    if names := STORE_SETTING.findall(text):
+        with env.open("wb") as file:
+            file.write(STORE_SETTING.sub(r"#\g<0>", text).encode())
+            archive.flush_to_disk(file)
+    return names
+
+
+def _swap_in(backup: Path, unpacked: Path, *, with_uploads: bool) -> Path | None:
     """All or nothing: every move is undone if a later step fails."""
     home, incoming = settings.TUTORGATE_HOME, unpacked / HOME
     kept = backups_folder() / f"replaced-{timezone.now():%Y%m%dT%H%M%S.%fZ}"
@@ -141,7 +168,7 @@ def _swap_in(unpacked: Path, *, with_uploads: bool) -> Path | None:
     if mounted := [path for path in outgoing if os.path.ismount(path)]:
         raise Refusal(f"{mounted[0]} is a mounted disk, which cannot be set aside. Unmount it first.")
 
-    with ExitStack() as undo:
+    with _all_or_nothing(backup) as undo:
 
         def move(source: Path, target: Path) -> None:
             shutil.move(source, target)
@@ -157,13 +184,31 @@ def _swap_in(unpacked: Path, *, with_uploads: bool) -> Path | None:
             move(source, target)
         if not is_sqlite:
             postgresql.load(unpacked / DATABASE)
-        undo.pop_all()
+    if not is_sqlite:
+        home_marks.mark_postgresql(home)
 
     # Starting this very command made a key and an empty database, if there were none.
     if is_in_use or outgoing - {home / "secret-key", *(sqlite.files() if is_sqlite else [])}:
         return kept
     shutil.rmtree(kept)
     return None
+
+
+@contextmanager
+def _all_or_nothing(backup: Path) -> Iterator[ExitStack]:
+    """Until the block has ended or been undone, the data folder is marked, and other commands refuse it."""
+    home, undo = settings.TUTORGATE_HOME, ExitStack()
+    was_whole = not home_marks.unfinished_restore(home)
+    if was_whole:
+        home_marks.mark_restoring(home, backup)
+    try:
+        yield undo
+    except BaseException:
+        undo.close()  # If this fails too, the mark stays.
+        if was_whole:
+            home_marks.unmark_restoring(home)
+        raise
+    home_marks.unmark_restoring(home)
 
 
 def _remove_if_empty(folder: Path) -> None:

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from django.db import connection
 
+from core import full_disk
 from core.errors import Refusal
 from core.snapshot import snapshot
+from core.sqlite.checkpoints import LOCK_SUFFIX
 from tutorproject.schema_versions import Migration
 
 USUAL_NAME = "tutorgate.sqlite3"
@@ -23,7 +25,19 @@ class Damaged(Refusal):
 def files(database: Path | None = None) -> list[Path]:
     """The database, by default the one in use, then what SQLite keeps beside it."""
     path = (database or Path(connection.settings_dict["NAME"])).resolve()
-    return [path.with_name(path.name + suffix) for suffix in ("", "-wal", "-shm", "-journal")]
+    return [path.with_name(path.name + suffix) for suffix in ("", "-wal", "-shm", "-journal", LOCK_SUFFIX)]
+
+
+def connect_even_if_full() -> None:
+    """The first connection makes an index file for the log. One that locks others out keeps it in memory."""
+    try:
+        with closing(sqlite3.connect(files()[0])) as trial:
+            trial.execute("PRAGMA user_version")
+    except sqlite3.OperationalError as error:
+        if not full_disk.caused(error):
+            raise
+        options = connection.settings_dict["OPTIONS"]
+        options["init_command"] = f"PRAGMA locking_mode=EXCLUSIVE; {options['init_command']}"
 
 
 @contextmanager
@@ -38,6 +52,12 @@ def dumping(target: Path) -> Iterator[None]:
             if not _is_whole(copy):
                 raise Damaged("The database file is damaged, so no copy was made. Restore the latest backup.")
         yield
+
+
+def size() -> int:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        return cursor.fetchone()[0]
 
 
 def is_database(path: Path) -> bool:

@@ -67,6 +67,7 @@ def readiness() -> dict[str, Finding]:
         "database": database,
         "migrations": _after(database, storage.migrations),
         "redis": _run(services.redis),
+        "disk": _run(storage.disk),
     }
 
 

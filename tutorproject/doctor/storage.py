@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 import time
+from pathlib import Path
 from tempfile import TemporaryFile
 
 from django import db
@@ -11,6 +12,7 @@ from django.db import connection, transaction
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
+from core import full_disk
 from tutorproject import schema_versions
 from tutorproject.doctor.findings import TIMEOUT_SECONDS, Finding, Status
 
@@ -55,11 +57,17 @@ def migrations() -> Finding:
 
 def disk() -> Finding:
     home = settings.TUTORGATE_HOME
-    free = shutil.disk_usage(home).free
+    folders = (
+        [home, Path(connection.settings_dict["NAME"]).parent] if connection.vendor == "sqlite" else [home]
+    )
+    rooms = {folder: shutil.disk_usage(folder).free for folder in folders if folder.is_dir()}
+    fullest, free = min(rooms.items(), key=lambda room: room[1])
     summary = _("Free space: %(size)s.") % {"size": filesizeformat(free)}
     make_room = _("Free some space. Old files in the data folder's backups folder can go to another disk.")
     if free < TOO_LITTLE_BYTES:
-        return Finding(Status.FAILED, summary, make_room, str(home))
+        return Finding(Status.FAILED, summary, make_room, str(fullest))
+    if full_disk.was_noted_lately():
+        return Finding(Status.FAILED, _("A write has just failed because a disk is full."), make_room)
     try:
         with TemporaryFile(dir=home, buffering=0) as file:
             file.write(b"doctor")
@@ -68,7 +76,7 @@ def disk() -> Finding:
         return Finding(Status.FAILED, _("The data folder cannot be written to."), fix, str(error))
     # A backup needs room for a copy of the database and for the archive.
     if free < max(LITTLE_BYTES, 2 * sum(file.stat().st_size for file in home.glob("*.sqlite3"))):
-        return Finding(Status.WARNING, summary, make_room, str(home))
+        return Finding(Status.WARNING, summary, make_room, str(fullest))
     return Finding(Status.OK, summary, detail=str(home))
 
 

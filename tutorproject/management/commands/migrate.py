@@ -1,11 +1,13 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 from django.core.management.commands import migrate
-from django.db import DEFAULT_DB_ALIAS
+from django.db import DEFAULT_DB_ALIAS, connection
 
 from core.commands import has_pending_migrations
 from core.errors import Refusal
+from tutorproject import home_marks
 from tutorproject.snapshots import snapshot_before_migrating
 
 
@@ -28,3 +30,5 @@ class Command(migrate.Command):
             if copy and options["verbosity"]:
                 self.stdout.write(f"Backed up to {copy}.")
         super().handle(*args, **options)
+        if connection.vendor == "postgresql" and not only_looks:
+            home_marks.mark_postgresql(settings.TUTORGATE_HOME)

@@ -7,7 +7,7 @@ from django.utils import timezone
 from core import backup_register
 from core.commands import ProductCommand
 from core.errors import Refusal
-from tutorproject import home_lock
+from tutorproject import home_lock, home_marks
 from tutorproject.backups import sqlite
 from tutorproject.moving import move_to_postgres
 
@@ -22,6 +22,7 @@ class Command(ProductCommand):
         try:
             with home_lock.exclusive(settings.TUTORGATE_HOME):
                 moved = move_to_postgres(url)
+                home_marks.mark_postgresql(settings.TUTORGATE_HOME)
         except home_lock.Held:
             raise Refusal(
                 "Stop the server first: what it wrote during the move would be left behind."
@@ -34,5 +35,6 @@ class Command(ProductCommand):
             f"Event chains that are whole: {moved.whole_chains:,}.\n"
             f"Set DATABASE_URL to that URL in {settings.TUTORGATE_HOME / '.env'}, where every command "
             "finds it. Keep that folder: it holds the uploads and the secret key.\n"
+            f"If this was a rehearsal, delete {home_marks.POSTGRESQL} there instead, to stay on SQLite.\n"
             "The SQLite file stays there too, out of erasure's reach. Delete it once you are sure."
         )

@@ -27,9 +27,11 @@ class Command(ProductCommand):
         if restored.has_other_env:
             self.warn(f"The data folder keeps its own .env. The backup's is beside it, as {ARCHIVED_ENV}.")
         if restored.brought_env:
+            self.warn(f"The backup's settings are now in force, from {settings.TUTORGATE_HOME / ENV}.")
+        if restored.switched_off:
             self.warn(
-                f"The backup's settings are now in force. Read {settings.TUTORGATE_HOME / ENV} before"
-                " running anything here: it may name the live school's database."
+                "These are commented out there, since another school may still be using what they name:"
+                f" {', '.join(restored.switched_off)}."
             )
         if options["json"]:
             kept = str(restored.kept) if restored.kept else None
