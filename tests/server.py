@@ -12,11 +12,16 @@ MANAGE = Path(__file__).parent.parent / "manage.py"
 # scripts/check-install points this at an installed copy.
 COMMAND = [os.environ["TUTORGATE_COMMAND"]] if "TUTORGATE_COMMAND" in os.environ else [sys.executable, MANAGE]
 OURS = {"DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL"}
+# The stand-in imports `core` before manage.py starts, and must not get another checkout's.
+PATHS = [
+    Path(__file__).with_name("stand_in"),
+    *([] if "TUTORGATE_COMMAND" in os.environ else [MANAGE.parent]),
+]
 
 
 def environment(home, **variables):
     inherited = {k: v for k, v in os.environ.items() if k not in OURS}
-    without_models = {"READING_MODELS": "off", "PYTHONPATH": str(Path(__file__).with_name("stand_in"))}
+    without_models = {"READING_MODELS": "off", "PYTHONPATH": os.pathsep.join(map(str, PATHS))}
     return {**inherited, "TUTORGATE_HOME": str(home), **without_models, **variables}
 
 
