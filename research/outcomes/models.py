@@ -99,7 +99,10 @@ class Sitting(models.Model):
 
 
 class TestAnswer(Screened):
-    """One learner's answer, empty if she passed. Correcting a paper answer replaces the row."""
+    """One learner's answer, empty if she passed.
+
+    `replaced_at` sets it aside, when a paper answer is corrected or a post-test is taken back.
+    """
 
     __test__ = False
 
@@ -108,6 +111,8 @@ class TestAnswer(Screened):
     learner = models.ForeignKey(Learner, models.PROTECT, "test_answers", verbose_name=_("learner"))
     sitting = models.ForeignKey(Sitting, models.PROTECT, "answers")
     question = models.ForeignKey(TestQuestion, models.PROTECT, "answers")
+    # As it was asked. The question itself can be reworded after a rehearsal.
+    question_text = models.TextField(default="", editable=False)
     text = models.TextField(_("text"), blank=True)
     is_from_paper = models.BooleanField(default=False)
     entered_by = models.ForeignKey(User, models.PROTECT, "+", null=True, blank=True)

@@ -1,7 +1,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from classroom.models import Classroom, Learner
 from research.outcomes.models import Form, Phase, Sitting, StudyTest, TestAnswer, TestQuestion
@@ -44,6 +44,29 @@ def open_sitting_of(classroom: Classroom) -> Sitting | None:
 
 def standing_answers(sitting: Sitting) -> QuerySet[TestAnswer]:
     return sitting.answers.filter(replaced_at=None)
+
+
+def begun_post_test(classroom: Classroom) -> Sitting | None:
+    sitting = sittings_of(classroom).filter(phase=Phase.POST).first()
+    return sitting if sitting and standing_answers(sitting).exists() else None
+
+
+def is_too_early_for_post_test(classroom: Classroom) -> bool:
+    """With no pre-test and no lesson behind it, a post-test can only have been opened by mistake."""
+    pre_tests = sittings_of(classroom).filter(phase=Phase.PRE)
+    return not (pre_tests.filter(answers__isnull=False).exists() or classroom.runs.exists())
+
+
+def answers_to_earlier_wordings(classroom: Classroom) -> QuerySet[TestAnswer]:
+    answers = TestAnswer.objects.filter(sitting__in=sittings_of(classroom), replaced_at=None)
+    return answers.exclude(question_text=F("question__text"))
+
+
+def earlier_wordings(test: StudyTest) -> list[tuple[str, int, str]]:
+    """The form, number and text of each question that was answered and has been reworded since."""
+    answers = TestAnswer.objects.filter(sitting__test=test).exclude(question_text=F("question__text"))
+    rows = answers.values_list("question__form", "question__number", "question_text")
+    return list(rows.order_by("question__number", "question__form", "question_text").distinct())
 
 
 def question_numbers(test: StudyTest) -> list[int]:

@@ -11,6 +11,7 @@ urlpatterns = [
 teacher_patterns = [
     path("", teacher.home, name="home"),
     path("close/", teacher.close_sitting, name="close"),
+    path("take-back/", teacher.take_back, name="take_back"),
     path("<slug:phase>/open/", teacher.open_sitting, name="open"),
     path("<slug:phase>/prepare/", teacher.prepare_paper, name="prepare"),
     path("<slug:phase>/sheets/", teacher.sheets, name="sheets"),

@@ -71,7 +71,7 @@ def enter_paper(
                 continue
             _replace(earlier)
         # A whole class's sheets come in one transaction, so the models read them afterwards.
-        _store(sitting, learner, question, text, screen_by_rules(text), typist=by)
+        _store(sitting, learner, question, text, screen_by_rules(text), typist=by, corrects=earlier)
         stored += 1
     return stored
 
@@ -96,7 +96,7 @@ def _settle_form(sitting: Sitting, learner: Learner, form: str, *, by: User) -> 
         return assigned
     if form not in Form.values:
         raise Refusal(_("The form is A or B."))
-    if learner.test_answers.filter(sitting__test=sitting.test).exists():
+    if learner.test_answers.filter(sitting__test=sitting.test, replaced_at=None).exists():
         message = _("%(learner)s has earlier answers, by which this test must be form %(form)s.")
         raise Conflict(message % {"learner": learner, "form": assigned})
     order = learner.form_orders.get(test=sitting.test)
@@ -128,11 +128,13 @@ def _store(
     screening: Screening,
     *,
     typist: User | None,
+    corrects: TestAnswer | None = None,
 ) -> TestAnswer:
     answer = TestAnswer(
         sitting=sitting,
         learner=learner,
         question=question,
+        question_text=corrects.question_text if corrects else question.text,
         text=text,
         is_from_paper=typist is not None,
         entered_by=typist,

@@ -38,9 +38,12 @@ def create_test(study: Study, *, language: str = "ko", seed: int | None = None) 
 
 @transaction.atomic
 def set_questions(test: StudyTest, pairs: Sequence[QuestionPair]) -> None:
-    """Questions are reworded in place, because a rehearsal's answers may point at them."""
+    """Questions are reworded in place. A rehearsal's answers keep the wording that they were asked in."""
     if lock_test(test).is_used:
         raise Conflict(_("A classroom has used this test, so its questions can no longer change."))
+    if sitting := test.sittings.filter(is_open=True).first():
+        message = _("%(classroom)s has the test open. Its teacher must close it before the questions change.")
+        raise Conflict(message % {"classroom": sitting.classroom})
     if not 1 <= len(pairs) <= MAX_QUESTIONS:
         raise Refusal(_("A test has between 1 and %(limit)d questions.") % {"limit": MAX_QUESTIONS})
     surplus = test.questions.filter(number__gt=len(pairs))

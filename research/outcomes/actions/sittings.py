@@ -3,6 +3,7 @@
 from collections import Counter
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom import events
@@ -13,7 +14,12 @@ from core.errors import Conflict, Refusal
 from research.outcomes.actions.questions import lock_test
 from research.outcomes.events import Kind
 from research.outcomes.models import Form, FormOrder, Phase, Sitting
-from research.outcomes.selectors import study_test_of
+from research.outcomes.selectors import (
+    begun_post_test,
+    is_too_early_for_post_test,
+    standing_answers,
+    study_test_of,
+)
 from research.statistics.sampling import shuffled
 
 
@@ -35,9 +41,10 @@ def open_sitting(classroom: Classroom, phase: str, *, by: Actor) -> Sitting:
     sitting = prepare_sitting(classroom, phase)
     if sitting.is_open:
         return sitting
-    post_tests = sitting.test.sittings.filter(classroom=classroom, phase=Phase.POST)
-    if phase == Phase.PRE and post_tests.filter(answers__isnull=False).exists():
-        raise Conflict(_("The post-test has begun, so the pre-test cannot be opened again."))
+    if phase == Phase.PRE and begun_post_test(classroom):
+        if not is_too_early_for_post_test(classroom):
+            raise Conflict(_("The post-test has begun. If it was opened by mistake, take it back first."))
+        take_back_post_test(classroom, by=by)
     close_sitting(classroom, by=by)
     sitting.is_open = True
     sitting.save(update_fields=["is_open"])
@@ -54,6 +61,21 @@ def close_sitting(classroom: Classroom, *, by: Actor) -> None:
         sitting.save(update_fields=["is_open"])
         events.record(classroom, Kind.TEST_CLOSED, by, sitting=sitting.pk, phase=sitting.phase)
         notify_all_screens(classroom)
+
+
+@transaction.atomic
+def take_back_post_test(classroom: Classroom, *, by: Actor) -> None:
+    """Close a post-test that was opened by mistake. Its answers stay stored, but no longer count."""
+    if (sitting := begun_post_test(events.lock(classroom))) is None:
+        return
+    answers = standing_answers(sitting)
+    if answers.filter(sample_items__isnull=False).exists():
+        raise Conflict(_("The post-test's answers are with the coders, so it cannot be taken back."))
+    if sitting.is_open:
+        close_sitting(classroom, by=by)
+    count = answers.update(replaced_at=timezone.now())
+    events.record(classroom, Kind.TEST_TAKEN_BACK, by, sitting=sitting.pk, phase=sitting.phase, count=count)
+    notify_all_screens(classroom)
 
 
 def assign_forms(sitting: Sitting) -> dict[int, str]:

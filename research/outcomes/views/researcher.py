@@ -10,7 +10,7 @@ from research.access import researcher_required
 from research.outcomes.actions.questions import QuestionPair, create_test, set_questions
 from research.outcomes.forms import NewTestForm, QuestionFormSet
 from research.outcomes.models import StudyTest
-from research.outcomes.selectors import progress_of, question_pairs
+from research.outcomes.selectors import earlier_wordings, progress_of, question_pairs
 from research.pages import study_page
 
 
@@ -24,7 +24,12 @@ def home(request: HttpRequest, study: Study) -> HttpResponse:
     context: dict[str, Any] = {"form": form}
     if test := StudyTest.objects.filter(study=study).first():
         classrooms = [(classroom, progress_of(test, classroom)) for classroom in study.classrooms.all()]
-        context |= {"test": test, "pairs": question_pairs(test), "classrooms": classrooms}
+        context |= {
+            "test": test,
+            "pairs": question_pairs(test),
+            "earlier_wordings": earlier_wordings(test),
+            "classrooms": classrooms,
+        }
     return study_page(request, study, "research/outcomes/home.html", **context)
 
 

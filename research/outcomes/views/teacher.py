@@ -20,6 +20,8 @@ from research.outcomes.actions import answers, importing, sittings
 from research.outcomes.forms import PaperFileForm
 from research.outcomes.models import Form, Sitting
 from research.outcomes.selectors import (
+    begun_post_test,
+    is_too_early_for_post_test,
     progress_of,
     question_numbers,
     sittings_of,
@@ -34,7 +36,13 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     def context() -> dict[str, Any]:
         test = study_test_of(classroom)
         phases = progress_of(test, classroom) if test else []
-        return {"classroom": classroom, "phases": phases, "alerts": unseen_alerts(classroom)}
+        return {
+            "classroom": classroom,
+            "phases": phases,
+            "post_test_has_begun": begun_post_test(classroom) is not None,
+            "is_too_early": is_too_early_for_post_test(classroom),
+            "alerts": unseen_alerts(classroom),
+        }
 
     return render_live(
         request,
@@ -61,6 +69,12 @@ def close_sitting(request: HttpRequest, classroom: Classroom) -> HttpResponse:
 
 
 @teacher_action
+def take_back(request: HttpRequest, classroom: Classroom) -> HttpResponse:
+    sittings.take_back_post_test(classroom, by=user_of(request))
+    return done(request, "sittings:home", classroom.pk)
+
+
+@teacher_action
 def prepare_paper(request: HttpRequest, classroom: Classroom, phase: str) -> HttpResponse:
     sittings.prepare_sitting(classroom, phase)
     return done(request, "sittings:home", classroom.pk)
@@ -83,7 +97,7 @@ def paper(request: HttpRequest, classroom: Classroom, phase: str, learner_id: in
     """One learner's answers: to read, and to type in from her sheet."""
     sitting, learner = _sitting(classroom, phase), get_object_or_404(classroom.learners, pk=learner_id)
     # She may have been handed a neighbour's form, which can stand if it is the first that she answered.
-    may_swap = not learner.test_answers.filter(sitting__test=sitting.test).exists()
+    may_swap = not learner.test_answers.filter(sitting__test=sitting.test, replaced_at=None).exists()
     form = sittings.assign_forms(sitting)[learner.pk]
     if request.GET.get("form") in Form.values and (may_swap or request.method == "POST"):
         form = request.GET["form"]
