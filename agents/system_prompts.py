@@ -69,9 +69,14 @@ def choose_version(prompt: SystemPrompt, *, by: User) -> None:
     PromptChoice.objects.update_or_create(purpose=purpose, defaults={"chosen": chosen})
 
 
-def pin_for_study(study: Study, purpose: Purpose, text: str, *, by: User | None) -> None:
+def study_prompt(purpose: Purpose, text: str, *, by: User | None) -> SystemPrompt:
+    """Store a protocol's wording, without putting it to use."""
     shipped_prompt(purpose)
-    prompt = _stored(purpose, text, SystemPrompt.Source.ADMIN, author=by)
+    return _stored(purpose, text, SystemPrompt.Source.ADMIN, author=by)
+
+
+def pin_for_study(study: Study, purpose: Purpose, text: str, *, by: User | None) -> None:
+    prompt = study_prompt(purpose, text, by=by)
     PromptPin.objects.update_or_create(study=study, purpose=purpose, defaults={"prompt": prompt})
 
 

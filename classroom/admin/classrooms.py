@@ -2,11 +2,13 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from unfold.widgets import UnfoldAdminIntegerFieldWidget
 
 from classroom.access import user_of
@@ -14,6 +16,7 @@ from classroom.actions import people
 from classroom.admin.base import ScopedAdmin
 from classroom.models import Classroom
 from classroom.selectors.people import schools_of
+from classroom.study_rules import arm_label, awaits_allocation, unallocated_classrooms
 from core.errors import Refusal
 
 
@@ -55,20 +58,34 @@ class ClassroomForm(forms.ModelForm[Classroom]):
         return super().clean()
 
 
+class ArmFilter(admin.ChoicesFieldListFilter):
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any] | None:
+        if self.used_parameters:
+            queryset = queryset.exclude(pk__in=unallocated_classrooms())
+        return super().queryset(request, queryset)
+
+
 @admin.register(Classroom)
 class ClassroomAdmin(ScopedAdmin):
     classroom_path = "pk"
     form = ClassroomForm
-    list_display = ["name", "school", "condition", "study", "shortcuts"]
-    list_filter = ["condition", "is_rehearsal", ("study", admin.RelatedOnlyFieldListFilter)]
+    list_display = ["name", "school", "arm", "study", "shortcuts"]
+    list_filter = [("condition", ArmFilter), "is_rehearsal", ("study", admin.RelatedOnlyFieldListFilter)]
     list_select_related = ["school", "study"]
     search_fields = ["name", "school__name"]
     autocomplete_fields = ["teachers"]
-    fieldsets = [
-        (None, {"fields": ["name", "school", "teachers", "team_count", "new_learners"]}),
-        (_("Study"), {"fields": ["study", "condition", "is_rehearsal"]}),
-        (_("Settings"), {"fields": ["language", "time_zone", "grace_seconds"]}),
-    ]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Classroom | None = None) -> list[Any]:
+        arm = "arm" if obj and awaits_allocation(obj) else "condition"
+        return [
+            (None, {"fields": ["name", "school", "teachers", "team_count", "new_learners"]}),
+            (_("Study"), {"fields": ["study", arm, "is_rehearsal"]}),
+            (_("Settings"), {"fields": ["language", "time_zone", "grace_seconds"]}),
+        ]
+
+    @admin.display(description=pgettext_lazy("study arm", "condition"), ordering="condition")
+    def arm(self, classroom: Classroom) -> str:
+        return arm_label(classroom)
 
     @admin.display(description=_("Open"))
     def shortcuts(self, classroom: Classroom) -> str:
@@ -81,7 +98,7 @@ class ClassroomAdmin(ScopedAdmin):
         )
 
     def get_readonly_fields(self, request: HttpRequest, obj: Classroom | None = None) -> list[str]:
-        fixed = people.left_to_administrators(obj, user_of(request))
+        fixed = {"arm", *people.left_to_administrators(obj, user_of(request))}
         if obj and obj.runs.exists():
             fixed |= people.FIXED_AFTER_FIRST_LESSON
         return sorted(fixed | people.fixed_by_study(obj) if obj else fixed)

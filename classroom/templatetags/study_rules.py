@@ -13,6 +13,11 @@ def allows(classroom: Classroom, activity: str) -> bool:
     return study_rules.allows(classroom, Activity(activity))
 
 
+@register.filter
+def arm_label(classroom: Classroom) -> str:
+    return study_rules.arm_label(classroom)
+
+
 @register.inclusion_tag("classroom/switched_off.html")
 def switched_off(classroom: Classroom) -> dict[str, Any]:
     """Tells the teacher why her pupils lack something."""

@@ -126,8 +126,8 @@ _ALL = [
     Check(
         "models_used",
         _("Models used"),
-        _("One, throughout the study"),
-        _("The treatment changed: not every answer came from the study's first model."),
+        _("Only the protocol's"),
+        _("The treatment changed: not every answer came from the protocol's model."),
         ModelCall,
         lambda records: [reply for reply in records.replies if reply.is_other_model],
         _replies,
@@ -135,8 +135,8 @@ _ALL = [
     Check(
         "system_prompt_hashes",
         _("System prompts used"),
-        _("One, throughout the study"),
-        _("The treatment changed: not every answer had the study's first system prompt."),
+        _("Only the protocol's"),
+        _("The treatment changed: not every answer had the protocol's system prompt."),
         ModelCall,
         lambda records: [reply for reply in records.replies if reply.is_other_prompt],
         _replies,

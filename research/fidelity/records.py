@@ -22,6 +22,7 @@ from classroom.models import (
     Study,
     Submission,
 )
+from research.fidelity.plan import Call, Plan
 from research.protocol.selectors import counted_classrooms
 
 # Stands for the model of a reply that named none.
@@ -77,7 +78,7 @@ class Shown(Record):
 
 @dataclass(frozen=True)
 class Reply(Record):
-    """One reply in the ledger. It is compared with the study's first, whatever is filtered later."""
+    """One reply in the ledger. It is compared with the protocol that was in force."""
 
     model: str
     prompt_hash: str
@@ -104,9 +105,10 @@ class Records:
 
 
 class StudyReader:
-    """Rehearsals are left out here, so no measure can count one."""
+    """Rehearsals and unallocated classrooms are left out here, so no measure can count one."""
 
     def __init__(self, study: Study) -> None:
+        self.study = study
         self.classrooms = {classroom.pk: classroom for classroom in counted_classrooms(study)}
         runs = LessonRun.objects.filter(classroom__in=self.classrooms).select_related("lesson__course")
         self.runs = {run.pk: run for run in runs.order_by("opened_at")}
@@ -168,16 +170,19 @@ class StudyReader:
 
     def _replies(self) -> Iterator[Reply]:
         replied = self._calls().filter(outcome=Outcome.OK)
-        place = ("pk", "answer__run", "answer__prompt__team__number", "created_at")
-        rows = list(replied.values_list(*place, "returned_model", "system_prompt_hash"))
-        for pk, run, team, time, model, prompt_hash in rows:
-            first_model, first_hash = rows[0][-2:]
+        place = ("pk", "answer__run", "answer__prompt__team__number")
+        rows = replied.values_list(
+            *place, "created_at", "requested_model", "returned_model", "system_prompt_hash"
+        )
+        calls = {(pk, run, team): Call(*rest) for pk, run, team, *rest in rows}
+        plan = Plan(self.study, list(calls.values()))
+        for (pk, run, team), call in calls.items():
             yield Reply(
-                *self._place(pk, run, team, time),
-                model=model or UNREPORTED,
-                prompt_hash=prompt_hash,
-                is_other_model=model != first_model,
-                is_other_prompt=prompt_hash != first_hash,
+                *self._place(pk, run, team, call.time),
+                model=call.returned_model or UNREPORTED,
+                prompt_hash=call.prompt_hash,
+                is_other_model=plan.is_other_model(call),
+                is_other_prompt=plan.is_other_prompt(call),
             )
 
     def _refused_edits(self) -> Iterator[Record]:

@@ -15,15 +15,16 @@ from classroom import events
 from classroom.actions.runs import close_for_team, close_lesson
 from classroom.live import notify_all_screens
 from classroom.models import Activity, Classroom, Condition, Lesson, Study, StudySlot, User
-from classroom.study_rules import is_frozen
+from classroom.study_rules import awaits_allocation, is_frozen
 from core.errors import Conflict, Refusal
 from core.text import accept_text
 from research.access import lock_study
+from research.outcomes.selectors import answers_to_earlier_wordings
 from research.protocol import drafts, randomisation
 from research.protocol.drafts import DEFAULT_ALLOWED, Allowed
 from research.protocol.events import Kind
 from research.protocol.models import Allocation, Protocol, RehearsalMark
-from research.protocol.selectors import counted_classrooms, current, with_data
+from research.protocol.selectors import current, enrolled_classrooms, with_data
 
 MAX_REASON_LENGTH = 2000
 MAX_SEED_LENGTH = 100
@@ -127,9 +128,9 @@ def freeze(study: Study, *, by: User | None, reason: str = "", digest: str | Non
 def randomise(
     study: Study, *, by: User | None, seed: str = "", by_school: bool = False, reason: str = ""
 ) -> Allocation:
-    """Allocate every counted classroom. With no seed, one is drawn. Drawing again needs a reason."""
+    """Allocate all but the rehearsals. With no seed, one is drawn. Drawing again needs a reason."""
     classrooms = [each for each in _lock_classrooms(lock_study(study)) if not each.is_rehearsal]
-    if started := with_data(counted_classrooms(study)).first():
+    if started := with_data(enrolled_classrooms(study)).first():
         raise Conflict(
             _("%(classroom)s already has data, so it is too late to randomise.") % {"classroom": started}
         )
@@ -161,7 +162,9 @@ def allocate_by_hand(
         raise Refusal(_("That classroom is not in this study."))
     if not chosen or not set(chosen.values()) <= set(Condition.values):
         raise Refusal(_("Choose an arm for at least one classroom."))
-    moved = [classroom for classroom, arm in chosen.items() if classroom.condition != arm]
+    # One that awaits allocation has no arm to leave, unless it was taught before the others were allocated.
+    placed = [each for each in chosen if not awaits_allocation(each) or each.runs.exists()]
+    moved = [each for each in placed if each.condition != chosen[each]]
     if started := with_data(study.classrooms.filter(pk__in=[each.pk for each in moved])).first():
         raise Conflict(
             _("%(classroom)s already has data, so its arm cannot change.") % {"classroom": started}
@@ -187,7 +190,7 @@ def mark_rehearsal(
     if stored.is_rehearsal == is_rehearsal:
         raise Conflict(_("Nothing was changed."))
     had_data = with_data(Classroom.objects.filter(pk=stored.pk)).exists()
-    if had_data and not is_rehearsal:
+    if not is_rehearsal and (had_data or answers_to_earlier_wordings(stored).exists()):
         raise Conflict(
             _("A rehearsal that has data stays a rehearsal. Add a new classroom for the real run.")
         )
@@ -203,6 +206,13 @@ def mark_rehearsal(
     kind = Kind.REHEARSAL_MARKED if is_rehearsal else Kind.REHEARSAL_UNMARKED
     events.record(classroom, kind, by, mark=mark.pk, had_data=had_data)
     return mark
+
+
+def profile_of(protocol: Protocol) -> ModelProfile:
+    """The protocol's model as calls need it, stored if it is new."""
+    return ModelProfile.objects.get_or_create(
+        provider=protocol.provider, model_id=protocol.model_id, temperature=protocol.temperature
+    )[0]
 
 
 def _lock_classrooms(study: Study) -> list[Classroom]:
@@ -221,10 +231,7 @@ def _reference(protocol: Protocol) -> dict[str, Any]:
 def _bind(protocol: Protocol) -> None:
     """Write the terms into the tables that the lower apps obey."""
     study = protocol.study
-    profile, _created = ModelProfile.objects.get_or_create(
-        provider=protocol.provider, model_id=protocol.model_id, temperature=protocol.temperature
-    )
-    ModelPin.objects.update_or_create(study=study, defaults={"profile": profile})
+    ModelPin.objects.update_or_create(study=study, defaults={"profile": profile_of(protocol)})
     for purpose, text in protocol.prompts.items():
         pin_for_study(study, purpose, text, by=protocol.author)
     study.slots.all().delete()

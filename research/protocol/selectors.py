@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from agents.models import Feedback, Thread
 from classroom.access import courses_of
 from classroom.models import Classroom, Course, LessonRun, Study, User
+from classroom.study_rules import unallocated_classrooms
 from research.protocol.changes import Change, changes_between
 from research.protocol.models import Allocation, Protocol, RehearsalMark
 from tracing.models import Exercise
@@ -32,14 +33,19 @@ class History:
     rehearsal_marks: list[RehearsalMark]
 
 
-def counted_classrooms(study: Study) -> QuerySet[Classroom]:
-    """The one filter that leaves rehearsals out of a study's figures, samples and exports."""
+def enrolled_classrooms(study: Study) -> QuerySet[Classroom]:
+    """Those that are meant to count, whether or not they have an arm yet."""
     return study.classrooms.filter(is_rehearsal=False)
+
+
+def counted_classrooms(study: Study) -> QuerySet[Classroom]:
+    """The one filter that leaves rehearsals and the unallocated out of figures, samples and exports."""
+    return enrolled_classrooms(study).exclude(pk__in=unallocated_classrooms())
 
 
 def current(study: Study) -> Protocol | None:
     """The protocol in force, if one has been frozen."""
-    return _frozen(study).last()
+    return frozen_versions(study).last()
 
 
 def draft_of(study: Study) -> Protocol | None:
@@ -47,7 +53,7 @@ def draft_of(study: Study) -> Protocol | None:
 
 
 def history(study: Study) -> History:
-    versions = list(_frozen(study))
+    versions = list(frozen_versions(study))
     return History(
         original=versions[0] if versions else None,
         amendments=[
@@ -80,5 +86,5 @@ def courses_for(study: Study, user: User) -> QuerySet[Course]:
     ).distinct()
 
 
-def _frozen(study: Study) -> QuerySet[Protocol]:
+def frozen_versions(study: Study) -> QuerySet[Protocol]:
     return study.protocols.exclude(frozen_at=None).select_related("author")

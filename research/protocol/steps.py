@@ -8,11 +8,12 @@ from django.utils.translation import gettext as _
 
 from agents.profiles import profile_for, set_up_problem
 from classroom.models import Learner, LessonRun, Study, User
+from classroom.study_rules import unallocated_classrooms
 from core.attention import Notice
 from research.access import studies_of
 from research.export.models import Archive
-from research.outcomes.models import Phase
-from research.protocol.selectors import counted_classrooms, current
+from research.outcomes.models import Phase, TestAnswer
+from research.protocol.selectors import current, enrolled_classrooms
 from research.verification.models import ModelCheck
 from research.verification.selectors import standing_check
 
@@ -29,12 +30,15 @@ def steps_for(study: Study, user: User) -> list[Step]:
         return reverse(name, args=[study.pk])
 
     def all_sat(phase: Phase) -> bool:
-        return has_classrooms and not classrooms.exclude(sittings__phase=phase).exists()
+        answers = TestAnswer.objects.filter(
+            sitting__test__study=study, sitting__phase=phase, replaced_at=None
+        )
+        return has_classrooms and not classrooms.exclude(pk__in=answers.values("sitting__classroom")).exists()
 
-    classrooms, protocol = counted_classrooms(study), current(study)
+    classrooms, protocol = enrolled_classrooms(study), current(study)
     has_classrooms = classrooms.exists()
     learners = Learner.objects.filter(classroom__in=classrooms)
-    check = standing_check(study)
+    check = standing_check(protocol) if protocol else None
     return [
         Step(_("Draft the protocol"), page("protocol:model"), study.protocols.exclude(lessons=[]).exists()),
         Step(_("Freeze the protocol"), page("protocol:review"), protocol is not None),
@@ -79,9 +83,14 @@ def model_problem(study: Study) -> str | None:
     return set_up_problem(profile_for(None, study=study), None, study=study)
 
 
+def needs_a_model(study: Study) -> bool:
+    """From its freeze or its first classroom until its last lesson. After that its model may be retired."""
+    return bool(current(study) or study.classrooms.exists()) and not is_taught(study)
+
+
 def is_taught(study: Study) -> bool:
     """Whether every classroom has finished every lesson of the protocol, in whichever version."""
-    protocol, classrooms = current(study), counted_classrooms(study).values_list("pk", flat=True)
+    protocol, classrooms = current(study), enrolled_classrooms(study).values_list("pk", flat=True)
     if not (protocol and classrooms):
         return False
     due = {(pk, lesson["course"], lesson["number"]) for pk in classrooms for lesson in protocol.lessons}
@@ -92,9 +101,14 @@ def is_taught(study: Study) -> bool:
 def notices(user: User) -> Iterator[Notice]:
     for study in studies_of(user):
         page, protocol = reverse("protocol:home", args=[study.pk]), current(study)
-        needs_a_model = (protocol or study.classrooms.exists()) and not is_taught(study)
-        if needs_a_model and (problem := model_problem(study)):
+        if needs_a_model(study) and (problem := model_problem(study)):
             yield Notice(f"{study}: {problem}", page, urgent=True)
-        if not protocol and LessonRun.objects.filter(classroom__in=counted_classrooms(study)).exists():
+        if not protocol and LessonRun.objects.filter(classroom__in=enrolled_classrooms(study)).exists():
             text = _("Lessons have begun, but the protocol is not frozen.")
             yield Notice(f"{study}: {text}", page)
+        for classroom in unallocated_classrooms().filter(study=study):
+            text = _(
+                "%(classroom)s has no arm yet. Until you allocate it, it opens no lesson and is in no result."
+            )
+            allocation = reverse("protocol:allocation", args=[study.pk])
+            yield Notice(f"{study}: {text % {'classroom': classroom}}", allocation, urgent=True)

@@ -133,7 +133,7 @@ def allocation(request: HttpRequest, study: Study) -> HttpResponse:
         hand=hand,
         rehearsal=rehearsal,
         classrooms=classrooms.select_related("school"),
-        started=selectors.with_data(selectors.counted_classrooms(study)).first(),
+        started=selectors.with_data(selectors.enrolled_classrooms(study)).first(),
         history=selectors.history(study),
     )
 

@@ -10,14 +10,16 @@ from django.utils.translation import gettext as _
 from agents.ledger import ModelNotReady
 from agents.models import Purpose
 from agents.profiles import profile_for, set_up_problem
-from agents.system_prompts import in_use
+from agents.system_prompts import in_use, study_prompt
 from classroom.models import Study, User
 from core.errors import Conflict
 from core.jobs import Lane, Lease, enqueue
 from research.access import lock_study
-from research.protocol.selectors import current
+from research.protocol.actions import profile_of
+from research.protocol.models import Protocol
 from research.verification.models import ModelCheck, ProbeSet
 from research.verification.probes import DEFAULT_FILE, read_probes
+from research.verification.selectors import protocols_to_check
 
 CHECK_JOB = "research.check_model"
 
@@ -46,25 +48,41 @@ def default_probe_set() -> ProbeSet:
 
 @transaction.atomic
 def request_check(
-    study: Study | None, probe_set: ProbeSet | None = None, *, by: User | None = None
+    study: Study | None,
+    probe_set: ProbeSet | None = None,
+    *,
+    protocol: Protocol | None = None,
+    by: User | None = None,
 ) -> ModelCheck:
-    """Queue a check of the study's model and prompt, or the server's. It takes the study's newest probes."""
+    """Queue a check of a protocol's model and prompt or, where there is no protocol, the server's.
+
+    Unless told otherwise, it takes the study's newest terms, drafted or frozen, and its newest probes.
+    """
     if study:
         lock_study(study)
         if by and study.model_checks.filter(status=ModelCheck.Status.RUNNING).exists():
             raise Conflict(_("A check of this study's model is already running."))
         probe_set = probe_set or study.probe_sets.last()
-    profile = profile_for(None, study=study)
+        protocol = protocol or next(iter(protocols_to_check(study)), None)
+    if protocol:
+        profile = profile_of(protocol)
+        if profile.is_placeholder:
+            raise ModelNotReady(_("A study needs a real model. Choose a provider."))
+        system_prompt = study_prompt(Purpose.LESSON_ANSWER, protocol.system_prompt, by=by)
+    else:
+        profile = profile_for(None, study=study)
+        system_prompt = in_use(Purpose.LESSON_ANSWER, study_id=study.pk if study else None).prompt
     if profile.is_placeholder:
         raise ModelNotReady(_("No model is connected, so there is nothing to check: set GENERATOR."))
     if problem := set_up_problem(profile, None, study=study):
         raise ModelNotReady(problem)
     check = ModelCheck.objects.create(
         study=study,
-        protocol=current(study) if study else None,
+        # A draft may yet change or be discarded, so no report points at one.
+        protocol=protocol if protocol and protocol.frozen_at else None,
         probe_set=probe_set or default_probe_set(),
         profile=profile,
-        system_prompt=in_use(Purpose.LESSON_ANSWER, study_id=study.pk if study else None).prompt,
+        system_prompt=system_prompt,
         author=by,
     )
     enqueue(CHECK_JOB, Lane.MODEL, {"check": check.pk})

@@ -4,9 +4,12 @@ from django.db.models import Q, QuerySet
 
 from classroom.models import Study, User
 from research.access import studies_of
-from research.protocol.selectors import current
+from research.protocol.models import Protocol
+from research.protocol.selectors import current, draft_of
 from research.verification.checks import Name
 from research.verification.models import ModelCheck
+
+CHECKED_TERMS = ("provider", "model_id", "temperature", "system_prompt")
 
 
 def checks_of(user: User) -> QuerySet[ModelCheck]:
@@ -15,11 +18,17 @@ def checks_of(user: User) -> QuerySet[ModelCheck]:
     return ModelCheck.objects.filter(visible).select_related("study", "profile", "probe_set", "protocol")
 
 
-def standing_check(study: Study) -> ModelCheck | None:
-    """The latest verdict on the model and prompt that the protocol now names."""
-    if (protocol := current(study)) is None:
-        return None
-    verdicts = study.model_checks.filter(
+def protocols_to_check(study: Study) -> list[Protocol]:
+    """The draft, if it has a model or prompt of its own, and then the version in force."""
+    draft, in_force = draft_of(study), current(study)
+    if draft and in_force and all(draft.terms[name] == in_force.terms[name] for name in CHECKED_TERMS):
+        return [in_force]
+    return [protocol for protocol in (draft, in_force) if protocol]
+
+
+def standing_check(protocol: Protocol) -> ModelCheck | None:
+    """The latest verdict on the model and prompt that the protocol names, from whichever version."""
+    verdicts = protocol.study.model_checks.filter(
         status__in=[ModelCheck.Status.PASSED, ModelCheck.Status.FAILED],
         profile__provider=protocol.provider,
         profile__model_id=protocol.model_id,

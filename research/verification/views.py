@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from agents.profiles import profile_for
+from agents.profiles import default_profile
 from classroom.access import user_of
 from classroom.admin.base import refusal_as_message
 from classroom.models import Study
@@ -15,7 +15,6 @@ from core.http import posted_numbers
 from core.tables import limits, write_csv
 from research.access import researcher_action, researcher_required
 from research.pages import study_page
-from research.protocol.selectors import current
 from research.verification import actions, selectors
 from research.verification.checks import Method, Name
 from research.verification.models import ModelCheck, ProbeSet
@@ -32,7 +31,9 @@ def start(request: HttpRequest, study: Study) -> HttpResponse:
     with refusal_as_message(request):
         chosen = posted_numbers(request, "probe_set")
         probe_set = _probe_set(study, chosen[0]) if chosen else None
-        check = actions.request_check(study, probe_set, by=user_of(request))
+        version = posted_numbers(request, "version")
+        protocol = get_object_or_404(study.protocols, version=version[0]) if version else None
+        check = actions.request_check(study, probe_set, protocol=protocol, by=user_of(request))
         return redirect("verification:report", study.pk, check.pk)
     return redirect("verification:home", study.pk)
 
@@ -90,9 +91,8 @@ def _home(request: HttpRequest, study: Study, refusal: Refusal | None = None) ->
         study,
         "research/verification/home.html",
         title=_("Model check"),
-        profile=profile_for(None, study=study),
-        protocol=current(study),
-        standing=selectors.standing_check(study),
+        protocols=[(each, selectors.standing_check(each)) for each in selectors.protocols_to_check(study)],
+        servers_profile=default_profile(),
         checks=selectors.checks_of(user_of(request)).filter(study=study).order_by("-pk"),
         probe_sets=[*study.probe_sets.reverse(), actions.default_probe_set()],
         kinds=Kind.labels,

@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from classroom.actions.people import change_classroom, create_classroom
 from classroom.actions.runs import open_lesson
 from classroom.models import Classroom, School
-from core.errors import Conflict, Refusal
-from research.protocol import actions, selectors
+from classroom.study_rules import allowed_activities
+from core.errors import Conflict, Forbidden, Refusal
+from research.fidelity.selectors import fidelity
+from research.protocol import actions, selectors, steps
 from research.protocol.randomisation import allocate
 
 ARMS = ["treatment", "control"]
@@ -93,6 +95,40 @@ def test_real_data_ends_randomising_but_a_latecomer_can_be_placed_by_hand(study,
         == "hand"
     )
     assert Classroom.objects.get(pk=rooms[1].pk).condition == "control"
+
+
+@pytest.fixture
+def latecomer(study, rooms, lesson):
+    actions.draft_model(study, provider="openai", model_id="tutor-2026-01-15")
+    actions.draft_lessons(study, [lesson])
+    actions.draft_activities(study, {None: {"treatment": ["practice", "library"], "control": ["practice"]}})
+    actions.freeze(study, by=None)
+    actions.randomise(study, by=None)
+    return create_classroom("Late", study=study, team_count=1)
+
+
+def test_a_latecomer_is_in_no_result_and_no_arm_until_it_is_allocated(study, rooms, latecomer, lesson):
+    assert {each["classroom"] for each in fidelity(study)["by_classroom"]} == {each.pk for each in rooms}
+    assert allowed_activities(latecomer) == {"practice"}
+    with pytest.raises(Forbidden, match="no arm"):
+        open_lesson(latecomer, lesson, by=None)
+
+    actions.allocate_by_hand(study, {latecomer: "control"}, by=None)
+
+    assert open_lesson(latecomer, lesson, by=None).classroom.condition == "control"
+    assert latecomer in selectors.counted_classrooms(study)
+
+
+def test_a_latecomer_is_shown_as_waiting(study, latecomer, researcher, administrator, client_for):
+    client = client_for(administrator)
+    for url in [
+        reverse("admin:classroom_classroom_changelist"),
+        reverse("admin:classroom_classroom_change", args=[latecomer.pk]),
+        reverse("protocol:allocation", args=[study.pk]),
+    ]:
+        assert client.get(url).text.count("No arm yet") == 1
+    assert any("Late" in notice.text for notice in steps.notices(researcher))
+    assert not next(step for step in steps.steps_for(study, researcher) if "Allocate" in step.title).is_done
 
 
 def test_stratifying_names_the_classroom_that_lacks_a_school(study, rooms):

@@ -16,6 +16,7 @@ from classroom.triggers import drop_triggers
 from core.jobs import run_due
 from research.consent.actions import record_consent
 from research.fidelity.selectors import Scope, fidelity
+from research.protocol.actions import draft_model, freeze
 from tests.research.simulation import ACCURACY, ASKS_BACK, Simulation, reply_from
 
 
@@ -159,6 +160,33 @@ def test_a_classroom_that_only_met_the_second_model_still_shows_the_swap(study, 
     report = fidelity(study, Scope(classroom=later.classroom_id))
     assert report["models_used"] == {"loopback-2026-06": 1}
     assert report["misses"] == ["models_used", "system_prompt_hashes"]
+
+
+@pytest.mark.parametrize("swapped", ["loopback-2026-06", "loopback-2026-01-mini"])
+def test_a_swapped_first_reply_is_blamed_and_the_protocols_model_is_not(study, simulation, model, swapped):
+    simulation.freeze(3)
+    first, second = (simulation.open(simulation.enrol(name)) for name in ("T1", "T2"))
+    model.will_reply(raw=reply_from(swapped))
+    simulation.let_through(first).answer.model_calls.update(system_prompt_hash="0" * 64)
+    assert fidelity(study)["misses"] == ["models_used", "system_prompt_hashes"]
+
+    simulation.let_through(second)
+
+    misses = [each["misses"] for each in fidelity(study)["by_classroom"]]
+    assert misses == [["models_used", "system_prompt_hashes"], []]
+
+
+def test_a_reply_is_compared_with_the_protocol_of_its_time(study, simulation, model):
+    simulation.freeze(3)
+    run = simulation.open(simulation.enrol("T1"))
+    simulation.let_through(run)
+    draft_model(study, provider="openai", model_id="successor", system_prompt="Only answer.")
+    freeze(study, by=None, reason="The model was retired.")
+    model.will_reply(raw=reply_from("successor-2026-09-01"))
+    simulation.let_through(run, team=2)
+
+    report = fidelity(study)
+    assert (len(report["models_used"]), report["misses"]) == (2, [])
 
 
 def test_a_treatment_classroom_that_ends_a_lesson_without_a_return_is_a_miss(study, simulation, run):

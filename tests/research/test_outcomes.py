@@ -11,6 +11,8 @@ from research.outcomes.actions.questions import QuestionPair, create_test, set_q
 from research.outcomes.actions.sittings import assign_forms, close_sitting, open_sitting, prepare_sitting
 from research.outcomes.models import Form, TestAnswer
 from research.outcomes.selectors import standing_answers
+from research.protocol.actions import mark_rehearsal
+from research.protocol.steps import steps_for
 from tests.research.simulation import Simulation
 
 QUESTIONS = [QuestionPair("write", "Ask about books", "Ask about pens"), QuestionPair("critique", "A2", "B2")]
@@ -81,6 +83,37 @@ def test_questions_can_be_reworded_after_a_rehearsal(study, classroom, teacher):
     assert texts(sitting) == ["One", "Two"]
 
 
+def test_an_answer_keeps_the_wording_that_was_asked(study, classroom, teacher, researcher, client_for):
+    pilot = Simulation(study, teacher).enrol("Pilot", is_rehearsal=True)
+    sitting, learner = open_sitting(pilot, "pre", by=teacher), pilot.learners.first()
+    asked, clearer = questions_of(sitting, learner)[0].text, [QuestionPair("write", "New", "New")] * 2
+    enter_paper(sitting, learner, {1: "Tpyo"}, by=teacher)
+    with pytest.raises(Conflict):  # Pupils are reading the questions.
+        set_questions(study.test, clearer)
+    close_sitting(pilot, by=teacher)
+
+    set_questions(study.test, clearer)
+    enter_paper(sitting, learner, {1: "Typo"}, by=teacher)
+
+    assert (
+        asked in client_for(teacher).get(reverse("sittings:paper", args=[pilot.pk, "pre", learner.pk])).text
+    )
+    assert asked in client_for(researcher).get(reverse("outcomes:home", args=[study.pk])).text
+    assert standing_answers(sitting).get().question_text == asked
+    with pytest.raises(Conflict):
+        mark_rehearsal(pilot, False, by=researcher, reason="It went well")
+
+
+def test_giving_a_test_is_ticked_by_its_answers(study, sitting, learner, teacher, researcher, settings):
+    def is_ticked():
+        return next(step for step in steps_for(study, researcher) if "pre-test" in step.title).is_done
+
+    settings.LANGUAGE_CODE = "en"
+    assert not is_ticked()
+    enter_paper(sitting, learner, {1: "Done"}, by=teacher)
+    assert is_ticked()
+
+
 def test_a_learner_gets_her_form_one_question_at_a_time(sitting, learner, client_for):
     client, (first, second) = client_for(learner), questions_of(sitting, learner)
     assert 'href="/test/"' in client.get(reverse("learner:home")).text
@@ -110,14 +143,39 @@ def test_a_team_card_the_other_form_and_a_closed_test_are_refused(sitting, learn
     assert texts(sitting) == []
 
 
-def test_the_pre_test_cannot_be_reopened_once_the_post_test_has_an_answer(classroom, learner, teacher):
-    open_sitting(classroom, "post", by=teacher)  # By mistake.
-    open_sitting(classroom, "pre", by=teacher)
-    enter_paper(open_sitting(classroom, "post", by=teacher), learner, {1: "Done"}, by=teacher)
+def test_each_button_names_its_test(classroom, teacher, client_for):
+    url = reverse("sittings:home", args=[classroom.pk])
+    page = client_for(teacher).get(url, headers={"Accept-Language": "en"}).text
+    assert page.index(">Open the pre-test<") < page.index(">Open the post-test<")
 
+
+def test_a_post_test_answered_before_anything_else_gives_way_to_the_pre_test(classroom, learner, teacher):
+    post = open_sitting(classroom, "post", by=teacher)
+    answer_question(post, learner, questions_of(post, learner)[0], "Too early")
+
+    assert open_sitting(classroom, "pre", by=teacher).is_open
+
+    open_sitting(classroom, "post", by=teacher)
+    answer_question(post, learner, questions_of(post, learner)[0], "In December")
+    assert (texts(post), post.answers.count()) == (["In December"], 2)
+
+
+def test_a_later_post_test_bars_the_pre_test_until_it_is_taken_back(
+    classroom, sitting, learner, teacher, client_for
+):
+    enter_paper(sitting, learner, {1: "Before"}, by=teacher)
+    post = open_sitting(classroom, "post", by=teacher)
+    enter_paper(post, learner, {1: "After"}, by=teacher)
     with pytest.raises(Conflict):
         open_sitting(classroom, "pre", by=teacher)
-    assert classroom.sittings.get(is_open=True).phase == "post"
+    assert (classroom.sittings.get(is_open=True), texts(post)) == (post, ["After"])
+
+    client, url = client_for(teacher), reverse("sittings:take_back", args=[classroom.pk])
+    assert url in client.get(reverse("sittings:home", args=[classroom.pk])).text
+    client.post(url)
+
+    assert not classroom.sittings.filter(is_open=True).exists()
+    assert (texts(open_sitting(classroom, "pre", by=teacher)), texts(post)) == (["Before"], [])
 
 
 def test_paper_corrects_paper_but_neither_the_screen_nor_an_erasure(sitting, learner, teacher):

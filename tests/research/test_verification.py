@@ -13,10 +13,12 @@ from classroom.models import Study
 from core.errors import Conflict, Refusal
 from core.jobs import run_due
 from core.models import Job
+from research.protocol.actions import discard_draft, draft_lessons, draft_model, freeze
 from research.verification.actions import add_probe_set, request_check
 from research.verification.invention import invented_facts
 from research.verification.models import ModelCheck, ProbeSet
 from research.verification.probes import DEFAULT_FILE, read_probes
+from research.verification.selectors import standing_check
 from tests.model_server import Scripted
 
 DEFAULTS = DEFAULT_FILE.read_text(encoding="utf-8")
@@ -195,6 +197,31 @@ def test_a_researcher_uploads_runs_reads_and_downloads(study, researcher, model,
     assert "&lt;script&gt;x" in browser.get(page).text
     report = browser.get(f"{page}?download").json()
     assert (report["status"], report["asked_back"], report["probe_set"]["version"]) == ("failed", True, 2)
+
+
+def test_the_draft_is_checked_and_its_verdict_stands_once_it_is_frozen(
+    study, researcher, model, lesson, client_for
+):
+    def asked_after(**posted):
+        model.requests.clear()
+        client_for(researcher).post(reverse("verification:start", args=[study.pk]), posted)
+        run_due()
+        return {(body["model"], body["messages"][0]["content"]) for body in model.requests}
+
+    behave(model)
+    draft_model(study, provider="openai", model_id="first-2026-01", system_prompt="Only answer.")
+    assert asked_after() == {("first-2026-01", "Only answer.")}
+    draft_lessons(study, [lesson])
+    in_force = freeze(study, by=None)
+    assert standing_check(in_force).status == "passed"
+
+    draft = draft_model(study, provider="openai", model_id="second-2026-06", system_prompt="Be brief.")
+    assert standing_check(draft) is None
+    page = client_for(researcher).get(reverse("verification:home", args=[study.pk])).text
+    assert page.index("second-2026-06") < page.index("first-2026-01")
+    assert asked_after() == {("second-2026-06", "Be brief.")}
+    assert asked_after(version=1) == {("first-2026-01", "Only answer.")}
+    discard_draft(study)
 
 
 def test_reports_are_closed_to_other_studies(study, researcher, teacher, administrator, model, client_for):

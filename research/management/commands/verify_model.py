@@ -19,7 +19,7 @@ class Command(ProductCommand):
     finishes_its_jobs = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--study", metavar="NAME", help="Check this study's frozen model and prompt.")
+        parser.add_argument("--study", metavar="NAME", help="Check this study's newest model and prompt.")
         parser.add_argument("--probes", type=Path, metavar="FILE", help="Your own probes, as CSV or Excel.")
         parser.add_argument("--output", type=Path, metavar="FILE", help="Also write the JSON report here.")
         parser.add_argument("--json", action="store_true", dest="as_json", help="Print the JSON report.")
@@ -32,7 +32,7 @@ class Command(ProductCommand):
         with finishing_jobs():
             check = request_check(study, probe_set)
             if study and not check.protocol:
-                self.warn("This study has no frozen protocol, so its model and prompt may still change.")
+                self.warn(f"Checking {check.profile} with terms that are not frozen, and may still change.")
         check.refresh_from_db()
 
         document = report(check)

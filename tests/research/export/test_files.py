@@ -108,15 +108,16 @@ def test_the_methods_appendix_owns_up_to_what_the_totals_hide(export, study, tea
     allocate_by_hand(study, {faithful: "treatment"}, by=None)
     early = simulation.open(faithful)
     simulation.freeze(3)
-    latecomer = simulation.enrol("T2")
+    careless, latecomer = simulation.enrol("T2"), simulation.enrol("T3")
+    allocate_by_hand(study, {careless: "treatment"}, by=None)
     for _ in range(4):
         simulation.send_back(early)
-    simulation.send_back(simulation.open(latecomer), reason=ACCURACY)
+    simulation.send_back(simulation.open(careless), reason=ACCURACY)
 
     methods = (export().folder / "methods.md").read_text()
 
     assert "Lessons opened before the protocol was frozen: 1." in methods
-    assert f"with an arm set by hand: classroom ids {latecomer.pk}." in methods
+    assert f"in no allocation: classroom ids {latecomer.pk}." in methods
     assert "Met overall, but missed in T2: Narrative reasons." in methods
 
 
