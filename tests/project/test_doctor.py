@@ -12,7 +12,10 @@ from django.db import OperationalError, connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from agents.connection import try_connection
+from agents.models import ModelCall
+from classroom.models import Study
 from core.jobs import Lane, roster
+from research.protocol.actions import draft_lessons, draft_model, freeze
 from tests.langfuse_server import KEYS, LangfuseServer
 from tests.server import run_command
 from tutorproject.doctor import report, services, storage
@@ -117,6 +120,29 @@ def test_the_model_is_checked_without_a_call(
     found = doctor()["model"]
     assert (found["status"], fix in found["fix"]) == (expected, True)
     assert asked == [(f"{model.url}/v1/models", "Bearer test" if provider == "openai" else "test")]
+
+
+@pytest.mark.parametrize(
+    ("fault", "expected"),
+    [(None, "ok"), ("no key", "failed"), ("retired", "warning"), ("call", "warning")],
+)
+def test_a_studys_own_model_is_checked_too(home, model, settings, monkeypatch, lesson, fault, expected):
+    study = Study.objects.create(name="Spring")
+    draft_model(study, provider="anthropic", model_id="pinned-20260101")
+    draft_lessons(study, [lesson])
+    freeze(study, by=None)
+    listed = [{"id": "loopback"}, {"id": "other" if fault == "retired" else "pinned-20260101"}]
+    monkeypatch.setattr(httpx, "get", lambda *_, **__: httpx.Response(200, json={"data": listed}))
+    if fault == "no key":
+        settings.PROVIDERS["anthropic"] = {"model": "", "api_key": "", "base_url": ""}
+    if fault == "call":
+        ModelCall.objects.create(
+            provider="anthropic", requested_model="pinned-20260101", outcome="rejected", messages=[]
+        )
+
+    found = doctor()["model"]
+
+    assert (found["status"], "Spring" in found["detail"]) == (expected, bool(fault))
 
 
 def test_the_latest_real_call_and_a_working_langfuse_are_reported(home, model, settings):
