@@ -127,6 +127,8 @@ def test_a_latecomer_is_shown_as_waiting(study, latecomer, researcher, administr
         reverse("protocol:allocation", args=[study.pk]),
     ]:
         assert client.get(url).text.count("No arm yet") == 1
+    treated = client.get(reverse("admin:classroom_classroom_changelist"), {"condition__exact": "treatment"})
+    assert treated.context["cl"].result_count == 2
     assert any("Late" in notice.text for notice in steps.notices(researcher))
     assert not next(step for step in steps.steps_for(study, researcher) if "Allocate" in step.title).is_done
 
