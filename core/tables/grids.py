@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,16 +9,15 @@ from datetime import date
 from typing import Protocol
 
 from django.utils.translation import gettext as _
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet
 
 from core.decoding import decode
-from core.tables import limits
+from core.tables import limits, workbooks
 from core.tables.errors import RowError, TableError
 
 SEPARATORS = ",\t;|"
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
 
 
 class Grid(Protocol):
@@ -36,7 +34,7 @@ class Grid(Protocol):
 
 def grids_of(data: bytes) -> list[Grid]:
     if data.startswith((_ZIP, _OLD_OFFICE)):
-        return list(_sheets_of(data))
+        return _sheets_of(data)
     if (text := decode(data)) is None:
         raise TableError(_("The file is not a table that can be read; save it as XLSX or as CSV (UTF-8)."))
     utf8 = text.encode()
@@ -103,31 +101,25 @@ class SheetGrid:
         return spread
 
 
-def _sheets_of(data: bytes) -> Iterator[SheetGrid]:
+def _sheets_of(data: bytes) -> list[Grid]:
     try:
-        if data.startswith(_ZIP):
-            _check_unpacked_size(data)
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for sheet in workbook.sheets_metadata:
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-                yield SheetGrid(workbook.get_sheet_by_name(sheet.name), sheet.name)
-    except (CalamineError, zipfile.BadZipFile, RuntimeError):
+        fits = _unpacked_size(data) <= limits.MAX_UNPACKED_BYTES and workbooks.fits(
+            data, cells=limits.workbook_cells(len(data)), memory=limits.workbook_memory(len(data))
+        )
+    except (workbooks.Unreadable, zipfile.BadZipFile, NotImplementedError):
         raise TableError(
             _("The file is damaged, has a password or is not a workbook; save it again as XLSX or CSV.")
         ) from None
-
-
-def _check_unpacked_size(data: bytes) -> None:
-    """A sheet is loaded as a full rectangle, so one stray cell far away can ask for gigabytes."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        too_large = sum(part.file_size for part in archive.infolist()) > limits.MAX_UNPACKED_BYTES
-        for name in archive.namelist():
-            with archive.open(name) as part:
-                if corner := _LAST_CELL.search(part.read(4096)):
-                    width = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
-                    too_large |= width * int(corner[2]) > limits.MAX_SHEET_CELLS
-    if too_large:
+    if not fits:
         raise TableError(_("The workbook is too large; delete unused rows and columns, or save it as CSV."))
+    return [SheetGrid(sheet, sheet.name) for sheet in workbooks.visible_sheets(data)]
+
+
+def _unpacked_size(data: bytes) -> int:
+    if not data.startswith(_ZIP):
+        return len(data)
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return sum(part.file_size for part in archive.infolist())
 
 
 def _as_text(value: object) -> str:

@@ -11,6 +11,15 @@ MAX_UNPACKED_BYTES = 600 * MEGABYTE
 MAX_SHEET_CELLS = 20_000_000
 
 
+def workbook_cells(size: int) -> int:
+    """A filled cell takes a few bytes of the file, so a small file with many cells is nearly all blanks."""
+    return min(2_000_000 + 10 * size, MAX_SHEET_CELLS)
+
+
+def workbook_memory(size: int) -> int:
+    return min(256 * MEGABYTE + 100 * size, 4096 * MEGABYTE)
+
+
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise TableError(

@@ -113,7 +113,7 @@ class Table:
             raise TableError.from_rows(sorted(set(self.errors))).in_file(self.name)
 
     def _body(self) -> Iterator[tuple[int, list[str]]]:
-        header, count = self.header, 0
+        header, count, padding = self.header, 0, 0
         try:
             for line, cells in header.grid:
                 # A header comes again where two files were pasted together.
@@ -122,8 +122,10 @@ class Table:
                 if (count := count + 1) > self.max_rows:
                     message = _("The file has more than %(limit)s rows; split it.")
                     raise TableError(message % {"limit": f"{self.max_rows:,}"})
-                if len(cells) < len(header.cells):
-                    cells.extend([""] * (len(header.cells) - len(cells)))
+                if (missing := len(header.cells) - len(cells)) > 0:
+                    if (padding := padding + missing) > limits.MAX_SHEET_CELLS:
+                        raise TableError(_("The file has too many empty columns; delete them."))
+                    cells.extend([""] * missing)
                 yield line, cells
         except TableError as error:
             raise error.in_file(self.name) from None
