@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.utils.translation import gettext as _
 
@@ -18,6 +18,8 @@ LEARNER_COLUMN = Column(
     ],
 )
 
+NAMED_AT_MOST = 60
+
 _TOTAL = re.compile(r"(?:total|sum|count|average|합계|총계|소계|총원|총|계|평균|정답률)[\W\d]*명?")
 
 
@@ -27,6 +29,7 @@ class LearnerIndex:
     def __init__(self, learners: Iterable[Learner]) -> None:
         self._exact: dict[str, Learner] = {}
         self._alike: dict[str, list[Learner]] = defaultdict(list)
+        self._new: dict[str, str] = {}
         for learner in learners:
             self._exact[learner.code] = learner
             for spelling in {fold(learner.code), re.sub(r"^0+(?=\d+$)", "", learner.code)}:
@@ -43,11 +46,30 @@ class LearnerIndex:
     def get(self, code: str) -> Learner:
         if len(found := self.find(code)) == 1:
             return found[0]
+        if found:
+            message = _("The code fits several learners (%(codes)s). Write one exactly, or merge them.")
+            raise CellError(message % {"codes": ", ".join(sorted(learner.code for learner in found))})
         if re.fullmatch(r"[A-Z\d_-]+", code):  # Anything else may be a name, and is not quoted.
             raise CellError(_("This classroom has no learner “%(code)s”.") % {"code": excerpt(code)})
         raise CellError(
             _("That is no learner code of this classroom. Use the code on the card, never a name.")
         )
+
+    def spell(self, cell: str, column: Collection[str]) -> str:
+        """The classroom's code for a cell of `column`. A new learner's is the first spelling that is met."""
+        code = plain_code(cell)
+        # Where `007` has kept its zeros no spreadsheet dropped any, so `7` is someone else.
+        if any(
+            fold(each.code) in {fold(cell), fold(code)} or each.code not in column for each in self.find(cell)
+        ):
+            return self.get(cell).code
+        return self._new.setdefault(fold(code), code)
+
+
+def name_new_learners(codes: Collection[str]) -> str:
+    """For a preview, where a mistyped code shows as a learner whom nobody expected."""
+    named = ", ".join(list(codes)[:NAMED_AT_MOST]) + (", …" if len(codes) > NAMED_AT_MOST else "")
+    return _("New learners (%(count)d): %(codes)s") % {"count": len(codes), "codes": named}
 
 
 def plain_code(code: str) -> str:

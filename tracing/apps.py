@@ -9,10 +9,13 @@ class TracingConfig(AppConfig):
     verbose_name = _("Answers and mastery")
 
     def ready(self) -> None:
+        from classroom.rosters.merging import learners_merging
         from tracing.actions.carry_over import carry_over
+        from tracing.actions.merging import join_histories
         from tracing.actions.versions import refresh_after_merge
         from tracing.practice import corrections
 
+        learners_merging.connect(join_histories)
         signals.concept_merged.connect(refresh_after_merge)
         signals.curriculum_changed.connect(carry_over)
         signals.item_key_changed.connect(corrections.regrade)

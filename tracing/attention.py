@@ -23,7 +23,7 @@ def notices(user: User) -> Iterator[Notice]:
     now = timezone.now()
     later = ImportBatch.objects.filter(classroom=OuterRef("classroom"), pk__gt=OuterRef("pk"))
     batches = ImportBatch.objects.filter(~Exists(later), touched_at__gt=now - RECENT).exclude(
-        status=Status.COMPLETE
+        status__in=[Status.COMPLETE, Status.UNDONE]
     )
     for batch in (
         within_classrooms(batches, "classroom", user).select_related("classroom").defer("queued_rows")

@@ -6,6 +6,8 @@ from classroom.events import EventKind
 class Kind(EventKind):
     ATTEMPTS_UPLOADED = auto()
     ATTEMPTS_IMPORTED = auto()
+    IMPORT_UNDONE = auto()
+    IMPORTED_LEARNERS_REMOVED = auto()
     ATTEMPT_RECORDED = auto()
     CURRICULUM_CHANGED = auto()
     MODEL_VERSION_ACTIVATED = auto()

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from classroom.learner_codes import LearnerIndex
 from classroom.models import Classroom
 from classroom.name_columns import are_roll_numbers
 from knowledge.labels import SkillIndex, ambiguity_message
 from knowledge.selectors import curriculum_of, skill_index
-from tracing.actions.imports import read_for, refuse_labels
+from tracing.actions.imports import read_for, refuse_cells, spell_students
 from tracing.attempt_files import AttemptFile, AttemptRow, Layout
 from tracing.attempt_files.reading import some_of
 from tracing.duplicates import Content, without_duplicates
@@ -27,6 +28,7 @@ class AttemptsPreview:
     answers: int
     new: int | None  # Counted only for a classroom, and only in a whole file.
     learners: int
+    new_learners: list[str]
     concepts: int
     skipped: int
     warnings: list[str]
@@ -39,6 +41,8 @@ def preview_attempts(
     """How a file would be understood. It writes nothing, and refuses what an import would refuse."""
     file = read_for(classroom, data, name=file_name, stop_after=PREVIEW_CHECKED_ROWS)
     warnings = [*file.warnings, *ImportBatch(has_roll_numbers=are_roll_numbers(file.students)).warnings()]
+    known = list(classroom.learners.all()) if classroom else []
+    codes, ids = spell_students(file, LearnerIndex(known)), {learner.code: learner.pk for learner in known}
     new = None
     if classroom:
         index = skill_index(curriculum_of(classroom).concepts.all(), classroom)
@@ -46,16 +50,17 @@ def preview_attempts(
             message = _("Skills that are in no imported graph (%(count)d): %(names)s")
             warnings.append(message % {"count": len(unknown), "names": some_of(unknown)})
         if file.is_whole:
-            new = _count_new(classroom, file, index)
+            new = _count_new(classroom, file, index, {cell: ids.get(code, 0) for cell, code in codes.items()})
     if not file.is_whole:
         message = _("Only the first %(count)s answers were checked and counted; the import checks them all.")
         warnings.insert(0, message % {"count": f"{len(file.rows):,}"})
     return AttemptsPreview(
         layout=file.layout,
-        rows=file.rows[:PREVIEW_ROWS],
+        rows=[row._replace(student=codes[row.student]) for row in file.rows[:PREVIEW_ROWS]],
         answers=len(file.rows),
         new=new,
-        learners=len(file.students),
+        learners=len(set(codes.values())),
+        new_learners=[code for code in dict.fromkeys(codes.values()) if code not in ids],
         concepts=len(file.skills),
         skipped=file.skipped,
         warnings=warnings,
@@ -66,16 +71,17 @@ def preview_attempts(
 def _skills_outside_graph(file: AttemptFile, index: SkillIndex) -> list[str]:
     """Refuses a label that fits several concepts, as the import will."""
     found = {label: index.find_in_graphs(label) for label in file.skills}
-    refuse_labels(file, {label: ambiguity_message(label, fits) for label, fits in found.items() if fits[1:]})
+    refuse_cells(
+        file, "skill", {label: ambiguity_message(label, fits) for label, fits in found.items() if fits[1:]}
+    )
     return [label for label, fits in found.items() if not fits]
 
 
-def _count_new(classroom: Classroom, file: AttemptFile, index: SkillIndex) -> int:
+def _count_new(classroom: Classroom, file: AttemptFile, index: SkillIndex, learners: dict[str, int]) -> int:
     """A learner or a concept that does not exist yet gets the id 0."""
-    learners = dict(classroom.learners.values_list("code", "pk"))
     concepts = {label: fits[0].pk for label in file.skills if (fits := index.find(label))}
     contents = [
-        Content(learners.get(row.student, 0), concepts.get(row.skill, 0), row.correct, row.item, row.time)
+        Content(learners[row.student], concepts.get(row.skill, 0), row.correct, row.item, row.time)
         for row in file.rows
     ]
-    return len(without_duplicates(classroom, contents))
+    return len(without_duplicates(classroom, contents).new)

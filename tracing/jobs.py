@@ -11,6 +11,7 @@ from tracing.actions.batches import fail_batches
 from tracing.actions.imports import IMPORT_JOB, import_upload
 from tracing.actions.inferences import FORGET_JOB, INFERENCE_JOB, forget, forget_expired, infer_in_worker
 from tracing.actions.training import TRAINING_JOB, fail_training, train
+from tracing.actions.undo import UNDO_JOB, finish_undo
 from tracing.actions.versions import ACTIVATION_JOB, REFRESH_JOB, activate_version, refresh_mastery
 from tracing.insight.actions import CURVES_JOB, draw_curves, fail_curves
 from tracing.models import ImportBatch, ModelVersion
@@ -28,6 +29,11 @@ def _explain_failure(lease: Lease, error: Exception) -> None:
 def run_import(lease: Lease) -> None:
     with translation.override(lease.payload["language"]):
         import_upload(ImportBatch.objects.get(pk=lease.payload["batch"]))
+
+
+@handler(UNDO_JOB)
+def run_undo(lease: Lease) -> None:
+    finish_undo(ImportBatch.objects.get(pk=lease.payload["batch"]))
 
 
 @handler(REFRESH_JOB)
@@ -56,18 +62,26 @@ def run_activation(lease: Lease) -> None:
     )
 
 
+def _learner_of(lease: Lease) -> Learner | None:
+    """None if a merge or an undone import has removed the learner since."""
+    return Learner.objects.select_related("classroom").filter(pk=lease.payload["learner"]).first()
+
+
 @handler(UPDATE_JOB)
 def run_update(lease: Lease) -> None:
-    update_in_worker(Learner.objects.select_related("classroom").get(pk=lease.payload["learner"]))
+    if learner := _learner_of(lease):
+        update_in_worker(learner)
 
 
 def _stop_waiting_for_curves(lease: Lease, error: Exception) -> None:
-    fail_curves(Learner.objects.get(pk=lease.payload["learner"]))
+    if learner := _learner_of(lease):
+        fail_curves(learner)
 
 
 @handler(CURVES_JOB, on_failure=_stop_waiting_for_curves)
 def run_curves(lease: Lease) -> None:
-    draw_curves(Learner.objects.get(pk=lease.payload["learner"]))
+    if learner := _learner_of(lease):
+        draw_curves(learner)
 
 
 @handler(INFERENCE_JOB, on_failure=lambda lease, _error: forget(lease.payload["inference"]))

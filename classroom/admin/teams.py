@@ -16,6 +16,7 @@ from classroom.access import user_of
 from classroom.actions.cards import reissue_card
 from classroom.actions.people import move_learner
 from classroom.admin.base import ClassroomFilter, ReadOnly, RecordAdmin, ScopedAdmin
+from classroom.admin.merging import merge
 from classroom.models import Learner, Membership, Team
 
 
@@ -66,7 +67,7 @@ class LearnerAdmin(ScopedAdmin):
     fields = ["code", "classroom", "team"]
     readonly_fields = ["code", "classroom"]
     inlines = [MembershipInline]
-    actions = [reissue_cards]
+    actions = [reissue_cards, merge]
     actions_list = ["upload"]
 
     @action(description=_("Import a roster"), url_path="upload", icon="upload", permissions=["view"])

@@ -37,12 +37,13 @@ def read_roster(data: bytes, name: str, learners: Iterable[Learner]) -> Roster:
     _refuse_names(table, index)
     teams: dict[str, int | None] = {}
     first_lines: dict[str, int] = {}
+    column = set(table.values("learner"))
     for row in table:
         if index.is_total(row["learner"]):
             continue
         try:
-            code, team = _code(row["learner"], index), _team(row["team"])
-            if (line := first_lines.setdefault(fold(code), row.line)) == row.line:
+            code, team = _code(row["learner"], column, index), _team(row["team"])
+            if (line := first_lines.setdefault(code, row.line)) == row.line:
                 teams[code] = team
             elif (code, team) not in teams.items():
                 raise CellError(_("Line %(line)d gives the same learner differently.") % {"line": line})
@@ -71,12 +72,10 @@ def _may_be_a_name(code: str) -> bool:
     return bool(names_in(f"{code},")) or "name" in screening.personal or is_undecided
 
 
-def _code(cell: str, index: LearnerIndex) -> str:
-    if index.find(cell):
-        return index.get(cell).code
-    if not _CODE.fullmatch(code := plain_code(cell)):
+def _code(cell: str, column: set[str], index: LearnerIndex) -> str:
+    if not index.find(cell) and not _CODE.fullmatch(plain_code(cell)):
         raise CellError(_("Each row needs a code of letters and digits, such as S01."))
-    return code
+    return index.spell(cell, column)
 
 
 def _team(cell: str) -> int | None:

@@ -8,8 +8,9 @@ from django.utils.translation import gettext, gettext_lazy
 
 from classroom.access import user_of
 from classroom.admin.upload_forms import ClassroomUploadForm
+from classroom.learner_codes import name_new_learners
 from classroom.models import Learner
-from classroom.rosters.actions import RosterReport, import_roster
+from classroom.rosters.actions import Change, RosterReport, import_roster
 from core.uploads import Preview, Sample, TableField, rehearsal, upload_page
 
 
@@ -33,7 +34,9 @@ def upload(request: HttpRequest) -> HttpResponse:
             report = run(cleaned)
         rows = [(code, team or "", change.label) for code, team, change in report.entries]
         sample = Sample([gettext("Learner"), gettext("Team"), gettext("On saving")], rows, len(rows))
-        return Preview([report.summary()], [sample], report.ignored, report.warnings())
+        new = [entry.code for entry in report.entries if entry.change == Change.ADDED]
+        summary = [report.summary(), name_new_learners(new)] if new else [report.summary()]
+        return Preview(summary, [sample], report.ignored, report.warnings())
 
     def save(cleaned: dict[str, Any]) -> HttpResponse:
         report = run(cleaned)

@@ -38,10 +38,38 @@ def test_a_file_without_times_is_a_duplicate_only_as_a_whole(load):
     assert load(*QUIZ) == (4, 0, 0)
     assert load(*QUIZ) == (0, 4, 0)
     assert load(QUIZ[3], *QUIZ[:3]) == (0, 4, 0)
-    assert load(*QUIZ[:3]) == (3, 0, 0)
     assert load(*QUIZ[:3], "S2,add,1") == (4, 0, 0)
+    assert load(*QUIZ[:3]) == (3, 0, 0)
     assert load(*QUIZ[::-1]) == (4, 0, 0)
     assert load(*QUIZ, into="5-2") == (4, 0, 0)
+
+
+def test_a_file_that_has_grown_adds_only_the_rest(load):
+    assert load(*QUIZ[:3]) == (3, 0, 0)
+    assert load(*QUIZ) == (1, 3, 0)
+    assert load(QUIZ[3], *QUIZ[:3], "S1,add,1") == (1, 4, 0)
+    assert load(*QUIZ) == (0, 4, 0)
+    # It shares the row that the second file added, but does not continue that file.
+    assert load(QUIZ[3], "S1,add,0") == (2, 0, 0)
+
+
+def test_earlier_files_pasted_together_add_only_the_rest(load):
+    later = ["S1,add,0", "S2,add,1", "S2,add,1", "S3,add,1", "S3,add,0"]
+    load(*later)
+    load(*QUIZ)
+    assert load(*QUIZ, *later, "S1,add,1") == (1, 9, 0)
+    assert load(*QUIZ, *later, "S1,add,1") == (0, 10, 0)
+
+
+def test_a_file_with_some_times_can_grow_too(load):
+    rows = ["S1,add,1,,2025-03-14", "S1,add,0"]
+    load(*rows)
+    assert load(*rows, "S1,add,1,,2025-03-21") == (1, 2, 0)
+
+
+def test_the_mastery_file_lists_learners_in_the_classrooms_order(load, exported, classroom):
+    load("10,add,1", "2,add,1", "1,add,1")
+    assert [line.split(",")[0] for line in exported(classroom)] == ["1", "2", "10"]
 
 
 def test_timed_rows_are_duplicates_by_content_and_occurrence(load):

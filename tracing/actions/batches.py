@@ -39,20 +39,21 @@ class Replaced(Conflict):
 def write_batch(batch: ImportBatch, rows: list[Content]) -> None:
     """Imports into one classroom may overlap. The one that finishes second looks for duplicates again.
 
-    So does one whose classroom changes its curriculum meanwhile.
+    So does one whose classroom changes its curriculum, or undoes an import, meanwhile.
     """
     finished = batch.classroom.import_batches.filter(status=Status.COMPLETE, imported__gt=0)
     while batch.status != Status.COMPLETE:
-        before = finished.count(), curriculum_of(batch.classroom)
+        before = set(finished.values_list("pk")), curriculum_of(batch.classroom)
         rows = _in_current_curriculum(batch.classroom, rows)
         first = _set_sequences_aside(batch, len(rows))
         bulk.delete(batch.attempts.filter(sequence__lt=first))  # Left by an earlier try.
-        new = without_duplicates(batch.classroom, rows)
+        new, continued = without_duplicates(batch.classroom, rows)
         for start in range(0, len(new), bulk.CHUNK_ROWS):
             _write_chunk(batch, new[start : start + bulk.CHUNK_ROWS], first + start)
         with transaction.atomic():
             events.lock(batch.classroom)
-            if (finished.count(), curriculum_of(batch.classroom)) == before:
+            if (set(finished.values_list("pk")), curriculum_of(batch.classroom)) == before:
+                batch.continues.set(continued if new else [])
                 _complete(batch, imported=len(new), duplicates=len(rows) - len(new))
 
 
@@ -61,11 +62,20 @@ def fail_batches(batches: QuerySet[ImportBatch], problems: list[str] | None = No
     unfinished.update(status=Status.FAILED, queued_rows=None, problems=problems or [_interrupted()])
 
 
+def is_importing(classroom: Classroom) -> bool:
+    return classroom.import_batches.filter(status__in=UNFINISHED).exclude(pk__in=_abandoned()).exists()
+
+
 def discard_unfinished() -> None:
-    """Remove what crashed and failed imports wrote. An upload that crashed is left for its job to resume."""
-    silent = ImportBatch.objects.filter(queued_rows=None, touched_at__lt=timezone.now() - ABANDONED_AFTER)
-    fail_batches(silent)
-    bulk.delete(Attempt.objects.filter(batch__in=ImportBatch.objects.filter(status=Status.FAILED)))
+    """Remove what crashed, failed and undone imports wrote."""
+    fail_batches(_abandoned())
+    void = ImportBatch.objects.filter(status__in=[Status.FAILED, Status.UNDONE])
+    bulk.delete(Attempt.objects.filter(batch__in=void))
+
+
+def _abandoned() -> QuerySet[ImportBatch]:
+    """An upload that crashed is not among them: its job resumes it."""
+    return ImportBatch.objects.filter(queued_rows=None, touched_at__lt=timezone.now() - ABANDONED_AFTER)
 
 
 def _in_current_curriculum(classroom: Classroom, rows: list[Content]) -> list[Content]:

@@ -11,12 +11,13 @@ from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.actions.people import create_classroom, ensure_learners
+from classroom.learner_codes import LearnerIndex
 from classroom.models import Classroom, User
 from classroom.name_columns import are_roll_numbers
 from classroom.selectors.people import find_classroom
 from core.errors import Conflict
 from core.jobs import Lane, enqueue
-from core.tables import RowError, TableError, clean
+from core.tables import CellError, RowError, TableError, clean
 from core.tables.reader import MAX_ERRORS
 from knowledge.actions import assign_curriculum, get_or_create_curriculum, resolve_concepts
 from knowledge.models import DEFAULT_CURRICULUM
@@ -52,7 +53,6 @@ def import_attempts(
         classroom = find_classroom(classroom_name) or create_classroom(clean(classroom_name))
         if curriculum_name is not None:
             _follow_curriculum(classroom, curriculum_name)
-        learners, concepts = _resolve(classroom, file, by=None)
         batch = _create_batch(
             classroom,
             file_name,
@@ -60,6 +60,7 @@ def import_attempts(
             has_roll_numbers=are_roll_numbers(file.students),
             status=ImportBatch.Status.WRITING,
         )
+        learners, concepts = _resolve(batch, file)
     discard_unfinished()
     try:
         write_batch(batch, _contents(file, learners, concepts))
@@ -94,7 +95,7 @@ def import_upload(batch: ImportBatch) -> None:
     discard_unfinished()
     if batch.status in UNFINISHED and batch.queued_rows:
         file = AttemptFile.unpack(bytes(batch.queued_rows))
-        learners, concepts = _resolve(batch.classroom, file, by=batch.created_by)
+        learners, concepts = _resolve(batch, file)
         write_batch(batch, _contents(file, learners, concepts))
         del file
     refresh_mastery(curriculum_of(batch.classroom))
@@ -109,9 +110,22 @@ def read_for(
     return read_attempts(data, name=name, zone=classroom.zone, stop_after=stop_after, kept_ids=kept_ids)
 
 
-def refuse_labels(file: AttemptFile, problems: dict[str, str]) -> None:
+def spell_students(file: AttemptFile, index: LearnerIndex) -> dict[str, str]:
+    """Each learner's code in the classroom, by what the file calls the learner."""
+    codes, problems, column = {}, {}, set(file.students)
+    for student in file.students:
+        try:
+            codes[student] = index.spell(student, column)
+        except CellError as error:
+            problems[student] = str(error)
+    refuse_cells(file, "student", problems)
+    return codes
+
+
+def refuse_cells(file: AttemptFile, column: str, problems: dict[str, str]) -> None:
     if problems:
-        errors = (RowError(row.line, problems[row.skill]) for row in file.rows if row.skill in problems)
+        cells = ((row.line, getattr(row, column)) for row in file.rows)
+        errors = (RowError(line, problems[cell]) for line, cell in cells if cell in problems)
         raise TableError.from_rows(sorted(set(islice(errors, MAX_ERRORS)))).in_file(file.name)
 
 
@@ -133,15 +147,18 @@ def _follow_curriculum(classroom: Classroom, name: str) -> None:
 
 
 @transaction.atomic
-def _resolve(
-    classroom: Classroom, file: AttemptFile, by: User | None
-) -> tuple[dict[str, int], dict[str, int]]:
+def _resolve(batch: ImportBatch, file: AttemptFile) -> tuple[dict[str, int], dict[str, int]]:
     """The ids of the file's learners and concepts, by what the file calls them."""
-    learners = ensure_learners(classroom, file.students, by=by)
+    classroom = events.lock(batch.classroom)
+    known = set(classroom.learners.all())
+    codes = spell_students(file, LearnerIndex(known))
+    learners = ensure_learners(classroom, codes.values(), by=batch.created_by)
+    batch.added_learners += [learner.pk for learner in learners.values() if learner not in known]
+    batch.save(update_fields=["added_learners"])
     resolved = resolve_concepts(curriculum_of(classroom), file.skills, classroom=classroom)
-    refuse_labels(file, resolved.errors)
+    refuse_cells(file, "skill", resolved.errors)
     return (
-        {code: learner.pk for code, learner in learners.items()},
+        {student: learners[code].pk for student, code in codes.items()},
         {label: concept.pk for label, concept in resolved.concepts.items()},
     )
 

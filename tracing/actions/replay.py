@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.db.models import QuerySet
+
 from classroom.models import Classroom, Learner
 from tracing import bulk
 from tracing.bkt import Belief, Model
 from tracing.histories import read_histories, running_model
-from tracing.models import Mastery, ModelVersion
+from tracing.models import Mastery, ModelVersion, StoredCurves
 from tracing.selectors import learners_behind
 
 _COLUMNS = ["version_id", "learner_id", "concept_id", *Belief._fields]
@@ -34,6 +36,13 @@ def replay(version: ModelVersion, model: Model, learner_ids: list[int]) -> None:
             rows = _mastery_rows(version, model, learner_ids)
         version.masteries.filter(learner__in=learner_ids).delete()
         bulk.insert(Mastery, _COLUMNS, rows)
+
+
+def forget_mastery(learners: QuerySet[Learner]) -> None:
+    """For learners who are losing answers. The next `catch_up` replays those who have any left."""
+    lock_learners(list(learners.values_list("pk", flat=True)))
+    for derived in (Mastery, StoredCurves):
+        derived.objects.filter(learner__in=learners).delete()
 
 
 def lock_learners(learner_ids: list[int]) -> None:

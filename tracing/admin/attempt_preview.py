@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
+from classroom.learner_codes import name_new_learners
 from classroom.models import Classroom
 from core.tables import Column, read_table
 from core.uploads import Preview, Sample, Upload, ignored_headings
@@ -30,10 +31,13 @@ def attempts_preview(classroom: Classroom, file: Upload) -> Preview:
         overlap = _("Answers: %(new)d new, %(old)d already there.") % {"new": new, "old": found.answers - new}
     else:
         overlap = _("Answers that the classroom already has are not added again.")
+    summary = [_("Layout: %(layout)s") % {"layout": found.layout.label}, counts % vars(found), overlap]
+    if found.new_learners:
+        summary.append(name_new_learners(found.new_learners))
     columns = COLUMNS.get(found.layout)
     headings = [capfirst(each) for each in (_("Learner"), _("concept"), "O/X", _("item"), _("time"))]
     return Preview(
-        [_("Layout: %(layout)s") % {"layout": found.layout.label}, counts % vars(found), overlap],
+        summary,
         [Sample(headings, (_cells(row, classroom) for row in found.rows), found.answers)],
         ignored_headings(read_table(file.data, columns)) if columns else (),
         found.warnings,

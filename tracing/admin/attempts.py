@@ -3,7 +3,9 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
 from django.utils.formats import localize
 from django.utils.html import format_html_join
 from django.utils.timezone import localtime
@@ -12,15 +14,16 @@ from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action, display
 
 from classroom.access import user_of
-from classroom.admin.base import ClassroomFilter, RecordAdmin
+from classroom.admin.base import ClassroomFilter, RecordAdmin, refusal_as_message
 from classroom.admin.upload_forms import ClassroomUploadForm
 from core.uploads import TableField, upload_page
 from tracing.actions import queue_upload
+from tracing.actions.undo import undo_import
 from tracing.admin.attempt_preview import attempts_preview
 from tracing.models import Attempt, ImportBatch
 
 Status = ImportBatch.Status
-STATUS_COLOURS = {"queued": "", "writing": "info", "complete": "success", "failed": "danger"}
+STATUS_COLOURS = {"queued": "", "writing": "info", "complete": "success", "failed": "danger", "undone": ""}
 
 
 @admin.register(Attempt)
@@ -52,7 +55,16 @@ class UploadForm(ClassroomUploadForm):
 
 @admin.register(ImportBatch)
 class ImportBatchAdmin(RecordAdmin):
-    list_display = ["file_name", "classroom", "state", "imported", "duplicates", "skipped", "created_at"]
+    list_display = [
+        "file_name",
+        "id",
+        "classroom",
+        "state",
+        "imported",
+        "duplicates",
+        "skipped",
+        "created_at",
+    ]
     list_filter = [("classroom", ClassroomFilter), "status", "created_at"]
     search_fields = ["file_name", "classroom__name"]
     fields = readonly_fields = ["file_name", "classroom", "result", "created_by", "created_at"]
@@ -62,6 +74,10 @@ class ImportBatchAdmin(RecordAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[ImportBatch]:
         return super().get_queryset(request).defer("queued_rows")
+
+    def get_urls(self) -> list[URLPattern]:
+        undo = self.admin_site.admin_view(self.undo)
+        return [path("<int:batch_id>/undo/", undo, name="tracing_importbatch_undo"), *super().get_urls()]
 
     @display(description=_("status"), ordering="status", label=STATUS_COLOURS)
     def state(self, batch: ImportBatch) -> tuple[str, str]:
@@ -74,7 +90,23 @@ class ImportBatchAdmin(RecordAdmin):
         if batch.status == Status.FAILED:
             lines = [gettext("Nothing was saved."), *batch.problems]
             return format_html_join("", "<p>{}</p>", zip(lines))
+        if batch.status == Status.UNDONE:
+            return gettext("This import was undone.")
         return gettext("The answers are being imported. This page updates itself.")
+
+    def undo(self, request: HttpRequest, batch_id: int) -> HttpResponse:
+        batch = get_object_or_404(self.get_queryset(request), pk=batch_id)
+        if request.method == "POST":
+            with refusal_as_message(request):
+                undo_import(batch, by=user_of(request))
+            return redirect("admin:tracing_importbatch_change", batch.pk)
+        context = {
+            **self.admin_site.each_context(request),
+            "opts": self.opts,
+            "title": gettext("Undo this import"),
+            "batch": batch,
+        }
+        return TemplateResponse(request, "tracing/undo_import.html", context)
 
     @action(description=_("Import answers"), url_path="upload", icon="upload", permissions=["view"])
     def upload(self, request: HttpRequest) -> HttpResponse:

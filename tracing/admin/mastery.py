@@ -39,7 +39,7 @@ class MasteryAdmin(RecordAdmin):
     fields = readonly_fields = [
         "learner", "concept", "attempts", "p_know", "p_learn", "p_forget", "p_guess", "p_slip", "version"
     ]  # fmt: skip
-    ordering = ["learner__classroom_id", "learner__code", "concept__code"]
+    ordering = ["learner", "concept__code"]
     actions_list = ["download"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Mastery]:

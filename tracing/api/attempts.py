@@ -25,6 +25,7 @@ from core.tables import write_csv
 from core.uploads import Upload
 from knowledge.access import concepts_of
 from tracing.actions import queue_upload, record_attempt
+from tracing.actions.undo import undo_import
 from tracing.api.fields import AnswerSerializer, AnswerTime, TimeFilter, learners_of
 from tracing.models import Attempt, ImportBatch
 from tracing.models.attempts import MAX_ITEM_LENGTH
@@ -186,3 +187,15 @@ class ImportBatches(ListModelMixin, RetrieveModelMixin, Resource):
 
     def get_queryset(self) -> QuerySet[ImportBatch]:
         return within_classrooms(super().get_queryset(), "classroom", self.user)
+
+    @extend_schema(summary="Undo an import", request=None, responses={202: JobSerializer})
+    @action(["post"], detail=True)
+    def undo(self, request: Request, pk: int) -> Response:
+        """Its attempts stop counting at once. The job works mastery out again."""
+        batch = self.get_object()
+
+        def start() -> str:
+            undo_import(batch, by=self.user)
+            return reverse("api:import-batch-detail", args=[batch.pk])
+
+        return self.accepted(start)

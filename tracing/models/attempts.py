@@ -20,6 +20,7 @@ class ImportBatch(models.Model):
         WRITING = "writing", pgettext_lazy("import", "Importing")
         COMPLETE = "complete", pgettext_lazy("import", "Complete")
         FAILED = "failed", pgettext_lazy("import", "Failed")
+        UNDONE = "undone", pgettext_lazy("import", "Undone")
 
     classroom = models.ForeignKey(Classroom, models.PROTECT, "import_batches", verbose_name=_("classroom"))
     file_name = models.CharField(_("file"), max_length=255, blank=True)
@@ -35,6 +36,13 @@ class ImportBatch(models.Model):
     # The end of the sequence numbers set aside for this batch. A writer that finds another value
     # here has been replaced, and stops.
     last_sequence = models.PositiveBigIntegerField(default=0, editable=False)
+    # Earlier imports that this one builds on, and that cannot be undone before it.
+    continues = models.ManyToManyField("self", "continued_by", symmetrical=False, editable=False)
+    # Ids and no relation, or a merge would pass the mark on to the learner who is kept.
+    added_learners = models.JSONField(default=list, editable=False)
+    # A file of marks changes a paper test's grid, which owns the attempts.
+    paper_test = models.ForeignKey("tracing.Quiz", models.PROTECT, "imports", null=True, editable=False)
+    grid_changes = models.JSONField(default=dict, editable=False)  # See `paper_files.GridChanges`.
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     touched_at = models.DateTimeField(default=timezone.now, editable=False)
 
@@ -66,7 +74,7 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
 
 
 class Attempt(models.Model):
-    """One answer. Read them through `counted()`, which leaves out those of unfinished imports."""
+    """One answer. Read them through `counted()`, which leaves out those of unfinished or undone imports."""
 
     classroom = models.ForeignKey(
         Classroom, models.PROTECT, "attempts", verbose_name=_("classroom"), db_index=False

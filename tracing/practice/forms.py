@@ -7,7 +7,7 @@ from classroom.models import Classroom, Learner
 from knowledge.labels import LabelIndex
 from knowledge.models import Concept
 from knowledge.selectors import curriculum_of, items_for
-from tracing.models import Quiz, QuizQuestion
+from tracing.models import ImportBatch, Quiz, QuizQuestion
 from tracing.practice.paper import Cell, as_mark, grid_of
 from tracing.practice.quizzes import MAX_QUESTIONS
 from tracing.practice.selectors import practisable_concepts
@@ -83,6 +83,7 @@ class GridForm(forms.Form):
     def __init__(self, quiz: Quiz, data: Any = None) -> None:
         super().__init__(data)
         self._tested, self._stored = grid_of(quiz)
+        self.last_import = quiz.imports.filter(status=ImportBatch.Status.COMPLETE).last()
         self.questions, self.learners = list(self._tested), list(quiz.classroom.learners.all())
         concepts = curriculum_of(quiz.classroom).concepts.order_by("pk")
         self._index = LabelIndex(concepts)

@@ -1,6 +1,7 @@
 """A paper test's grid from a file: a row for each learner, and a column for each question."""
 
 from dataclasses import dataclass
+from typing import TypedDict
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -9,19 +10,26 @@ from django.utils.translation import pgettext
 from classroom import events
 from classroom.events import Actor
 from classroom.learner_codes import LEARNER_COLUMN, LearnerIndex
-from classroom.models import Learner
+from classroom.models import Learner, User
 from core.tables import CellError, Column, TableError, fold, parse_correct, read_table
 from core.uploads import ignored_headings
 from knowledge.labels import LabelIndex
 from knowledge.selectors import curriculum_of
-from tracing.models import Quiz
+from tracing.models import ImportBatch, Quiz
 from tracing.practice.forms import MARKS
-from tracing.practice.paper import Concepts, as_mark, grid_of, save_grid
+from tracing.practice.paper import Cell, Concepts, as_mark, grid_of, marks_of, save_grid
 
 MAX_ROWS = 2000
 HEADINGS = ["{}", "question {}", "{}번", "문항 {}", "문제 {}", "{}번 문항"]
 # In the learner column, these head the row that names each question's concept.
 CONCEPT_ROW = {"concept", "concepts", "skill", "개념"}
+
+
+class GridChanges(TypedDict):
+    """What a file did to a grid, as (id, before, after)."""
+
+    marks: list[tuple[int, bool | None, bool]]  # By attempt.
+    concepts: list[tuple[int, int | None, int]]  # By question.
 
 
 @dataclass(frozen=True)
@@ -53,7 +61,8 @@ def grid_rows(quiz: Quiz) -> list[list[str]]:
 def import_marks(quiz: Quiz, data: bytes, *, file_name: str = "", by: Actor) -> MarksReport:
     """All of the file or none of it. An empty cell leaves the grid's mark as it is."""
     classroom = events.lock(quiz.classroom)
-    concepts, stored = grid_of(quiz)
+    tested, stored = grid_of(quiz)
+    concepts = tested.copy()
     columns = [Column(f"q{q.number}", [each.format(q.number) for each in HEADINGS]) for q in concepts]
     table = read_table(data, [LEARNER_COLUMN, *columns], name=file_name, max_rows=MAX_ROWS)
     learners = LearnerIndex(classroom.learners.all())
@@ -83,7 +92,52 @@ def import_marks(quiz: Quiz, data: bytes, *, file_name: str = "", by: Actor) -> 
     save_grid(quiz, concepts, stored | cells, by=by)
     added, unchanged = len(cells.keys() - stored.keys()), len(cells.items() & stored.items())
     corrected = len(cells) - added - unchanged
+    if added or corrected or concepts != tested:
+        earlier = list(quiz.imports.filter(status=ImportBatch.Status.COMPLETE))
+        quiz.imports.create(
+            classroom=classroom,
+            file_name=file_name[:255],
+            created_by=by if isinstance(by, User) else None,
+            status=ImportBatch.Status.COMPLETE,
+            imported=added + corrected,
+            duplicates=unchanged,
+            grid_changes=_changes_since(quiz, tested, stored),
+        ).continues.set(earlier)
     return MarksReport(concepts, marks, added, corrected, unchanged, ignored_headings(table))
+
+
+def restore_grid(quiz: Quiz, changes: GridChanges, *, by: Actor) -> None:
+    """Part of undoing an import. A mark or a concept that has been changed again since is left alone."""
+    (concepts, stored), attempts = grid_of(quiz), marks_of(quiz)
+    old_marks = {(attempt, after): before for attempt, before, after in changes["marks"]}
+    cells = {
+        (learner, question): old_marks.get((attempts[learner.pk, question.pk].pk, mark), mark)
+        for (learner, question), mark in stored.items()
+    }
+    marked = {question for (_learner, question), mark in cells.items() if mark is not None}
+    old_concepts = {(question, after): before for question, before, after in changes["concepts"]}
+    available = curriculum_of(quiz.classroom).concepts.in_bulk(filter(None, old_concepts.values()))
+    for question, concept in concepts.items():
+        if concept and (question.pk, concept.pk) in old_concepts:
+            before = available.get(old_concepts[question.pk, concept.pk])
+            if before or question not in marked:  # A mark that stays needs a concept.
+                concepts[question] = before
+    save_grid(quiz, concepts, cells, by=by)
+
+
+def _changes_since(quiz: Quiz, tested: Concepts, stored: dict[Cell, bool]) -> GridChanges:
+    (concepts, marks), attempts = grid_of(quiz), marks_of(quiz)
+    return GridChanges(
+        marks=[
+            (attempts[learner.pk, question.pk].pk, stored.get((learner, question)), mark)
+            for (learner, question), mark in marks.items() - stored.items()
+        ],
+        concepts=[
+            (question.pk, before.pk if (before := tested[question]) else None, concept.pk)
+            for question, concept in concepts.items()
+            if concept and concept != tested[question]
+        ],
+    )
 
 
 def _mark(cell: str) -> bool | None:

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from classroom.learner_codes import name_new_learners
 from core.commands import ProductCommand
 from core.tables import read_file
 from tracing.actions import import_attempts
@@ -32,6 +33,10 @@ class Command(ProductCommand):
         )
         for warning in batch.warnings():
             self.warn(warning)
+        # Where every learner is new, none of them is a surprise.
+        if 0 < len(batch.added_learners) < batch.classroom.learners.count():
+            added = batch.classroom.learners.filter(pk__in=batch.added_learners)
+            self.warn(name_new_learners(added.values_list("code", flat=True)))
         outside = batch.attempts.filter(concept__is_placeholder=True).values_list("concept__name", flat=True)
         if names := sorted(outside.distinct()):
             self.warn(f"Skills that are in no imported graph ({len(names)}): {some_of(names)}")
@@ -41,3 +46,4 @@ class Command(ProductCommand):
             )
         else:
             self.stdout.write(batch.summary())
+            self.stdout.write(f"To take it back: undo_import {batch.pk}")

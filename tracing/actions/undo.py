@@ -1,0 +1,67 @@
+"""Taking an import of answers or marks back."""
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext as _
+
+from classroom import events
+from classroom.events import Actor
+from classroom.rosters.merging import keys_to_learner
+from core.errors import Conflict
+from core.jobs import Lane, enqueue
+from knowledge.selectors import curriculum_of
+from tracing.actions.batches import discard_unfinished, is_importing
+from tracing.actions.replay import forget_mastery
+from tracing.actions.versions import refresh_mastery
+from tracing.events import Kind
+from tracing.live import notify_learners
+from tracing.models import ImportBatch
+from tracing.practice.paper_files import restore_grid
+from tracing.selectors import attempts_in
+
+UNDO_JOB = "tracing.finish_undo"
+
+Status = ImportBatch.Status
+
+
+@transaction.atomic
+def undo_import(batch: ImportBatch, *, by: Actor = None) -> None:
+    """Its answers stop counting at once. A job deletes them, and works mastery out again."""
+    classroom = events.lock(batch.classroom)
+    batch.refresh_from_db(fields=["status"])
+    if batch.status != Status.COMPLETE:
+        raise Conflict(_("Only an import that is complete can be undone, and only once."))
+    if later := batch.continued_by.filter(status=Status.COMPLETE).order_by("pk").last():
+        raise Conflict(_("“%(later)s” continues this import. Undo that one first.") % {"later": later})
+    if batch.paper_test:
+        restore_grid(batch.paper_test, batch.grid_changes, by=by)
+    else:
+        forget_mastery(classroom.learners.filter(pk__in=batch.attempts.values("learner")))
+    batch.status = Status.UNDONE
+    batch.save(update_fields=["status"])
+    events.record(classroom, Kind.IMPORT_UNDONE, by, batch=batch.pk)
+    enqueue(UNDO_JOB, Lane.HEAVY, {"batch": batch.pk})
+
+
+def finish_undo(batch: ImportBatch) -> None:
+    curriculum = curriculum_of(batch.classroom)
+    if not attempts_in(curriculum).exists():  # There is nothing to fit again, and the old fit must not stay.
+        curriculum.model_versions.filter(is_default=True, attempts__gt=0).update(is_default=False)
+    refresh_mastery(curriculum)
+    discard_unfinished()
+    _remove_added_learners(batch)
+    notify_learners(batch.classroom)
+
+
+@transaction.atomic
+def _remove_added_learners(batch: ImportBatch) -> None:
+    """One who has been given a team, a card or anything else since then stays."""
+    classroom = events.lock(batch.classroom)
+    if is_importing(classroom):  # That import may be about to write their answers.
+        return
+    unused = classroom.learners.filter(pk__in=batch.added_learners)
+    for key in keys_to_learner():
+        unused = unused.exclude(Exists(key.model._base_manager.filter(**{key.name: OuterRef("pk")})))
+    if removed := list(unused.values_list("pk", flat=True)):
+        unused.delete()
+        events.record(classroom, Kind.IMPORTED_LEARNERS_REMOVED, None, batch=batch.pk, learners=removed)
