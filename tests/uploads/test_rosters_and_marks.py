@@ -8,8 +8,9 @@ from classroom.models import Classroom, Membership
 from classroom.rosters.actions import import_roster
 from core.errors import Refusal
 from knowledge.actions import import_graph
+from tracing.practice.forms import GridForm
 from tracing.practice.paper import create_paper_test
-from tracing.practice.paper_files import import_marks
+from tracing.practice.paper_files import grid_rows, import_marks
 
 
 def teams(classroom):
@@ -83,3 +84,10 @@ def test_marks_correct_the_grid_and_never_empty_it(classroom, teacher):
         ("S2", "a", True),
         ("S2", "b", True),
     ]
+
+
+def test_the_grid_and_its_template_list_learners_as_a_spreadsheet_does(classroom, teacher):
+    ensure_learners(classroom, ["10", "2", "1"])
+    quiz = create_paper_test(classroom, "Sums", taken_on=classroom.today(), question_count=1, by=teacher)
+    assert [learner.code for learner, _fields in GridForm(quiz, None).rows()] == ["1", "2", "10"]
+    assert [row[0] for row in grid_rows(quiz)[2:]] == ["1", "2", "10"]

@@ -1,7 +1,6 @@
 """What the teacher's pages read. No function's number of queries grows with the class or the curriculum."""
 
 import hashlib
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -77,16 +76,6 @@ def graph_of(classroom: Classroom) -> Graph:
     pairs = edges.values_list("prerequisite", "concept")
     # An import may land between the two reads.
     return Graph(concepts, tuple(pair for pair in pairs if pair[0] in concepts and pair[1] in concepts))
-
-
-def learners_of(classroom: Classroom) -> list[Learner]:
-    """In the order that people expect: S2 before S10."""
-
-    def natural(learner: Learner) -> list[str | int]:
-        parts = re.split(r"([0-9]+)", learner.code)
-        return [int(part) if index % 2 else part for index, part in enumerate(parts)]
-
-    return sorted(classroom.learners.all(), key=natural)
 
 
 class ClassMastery:

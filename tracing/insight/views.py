@@ -16,7 +16,7 @@ from tracing.insight.needs import needs_of, suggest_groups
 from tracing.insight.pacing import render_paced
 from tracing.insight.paging import LinkedPage
 from tracing.insight.reports import reports_of
-from tracing.insight.selectors import ClassMastery, graph_of, learners_of
+from tracing.insight.selectors import ClassMastery, graph_of
 
 LEARNERS_PER_PAGE = 40
 COLUMNS_PER_PAGE = 120
@@ -29,7 +29,7 @@ CURVES_PER_PAGE = 12
 def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     def context() -> dict[str, Any]:
         mastery = ClassMastery(classroom)
-        learners = LinkedPage(request, "page", learners_of(classroom), LEARNERS_PER_PAGE)
+        learners = LinkedPage(request, "page", list(classroom.learners.all()), LEARNERS_PER_PAGE)
         columns = LinkedPage(request, "concepts", mastery.summaries(), COLUMNS_PER_PAGE)
         return {
             "mastery": mastery,
@@ -46,7 +46,7 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
 def needs(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     def context() -> dict[str, Any]:
         mastery = ClassMastery(classroom)
-        found = needs_of(learners_of(classroom), mastery)
+        found = needs_of(list(classroom.learners.all()), mastery)
         return {
             "mastery": mastery,
             "has_answers": mastery.rows.exists(),
@@ -105,7 +105,7 @@ def graph(request: HttpRequest, classroom: Classroom) -> HttpResponse:
         return {
             "mastery": mastery,
             "learner": learner,
-            "learners": lambda: learners_of(classroom),  # Only the page lists them, not its fragment.
+            "learners": classroom.learners.all(),
             "colours": colours_of(mastery, learner),
         }
 
@@ -125,7 +125,7 @@ def report(request: HttpRequest, classroom: Classroom, learner_id: int | None = 
 
     def context() -> dict[str, Any]:
         page = LinkedPage(
-            request, "page", [learner] if learner else learners_of(classroom), LEARNERS_PER_PAGE
+            request, "page", [learner] if learner else list(classroom.learners.all()), LEARNERS_PER_PAGE
         )
         return {
             "title": _("Learning report"),
