@@ -111,7 +111,7 @@ def paper(request: HttpRequest, classroom: Classroom, phase: str, learner_id: in
         except Refusal as error:
             refusal = error
         else:
-            if following := classroom.learners.filter(code__gt=learner.code).first():
+            if following := classroom.learners.filter(sort_key__gt=learner.sort_key).first():
                 return redirect("sittings:paper", classroom.pk, phase, following.pk)
             return redirect("sittings:home", classroom.pk)
     context = {
