@@ -38,7 +38,7 @@ def text(request: HttpRequest, coder: User, token: str) -> HttpResponse:
     context = {
         "text": words,
         # Forms are counterbalanced, so the question does not tell a pre-test from a post-test.
-        "asked": answer.question.text if answer else "",
+        "asked": answer.question_text if answer else "",
         "questions": [] if words is None else questions_for(task),
         "queue": queue,
         "previous": queue.last_rated(before=task.rated_at),

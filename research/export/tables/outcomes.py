@@ -57,7 +57,7 @@ _RATER = [
         Column("form", Form, "Form", "검사형", "question__form"),
         Column("question_number", Type.ID, "Question number", "문항 번호", "question__number"),
         Column("kind", TestQuestion.Kind, "Kind of question", "문항 종류", "question__kind"),
-        Column("question", Type.TEXT, "Question", "문항", "question__text"),
+        Column("question", Type.TEXT, "Question", "문항", "question_text"),
         Column("text", Type.TEXT, "Answer", "답안"),
         TEXT_STATUS,
         Column("is_from_paper", Type.FLAG, "Typed in from paper", "종이 답안을 옮겨 적음"),
