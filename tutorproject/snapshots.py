@@ -1,31 +1,60 @@
 """Copies that are made without being asked for: before the server starts, and before a migration."""
 
 import logging
+import shutil
 from pathlib import Path
 
+from django.conf import settings
 from django.db import connection
 from django.utils import timezone
+from filelock import FileLock
 
 from core.backup_register import backups_folder
 from core.commands import has_pending_migrations
+from core.errors import Refusal
+from core.jobs import roster
 from tutorproject import schema_versions
 from tutorproject.backups import sqlite
 from tutorproject.backups.folder import refusing_failures, workspace
-from tutorproject.backups.making import back_up
+from tutorproject.backups.making import SPARE_BYTES, back_up
 
 logger = logging.getLogger(__name__)
 
 KEEP = 5
 
 
+def taking_turns(task: str) -> FileLock:
+    """Among the processes that share the data folder. One that dies gives up its turn."""
+    return FileLock(roster.folder() / f"{task}.lock")
+
+
 def snapshot_database() -> Path | None:
     """Copies made before an upgrade are counted apart, so that ordinary restarts do not push them out."""
     if has_pending_migrations():
-        return snapshot_before_migrating()
+        try:
+            return snapshot_before_migrating()
+        except Refusal as refusal:
+            raise Refusal(f"{refusal} Back up to another disk, then run migrate --no-backup.") from refusal
     try:
-        return _snapshot("start") if connection.vendor == "sqlite" else None
+        return snapshot_if_possible()
     except sqlite.Damaged:  # The lesson may not need the damaged pages, and the good copies stay.
         logger.error("The database file is damaged, so no copy was made. Run tutorgate doctor.")
+        return None
+
+
+def snapshot_if_possible() -> Path | None:
+    """Only damage to the database is raised. A school can be served without a new copy."""
+    if connection.vendor != "sqlite":
+        return None
+    if shutil.disk_usage(settings.TUTORGATE_HOME).free < sqlite.size() + SPARE_BYTES:
+        logger.warning("The disk is nearly full, so no copy of the database was made. Free some space.")
+        return None
+    try:
+        return _snapshot("start")
+    except sqlite.Damaged:
+        raise
+    except Refusal as refusal:
+        logger.warning("No copy of the database was made. %s", str(refusal))
         return None
 
 

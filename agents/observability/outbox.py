@@ -60,9 +60,10 @@ def post() -> Delivery:
 
 @transaction.atomic
 def post_again(traces: QuerySet[PipelineTrace]) -> int:
-    """Send the traces and ratings among these that Langfuse lacks, and say how many there are."""
+    """Send the traces and ratings among these that Langfuse lacks, unless erased. Says how many."""
     lacking = [Delivery.LOCAL, Delivery.REFUSED]
-    finished = PipelineTrace.objects.filter(pk__in=traces.values("pk")).exclude(latency_ms=None)
+    kept = PipelineTrace.objects.filter(pk__in=traces.values("pk"), redacted_at=None)
+    finished = kept.exclude(latency_ms=None)
     ratings = TraceRating.objects.filter(trace__in=finished)
     delivery = post()
     return sum(rows.filter(delivery__in=lacking).update(delivery=delivery) for rows in (ratings, finished))

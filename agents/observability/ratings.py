@@ -1,10 +1,12 @@
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from agents.models import Delivery, PipelineTrace, TraceRating
 from agents.observability import outbox
 from classroom import events
 from classroom.models import User
+from core.errors import Conflict
 from core.live import notify
 from core.text import accept_text
 
@@ -14,6 +16,9 @@ def rate(trace: PipelineTrace, *, helpful: bool, comment: str = "", by: User) ->
     """Rating again replaces this teacher's earlier rating, here and in Langfuse."""
     comment = accept_text(comment, limit=TraceRating.COMMENT_LIMIT).strip()
     classroom = events.lock(trace.classroom)
+    # The comment would be beyond the erasure, and would take the trace to Langfuse with it.
+    if not PipelineTrace.objects.filter(pk=trace.pk, redacted_at=None).exists():
+        raise Conflict(_("This was erased, so it can no longer be rated."))
     delivery = outbox.post()
     rating, _created = TraceRating.objects.update_or_create(
         trace=trace,

@@ -13,6 +13,7 @@ from django.utils import timezone
 from agents.models import PipelineTrace, TraceStep
 from agents.observability import outbox
 from classroom.models import Classroom
+from classroom.safety.scrubbing import scrub_soon
 from classroom.signals import redacted
 
 
@@ -91,3 +92,4 @@ def _store(run: Run) -> None:
         # It was erased while it ran, and its steps have just been written again.
         stored.update(**ending)
         redacted.send(PipelineTrace, row=record)
+        scrub_soon()

@@ -11,6 +11,7 @@ from django.db import transaction
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
+from classroom.integrations.keys import revoke_keys_of
 from classroom.models import School, User
 from classroom.models.cards import CODE_ALPHABET
 from core.errors import Conflict, Forbidden, Refusal
@@ -45,10 +46,12 @@ def create_teachers(usernames: Iterable[str], school_name: str, *, by: User) -> 
 
 
 def reset_password(teacher: User, *, by: User) -> SignIn:
-    """Replace the password, which signs the teacher out everywhere, and let her try again at once."""
+    """Replace the password, which signs her out everywhere and ends her keys. She may try again at once."""
     _require_administrator(by)
     sign_in = issue_password(teacher)
-    teacher.save(update_fields=["password"])
+    with transaction.atomic():
+        teacher.save(update_fields=["password"])
+        revoke_keys_of(teacher)
     lift_lock_out(teacher)
     return sign_in
 

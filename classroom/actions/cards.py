@@ -9,6 +9,7 @@ from classroom import events, guessing
 from classroom.access import CARD_SESSION_KEY, PREVIEW_SESSION_KEY, card_of, is_preview
 from classroom.events import Actor, Kind
 from classroom.models import Card, Classroom, Learner, Team, User
+from core import journal
 from core.errors import Refusal
 from core.live import notify
 from core.live.rechecks import recheck_watchers
@@ -45,7 +46,9 @@ def print_cards(classroom: Classroom, public_url: str, *, by: Actor) -> list[Car
 def reissue_card(holder: Team | Learner, *, by: Actor) -> Card:
     """Replace a lost card, which signs out every device that used it."""
     events.lock(holder.classroom)
-    holder.cards.filter(revoked_at=None).update(revoked_at=timezone.now())
+    if lost := holder.cards.filter(revoked_at=None).first():
+        holder.cards.filter(pk=lost.pk).update(revoked_at=timezone.now())
+        journal.record(journal.Kind.CARD, row=lost.pk, mark=journal.fingerprint(lost.token))
     card = holder.cards.create()
     events.record(
         holder.classroom, Kind.CARD_REISSUED, by, card=card.pk, team=card.team_id, learner=card.learner_id

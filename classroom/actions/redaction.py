@@ -14,6 +14,7 @@ from classroom.live import notify_everyone
 from classroom.models import Classroom, Demonstration, ErasedDraft, PromptVersion, Redactable, User
 from classroom.safety.scrubbing import scrub_soon
 from classroom.signals import redacted
+from core import journal
 
 # A device drops an untouched draft after two weeks by itself.
 DRAFTS_RECALLED_FOR = timedelta(days=15)
@@ -21,7 +22,7 @@ DRAFTS_RECALLED_FOR = timedelta(days=15)
 
 @transaction.atomic
 def erase(row: Redactable, copies: Iterable[Redactable] = (), *, by: User) -> None:
-    """The teacher's erasure, which also clears the database's files."""
+    """The teacher's erasure, which also clears the database's files and its automatic copies."""
     for each in (row, *copies):
         redact(each, by=by)
     scrub_soon()
@@ -39,6 +40,7 @@ def redact(row: Redactable, *, by: User | None) -> None:
             take_back_review(row.review, by=by)
         withdraw_prompt(row, by=by)
 
+    journal.record(journal.Kind.TEXT, model=row._meta.label, row=row.pk, mark=journal.fingerprint(row.salt))
     for field, value in {**row.erased_fields(), "salt": "", "redacted_at": timezone.now()}.items():
         setattr(row, field, value)
     row.save()

@@ -3,6 +3,7 @@ import secrets
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -10,6 +11,7 @@ from django.utils.translation import gettext as _
 from classroom.integrations.models import ApiKey
 from classroom.integrations.scopes import SCOPES
 from classroom.models import User
+from core import journal
 from core.errors import Refusal
 
 
@@ -33,8 +35,16 @@ def issue_key(
     return key, secret
 
 
+@transaction.atomic
 def revoke_key(key: ApiKey) -> None:
-    ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now())
+    if ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now()):
+        journal.record(journal.Kind.KEY, row=key.pk, mark=journal.fingerprint(key.digest))
+
+
+def revoke_keys_of(user: User) -> None:
+    """Whoever knew the old password could have made any of them."""
+    for key in user.api_keys.filter(revoked_at=None):
+        revoke_key(key)
 
 
 def working_keys() -> QuerySet[ApiKey]:

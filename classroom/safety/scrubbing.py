@@ -1,60 +1,76 @@
-"""Erased text lingers in SQLite's write-ahead log and in the slack of its pages. This clears both."""
+"""Erased text lingers in SQLite's write-ahead log and in the slack of its pages, and in copies."""
 
 from contextlib import suppress
 from datetime import timedelta
+from pathlib import Path
 
 from django.db import OperationalError, connection
+from django.dispatch import Signal
 from django.utils import timezone
 
 from classroom.models import Event
 from core.jobs import Lane, collecting_jobs, enqueue
+from core.sqlite.checkpoints import checkpoint
 
 SCRUB_JOB = "classroom.scrub_database"
 # Rewriting the file stops every writer. Up to this size it takes under a second.
 QUICK_TO_REWRITE = 50 * 2**20
 QUIET_FOR = timedelta(minutes=10)
-WAIT_FOR_READERS_MS = 2000
+WAIT_FOR_READERS_SECONDS = 2
 PAUSE_WHEN_BUSY = timedelta(seconds=15)
+
+# For the apps above, which make the copies. Each receiver returns the names of those that it knows are clean.
+clearing_copies = Signal()
 
 
 def scrub_soon(after: timedelta = timedelta(0)) -> None:
     """Part of the transaction that erases."""
-    if connection.vendor == "sqlite":
-        with collecting_jobs():  # Kept from the caller's list, since it may wait for the end of a lesson.
-            payload = {"is_repeat": bool(after)}  # So that a new erasure never joins a postponed job.
-            enqueue(SCRUB_JOB, Lane.MIRRORS, payload, not_before=timezone.now() + after, once=True)
+    with collecting_jobs():  # Kept from the caller's list, since it may wait for the end of a lesson.
+        payload = {"is_repeat": bool(after)}  # So that a new erasure never joins a postponed job.
+        enqueue(SCRUB_JOB, Lane.MIRRORS, payload, not_before=timezone.now() + after, once=True)
 
 
 def scrub() -> None:
+    if connection.vendor == "sqlite":
+        _scrub_database()
+    clear_copies()
+
+
+def clear_copies() -> set[str]:
+    return {name for _receiver, clean in clearing_copies.send(None) for name in clean}
+
+
+def rewrite_or_retry() -> bool:
+    """Rewrite the file now, however large, and say whether that worked. If not, a job tries again."""
+    if connection.vendor != "sqlite":
+        return False
+    if not (is_clean := _rewrite_database_file()):
+        scrub_soon(PAUSE_WHEN_BUSY)
+    return is_clean
+
+
+def _scrub_database() -> None:
     """The log is emptied at once. A large file is rewritten when the school has gone quiet."""
-    if connection.vendor != "sqlite":  # The school has moved since.
-        return
     if not _empty_log():
         scrub_soon(PAUSE_WHEN_BUSY)
-    elif (_file_size() > QUICK_TO_REWRITE and _is_in_use()) or not rewrite_database_file():
+    elif (_file_size() > QUICK_TO_REWRITE and _is_in_use()) or not _rewrite_database_file():
         scrub_soon(QUIET_FOR)
 
 
-def rewrite_database_file() -> bool:
+def _rewrite_database_file() -> bool:
     """Say whether old text is gone. A full disk, or a reader that will not let go, may keep it."""
-    if connection.vendor == "sqlite":
-        with suppress(OperationalError), connection.cursor() as cursor:
-            cursor.execute("VACUUM")
-            return _empty_log()
+    with suppress(OperationalError), connection.cursor() as cursor:
+        cursor.execute("VACUUM")
+        return _empty_log()
     return False
 
 
 def _empty_log() -> bool:
     """It keeps writers waiting while it waits for readers, so it gives a long one up quickly."""
-    with suppress(OperationalError), connection.cursor() as cursor:
-        (usual_wait,) = cursor.execute("PRAGMA busy_timeout").fetchone()
-        cursor.execute(f"PRAGMA busy_timeout = {WAIT_FOR_READERS_MS}")
-        try:
-            is_busy, *_pages = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        finally:
-            cursor.execute(f"PRAGMA busy_timeout = {usual_wait}")
-        return not is_busy
-    return False
+    if connection.in_atomic_block:  # It would wait for this very transaction.
+        return False
+    database = Path(connection.settings_dict["NAME"])
+    return checkpoint(database, "TRUNCATE", wait_seconds=WAIT_FOR_READERS_SECONDS)
 
 
 def _file_size() -> int:

@@ -1,12 +1,14 @@
 from collections.abc import Iterable
-from datetime import date
-from typing import NamedTuple
+from datetime import date, datetime
+from typing import Any, NamedTuple
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.models import Learner, Study, User
+from core import journal
 from core.errors import Refusal
 from research.consent.events import Kind
 from research.consent.models import Consent, ConsentPolicy, TeamRule
@@ -41,11 +43,37 @@ def record_consent(
             _("%(code)s said no on %(date)s. A consent dated before that cannot replace it.")
             % {"code": learner.code, "date": standing.decided_on.isoformat()}
         )
-    consent = Consent.objects.create(
-        study=classroom.study, learner=learner, status=status, decided_on=decided_on, recorded_by=by
+    consent = store_decision(classroom.study, learner, status, decided_on, by=by, recorded_at=timezone.now())
+    # A yes matters to a restore only where it follows a no, which would otherwise be left standing.
+    if learner.consents.exclude(status=Consent.Status.GIVEN).exists():
+        subject = journal_subject(classroom.study, learner)
+        journal.record(journal.Kind.CONSENT, **subject, status=str(status), decided_on=decided_on.isoformat())
+    return consent
+
+
+def journal_subject(study: Study, learner: Learner | None) -> dict[str, Any]:
+    return {
+        "row": study.pk,
+        "mark": journal.fingerprint(study.created_at),
+        "classroom": learner.classroom_id if learner else None,
+        "learner": learner_fingerprint(learner) if learner else None,
+    }
+
+
+def learner_fingerprint(learner: Learner) -> str:
+    return journal.fingerprint(learner.classroom.created_at, learner.code)
+
+
+@transaction.atomic
+def store_decision(
+    study: Study, learner: Learner, status: str, decided_on: date, *, by: User | None, recorded_at: datetime
+) -> Consent:
+    """Without `record_consent`'s checks, for a decision that has passed them."""
+    consent = learner.consents.create(
+        study=study, status=status, decided_on=decided_on, recorded_by=by, recorded_at=recorded_at
     )
     events.record(
-        classroom,
+        learner.classroom,
         Kind.CONSENT_RECORDED,
         by,
         consent=consent.pk,

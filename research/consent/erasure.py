@@ -11,18 +11,18 @@ from django.utils.translation import gettext as _
 from classroom import events
 from classroom.actions.redaction import redact
 from classroom.models import Answer, Classroom, Learner, Study, User
-from classroom.safety.scrubbing import rewrite_database_file
+from classroom.safety.scrubbing import clear_copies, rewrite_or_retry
 from classroom.signals import redacted
+from core import journal
 from core.errors import Refusal
 from core.jobs import Lane, Lease, enqueue, handler
 from core.tables import clean, fold
 from research.consent import receipts
-from research.consent.actions import record_consent
+from research.consent.actions import journal_subject, record_consent
 from research.consent.events import Kind
 from research.consent.models import Consent, Erasure, TeamRule
 from research.consent.scope import Scope, learner_scope, study_scope
 from research.consent.selectors import team_rule
-from research.export.actions import discard_outdated_archives
 
 ERASE_JOB = "research.erase"
 ROWS_A_TRANSACTION = 25
@@ -50,26 +50,29 @@ def require_confirmation(typed: str, study: Study, learner: Learner | None = Non
 def withdraw_learner(learner: Learner, *, by: User | None) -> Erasure:
     """She is out of exports at once, and her text goes as the job runs. Her card still works."""
     record_consent(learner, Consent.Status.WITHDRAWN, by=by)
-    assert learner.classroom.study is not None  # Or there was no consent to record.
-    return _request(learner.classroom.study, learner, by)
+    study = learner.classroom.study
+    assert study is not None  # Or there was no consent to record.
+    return request_erasure(study, learner, team_rule(study), by=by)
 
 
 @transaction.atomic
 def erase_study(study: Study, *, by: User | None) -> Erasure:
     """All free text of the study's classrooms, rehearsals included. Counts, decisions and events stay."""
-    return _request(study, None, by)
+    return request_erasure(study, None, team_rule(study), by=by)
 
 
-def _request(study: Study, learner: Learner | None, by: User | None) -> Erasure:
+@transaction.atomic
+def request_erasure(study: Study, learner: Learner | None, rule: str, *, by: User | None) -> Erasure:
     """Asking again takes up an erasure that was cut short."""
     erasure, created = Erasure.objects.get_or_create(
         study=study,
         learner=learner,
         finished_at=None,
-        defaults={"requested_by": by, "team_rule": team_rule(study)},
+        defaults={"requested_by": by, "team_rule": rule},
     )
     if created:
         _log(erasure, Kind.ERASURE_REQUESTED)
+    journal.record(journal.Kind.ERASURE, **journal_subject(study, learner), rule=str(erasure.team_rule))
     enqueue(ERASE_JOB, Lane.HEAVY, {"erasure": erasure.pk}, once=True)
     return erasure
 
@@ -87,8 +90,8 @@ def run_erasure(lease: Lease) -> None:
     for answer in scope.rows[Answer].filter(redacted_at__lt=erasure.requested_at):
         with transaction.atomic():
             redacted.send(Answer, row=answer)
-    discard_outdated_archives(erasure.study)
-    receipt = receipts.write(erasure, scope, is_file_clean=rewrite_database_file())
+    is_file_clean = rewrite_or_retry()
+    receipt = receipts.write(erasure, scope, is_file_clean=is_file_clean, clean_copies=clear_copies())
     with transaction.atomic():
         lease.finish()
         erasure.receipt, erasure.finished_at = receipt, timezone.now()

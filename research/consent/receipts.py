@@ -28,7 +28,7 @@ def preview(scope: Scope) -> dict[str, Any]:
     return {"texts": counts, "unattributed": scope.unattributed}
 
 
-def write(erasure: Erasure, scope: Scope, *, is_file_clean: bool) -> dict[str, Any]:
+def write(erasure: Erasure, scope: Scope, *, is_file_clean: bool, clean_copies: set[str]) -> dict[str, Any]:
     since = scope.first_written()
     sent = (
         scope.model_calls().exclude(provider=Provider.NULL).values("provider", "requested_model", "purpose")
@@ -42,7 +42,7 @@ def write(erasure: Erasure, scope: Scope, *, is_file_clean: bool) -> dict[str, A
         "unattributed": scope.unattributed,
         "database": connection.vendor,
         "database_file_clean": is_file_clean,
-        "backups": copies_since(since) if since else [],
+        "backups": [name for name in copies_since(since) if name not in clean_copies] if since else [],
         "exports": _exports_since(erasure, since) if since else [],
         "langfuse_traces": [uuid.hex for uuid in traces.values_list("uuid", flat=True)],
         "provider_calls": list(
@@ -86,7 +86,8 @@ def receipt_in_words(receipt: dict[str, Any]) -> list[Section]:
             _(
                 "These were made after the first of the text was written. A bare name is in"
                 " TUTORGATE_HOME/backups, and a path is where the backup command wrote an archive."
-                " Delete them, and any copy kept elsewhere. Restoring one brings the text back."
+                " Delete them, and any copy kept elsewhere. Restoring one in this data folder erases the"
+                " text again, but restoring it anywhere else brings the text back."
             ),
             receipt["backups"],
         ),

@@ -73,3 +73,18 @@ def test_each_key_is_throttled_alone_and_told_how_long_to_wait(api, api_for, tea
     assert (refused.status_code, refused.json()["error"]["code"]) == (429, "throttled")
     assert 0 < int(refused["Retry-After"]) <= 60
     assert api_for(teacher).get(EVENTS).status_code == 200
+
+
+def test_reloading_the_secret_page_makes_no_second_key(client_for, teacher):
+    browser, form = client_for(teacher), {"name": "LMS", "scopes": "events:read"}
+    browser.post(f"{KEYS}add/", form)
+    assert "already has a working key" in browser.post(f"{KEYS}add/", form).text
+    assert ApiKey.objects.count() == 1
+
+
+@pytest.mark.parametrize("page", ["reset-password", "password"])
+def test_a_new_password_ends_that_accounts_keys(client_for, administrator, teacher, outsider, page):
+    secrets = [issue_key("LMS", user, ["events:read"])[1] for user in (teacher, outsider)]
+    form = {"password1": "plum-orchard-71", "password2": "plum-orchard-71", "usable_password": "true"}
+    client_for(administrator).post(f"/admin/classroom/user/{teacher.pk}/{page}/", form)
+    assert [status_with(secret) for secret in secrets] == [401, 200]

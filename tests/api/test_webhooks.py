@@ -185,3 +185,26 @@ def test_neither_crashes_nor_switching_off_lose_a_message(hook, classroom, recei
     latest = pause(classroom)
     run_due()
     assert Delivery.objects.get().event == latest
+
+
+def test_reloading_the_secret_page_changes_nothing(client_for, administrator):
+    browser = client_for(administrator)
+    form = {"name": "LMS", "url": "https://receiver.invalid/", "all_classrooms": "on", "all_kinds": "on"}
+    for _load in range(2):
+        browser.post(f"{WEBHOOKS}add/", form)
+    page = f"{WEBHOOKS}{Webhook.objects.get().pk}/"
+    form = dict(re.findall(r'name="(replacing)" value="(\w+)"', browser.get(f"{page}change/").text))
+    shown = browser.post(f"{page}new-secret/", form).text
+    browser.post(f"{page}new-secret/", form)
+    assert Webhook.objects.get().secret in shown
+
+
+def test_a_webhook_is_deleted_with_what_was_waiting(client_for, administrator, classroom, receiver):
+    webhook = Webhook.objects.create(
+        name="LMS", url=f"{receiver.url}/204", all_classrooms=True, all_kinds=True
+    )
+    pause(classroom)
+    client_for(administrator).post(f"{WEBHOOKS}{webhook.pk}/delete/", {"post": "yes"})
+    run_due()
+    assert (Webhook.objects.count(), Delivery.objects.count(), receiver.messages) == (0, 0, [])
+    assert set(Job.objects.filter(lane="webhooks").values_list("status", flat=True)) == {"done"}

@@ -15,7 +15,7 @@ from django.utils.translation import pgettext_lazy
 from classroom.access import user_of
 from classroom.admin.base import OpenToTeachers
 from classroom.integrations.admin.base import SecretAdmin
-from classroom.integrations.keys import issue_key, revoke_key
+from classroom.integrations.keys import issue_key, revoke_key, working_keys
 from classroom.integrations.models import ApiKey
 from classroom.integrations.scopes import SCOPES, Area
 from classroom.models import User
@@ -36,12 +36,25 @@ class ScopeGrid(forms.CheckboxSelectMultiple):
 
 
 class KeyForm(forms.ModelForm[ApiKey]):
+    asked_by: User
+
     scopes = forms.MultipleChoiceField(
         label=_("Scopes"),
         choices=[(scope, scope) for scope in SCOPES],
         widget=ScopeGrid,
         help_text=_("A key never reaches further than its account does. Writing includes reading."),
     )
+
+    def clean(self) -> None:
+        """Reloading the page that shows the secret sends this form again."""
+        super().clean()
+        owner = self.cleaned_data.get("user", self.asked_by)
+        if working_keys().filter(user=owner, name=self.cleaned_data.get("name")).exists():
+            message = _(
+                "This account already has a working key with this name."
+                " If its secret is lost, revoke it first."
+            )
+            self.add_error("name", message)
 
     def clean_expires_at(self) -> datetime | None:
         expires_at = self.cleaned_data["expires_at"]
@@ -73,7 +86,11 @@ class KeyAdmin(OpenToTeachers, SecretAdmin):
         return ["name", *(["user"] if user_of(request).is_superuser else []), "scopes", "expires_at"]
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
-        return super().get_form(request, obj, change, **(kwargs if obj else {**kwargs, "form": KeyForm}))
+        if obj:
+            return super().get_form(request, obj, change, **kwargs)
+        form: Any = super().get_form(request, obj, change, **{**kwargs, "form": KeyForm})
+        form.asked_by = user_of(request)  # The class is made anew for each request.
+        return form
 
     def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         kwargs["queryset"] = User.objects.filter(is_staff=True, is_active=True).order_by("username")

@@ -50,6 +50,10 @@ class WebhookForm(forms.ModelForm[Webhook]):
         for name in ("classrooms", "kinds"):
             if bool(self.cleaned_data.get(name)) == self.cleaned_data[f"all_{name}"]:
                 self.add_error(name, _("Either choose some here, or switch on “every” above."))
+        # Reloading the page that shows the secret sends this form again.
+        twins = Webhook.objects.filter(name=self.cleaned_data.get("name"), url=self.cleaned_data.get("url"))
+        if not self.instance.pk and twins.exists():
+            self.add_error("name", _("There is already a webhook with this name and address."))
 
 
 @admin.register(Webhook)
@@ -60,6 +64,24 @@ class WebhookAdmin(AdministratorsOnly, SecretAdmin):
     list_filter = ["is_active"]
     search_fields = ["name", "url"]
     change_form_outer_before_template = "admin/integrations/webhook_buttons.html"
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.has_view_permission(request)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would list every delivery, and refuse because those cannot be deleted on their own."""
+        counts = {
+            Webhook._meta.verbose_name_plural: len(objs),
+            Delivery._meta.verbose_name_plural: Delivery.objects.filter(webhook__in=objs).count(),
+        }
+        return [str(webhook) for webhook in objs], counts, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Webhook) -> None:
+        actions.delete_webhook(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Webhook]) -> None:
+        for webhook in queryset:
+            actions.delete_webhook(webhook)
 
     def save_model(self, request: HttpRequest, obj: Webhook, form: Any, change: bool) -> None:
         actions.save_webhook(obj, form.changed_data)
@@ -82,6 +104,9 @@ class WebhookAdmin(AdministratorsOnly, SecretAdmin):
         return redirect("admin:integrations_delivery_changelist")
 
     def new_secret(self, request: HttpRequest, webhook: Webhook) -> HttpResponse:
+        if request.POST.get("replacing", webhook.secret_fingerprint) != webhook.secret_fingerprint:
+            messages.warning(request, _("The secret was already replaced, and is not shown again."))
+            return redirect("admin:integrations_webhook_change", webhook.pk)
         actions.replace_secret(webhook)
         self.log_change(request, webhook, [{"changed": {"fields": ["secret"]}}])
         return self.response_add(request, webhook)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from classroom.models import Classroom, Event
+from core.journal import fingerprint
 from core.models import Job
 
 SECRET_PREFIX = "whsec_"
@@ -52,6 +53,10 @@ class Webhook(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def secret_fingerprint(self) -> str:
+        return fingerprint(self.secret)
 
 
 class Delivery(models.Model):

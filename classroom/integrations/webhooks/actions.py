@@ -11,6 +11,7 @@ from classroom.integrations.models import Delivery, Webhook
 from classroom.integrations.models.webhooks import new_secret
 from classroom.integrations.webhooks.sending import wake
 from classroom.models import Classroom, Event
+from core import journal
 from core.errors import Refusal
 
 
@@ -46,9 +47,30 @@ def save_webhook(webhook: Webhook, changed: list[str]) -> None:
         wake(webhook.pk)  # For what was waiting when it was switched off.
 
 
+@transaction.atomic
 def replace_secret(webhook: Webhook) -> None:
+    _note_end_of_secret(webhook)
     webhook.secret = new_secret()
     webhook.save(update_fields=["secret"])
+
+
+@transaction.atomic
+def delete_webhook(webhook: Webhook) -> None:
+    """With its log, and the messages that were waiting."""
+    _note_end_of_secret(webhook)
+    webhook.delete()
+
+
+@transaction.atomic
+def retire_secret(webhook: Webhook) -> None:
+    """For a secret that a restore brought back. The receiver lacks the new one, so nothing is sent."""
+    replace_secret(webhook)
+    webhook.is_active = False
+    save_webhook(webhook, ["is_active"])
+
+
+def _note_end_of_secret(webhook: Webhook) -> None:
+    journal.record(journal.Kind.WEBHOOK, row=webhook.pk, mark=webhook.secret_fingerprint)
 
 
 @transaction.atomic

@@ -34,7 +34,7 @@ def _come_back_later(lease: Lease, error: Exception) -> None:
 def send_next(lease: Lease) -> None:
     with transaction.atomic():
         webhook = _lock(lease)
-        if not webhook.is_active:
+        if not (webhook and webhook.is_active):
             return
         if (
             (sender := webhook.sender_id)
@@ -48,7 +48,8 @@ def send_next(lease: Lease) -> None:
     outcome = wire.send(delivery) if delivery else None
 
     with transaction.atomic():
-        _lock(lease)
+        if not _lock(lease):
+            return
         lease.finish()
         if delivery and outcome:
             _note_try(delivery, outcome)
@@ -58,9 +59,10 @@ def send_next(lease: Lease) -> None:
         ended.filter(tried_at__lt=timezone.now() - LOG_KEPT_FOR).delete()
 
 
-def _lock(lease: Lease) -> Webhook:
+def _lock(lease: Lease) -> Webhook | None:
+    """None once it has been deleted."""
     # no_key, so that an event's writer can still add a delivery that points at the row.
-    return Webhook.objects.select_for_update(no_key=True).get(pk=lease.payload["webhook"])
+    return Webhook.objects.select_for_update(no_key=True).filter(pk=lease.payload["webhook"]).first()
 
 
 def _waiting(webhook: Webhook) -> QuerySet[Delivery]:

@@ -13,7 +13,9 @@ from agents.models import Delivery, ModelCall, PipelineTrace, Purpose
 from agents.observability import client, outbox
 from agents.observability.ratings import rate
 from agents.system_prompts import add_version, current_system_prompt, shipped_prompt
+from classroom.actions.redaction import redact
 from classroom.models import Learner
+from core.errors import Conflict
 from core.jobs import finishing_jobs, run_due
 from core.jobs.queue import claim
 from core.models import Job
@@ -306,3 +308,14 @@ def test_sending_leaves_no_thread_and_no_global_tracer(langfuse, traced):
     assert langfuse.spans
     assert not started
     assert isinstance(opentelemetry.get_tracer_provider(), opentelemetry.ProxyTracerProvider)
+
+
+def test_an_erased_trace_is_never_queued_again(traced, langfuse, teacher):
+    traced()
+    trace = PipelineTrace.objects.get()
+    rate(trace, helpful=True, by=teacher)
+    redact(trace, by=teacher)
+    assert outbox.post_again(PipelineTrace.objects.all()) == 0
+    with pytest.raises(Conflict):
+        rate(trace, helpful=False, comment="She wrote…", by=teacher)
+    assert outbox.count(Delivery.WAITING) == 0

@@ -24,6 +24,7 @@ from classroom.actions.runs import close_lesson, open_lesson
 from classroom.events import first_broken_link
 from classroom.models import Alert, Lesson, PeerReturn, Redactable
 from classroom.safety.actions import add_note, alert_teacher
+from classroom.safety.scrubbing import SCRUB_JOB
 from core.backup_register import register
 from core.errors import Refusal
 from core.jobs import run_due
@@ -344,6 +345,7 @@ def test_a_trace_erased_while_it_runs_stores_nothing_afterwards(classroom):
         redact(PipelineTrace.objects.get(), by=None)
         run.output = step.output = "zqlate"
     assert not tables_holding("zqlate")
+    assert Job.objects.filter(name=SCRUB_JOB).exists()  # The steps passed through the write-ahead log.
 
 
 def test_a_wrong_confirmation_records_nothing(study, learners):

@@ -13,8 +13,9 @@ from tutorproject import demo
 from tutorproject.demo.study import seed_study_once, study_sign_ins
 from tutorproject.first_run import first_sign_in
 from tutorproject.reading_models import fetch_in_background
+from tutorproject.replay import begin_journal, replay_journal
 from tutorproject.second_renderer import configured_renderer
-from tutorproject.snapshots import snapshot_database
+from tutorproject.snapshots import snapshot_database, taking_turns
 from tutorproject.tuning import BACKLOG, IDLE_CONNECTION_SECONDS, tune_for_serving, use_the_faster_event_loop
 from tutorproject.workers import worker_for
 
@@ -35,9 +36,12 @@ class Command(ProductCommand):
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         if not 0 <= port <= 65535:
             raise CommandError("The port must be between 0 and 65535.")
-        with one_process_at_a_time():
+        with taking_turns("starting"), one_process_at_a_time():
             snapshot_database()
             call_command("migrate", interactive=False, verbosity=0, backup=False)
+            for line in replay_journal().in_words():
+                self.warn(line)
+            begin_journal()
             if options["demo"]:
                 demo.seed_once()
                 seed_study_once()
