@@ -38,7 +38,7 @@ def print_cards(classroom: Classroom, public_url: str, *, by: Actor) -> list[Car
     cards = Card.objects.filter(revoked_at=None).select_related("team", "learner")
     return [
         *cards.filter(team__classroom=classroom).order_by("team__number"),
-        *cards.filter(learner__classroom=classroom).order_by("learner__code"),
+        *cards.filter(learner__classroom=classroom).order_by("learner__sort_key"),
     ]
 
 
@@ -100,8 +100,9 @@ def _recheck_sockets(holder: Team | Learner) -> None:
 
 
 def _sign_in(request: HttpRequest, card: Card) -> Card:
-    sign_out(request)
+    # First, so that the old page never sees its session signed out and reloads over the sign-in.
     request.session.cycle_key()
+    sign_out(request)
     request.session.update({CARD_SESSION_KEY: card.pk, guessing.LAST_CARD_SESSION_KEY: card.pk})
     events.record(card.holder.classroom, Kind.SIGNED_IN, card.holder, card=card.pk)
     return card

@@ -25,7 +25,7 @@ class Section(NamedTuple):
 
 def preview(scope: Scope) -> dict[str, Any]:
     counts = {model._meta.label: rows.count() for model, rows in scope.remaining().items()}
-    return {"texts": counts, "unattributed": scope.unattributed}
+    return {"texts": counts, "unattributed": scope.unattributed, "presumed": scope.presumed}
 
 
 def write(erasure: Erasure, scope: Scope, *, is_file_clean: bool, clean_copies: set[str]) -> dict[str, Any]:
@@ -69,7 +69,14 @@ def preview_in_words(found: dict[str, Any]) -> list[Section]:
         "Their copies in the ledger, traces and jobs go too, and so do stored export archives that hold them."
         " Counts, decisions, right and wrong marks, ratings and the event log stay."
     )
-    return [Section(_("What will be erased"), note, _counts(found)), *_unattributed(found)]
+    sections = [Section(_("What will be erased"), note, _counts(found))]
+    if count := found["presumed"]:
+        why = _(
+            "Nobody recorded who was in the team when these were written, so they are erased with the rest."
+        )
+        line = _("Texts of teams with no members: %(count)d") % {"count": count}
+        sections.append(Section(_("Texts that may be hers"), why, [line]))
+    return sections
 
 
 def receipt_in_words(receipt: dict[str, Any]) -> list[Section]:
