@@ -91,4 +91,6 @@ def run_inference(lease: Lease) -> None:
 
 @handler(FORGET_JOB)
 def run_forgetting(lease: Lease) -> None:
+    if inference := lease.payload.get("inference"):  # By its id, since the clock may have been set back.
+        forget(inference)
     forget_expired()

@@ -46,8 +46,8 @@ def redact(row: Redactable, *, by: User | None) -> None:
     row.save()
     redacted.send(type(row), row=row)
     events.record(classroom, Kind.TEXT_REDACTED, by, table=row.kind, row=row.pk)
-    if row.draft_key:
-        _recall_drafts(classroom, row.draft_key)
+    for key in row.draft_keys:
+        _recall_drafts(classroom, key)
     # An answer often repeats its question.
     if isinstance(row, PromptVersion | Demonstration) and hasattr(row, "answer"):
         redact(row.answer, by=by)

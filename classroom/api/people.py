@@ -104,5 +104,5 @@ class Learners(CardHolders):
 
     @verb("Move a learner to another team", request=LearnerMoveSerializer)
     def move(self, request: Request, pk: int) -> Response:
-        """From today, in the classroom's time zone. Earlier memberships stay on record."""
+        """From this instant. Earlier memberships stay on record."""
         return self.carry_out(people.move_learner, self.validated(LearnerMoveSerializer)["team"])

@@ -40,8 +40,8 @@ class Judgment(Screened):
         return self.submission.team
 
     @property
-    def draft_key(self) -> str:
-        return f"{self.author.topic}.judge-{self.answer_id}-{self.option}"
+    def draft_keys(self) -> list[str]:
+        return [f"{self.author.topic}.judge-{self.answer_id}-{self.option}"]
 
     def wordings(self) -> QuerySet["Judgment"]:
         return self.answer.judgments.filter(option=self.option)
@@ -74,8 +74,8 @@ class Reflection(Screened):
         return self.submission.team
 
     @property
-    def draft_key(self) -> str:
-        return f"{self.author.topic}.reflection-{self.submission.run_id}"
+    def draft_keys(self) -> list[str]:
+        return [f"{self.author.topic}.reflection-{self.submission.run_id}"]
 
     def wordings(self) -> QuerySet["Reflection"]:
         return self.submission.reflections.all()
@@ -134,8 +134,8 @@ class PeerReturn(Reasoned):
         return self.submission.team
 
     @property
-    def draft_key(self) -> str:
-        return f"{self.author.topic}.peer-{self.pk}"
+    def draft_keys(self) -> list[str]:
+        return [f"{self.author.topic}.peer-{self.pk}"]
 
     @property
     def created_at(self) -> datetime:

@@ -31,8 +31,8 @@ class Demonstration(Screened):
         return f"{self.teacher} · {self.run}"
 
     @property
-    def draft_key(self) -> str:
-        return f"{self.run.classroom.topic}.own-{self.run_id}"
+    def draft_keys(self) -> list[str]:
+        return [f"{self.run.classroom.topic}.own-{self.run_id}"]
 
     def wordings(self) -> QuerySet["Demonstration"]:
         return self.run.demonstrations.all()

@@ -94,8 +94,11 @@ class PromptVersion(Screened):
         return self.team
 
     @property
-    def draft_key(self) -> str:
-        return f"{self.team.topic}.prompt-{self.submission.run_id}"
+    def draft_keys(self) -> list[str]:
+        """Its wording is also put in the box when the lesson is edited and opened again."""
+        lesson = self.submission.run.lesson
+        runs = self.team.classroom.runs.filter(lesson__course=lesson.course_id, lesson__number=lesson.number)
+        return [f"{self.team.topic}.prompt-{run.pk}" for run in runs]
 
     @property
     def review(self) -> "Review | None":

@@ -48,9 +48,9 @@ class Redactable(models.Model):
         return attrgetter(self.classroom_path.replace("__", "."))(self)
 
     @property
-    def draft_key(self) -> str:
+    def draft_keys(self) -> list[str]:
         """Where a device may hold this text as a draft: its page's topic and its form's `data-draft`."""
-        return ""
+        return []
 
     def erased_fields(self) -> dict[str, Any]:
         return {self.text_field: ""}

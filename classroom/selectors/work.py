@@ -73,7 +73,7 @@ class TeamWork:
     @property
     def wording_to_revise(self) -> str:
         prompts = [prompt for work in [*self.before_edits, self] for prompt in work.prompts]
-        return prompts[-1].text if prompts and prompts[-1].status != Status.BLOCKED else ""
+        return prompts[-1].shown_to_pupils if prompts and prompts[-1].status != Status.BLOCKED else ""
 
     @property
     def previous(self) -> PromptVersion | None:

@@ -73,7 +73,7 @@ HOLDINGS = [
     Holding(
         _("The event log (ids, times and salted digests), the guard's findings, and receipts of erasures"),
         _("Stays, in its order and verifiable. The salts go, so a digest says nothing of erased text."),
-        "classroom.Event agents.AnswerGuard research.Erasure",
+        "classroom.Event core.JournalEntry agents.AnswerGuard research.Erasure",
     ),
     Holding(
         _(

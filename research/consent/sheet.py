@@ -52,7 +52,7 @@ def _places() -> list[str]:
         _("Database: %(kind)s, at %(place)s. TutorGate does not encrypt it.")
         % {"kind": connection.display_name, "place": place},
         _("Library documents and export archives: %(place)s") % {"place": settings.MEDIA_ROOT},
-        _("Backups: %(place)s. Erasure does not reach them; its receipt names them.")
+        _("Backups: %(place)s. Erasure clears the automatic copies, and its receipt names any others.")
         % {"place": settings.TUTORGATE_HOME / "backups"},
         _(
             "Unsent drafts stay in the tablet's browser. It drops those over 14 days old when"

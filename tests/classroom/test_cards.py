@@ -6,8 +6,8 @@ import segno
 from django.test import Client
 from django.utils import timezone
 
-from classroom.actions.cards import WRONG_CODES_PER_MINUTE, current_card, reissue_card
-from classroom.actions.people import add_learners
+from classroom.actions.cards import WRONG_CODES_PER_MINUTE, current_card, print_cards, reissue_card
+from classroom.actions.people import add_learners, ensure_learners
 from core import network
 
 
@@ -66,6 +66,14 @@ class TestChangingCard:
         assert "Team 2" in tablet.get("/team/").text
         assert late.status_code == 409
 
+    def test_the_fetch_that_a_closed_socket_starts_waits_too(self, tablet, old_fetch, teams, monkeypatch):
+        replies = []
+        monkeypatch.setattr(
+            "classroom.actions.cards.recheck_watchers", lambda *_: replies.append(old_fetch())
+        )
+        tablet.get(f"/join/{current_card(teams[1]).token}/")
+        assert [reply.status_code for reply in replies] == [409]
+
     def test_a_page_whose_new_cookie_never_comes_is_signed_out(self, tablet, old_fetch, teams, monkeypatch):
         tablet.get(f"/join/{current_card(teams[1]).token}/")
         later = timezone.now() + timedelta(minutes=1)
@@ -91,6 +99,12 @@ def test_a_teacher_can_try_a_card_and_stay_signed_in(client_for, teacher, team):
     phone.post("/sign-out/")
     assert phone.get("/team/").status_code == 302
     assert phone.get("/admin/").status_code == 200
+
+
+def test_cards_are_printed_in_the_learners_order(classroom):
+    ensure_learners(classroom, ["10", "2", "1"])
+    cards = print_cards(classroom, "http://school.test", by=None)
+    assert [card.learner.code for card in cards if card.learner] == ["1", "2", "10"]
 
 
 def test_cards_lead_to_the_public_url(settings, cards_page, classroom, team, teacher):

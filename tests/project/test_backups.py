@@ -102,7 +102,16 @@ def tables_of(database):
 
 
 def files_of(folder):
-    own = ("backups", "backup-register", "tutorgate.sqlite3", home_lock.FILE, "secret-key.lock", "uses-")
+    own = (
+        "journal.jsonl",
+        "workers",
+        "backups",
+        "backup-register",
+        "tutorgate.sqlite3",
+        home_lock.FILE,
+        "secret-key.lock",
+        "uses-",
+    )
     files = {str(path.relative_to(folder)): path for path in folder.rglob("*") if path.is_file()}
     return {name: path.read_bytes() for name, path in files.items() if not name.startswith(own)}
 

@@ -243,6 +243,7 @@ def test_a_withdrawal_reaches_a_copy_of_text_that_a_restore_has_dropped(home, te
 
 
 def test_no_byte_of_a_withdrawn_pupils_text_is_left_even_after_a_restore(pupils, teacher, tmp_path):
+    revoke_key(issue_key("LMS", teacher, ["events:read"])[0])  # So that there is a journal to leave out.
     request_export(pupils.study, by=teacher)
     run_due()
     back_up(older := tmp_path / "older.zip")

@@ -30,7 +30,7 @@ def request_inference(steps: list[Step], version: ModelVersion, *, by: User) -> 
     inference = Inference.objects.create(
         user=by, version=version, history=steps, expires_at=timezone.now() + KEPT_FOR
     )
-    enqueue(FORGET_JOB, Lane.TRACING, {}, not_before=inference.expires_at)
+    enqueue(FORGET_JOB, Lane.TRACING, {"inference": inference.pk}, not_before=inference.expires_at)
     return inference, enqueue(INFERENCE_JOB, Lane.TRACING, {"inference": inference.pk})
 
 

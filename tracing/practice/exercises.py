@@ -15,7 +15,7 @@ from classroom.models.redactable import new_salt
 from classroom.safety.actions import act_on_screening
 from classroom.safety.screening import screen_text
 from classroom.study_rules import require_allowed
-from core.errors import Conflict
+from core.errors import Conflict, Refusal
 from core.live import notify
 from core.text import accept_text
 from knowledge.actions import generate_item

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from django.conf import settings
 from django.db import DatabaseError, connection
 
+from core import journal
 from core.backup_register import backups_folder
 from core.errors import Refusal
 from core.jobs import roster
@@ -46,7 +47,7 @@ def is_left_out(path: Path) -> bool:
     database = sqlite.files() if connection.vendor == "sqlite" else sqlite.files(home / sqlite.USUAL_NAME)
     locks = [roster.folder(), home / home_lock.FILE, home / KEY_LOCK]
     marks = [home / home_marks.POSTGRESQL, home / home_marks.RESTORING]
-    if path in [backups_folder(), *locks, *marks]:
+    if path in [backups_folder(), journal.path(), *locks, *marks]:
         return True
     return path.resolve() in [*database, settings.READING_MODELS_FOLDER]
 

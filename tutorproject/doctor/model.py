@@ -41,7 +41,7 @@ def model() -> Finding:
     return _ask_provider(_servers_profile(), if_unlisted=fix)
 
 
-def in_light_of_the_ledger(finding: Finding) -> Finding:
+def with_studies_and_calls(finding: Finding) -> Finding:
     """The worst of the server's model and those of the studies under way, with their latest calls."""
     if finding.has_failed:
         return finding

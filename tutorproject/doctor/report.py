@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy
 
 from tutorproject.doctor import mail, services, storage
 from tutorproject.doctor.findings import Finding, Status
-from tutorproject.doctor.model import in_light_of_the_ledger, model
+from tutorproject.doctor.model import model, with_studies_and_calls
 from tutorproject.doctor.reading import reading_models
 from tutorproject.doctor.workers import workers
 
@@ -55,7 +55,7 @@ def examine() -> dict[str, Finding]:
     found["workers"] = _after(found["migrations"], workers)
     found |= {name: _result(future, deadline) for name, future in started.items()}
     if found["migrations"].status == Status.OK:
-        found["model"] = _run(lambda: in_light_of_the_ledger(found["model"]))
+        found["model"] = _run(lambda: with_studies_and_calls(found["model"]))
         found["mail"] = _run(lambda: mail.in_light_of_the_addresses(found["mail"]))
     return {name: found[name] for name in TITLES}
 

@@ -52,7 +52,9 @@ def learner(request: HttpRequest, classroom: Classroom, learner_id: int) -> Http
         feedback = latest_feedback(shown)
         return {
             "learner": shown,
-            "next_learner": classroom.learners.filter(code__gt=shown.code, feedback__isnull=False).first(),
+            "next_learner": classroom.learners.filter(
+                sort_key__gt=shown.sort_key, feedback__isnull=False
+            ).first(),
             "feedback": feedback,
             "change": feedback and change_since(feedback),
             "thresholds": thresholds_of(classroom),

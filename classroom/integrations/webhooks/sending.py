@@ -6,7 +6,7 @@ Tries are counted on the delivery, so the job system's own few quick retries are
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from classroom.integrations.models import Delivery, Webhook
@@ -43,7 +43,10 @@ def send_next(lease: Lease) -> None:
         ):
             return  # That job looks for more when it ends.
         Webhook.objects.filter(pk=webhook.pk).update(sender=lease.job_id)
-        delivery = _waiting(webhook).filter(due_at__lte=timezone.now()).select_related("event").first()
+        now = timezone.now()
+        # A first try is always due, and so is one last made in the future: the clock has been set back.
+        _waiting(webhook).filter(Q(tries=0) | Q(tried_at__gt=now), due_at__gt=now).update(due_at=now)
+        delivery = _waiting(webhook).filter(due_at__lte=now).select_related("event").first()
 
     outcome = wire.send(delivery) if delivery else None
 

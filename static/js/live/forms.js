@@ -60,7 +60,8 @@ async function send(url, body, willResend) {
       signal: timeout(SEND_TIMEOUT_MS),
     });
     if (response.status === 204) return "";
-    if (response.status >= 500) return null;
+    const isDiskFull = response.status === 507;
+    if (response.status >= 500 && (willResend || !isDiskFull)) return null;
     return await response.json().then(({ message, retry }) => (retry && willResend ? null : message), () => region.dataset.notSent);
   } catch {
     return null;

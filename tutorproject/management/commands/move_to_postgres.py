@@ -36,5 +36,5 @@ class Command(ProductCommand):
             f"Set DATABASE_URL to that URL in {settings.TUTORGATE_HOME / '.env'}, where every command "
             "finds it. Keep that folder: it holds the uploads and the secret key.\n"
             f"If this was a rehearsal, delete {home_marks.POSTGRESQL} there instead, to stay on SQLite.\n"
-            "The SQLite file stays there too, out of erasure's reach. Delete it once you are sure."
+            "The SQLite file stays there too, and erasures reach it. Delete it once you are sure."
         )

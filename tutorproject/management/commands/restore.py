@@ -8,6 +8,7 @@ from django.utils import timezone
 from core.commands import ProductCommand
 from core.connections import connect_directly
 from tutorproject.backups.restoring import ARCHIVED_ENV, ENV, restore
+from tutorproject.replay import replay_journal
 
 
 class Command(ProductCommand):
@@ -23,6 +24,9 @@ class Command(ProductCommand):
     def handle(self, *, file: Path, replace: bool, **options: Any) -> None:
         connect_directly(timeout_seconds=10)  # A pool's spare connections would pass for a server's.
         restored = restore(file, replace=replace)
+        if not restored.needs_upgrade:  # Otherwise serve replays, once it has migrated.
+            for line in replay_journal().in_words():
+                self.warn(line)
         made_at = timezone.localtime(restored.manifest.made_at)
         if restored.has_other_env:
             self.warn(f"The data folder keeps its own .env. The backup's is beside it, as {ARCHIVED_ENV}.")
@@ -44,4 +48,6 @@ class Command(ProductCommand):
             self.stdout.write(f"What it replaced is in {restored.kept}.")
         if restored.needs_upgrade:
             self.stdout.write("It is from an older release: serve or migrate will upgrade it.")
-        self.stdout.write("Withdrawals and erasures made after the backup must be made again.")
+        self.stdout.write(
+            "Withdrawals and erasures that this folder's journal does not list must be made again."
+        )
