@@ -20,7 +20,7 @@ class Command(ProductCommand):
         parser.add_argument(
             "--to", type=Path, metavar="FILE", help="Instead of replacing the shipped weights."
         )
-        parser.add_argument("--passes", type=int, default=3, choices=range(1, 21), metavar="N")
+        parser.add_argument("--passes", type=int, default=2, choices=range(1, 21), metavar="N")
         parser.add_argument("--seed", type=int, default=0)
 
     def handle(
