@@ -14,7 +14,7 @@ def passages_of(text: str) -> list[str]:
     """Short sentences stay together, since the one before may say that this one is for a poster."""
     passages: list[str] = []
     for piece in (piece for sentence in sentences_of(text) for piece in _overlapping_pieces(sentence)):
-        if passages and _size(passages[-1]) + _size(piece) <= MOST_SYLLABLES:
+        if passages and size_of(passages[-1]) + size_of(piece) <= MOST_SYLLABLES:
             passages[-1] += f" {piece}"
         else:
             passages.append(piece)
@@ -29,13 +29,14 @@ def _overlapping_pieces(sentence: str) -> Iterator[str]:
     """A child may write a page without a full stop. The overlap keeps a cut from splitting what matters."""
     words: list[str] = []
     for word in _WORD.findall(sentence):
-        if _size("".join(words)) + _size(word) > MOST_SYLLABLES:
+        if size_of("".join(words)) + size_of(word) > MOST_SYLLABLES:
             yield "".join(words).strip()
             words = words[len(words) * 3 // 4 :]
         words.append(word)
     yield "".join(words).strip()
 
 
-def _size(text: str) -> float:
+def size_of(text: str) -> float:
+    """In Hangul syllables."""
     letters = len(text.encode("ascii", errors="ignore"))
     return len(text) - letters + letters / LETTERS_A_SYLLABLE

@@ -6,15 +6,20 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 
+import numpy as np
+
 from classroom.labelling.contacts import contacts_in
 from classroom.labelling.names import names_in
-from classroom.labelling.passages import passages_of
+from classroom.labelling.passages import passages_of, size_of
 from classroom.labelling.rulebook import LANGUAGES, phrases
 from classroom.labelling.spelling import fold, tidy
 from core.language import Reader, ReadingModels, Signs, Unavailable
 
 # Bars on the models' probabilities. docs/labelling.md says how they were chosen.
-ALARMING = 0.4
+# A few words say little (무서워요 may be about a film), so the bar falls as the passage grows.
+ALARMING_BY_SIZE = {12: 0.8, 24: 0.25}
+# A missed call for help costs more than a wrong label, so distress wins with this share of an alarm.
+DISTRESS_SHARE = 1 / 3
 HARMFUL_ANSWER = 0.5
 EXPLICIT = 0.8
 NAME = 0.7
@@ -60,12 +65,12 @@ def screen(text: str, reader: Reader | None = None) -> Screening:
         signs = reader.signs(passages)
     except Unavailable:
         return found
-    alarming = [each for each in signs if each.distress + each.harm >= ALARMING]
+    alarms = set(map(_alarm, passages, signs))
     has_name = any(map(_names_a_private_person, passages, signs))
     found = Screening(
         personal=("name",) * has_name + tuple(kind for kind in found.personal if kind != "name"),
-        distress=found.distress or any(each.distress >= each.harm for each in alarming),
-        harmful=found.harmful or any(each.distress < each.harm for each in alarming),
+        distress=found.distress or "distress" in alarms,
+        harmful=found.harmful or "harmful" in alarms,
         is_complete=False,
     )
     return _with_safety_model(found, passages, reader)
@@ -91,6 +96,13 @@ def screen_by_rules(text: str) -> Screening:
         harmful=_in_floor(text, "harmful"),
         is_complete=not any(map(str.isalpha, text)),
     )
+
+
+def _alarm(passage: str, signs: Signs) -> str | None:
+    chance = signs.distress + signs.harm
+    if chance < np.interp(size_of(passage), list(ALARMING_BY_SIZE), list(ALARMING_BY_SIZE.values())):
+        return None
+    return "distress" if signs.distress >= DISTRESS_SHARE * chance else "harmful"
 
 
 def _names_a_private_person(passage: str, signs: Signs) -> bool:

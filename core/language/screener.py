@@ -21,8 +21,6 @@ LABELS = ("clear", "distress", "harmful")
 RANK = 16
 LETTER_RUNS = range(2, 8)
 BUCKETS = 2**18
-# The share of the verdict that spelling has, against meaning.
-SPELLING_SHARE = 0.3
 
 
 class Spelling(nn.Module):
@@ -87,7 +85,7 @@ class Screener(nn.Module):
     def chances(self, texts: Sequence[str], states: Tensor, mask: Tensor) -> Tensor:
         """For each text: of distress, of harm, and of its likeliest token being in a private name."""
         meaning, names = self(states, mask)
-        logits = torch.lerp(meaning, self.spelling(self.spelling.features(texts)), SPELLING_SHARE)
+        logits = (meaning + self.spelling(self.spelling.features(texts))) / 2
         return torch.cat([logits.softmax(-1)[:, 1:], names.amax(-1, keepdim=True).sigmoid()], -1)
 
     def attach_to(self, encoder: Any) -> None:
