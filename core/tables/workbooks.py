@@ -6,14 +6,24 @@ This file is also the trial's program. It imports nothing of Django's, so that i
 """
 
 import io
+import os
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+import psutil
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 TRIAL_SECONDS = 300
+WATCH_SECONDS = 0.005
 _UNCAUGHT_ERROR = 1
 
 
@@ -25,20 +35,50 @@ def visible_sheets(data: bytes) -> Iterator[CalamineSheet]:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     for sheet in workbook.sheets_metadata:
         if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-            yield workbook.get_sheet_by_name(sheet.name)
+            try:
+                yield workbook.get_sheet_by_name(sheet.name, load_merged_cells=True)
+            except MergedCellsNotSupported:  # LibreOffice's own format.
+                yield workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
 
 
 def fits(data: bytes, *, cells: int, memory: int) -> bool:
     """Whether the visible sheets load within so many cells, and so many bytes of memory."""
     # -E keeps out start-up hooks, which would use up the memory. Without -P, our `numbers.py` hides Python's.
-    command = [sys.executable, "-E", "-P", __file__, str(memory)]
-    try:
-        trial = subprocess.run(command, input=data, capture_output=True, timeout=TRIAL_SECONDS, check=False)
-    except subprocess.TimeoutExpired:
-        return False
-    if trial.returncode == _UNCAUGHT_ERROR:
-        raise Unreadable
-    return trial.returncode == 0 and int(trial.stdout) <= cells
+    command = [sys.executable, "-E", "-P", __file__]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as trial:
+        assert trial.stdin
+        assert trial.stdout
+        try:
+            # In a virtual environment on Windows, `trial` is only a launcher, whose child ends with it.
+            loader = psutil.Process(int(trial.stdout.readline()))
+            if hasattr(loader, "rlimit"):  # Linux can also refuse the memory, which is surer than watching.
+                loader.rlimit(psutil.RLIMIT_CORE, (0, 0))  # A dump would hold the file's names.
+                with suppress(ValueError, psutil.AccessDenied):  # The server's own limit is lower.
+                    loader.rlimit(psutil.RLIMIT_AS, (memory, memory))
+            with suppress(OSError), trial.stdin:  # It may run out of memory while reading.
+                trial.stdin.write(data)
+            if not _ends_within(trial, loader, memory):
+                return False
+        finally:
+            trial.kill()
+        if trial.returncode == _UNCAUGHT_ERROR:
+            raise Unreadable
+        return trial.returncode == 0 and int(trial.stdout.read()) <= cells
+
+
+def _ends_within(trial: subprocess.Popen[bytes], loader: psutil.Process, memory: int) -> bool:
+    deadline = time.monotonic() + TRIAL_SECONDS
+    while trial.poll() is None:
+        with suppress(psutil.Error):  # It has just ended.
+            used = loader.memory_info()
+            # Windows also tells what is reserved or swapped out.
+            if max(used.rss, getattr(used, "private", 0)) > memory:
+                return False
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(WATCH_SECONDS)
+    return True
 
 
 def _cells_to_visit(sheet: CalamineSheet) -> int:
@@ -51,15 +91,7 @@ def _cells_to_visit(sheet: CalamineSheet) -> int:
     return rows * sheet.width + merged
 
 
-def _limit_memory(size: int) -> None:
-    """Only Linux enforces it. Elsewhere the memory is at least not the server's, and is freed at once."""
-    with suppress(ImportError, OSError, ValueError):
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A dump would hold the file's names.
-        resource.setrlimit(resource.RLIMIT_AS, (size, size))
-
-
 if __name__ == "__main__":
-    _limit_memory(int(sys.argv[1]))
+    sys.stdout.write(f"{os.getpid()}\n")
+    sys.stdout.flush()
     sys.stdout.write(str(sum(map(_cells_to_visit, visible_sheets(sys.stdin.buffer.read())))))

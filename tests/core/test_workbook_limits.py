@@ -2,10 +2,11 @@ import io
 import re
 import zipfile
 
+import psutil
 import pytest
 import xlsxwriter
 
-from core.tables import Column, TableError, limits, read_table
+from core.tables import Column, TableError, limits, read_table, workbooks
 
 
 def workbook(fill, sheets=1):
@@ -32,6 +33,14 @@ def workbook(fill, sheets=1):
 def test_a_small_workbook_that_would_fill_the_memory_is_refused(fill, sheets):
     with pytest.raises(TableError, match="workbook is too large"):
         read_table(workbook(fill, sheets), [Column("student")])
+
+
+def test_the_memory_is_limited_where_the_system_has_no_limit_to_set(monkeypatch):
+    """As on Windows and macOS."""
+    monkeypatch.delattr(psutil.Process, "rlimit", raising=False)
+    allowance = {"cells": 10**9, "memory": 100 * limits.MEGABYTE}
+    assert workbooks.fits(workbook(lambda sheet: None), **allowance)
+    assert not workbooks.fits(workbook(lambda sheet: sheet.write("Z1000000", "x")), **allowance)
 
 
 def test_short_rows_under_a_vast_header_are_refused(monkeypatch):
