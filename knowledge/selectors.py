@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 
-from django.db.models import CASCADE, ManyToOneRel, Model, Q, QuerySet
+from django.db.models import CASCADE, Exists, ManyToOneRel, Model, OuterRef, Q, QuerySet
 
 from classroom.models import Classroom
 from knowledge.labels import SkillIndex
@@ -24,13 +24,14 @@ def items_for(classroom: Classroom) -> QuerySet[Item]:
     return items_open_to(classroom).filter(generator="", is_retired=False)
 
 
-def is_in_use(row: Model) -> bool:
-    """Whether records, such as answers or a quiz, point at it. What cascades is only derived from it."""
-    return any(
-        relation.field.model._base_manager.filter(**{relation.field.name: row}).exists()
-        for relation in row._meta.get_fields(include_hidden=True)
+def in_use(model: type[Model]) -> Q:
+    """Whether records, such as answers or a quiz, point at a row. What cascades is only derived from it."""
+    records = (
+        Exists(relation.field.model._base_manager.filter(**{relation.field.name: OuterRef("pk")}))
+        for relation in model._meta.get_fields(include_hidden=True)
         if isinstance(relation, ManyToOneRel) and relation.on_delete is not CASCADE
     )
+    return Q(*records, _connector=Q.OR)
 
 
 def counterparts_in(curriculum: Curriculum, concepts: Iterable[Concept]) -> dict[int, Concept]:

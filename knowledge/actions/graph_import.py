@@ -3,17 +3,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from django.db import models, transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from classroom.models import Classroom, User
 from core.errors import Refusal
+from core.tables import fold
 from core.tables.errors import excerpt
 from knowledge.access import check_may_change, concepts_of
 from knowledge.actions.curricula import assign_curriculum, get_or_create_curriculum, lock
 from knowledge.graph_files import GraphFiles
 from knowledge.labels import LabelIndex, free_code
 from knowledge.models import DEFAULT_CURRICULUM, Concept, Curriculum, Prerequisite
-from knowledge.selectors import cycles_in, is_in_use
+from knowledge.selectors import cycles_in, in_use
 from knowledge.signals import concept_merged
 
 EXAMPLES = 5
@@ -94,7 +96,7 @@ def import_graph(
             check_may_change(by, curriculum)
         earlier = list(curriculum.concepts.filter(is_placeholder=False))
         files.adopt_ids(earlier)
-        _check_not_renumbered(earlier, files.concepts)
+        _check_ids_keep_their_meaning(curriculum, earlier, files.concepts)
         renamed = store_concepts(curriculum, files.concepts, files.fields)
         graph = {concept.code: concept for concept in curriculum.concepts.filter(is_placeholder=False)}
         links = [(graph[a], graph[b]) for a, b in sorted(files.read_edges(graph.values()))]
@@ -158,18 +160,38 @@ def store_concepts(curriculum: Curriculum, listed: dict[str, Concept], fields: l
     return renamed
 
 
-def _check_not_renumbered(earlier: list[Concept], listed: dict[str, Concept]) -> None:
-    """An import updates by id, so a name that moves to another id would leave its answers to a stranger."""
-    names = {concept.code: concept.name for concept in earlier}
-    new_codes = {concept.name: code for code, concept in listed.items() if names.get(code) != concept.name}
-    for old in earlier:
-        is_renamed = old.code in listed and listed[old.code].name != old.name
-        if is_renamed and old.name in new_codes and is_in_use(old):
+def _check_ids_keep_their_meaning(
+    curriculum: Curriculum, earlier: list[Concept], listed: dict[str, Concept]
+) -> None:
+    """An import updates by id, so an id that passes to another concept would hand it the answers.
+
+    A few new names are rewordings. Names that move between ids, or that are mostly new, are another graph.
+    """
+    shared = [(old, listed[old.code]) for old in earlier if old.code in listed]
+    if not (renamed := [(old, new) for old, new in shared if fold(old.name) != fold(new.name)]):
+        return
+    is_another_graph = 2 * sum(not _is_reworded(old, new) for old, new in renamed) > len(shared)
+    before = {(concept.code, fold(concept.name)) for concept in earlier}
+    after = {(code, fold(concept.name)) for code, concept in listed.items()}
+    moved = {name for _code, name in before - after} & {name for _code, name in after - before}
+    # A generator's questions, and the answers of a classroom that moves to a copy, go by id too.
+    matters = in_use(Concept) | ~Q(generator="") | Q(origin__isnull=False)
+    taken = set(curriculum.concepts.filter(matters).values_list("pk", flat=True))
+    for old, new in renamed:
+        is_replaced = is_another_graph and not _is_reworded(old, new)
+        if old.pk in taken and (is_replaced or moved & {fold(old.name), fold(new.name)}):
             message = _(
-                "“%(name)s” is in use with the id %(old)s, and the file gives it %(new)s. "
-                "Import the file as a new curriculum, and answers will follow their concepts by name."
+                "The id %(id)s is in use for “%(old)s”, and the file gives it to “%(new)s”. "
+                "Import the file as a new curriculum, and answers will follow their concepts by name. "
+                "If it is the same concept, rename it on its own page first."
             )
-            raise Refusal(message % {"name": excerpt(old.name), "old": old.code, "new": new_codes[old.name]})
+            raise Refusal(message % {"id": old.code, "old": excerpt(old.name), "new": excerpt(new.name)})
+
+
+def _is_reworded(old: Concept, new: Concept) -> bool:
+    """One name holds the other. Names that merely look alike, as 덧셈 and 뺄셈 do, are different concepts."""
+    ours, theirs = ({fold(each.name), fold(each.name_en)} - {""} for each in (old, new))
+    return any(one in other or other in one for one in ours for other in theirs)
 
 
 def _merge(placeholder: Concept, *, into: Concept) -> None:

@@ -10,7 +10,7 @@ from knowledge.generators import GENERATORS, draft_item
 from knowledge.grading import key_of
 from knowledge.grading.keys import prepare_item
 from knowledge.models import Concept, Item
-from knowledge.selectors import is_in_use
+from knowledge.selectors import in_use
 from knowledge.signals import item_concept_changed, item_key_changed, item_retired
 
 
@@ -54,7 +54,7 @@ def check_edit(item: Item, stored: Item) -> None:
     """Answers to a choice are stored as numbers, so moving the choices would change what pupils said."""
     before, after = stored.choices.splitlines(), item.choices.splitlines()
     moved = any(choice in after and after.index(choice) != at for at, choice in enumerate(before))
-    if (moved or bool(before) != bool(after)) and is_in_use(stored):
+    if (moved or bool(before) != bool(after)) and Item.objects.filter(in_use(Item)).contains(stored):
         raise Refusal(_("This item is in use, so its choices cannot move; retire it and add a new one."))
 
 
