@@ -10,6 +10,7 @@ from classroom.actions.people import ensure_learners, grow_teams, move_learner
 from classroom.events import Actor
 from classroom.models import Classroom, Membership
 from classroom.name_columns import ROLL_WARNING, are_roll_numbers
+from classroom.rosters.events import Kind
 from classroom.rosters.files import read_roster
 
 
@@ -66,11 +67,16 @@ def import_roster(
     memberships = Membership.objects.filter(team__classroom=classroom, ends_on=None)
     current = dict(memberships.values_list("learner__code", "team__number"))
     learners = ensure_learners(classroom, roster.teams, by=by)
-    entries = []
+    before = dict(memberships.values_list("learner", "team"))
+    entries, moves = [], []
     for code, number in roster.teams.items():
         change = Change.UNCHANGED
         if number and number != current.get(code):
             move_learner(learners[code], teams[number], by=by)
+            moves.append([learners[code].pk, before.get(learners[code].pk), teams[number].pk])
             change = Change.MOVED
         entries.append(Entry(code, number or current.get(code), change if code in known else Change.ADDED))
+    added = [learner.pk for code, learner in learners.items() if code not in known]
+    if added or moves:
+        events.record(classroom, Kind.ROSTER_IMPORTED, by, added=added, moves=moves)
     return RosterReport(entries, roster.ignored, new_teams, len(known.keys() - roster.teams.keys()))

@@ -5,3 +5,5 @@ from classroom.events import EventKind
 
 class Kind(EventKind):
     LEARNERS_MERGED = auto()
+    ROSTER_IMPORTED = auto()
+    ROSTER_UNDONE = auto()

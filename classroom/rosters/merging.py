@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import ForeignKey, ManyToOneRel
+from django.db.models import Exists, ForeignKey, ManyToOneRel, Model, OuterRef, QuerySet
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
@@ -25,6 +25,13 @@ def keys_to_learner() -> list["ForeignKey[Any, Any]"]:
     """Every column that points at a learner, in any app, with those of many-to-many tables."""
     relations = Learner._meta.get_fields(include_hidden=True)
     return [relation.field for relation in relations if isinstance(relation, ManyToOneRel)]
+
+
+def without_records(learners: QuerySet[Learner], *, ignoring: type[Model] | None = None) -> QuerySet[Learner]:
+    for key in keys_to_learner():
+        if key.model is not ignoring:
+            learners = learners.exclude(Exists(key.model._base_manager.filter(**{key.name: OuterRef("pk")})))
+    return learners
 
 
 @transaction.atomic

@@ -4,14 +4,16 @@ from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.formats import localize
 from django.utils.translation import gettext, gettext_lazy
 
-from classroom.access import user_of
+from classroom.access import classrooms_of, user_of
 from classroom.admin.upload_forms import ClassroomUploadForm
 from classroom.learner_codes import name_new_learners
-from classroom.models import Learner
+from classroom.models import Event, Learner, User
 from classroom.rosters.actions import Change, RosterReport, import_roster
-from core.uploads import Preview, Sample, TableField, rehearsal, upload_page
+from classroom.rosters.undo import latest_roster, undo_roster
+from core.uploads import Preview, Sample, TableField, Undoable, rehearsal, upload_page
 
 
 class RosterForm(ClassroomUploadForm):
@@ -46,6 +48,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         query = {"classroom__id__exact": cleaned["classroom"].pk}
         return redirect(reverse("admin:classroom_learner_changelist", query=query))
 
+    rosters = map(latest_roster, classrooms_of(user_of(request)))
     return upload_page(
         admin.site.get_model_admin(Learner),
         request,
@@ -54,4 +57,20 @@ def upload(request: HttpRequest) -> HttpResponse:
         examples={gettext("Roster"): gettext("code,team\nS01,1\nS02,1\nS03,2")},
         preview=preview,
         save=save,
+        undoable=[_undoable(roster, user_of(request)) for roster in rosters if roster],
     )
+
+
+def _undoable(roster: Event, user: User) -> Undoable:
+    classroom = roster.classroom
+    summary = gettext("%(classroom)s, %(time)s. Learners added: %(added)d. Put in a team: %(moved)d.") % {
+        "classroom": classroom,
+        "time": localize(roster.created_at.astimezone(classroom.zone)),
+        "added": len(roster.data["added"]),
+        "moved": len(roster.data["moves"]),
+    }
+    consequence = gettext(
+        "Learners go back to their earlier teams. Those that the file added are removed, "
+        "unless they have a card or other records by now."
+    )
+    return Undoable(roster.pk, summary, consequence, lambda: undo_roster(roster, by=user))

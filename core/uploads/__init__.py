@@ -1,7 +1,7 @@
 """The admin page on which a table is uploaded, shared by every importer."""
 
 from core.uploads.fields import FileForm, TableField, Upload
-from core.uploads.page import upload_page
+from core.uploads.page import Undoable, upload_page
 from core.uploads.previews import Preview, Sample, ignored_headings, rehearsal
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "Preview",
     "Sample",
     "TableField",
+    "Undoable",
     "Upload",
     "ignored_headings",
     "rehearsal",

@@ -1,11 +1,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from http import HTTPStatus
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
+from django.contrib import messages
 from django.contrib.admin import ModelAdmin
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
+from django.utils.translation import gettext as _
 
 from core.errors import Refusal
 from core.tables import limits
@@ -13,6 +15,15 @@ from core.uploads.blanks import CONTENT_TYPES, template_response
 from core.uploads.previews import Preview
 
 Rows = Sequence[Sequence[str]]
+
+
+class Undoable(NamedTuple):
+    """An earlier import that the page offers to take back."""
+
+    id: int
+    summary: str
+    consequence: str
+    undo: Callable[[], None]
 
 
 def upload_page(
@@ -24,6 +35,7 @@ def upload_page(
     examples: Mapping[str, str | Rows],
     save: Callable[[dict[str, Any]], HttpResponse],
     preview: Callable[[dict[str, Any]], Preview] | None = None,
+    undoable: Sequence[Undoable] = (),
 ) -> HttpResponse:
     """Show the form, or hand its cleaned data to `preview` or `save`. A refusal lists its errors by row.
 
@@ -33,6 +45,8 @@ def upload_page(
     tables = {caption: _rows(example) for caption, example in examples.items()}
     if request.method == "GET" and "template" in request.GET:
         return _template(tables, request.GET["template"])
+    if "undo" in request.POST:
+        return _undo(request, undoable)
     is_preview, shown, refusal = "preview" in request.POST, None, None
     if form.is_valid():
         try:
@@ -50,11 +64,24 @@ def upload_page(
         "preview": shown,
         "refusal": refusal,
         "examples": tables,
+        "undoable": undoable,
         "max_megabytes": limits.MAX_BYTES // limits.MEGABYTE,
     }
     status = refusal.status if refusal else HTTPStatus.OK
     template = "core/upload_outcome.html" if is_preview else "core/upload.html"
     return TemplateResponse(request, template, context, status=status)
+
+
+def _undo(request: HttpRequest, undoable: Sequence[Undoable]) -> HttpResponse:
+    try:
+        if not (chosen := [each for each in undoable if str(each.id) == request.POST["undo"]]):
+            raise Refusal(_("This page is out of date. Please reload it and try again."))
+        chosen[0].undo()
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    else:
+        messages.success(request, _("This import was undone."))
+    return HttpResponseRedirect(request.path)
 
 
 def _rows(example: str | Rows) -> Rows:

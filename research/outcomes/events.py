@@ -10,3 +10,5 @@ class Kind(EventKind):
     TEST_FORMS_ASSIGNED = auto()
     TEST_FORM_CORRECTED = auto()
     TEST_ANSWERED = auto()
+    TEST_SHEETS_IMPORTED = auto()
+    TEST_IMPORT_UNDONE = auto()

@@ -5,16 +5,22 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from classroom import events
+from classroom.actions.redaction import erase
 from classroom.learner_codes import LEARNER_COLUMN, LearnerIndex
-from classroom.models import Learner, User
-from core.errors import Refusal
+from classroom.models import Event, Learner, User
+from core.errors import Conflict, Refusal
+from core.live import notify
 from core.tables import CellError, Column, fold, read_table
 from core.uploads import ignored_headings
 from research.outcomes.actions.answers import enter_paper
-from research.outcomes.models import Sitting
-from research.outcomes.selectors import question_numbers
+from research.outcomes.actions.sittings import assign_forms
+from research.outcomes.events import Kind
+from research.outcomes.models import Form, Sitting
+from research.outcomes.selectors import question_numbers, standing_answers
 
 MAX_SHEETS = 500
 FORM = Column("form", ["형", "유형", "검사지"], required=False)
@@ -55,6 +61,8 @@ def import_sheets(sitting: Sitting, data: bytes, *, by: User, name: str = "") ->
     learners = LearnerIndex(sitting.classroom.learners.all())
     sheets: dict[Learner, Sheet] = {}
     with transaction.atomic():
+        events.lock(sitting.classroom)
+        answers, forms = _standing(sitting), assign_forms(sitting)
         for row in rows:
             try:
                 learner = learners.get(row["learner"])
@@ -67,4 +75,52 @@ def import_sheets(sitting: Sitting, data: bytes, *, by: User, name: str = "") ->
             except (CellError, Refusal) as error:
                 table.reject(row.line, error)
         table.raise_errors()
+        # Each new answer, with the one that it corrected.
+        changes = [[pk, answers.get(at)] for at, pk in _standing(sitting).items() if pk != answers.get(at)]
+        if changes:
+            swapped = sorted(who for who, form in assign_forms(sitting).items() if form != forms[who])
+            kind = Kind.TEST_SHEETS_IMPORTED
+            events.record(sitting.classroom, kind, by, sitting=sitting.pk, answers=changes, swapped=swapped)
     return SheetsReport(list(sheets.values()), ignored_headings(table))
+
+
+def latest_import(sitting: Sitting) -> Event | None:
+    """The newest that has not been undone."""
+    log = sitting.classroom.events.filter(data__sitting=sitting.pk).order_by("serial")
+    undone = [event.data["serial"] for event in log.filter(kind=Kind.TEST_IMPORT_UNDONE)]
+    return log.filter(kind=Kind.TEST_SHEETS_IMPORTED).exclude(serial__in=undone).last()
+
+
+@transaction.atomic
+def undo_import(sitting: Sitting, imported: Event, *, by: User) -> None:
+    """The answers that it corrected stand again. What has been typed over or erased since is left alone.
+
+    Its text is erased: it may be another pupil's, and her withdrawal would not find it here.
+    """
+    classroom = events.lock(sitting.classroom)
+    if imported != latest_import(sitting):
+        raise Conflict(_("This page is out of date. Please reload it and try again."))
+    corrected = dict(imported.data["answers"])
+    answers = sitting.answers.filter(pk__in=corrected, redacted_at=None)
+    if answers.filter(sample_items__isnull=False).exists():
+        raise Conflict(_("Some of its answers are with the coders, so this import cannot be undone."))
+    standing = list(answers.filter(replaced_at=None).values_list("pk", flat=True))
+    answers.filter(pk__in=standing).update(replaced_at=timezone.now())
+    sitting.answers.filter(pk__in=[corrected[pk] for pk in standing]).update(replaced_at=None)
+    if texts := list(answers.exclude(text="")):
+        erase(texts[0], texts[1:], by=by)
+    for order in sitting.test.form_orders.filter(learner__in=imported.data["swapped"]):
+        if not order.learner.test_answers.filter(sitting__test=sitting.test, replaced_at=None).exists():
+            order.first_form = Form(order.first_form).other
+            order.save(update_fields=["first_form"])
+            events.record(
+                classroom, Kind.TEST_FORM_CORRECTED, by, learner=order.learner_id, first_form=order.first_form
+            )
+    events.record(classroom, Kind.TEST_IMPORT_UNDONE, by, sitting=sitting.pk, serial=imported.serial)
+    notify(classroom.topic, *(learner.topic for learner in classroom.learners.all()))
+
+
+def _standing(sitting: Sitting) -> dict[tuple[int, int], int]:
+    """The answers' ids, by learner and question."""
+    rows = standing_answers(sitting).order_by("pk").values_list("learner", "question", "pk")
+    return {(learner, question): pk for learner, question, pk in rows}

@@ -4,6 +4,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.formats import localize
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 from django.views.decorators.http import require_safe
@@ -14,7 +15,7 @@ from classroom.safety.selectors import unseen_alerts
 from core.errors import Refusal
 from core.http import done
 from core.live import render_live
-from core.uploads import Preview, Sample, rehearsal, upload_page
+from core.uploads import Preview, Sample, Undoable, rehearsal, upload_page
 from core.uploads.blanks import template_response
 from research.outcomes.actions import answers, importing, sittings
 from research.outcomes.forms import PaperFileForm
@@ -176,7 +177,23 @@ def import_paper(request: HttpRequest, classroom: Classroom, phase: str) -> Http
         examples={str(sitting): _blank_rows(sitting)},
         preview=preview,
         save=save,
+        undoable=_undoable(request, sitting),
     )
+
+
+def _undoable(request: HttpRequest, sitting: Sitting) -> list[Undoable]:
+    if not (latest := importing.latest_import(sitting)):
+        return []
+    summary = _("%(time)s. Answers stored: %(count)d.") % {
+        "time": localize(latest.created_at.astimezone(sitting.classroom.zone)),
+        "count": len(latest.data["answers"]),
+    }
+    consequence = _(
+        "The file's answers are erased, and those that they corrected count again. "
+        "What you have typed since stays."
+    )
+    by = user_of(request)
+    return [Undoable(latest.pk, summary, consequence, lambda: importing.undo_import(sitting, latest, by=by))]
 
 
 def _sitting(classroom: Classroom, phase: str) -> Sitting:
