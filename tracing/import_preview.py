@@ -8,12 +8,15 @@ from classroom.learner_codes import LearnerIndex
 from classroom.models import Classroom
 from classroom.name_columns import are_roll_numbers
 from knowledge.labels import SkillIndex, ambiguity_message
+from knowledge.models import Curriculum
 from knowledge.selectors import curriculum_of, skill_index
 from tracing.actions.imports import read_for, refuse_cells, spell_students
 from tracing.attempt_files import AttemptFile, AttemptRow, Layout
 from tracing.attempt_files.reading import some_of
-from tracing.duplicates import Content, without_duplicates
+from tracing.duplicates import contents_of, without_duplicates
 from tracing.models import ImportBatch
+from tracing.reused_ids import earlier_ids_in
+from tracing.unnamed_learners import continue_codes
 
 PREVIEW_ROWS = 10
 PREVIEW_CHECKED_ROWS = 50_000
@@ -36,7 +39,11 @@ class AttemptsPreview:
 
 
 def preview_attempts(
-    data: bytes, *, file_name: str = "", classroom: Classroom | None = None
+    data: bytes,
+    *,
+    file_name: str = "",
+    classroom: Classroom | None = None,
+    curriculum: Curriculum | None = None,
 ) -> AttemptsPreview:
     """How a file would be understood. It writes nothing, and refuses what an import would refuse."""
     file = read_for(classroom, data, name=file_name, stop_after=PREVIEW_CHECKED_ROWS)
@@ -45,12 +52,21 @@ def preview_attempts(
     codes, ids = spell_students(file, LearnerIndex(known)), {learner.code: learner.pk for learner in known}
     new = None
     if classroom:
+        codes = continue_codes(file, classroom, codes)
+        learners = {cell: ids.get(code, 0) for cell, code in codes.items()}
         index = skill_index(curriculum_of(classroom).concepts.all(), classroom)
-        if unknown := _skills_outside_graph(file, index):
+        concepts = {label: fits[0].pk for label in file.skills if (fits := index.find(label))}
+        labels = file.skills
+        if earlier := earlier_ids_in(file, classroom, learners, curriculum):
+            message = _("The ids are read as those of the earlier curriculum “%(name)s”.")
+            warnings.append(message % {"name": earlier.curriculum.name})
+            labels = [label for label in labels if label not in earlier.concepts]
+            concepts |= dict.fromkeys(earlier.concepts, 0) | earlier.ids_today()
+        if unknown := _skills_outside_graph(file, labels, index):
             message = _("Skills that are in no imported graph (%(count)d): %(names)s")
             warnings.append(message % {"count": len(unknown), "names": some_of(unknown)})
         if file.is_whole:
-            new = _count_new(classroom, file, index, {cell: ids.get(code, 0) for cell, code in codes.items()})
+            new = len(without_duplicates(classroom, contents_of(file, learners, concepts), file_name).new)
     if not file.is_whole:
         message = _("Only the first %(count)s answers were checked and counted; the import checks them all.")
         warnings.insert(0, message % {"count": f"{len(file.rows):,}"})
@@ -68,20 +84,10 @@ def preview_attempts(
     )
 
 
-def _skills_outside_graph(file: AttemptFile, index: SkillIndex) -> list[str]:
+def _skills_outside_graph(file: AttemptFile, labels: list[str], index: SkillIndex) -> list[str]:
     """Refuses a label that fits several concepts, as the import will."""
-    found = {label: index.find_in_graphs(label) for label in file.skills}
+    found = {label: index.find_in_graphs(label) for label in labels}
     refuse_cells(
         file, "skill", {label: ambiguity_message(label, fits) for label, fits in found.items() if fits[1:]}
     )
     return [label for label, fits in found.items() if not fits]
-
-
-def _count_new(classroom: Classroom, file: AttemptFile, index: SkillIndex, learners: dict[str, int]) -> int:
-    """A learner or a concept that does not exist yet gets the id 0."""
-    concepts = {label: fits[0].pk for label in file.skills if (fits := index.find(label))}
-    contents = [
-        Content(learners[row.student], concepts.get(row.skill, 0), row.correct, row.item, row.time)
-        for row in file.rows
-    ]
-    return len(without_duplicates(classroom, contents).new)

@@ -7,7 +7,7 @@ from core.jobs import Lease, handler
 from core.tables import TableError
 from knowledge.models import Curriculum
 from tracing.actions.attempts import UPDATE_JOB, update_in_worker
-from tracing.actions.batches import fail_batches
+from tracing.actions.batches import fail_batches, remove_added_learners
 from tracing.actions.imports import IMPORT_JOB, import_upload
 from tracing.actions.inferences import FORGET_JOB, INFERENCE_JOB, forget, forget_expired, infer_in_worker
 from tracing.actions.training import TRAINING_JOB, fail_training, train
@@ -22,13 +22,17 @@ def _explain_failure(lease: Lease, error: Exception) -> None:
         problems = [str(error)] if isinstance(error, Refusal) else []
         if isinstance(error, TableError) and error.errors:
             problems = [str(row_error) for row_error in error.errors]
-        fail_batches(ImportBatch.objects.filter(pk=lease.payload["batch"]), problems)
+        batches = ImportBatch.objects.filter(pk=lease.payload["batch"])
+        fail_batches(batches, problems)
+    for batch in batches.filter(status=ImportBatch.Status.FAILED):
+        remove_added_learners(batch)
 
 
 @handler(IMPORT_JOB, on_failure=_explain_failure)
 def run_import(lease: Lease) -> None:
     with translation.override(lease.payload["language"]):
-        import_upload(ImportBatch.objects.get(pk=lease.payload["batch"]))
+        stated = Curriculum.objects.filter(pk=lease.payload.get("curriculum")).first()
+        import_upload(ImportBatch.objects.get(pk=lease.payload["batch"]), stated)
 
 
 @handler(UNDO_JOB)

@@ -1,10 +1,15 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from django.utils import timezone
 
 from core.errors import Refusal
 from core.jobs import run_due
 from knowledge.actions import assign_curriculum, copy_curriculum, import_graph
 from tracing.actions import batches
 from tracing.models import Mastery
+from tracing.practice.paper import create_paper_test
+from tracing.practice.paper_files import import_marks
 from tracing.selectors import masteries_in
 
 NO_EDGES = b"prerequisite,concept\n"
@@ -94,3 +99,71 @@ def test_a_renumbered_file_cannot_swap_the_answers_within_a_curriculum(numbered,
         upload("1,Angles\n2,Adding\n3,Ratio", "numbered")
     upload("1,Sums\n2,Angles\n3,Ratio", "numbered")
     assert answered(classroom) == ["Sums", "Angles", "Ratio"]
+
+
+@pytest.mark.parametrize(
+    "rows", ["1,Maps\n2,Graphs\n3,Money", "1,Adding\n2,Angles\n3,Clocks"], ids=["unrelated", "moved up"]
+)
+def test_another_concept_cannot_take_an_id_that_has_answers(numbered, classroom, rows):
+    upload("4,Clocks", "numbered")
+    with pytest.raises(Refusal, match="is in use for"):
+        upload(rows, "numbered")
+    assert answered(classroom) == ["Adding", "Angles", "Ratio"]
+    upload("1,Adding up\n2,Right angles\n3,Rates", "numbered")
+    assert answered(classroom) == ["Adding up", "Right angles", "Rates"]
+
+
+def test_an_unrelated_graph_cannot_take_over_a_copy(numbered, teacher):
+    with pytest.raises(Refusal, match="is in use for"):
+        upload("1,Maps\n2,Graphs", copy_curriculum(numbered, by=teacher).name)
+
+
+@pytest.fixture
+def renumbered(numbered, classroom):
+    return upload("1,Angles\n2,Adding\n3,Clocks\n4,Money", "other", classroom)
+
+
+@pytest.mark.parametrize("stated", [None, "other"])
+def test_an_old_file_is_read_with_its_old_ids(renumbered, load, classroom, stated):
+    assert load("S1,1,1", "S1,2,0", "S1,3,1", "S2,3,0", curriculum_name=stated) == (1, 3, 0)
+    assert answered(classroom) == ["Adding", "Angles", "Ratio", "Ratio"]
+
+
+def test_ids_that_could_be_of_either_curriculum_are_not_guessed(renumbered, load, classroom):
+    with pytest.raises(Refusal, match=r"1 was “Adding” in the curriculum “numbered”, and is now “Angles”"):
+        load("S2,1,1")
+    load("S2,1,1", curriculum_name="numbered")
+    load("S3,1,1", curriculum_name="other")
+    load("S4,1,1", "S4,4,1")
+    load("S5,Adding,1")
+    assert answered(classroom)[3:] == ["Adding", "Angles", "Angles", "Money", "Adding"]
+
+
+def test_answers_given_since_the_change_have_the_new_ids(renumbered, load, classroom):
+    load(f"S2,1,1,,{timezone.now().isoformat()}")
+    assert answered(classroom)[3:] == ["Angles"]
+
+
+def test_the_upload_page_takes_the_curriculum_of_the_ids(
+    renumbered, numbered, classroom, teacher, client_for
+):
+    def post(**fields):
+        file = SimpleUploadedFile("a.csv", b"student,skill,correct\nS2,3,1")
+        form = {"classroom": classroom.pk, "file": file, **fields}
+        return client_for(teacher).post(reverse("admin:tracing_importbatch_upload"), form).text
+
+    assert "Say which curriculum" in post(preview=1)
+    assert "those of the earlier curriculum “numbered”" in post(preview=1, curriculum=numbered.pk)
+    post(curriculum=numbered.pk)
+    run_due()
+    assert answered(classroom)[3:] == ["Ratio"]
+
+
+def test_an_old_file_of_marks_keeps_its_concepts(numbered, classroom):
+    quiz = create_paper_test(classroom, "Sums", taken_on=classroom.today(), question_count=1, by=None)
+    import_marks(quiz, b"learner,1\nconcept,1\nS1,O", by=None)
+    upload("1,Angles\n2,Adding\n3,Clocks", "other", classroom)
+    import_marks(quiz, b"learner,1\nconcept,1\nS1,X", by=None)
+    assert answered(classroom)[3:] == ["Adding"]
+    with pytest.raises(Refusal, match="3 was “Ratio”"):
+        import_marks(quiz, b"learner,1\nconcept,3\nS1,X", by=None)

@@ -1,4 +1,5 @@
 import io
+import random
 import unicodedata
 from datetime import UTC, datetime, timedelta
 
@@ -59,6 +60,87 @@ def test_earlier_files_pasted_together_add_only_the_rest(load):
     load(*QUIZ)
     assert load(*QUIZ, *later, "S1,add,1") == (1, 9, 0)
     assert load(*QUIZ, *later, "S1,add,1") == (0, 10, 0)
+
+
+def sitting(seed, items=True):
+    """A class's quiz. Each pupil's ability is the same whatever the seed, so two days look alike."""
+    rng = random.Random(seed)
+    return [
+        f"S{pupil},add,{int(rng.random() < 0.45 + pupil / 45)},{f'Q{number}' if items else ''}"
+        for pupil in range(24)
+        for number in range(10)
+    ]
+
+
+def flip(row):
+    student, skill, correct, *rest = row.split(",")
+    return ",".join([student, skill, str(1 - int(correct)), *rest])
+
+
+@pytest.mark.parametrize("items", [True, False])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        pytest.param(lambda rows: [*rows[:3], flip(rows[3]), *rows[4:]], id="corrected"),
+        pytest.param(lambda rows: [*rows[:3], *rows[4:]], id="deleted"),
+        pytest.param(lambda rows: rows[120:], id="half left out"),
+    ],
+)
+def test_an_edited_copy_is_refused_until_the_first_is_undone(load, edit, items):
+    rows = sitting(1, items)
+    load(*rows, file_name="march.csv")
+    edited = [*edit(rows), "NEW1,add,1"]
+    with pytest.raises(Refusal, match=r"changed or left out .* undo “march\.csv #"):
+        load(*edited)
+    assert (Attempt.objects.count(), Learner.objects.count()) == (240, 24)
+    call_command("undo_import", ImportBatch.objects.earliest("pk").pk, stdout=io.StringIO())
+    assert load(*edited) == (len(edited), 0, 0)
+
+
+def test_an_edit_among_the_rows_by_which_a_file_grew_is_noticed(load):
+    rows, more = sitting(1), ["S1,halve,1", "S2,halve,1"]
+    load(*rows)
+    load(*rows, *more, file_name="longer.csv")
+    with pytest.raises(Refusal, match=r"undo “longer\.csv #\d+” and"):
+        load(*rows, flip(more[0]), more[1], "S3,halve,0")
+
+
+def test_a_short_file_that_grew_with_a_correction_is_known_by_its_name(load):
+    load(*QUIZ[:3], file_name="quiz.csv")
+    edited = [flip(QUIZ[0]), *QUIZ[1:]]
+    with pytest.raises(Refusal, match="changed or left out"):
+        load(*edited, file_name="quiz.csv")
+    assert load(*edited, file_name="tuesday.csv") == (4, 0, 0)
+
+
+@pytest.mark.parametrize("items", [True, False])
+def test_another_days_answers_to_the_same_quiz_are_new(load, items):
+    for day in range(6):
+        rows = sitting(day, items)[: 190 + 10 * day]
+        assert load(*rows, file_name="quiz.csv") == (len(rows), 0, 0)
+
+
+def test_a_class_that_gets_nearly_everything_right_twice_is_not_a_copy(load):
+    rows = [f"S{pupil},add,1,Q1" for pupil in range(25)]
+    load(*rows[:24], file_name="quiz.csv")
+    assert load(flip(rows[0]), *rows[1:], file_name="quiz.csv") == (25, 0, 0)
+
+
+def test_a_timed_answer_that_was_corrected_does_not_count_both_ways(load):
+    rows = [f"{row},2025-03-14" for row in sitting(1)]
+    load(*rows)
+    with pytest.raises(Refusal, match=r"changed or left out \(1\)"):
+        load(flip(rows[0]), *rows[1:])
+    assert load(*rows, flip(rows[0])) == (1, 240, 0)
+
+
+def test_a_three_line_file_that_has_grown_keeps_its_learners(load):
+    load("4,5", "1,0", header="2")
+    assert load("4,5,5", "1,0,1", "1", "4", "0", header="3") == (2, 2, 0)
+    assert load("4,5,5", "1,0,1", "1", "4", "0", header="3") == (0, 4, 0)
+    assert Learner.objects.count() == 2
+    assert load("4,5", "0,0", header="2") == (2, 0, 0)
+    assert Learner.objects.count() == 3
 
 
 def test_a_file_with_some_times_can_grow_too(load):

@@ -202,9 +202,10 @@ class TestCorrections:
     def test_a_closed_quiz_takes_no_answer_but_hears_a_call_for_help(self, teacher, learner, quiz):
         exercise = current_exercise(learner)
         set_quiz_open(quiz, False, by=teacher)
-        for typed in ("1/2", None, "죽고 싶어요"):
+        for typed in ("1/2", None):
             with pytest.raises(Conflict):
                 answer_exercise(exercise, typed, try_number=1)
+        answer_exercise(exercise, "죽고 싶어요", try_number=1)
         assert (Attempt.objects.count(), Alert.objects.count()) == (0, 1)
 
 

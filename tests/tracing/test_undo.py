@@ -56,10 +56,12 @@ def test_an_undone_file_leaves_no_fit_and_can_be_imported_again(load, exported, 
     assert load(*ROWS) == (3, 0, 0)
 
 
-def test_an_import_that_another_continues_is_undone_after_it(load):
-    load(*ROWS)
+@pytest.mark.parametrize("time", ["", ",,2025-03-14"])
+def test_an_import_that_another_continues_is_undone_after_it(load, time):
+    rows = [row + time for row in ROWS]
+    load(*rows)
     first = newest()
-    load(*ROWS, "S1,add,1", file_name="longer.csv")
+    load(*rows, "S1,add,1", file_name="longer.csv")
     with pytest.raises(CommandError, match=r"longer\.csv.* first"):
         undo(first)
     undo(newest())

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.models import Classroom
+from classroom.rosters.merging import without_records
 from core.errors import Conflict
 from knowledge.actions import carry_concepts
 from knowledge.models import Concept
@@ -47,7 +48,7 @@ def write_batch(batch: ImportBatch, rows: list[Content]) -> None:
         rows = _in_current_curriculum(batch.classroom, rows)
         first = _set_sequences_aside(batch, len(rows))
         bulk.delete(batch.attempts.filter(sequence__lt=first))  # Left by an earlier try.
-        new, continued = without_duplicates(batch.classroom, rows)
+        new, continued = without_duplicates(batch.classroom, rows, batch.file_name)
         for start in range(0, len(new), bulk.CHUNK_ROWS):
             _write_chunk(batch, new[start : start + bulk.CHUNK_ROWS], first + start)
         with transaction.atomic():
@@ -60,6 +61,18 @@ def write_batch(batch: ImportBatch, rows: list[Content]) -> None:
 def fail_batches(batches: QuerySet[ImportBatch], problems: list[str] | None = None) -> None:
     unfinished = batches.filter(status__in=UNFINISHED)
     unfinished.update(status=Status.FAILED, queued_rows=None, problems=problems or [_interrupted()])
+
+
+@transaction.atomic
+def remove_added_learners(batch: ImportBatch) -> None:
+    """For an import that failed or was undone. One who has been given a team, a card or the like stays."""
+    classroom = events.lock(batch.classroom)
+    if is_importing(classroom):  # That import may be about to write their answers.
+        return
+    unused = without_records(classroom.learners.filter(pk__in=batch.added_learners))
+    if removed := list(unused.values_list("pk", flat=True)):
+        unused.delete()
+        events.record(classroom, Kind.IMPORTED_LEARNERS_REMOVED, None, batch=batch.pk, learners=removed)
 
 
 def is_importing(classroom: Classroom) -> bool:

@@ -7,7 +7,6 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.db import transaction
 from django.utils.translation import get_language
-from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.actions.people import create_classroom, ensure_learners
@@ -15,19 +14,26 @@ from classroom.learner_codes import LearnerIndex
 from classroom.models import Classroom, User
 from classroom.name_columns import are_roll_numbers
 from classroom.selectors.people import find_classroom
-from core.errors import Conflict
 from core.jobs import Lane, enqueue
 from core.tables import CellError, RowError, TableError, clean
 from core.tables.reader import MAX_ERRORS
 from knowledge.actions import assign_curriculum, get_or_create_curriculum, resolve_concepts
-from knowledge.models import DEFAULT_CURRICULUM
+from knowledge.models import DEFAULT_CURRICULUM, Curriculum
 from knowledge.selectors import curriculum_of
-from tracing.actions.batches import UNFINISHED, discard_unfinished, fail_batches, write_batch
+from tracing.actions.batches import (
+    UNFINISHED,
+    discard_unfinished,
+    fail_batches,
+    remove_added_learners,
+    write_batch,
+)
 from tracing.actions.versions import refresh_mastery
 from tracing.attempt_files import AttemptFile, read_attempts
-from tracing.duplicates import Content
+from tracing.duplicates import contents_of
 from tracing.events import Kind
 from tracing.models import ImportBatch
+from tracing.reused_ids import check_followed, earlier_ids_in
+from tracing.unnamed_learners import continue_codes
 from tracing.uploads import check_upload
 
 IMPORT_JOB = "tracing.import_upload"
@@ -51,8 +57,9 @@ def import_attempts(
             warn(warning)
     with transaction.atomic():
         classroom = find_classroom(classroom_name) or create_classroom(clean(classroom_name))
-        if curriculum_name is not None:
-            _follow_curriculum(classroom, curriculum_name)
+        stated = None if curriculum_name is None else get_or_create_curriculum(curriculum_name)
+        if stated and curriculum_of(classroom).name == DEFAULT_CURRICULUM:
+            assign_curriculum(classroom, stated)
         batch = _create_batch(
             classroom,
             file_name,
@@ -60,21 +67,26 @@ def import_attempts(
             has_roll_numbers=are_roll_numbers(file.students),
             status=ImportBatch.Status.WRITING,
         )
-        learners, concepts = _resolve(batch, file)
+        learners, concepts = _resolve(batch, file, stated)
     discard_unfinished()
     try:
-        write_batch(batch, _contents(file, learners, concepts))
+        write_batch(batch, contents_of(file, learners, concepts))
     except BaseException:
         fail_batches(ImportBatch.objects.filter(pk=batch.pk))
         discard_unfinished()
+        remove_added_learners(batch)
         raise
     del file  # A million rows, which the fit should not have to share memory with.
     refresh_mastery(curriculum_of(classroom))
     return batch
 
 
-def queue_upload(classroom: Classroom, data: bytes, *, file_name: str, by: User) -> ImportBatch:
-    """Check a file now, and leave the writing and fitting to a job."""
+def queue_upload(
+    classroom: Classroom, data: bytes, *, file_name: str, by: User, curriculum: Curriculum | None = None
+) -> ImportBatch:
+    """Check a file now, and leave the writing and fitting to a job. `curriculum` says whose ids it has."""
+    if curriculum:
+        check_followed(classroom, curriculum)
     upload = check_upload(data, name=file_name, zone=classroom.zone, kept_ids=_kept_ids(classroom))
     with transaction.atomic():
         batch = _create_batch(
@@ -86,17 +98,18 @@ def queue_upload(classroom: Classroom, data: bytes, *, file_name: str, by: User)
             created_by=by,
         )
         events.record(classroom, Kind.ATTEMPTS_UPLOADED, by, batch=batch.pk)
-        enqueue(IMPORT_JOB, Lane.HEAVY, {"batch": batch.pk, "language": get_language()})
+        stated = curriculum.pk if curriculum else None
+        enqueue(IMPORT_JOB, Lane.HEAVY, {"batch": batch.pk, "language": get_language(), "curriculum": stated})
     return batch
 
 
-def import_upload(batch: ImportBatch) -> None:
+def import_upload(batch: ImportBatch, stated: Curriculum | None) -> None:
     """Carry a queued upload through. After a crash it can run again, from whatever point it had reached."""
     discard_unfinished()
     if batch.status in UNFINISHED and batch.queued_rows:
         file = AttemptFile.unpack(bytes(batch.queued_rows))
-        learners, concepts = _resolve(batch, file)
-        write_batch(batch, _contents(file, learners, concepts))
+        learners, concepts = _resolve(batch, file, stated)
+        write_batch(batch, contents_of(file, learners, concepts))
         del file
     refresh_mastery(curriculum_of(batch.classroom))
 
@@ -136,38 +149,26 @@ def _kept_ids(classroom: Classroom) -> set[str]:
     return set(answered.values_list("code", flat=True))
 
 
-def _follow_curriculum(classroom: Classroom, name: str) -> None:
-    current, wanted = curriculum_of(classroom), get_or_create_curriculum(name)
-    if current != wanted and current.name != DEFAULT_CURRICULUM:
-        message = _("The classroom “%(classroom)s” follows the curriculum “%(current)s”, not “%(wanted)s”.")
-        raise Conflict(
-            message % {"classroom": classroom.name, "current": current.name, "wanted": wanted.name}
-        )
-    assign_curriculum(classroom, wanted)
-
-
 @transaction.atomic
-def _resolve(batch: ImportBatch, file: AttemptFile) -> tuple[dict[str, int], dict[str, int]]:
-    """The ids of the file's learners and concepts, by what the file calls them."""
+def _resolve(
+    batch: ImportBatch, file: AttemptFile, stated: Curriculum | None
+) -> tuple[dict[str, int], dict[str, int]]:
+    """The ids of the file's learners and concepts, by what the file calls them.
+
+    The concepts may be an earlier curriculum's, which `write_batch` carries over.
+    """
     classroom = events.lock(batch.classroom)
     known = set(classroom.learners.all())
-    codes = spell_students(file, LearnerIndex(known))
+    codes = continue_codes(file, classroom, spell_students(file, LearnerIndex(known)))
     learners = ensure_learners(classroom, codes.values(), by=batch.created_by)
     batch.added_learners += [learner.pk for learner in learners.values() if learner not in known]
     batch.save(update_fields=["added_learners"])
-    resolved = resolve_concepts(curriculum_of(classroom), file.skills, classroom=classroom)
+    ids = {student: learners[code].pk for student, code in codes.items()}
+    concepts = earlier.concepts if (earlier := earlier_ids_in(file, classroom, ids, stated)) else {}
+    others = [label for label in file.skills if label not in concepts]
+    resolved = resolve_concepts(curriculum_of(classroom), others, classroom=classroom)
     refuse_cells(file, "skill", resolved.errors)
-    return (
-        {student: learners[code].pk for student, code in codes.items()},
-        {label: concept.pk for label, concept in resolved.concepts.items()},
-    )
-
-
-def _contents(file: AttemptFile, learners: dict[str, int], concepts: dict[str, int]) -> list[Content]:
-    return [
-        Content(learners[row.student], concepts[row.skill], row.correct, row.item, row.time)
-        for row in file.rows
-    ]
+    return ids, {label: concept.pk for label, concept in (concepts | resolved.concepts).items()}
 
 
 def _create_batch(classroom: Classroom, file_name: str, **fields: object) -> ImportBatch:

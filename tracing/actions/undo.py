@@ -1,16 +1,14 @@
 """Taking an import of answers or marks back."""
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.events import Actor
-from classroom.rosters.merging import keys_to_learner
 from core.errors import Conflict
 from core.jobs import Lane, enqueue
 from knowledge.selectors import curriculum_of
-from tracing.actions.batches import discard_unfinished, is_importing
+from tracing.actions.batches import discard_unfinished, remove_added_learners
 from tracing.actions.replay import forget_mastery
 from tracing.actions.versions import refresh_mastery
 from tracing.events import Kind
@@ -49,19 +47,5 @@ def finish_undo(batch: ImportBatch) -> None:
         curriculum.model_versions.filter(is_default=True, attempts__gt=0).update(is_default=False)
     refresh_mastery(curriculum)
     discard_unfinished()
-    _remove_added_learners(batch)
+    remove_added_learners(batch)
     notify_learners(batch.classroom)
-
-
-@transaction.atomic
-def _remove_added_learners(batch: ImportBatch) -> None:
-    """One who has been given a team, a card or anything else since then stays."""
-    classroom = events.lock(batch.classroom)
-    if is_importing(classroom):  # That import may be about to write their answers.
-        return
-    unused = classroom.learners.filter(pk__in=batch.added_learners)
-    for key in keys_to_learner():
-        unused = unused.exclude(Exists(key.model._base_manager.filter(**{key.name: OuterRef("pk")})))
-    if removed := list(unused.values_list("pk", flat=True)):
-        unused.delete()
-        events.record(classroom, Kind.IMPORTED_LEARNERS_REMOVED, None, batch=batch.pk, learners=removed)

@@ -9,6 +9,7 @@ from classroom.learner_codes import name_new_learners
 from classroom.models import Classroom
 from core.tables import Column, read_table
 from core.uploads import Preview, Sample, Upload, ignored_headings
+from knowledge.models import Curriculum
 from tracing.attempt_files import AttemptRow, Layout, assistments, datashop, plain
 from tracing.import_preview import preview_attempts
 
@@ -21,8 +22,8 @@ COLUMNS: dict[Layout, Sequence[Column]] = {
 }
 
 
-def attempts_preview(classroom: Classroom, file: Upload) -> Preview:
-    found = preview_attempts(file.data, file_name=file.name, classroom=classroom)
+def attempts_preview(classroom: Classroom, file: Upload, curriculum: Curriculum | None) -> Preview:
+    found = preview_attempts(file.data, file_name=file.name, classroom=classroom, curriculum=curriculum)
     counts = _(
         "Answers: %(answers)d. Learners: %(learners)d. Concepts: %(concepts)d. "
         "Rows skipped for having no concept: %(skipped)d."

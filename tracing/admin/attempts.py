@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -12,15 +13,19 @@ from django.utils.timezone import localtime
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action, display
+from unfold.widgets import UnfoldAdminSelectWidget
 
-from classroom.access import user_of
+from classroom.access import classrooms_of, user_of
 from classroom.admin.base import ClassroomFilter, RecordAdmin, refusal_as_message
 from classroom.admin.upload_forms import ClassroomUploadForm
 from core.uploads import TableField, upload_page
+from knowledge.access import curricula_of
+from knowledge.models import Curriculum
 from tracing.actions import queue_upload
 from tracing.actions.undo import undo_import
 from tracing.admin.attempt_preview import attempts_preview
 from tracing.models import Attempt, ImportBatch
+from tracing.reused_ids import earlier_curricula
 
 Status = ImportBatch.Status
 STATUS_COLOURS = {"queued": "", "writing": "info", "complete": "success", "failed": "danger", "undone": ""}
@@ -51,6 +56,22 @@ class UploadForm(ClassroomUploadForm):
             " question. Give learners' codes, never names. The example's last two columns are optional."
         ),
     )
+    curriculum = forms.ModelChoiceField[Curriculum](
+        None,
+        label=_("Curriculum of the file's ids"),
+        required=False,
+        empty_label=_("Work it out from the file"),
+        widget=UnfoldAdminSelectWidget,
+        help_text=_("Needed only if the classroom has changed curriculum, and both use the same ids."),
+    )
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request)
+        user = user_of(request)
+        if any(map(earlier_curricula, classrooms_of(user))):
+            self.fields["curriculum"].queryset = curricula_of(user)  # type: ignore[attr-defined]
+        else:
+            del self.fields["curriculum"]
 
 
 @admin.register(ImportBatch)
@@ -111,8 +132,10 @@ class ImportBatchAdmin(RecordAdmin):
     @action(description=_("Import answers"), url_path="upload", icon="upload", permissions=["view"])
     def upload(self, request: HttpRequest) -> HttpResponse:
         def save(cleaned: dict[str, Any]) -> HttpResponse:
-            file = cleaned["file"]
-            batch = queue_upload(cleaned["classroom"], file.data, file_name=file.name, by=user_of(request))
+            classroom, file, curriculum = cleaned["classroom"], cleaned["file"], cleaned.get("curriculum")
+            batch = queue_upload(
+                classroom, file.data, file_name=file.name, by=user_of(request), curriculum=curriculum
+            )
             return redirect("admin:tracing_importbatch_change", batch.pk)
 
         example = gettext(
@@ -126,6 +149,6 @@ class ImportBatchAdmin(RecordAdmin):
             UploadForm(request),
             title=gettext("Import answers"),
             examples={gettext("Example"): example},
-            preview=lambda cleaned: attempts_preview(cleaned["classroom"], cleaned["file"]),
+            preview=lambda data: attempts_preview(data["classroom"], data["file"], data.get("curriculum")),
             save=save,
         )

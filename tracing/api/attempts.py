@@ -17,13 +17,12 @@ from rest_framework.response import Response
 from classroom.access import classrooms_of, within_classrooms
 from classroom.integrations.resources import JobSerializer, Resource
 from classroom.integrations.scopes import Area
-from classroom.models import Classroom
 from core.api.fields import IdFilter, OwnRow
 from core.api.tables import Label, TableFile, errors_by_row
 from core.jobs import collecting_jobs
 from core.tables import write_csv
 from core.uploads import Upload
-from knowledge.access import concepts_of
+from knowledge.access import concepts_of, curricula_of
 from tracing.actions import queue_upload, record_attempt
 from tracing.actions.undo import undo_import
 from tracing.api.fields import AnswerSerializer, AnswerTime, TimeFilter, learners_of
@@ -60,13 +59,20 @@ class AttemptRowSerializer(AnswerSerializer):
     answered_at = AnswerTime()
 
 
-class AttemptRowsSerializer(serializers.Serializer):
+class ImportSerializer(serializers.Serializer):
     classroom = OwnRow(classrooms_of)
+    curriculum = OwnRow(
+        curricula_of,
+        required=False,
+        help_text="Whose concept ids these are, if an earlier curriculum of the classroom used the same.",
+    )
+
+
+class AttemptRowsSerializer(ImportSerializer):
     rows = serializers.ListField(child=AttemptRowSerializer(), min_length=1, max_length=MAX_JSON_ROWS)
 
 
-class AttemptFileSerializer(serializers.Serializer):
-    classroom = OwnRow(classrooms_of)
+class AttemptFileSerializer(ImportSerializer):
     file = TableFile(help_text="Any file of answers that the admin's import reads.")
 
 
@@ -124,7 +130,7 @@ class Attempts(ListModelMixin, RetrieveModelMixin, Resource):
         """
         given = self.validated(AttemptRowsSerializer)
         with errors_by_row("rows"):
-            return self._queue(given["classroom"], _as_file(given["rows"]))
+            return self._queue(given, _as_file(given["rows"]))
 
     @extend_schema(
         summary="Import attempts from a file", request=AttemptFileSerializer, responses={202: JobSerializer}
@@ -134,12 +140,18 @@ class Attempts(ListModelMixin, RetrieveModelMixin, Resource):
         """All or nothing. The job's result is an import batch."""
         given = self.validated(AttemptFileSerializer)
         with errors_by_row():
-            return self._queue(given["classroom"], given["file"])
+            return self._queue(given, given["file"])
 
-    def _queue(self, classroom: Classroom, file: Upload) -> Response:
+    def _queue(self, given: dict[str, Any], file: Upload) -> Response:
         # Not through `accepted`, whose transaction would hold SQLite's write lock while the file is read.
         with collecting_jobs() as jobs:
-            batch = queue_upload(classroom, file.data, file_name=file.name, by=self.user)
+            batch = queue_upload(
+                given["classroom"],
+                file.data,
+                file_name=file.name,
+                by=self.user,
+                curriculum=given.get("curriculum"),
+            )
         return self.pending(jobs, reverse("api:import-batch-detail", args=[batch.pk]))
 
 

@@ -1,6 +1,7 @@
 """The format of deep knowledge tracing: for each learner a count, a line of skills and a line of results."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -15,6 +16,9 @@ from core.tables.grids import Grid
 from core.tables.numbers import as_id
 from core.tables.reader import HEADER_SEARCH_ROWS, MAX_ERRORS
 from tracing.attempt_files.reading import NOTHING, AttemptRow, Layout, Reading
+
+# The codes that it gives: a digest of the file, and the learner's place in it.
+CODE = re.compile(r"(L[0-9a-f]{6}-)([0-9]+)")
 
 
 class Line(NamedTuple):

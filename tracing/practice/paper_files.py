@@ -10,14 +10,15 @@ from django.utils.translation import pgettext
 from classroom import events
 from classroom.events import Actor
 from classroom.learner_codes import LEARNER_COLUMN, LearnerIndex
-from classroom.models import Learner, User
+from classroom.models import Classroom, Learner, User
 from core.tables import CellError, Column, TableError, fold, parse_correct, read_table
 from core.uploads import ignored_headings
 from knowledge.labels import LabelIndex
 from knowledge.selectors import curriculum_of
-from tracing.models import ImportBatch, Quiz
+from tracing.models import ImportBatch, Quiz, QuizQuestion
 from tracing.practice.forms import MARKS
 from tracing.practice.paper import Cell, Concepts, as_mark, grid_of, marks_of, save_grid
+from tracing.reused_ids import earlier_meanings
 
 MAX_ROWS = 2000
 HEADINGS = ["{}", "question {}", "{}번", "문항 {}", "문제 {}", "{}번 문항"]
@@ -70,8 +71,8 @@ def import_marks(quiz: Quiz, data: bytes, *, file_name: str = "", by: Actor) -> 
     for row in table:
         try:
             if fold(row["learner"]) in CONCEPT_ROW and not learners.find(row["learner"]):
-                index = LabelIndex(curriculum_of(classroom).concepts.all())
-                concepts |= {q: index.get(label) for q in concepts if (label := row[f"q{q.number}"])}
+                labels = {q: label for q in concepts if (label := row[f"q{q.number}"])}
+                concepts |= _concepts_named(classroom, labels, tested)
             elif any(row[column.name] for column in columns) and not learners.is_total(row["learner"]):
                 learner, given = learners.get(row["learner"]), [_mark(row[each.name]) for each in columns]
                 if marks.setdefault(learner, given) != given:
@@ -123,6 +124,23 @@ def restore_grid(quiz: Quiz, changes: GridChanges, *, by: Actor) -> None:
             if before or question not in marked:  # A mark that stays needs a concept.
                 concepts[question] = before
     save_grid(quiz, concepts, cells, by=by)
+
+
+def _concepts_named(classroom: Classroom, labels: dict[QuizQuestion, str], tested: Concepts) -> Concepts:
+    """A file from before a change of curriculum has ids that may now be other concepts'."""
+    index = LabelIndex(curriculum_of(classroom).concepts.all())
+    earlier, concepts = earlier_meanings(classroom, labels.values()), tested.copy()
+    for question, label in labels.items():
+        if (known := tested[question]) and any(each.today.get(label) == known for each in earlier):
+            continue
+        concepts[question] = index.get(label)
+        if concepts[question] != known and (rivals := [each for each in earlier if label in each.reused]):
+            message = _(
+                "The id %(label)s was “%(old)s” in the curriculum “%(curriculum)s”, and is now “%(new)s”. "
+                "Write the concept's name, or choose it on the grid."
+            )
+            raise CellError(message % rivals[0].describe(label))
+    return {question: concepts[question] for question in labels}
 
 
 def _changes_since(quiz: Quiz, tested: Concepts, stored: dict[Cell, bool]) -> GridChanges:

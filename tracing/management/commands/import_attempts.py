@@ -20,7 +20,11 @@ class Command(ProductCommand):
             " file; or a sheet with a row for each learner and a column for each question.",
         )
         parser.add_argument("--classroom", required=True, metavar="NAME", help="Created if it is missing.")
-        parser.add_argument("--curriculum", metavar="NAME", help="By default the classroom's, or `default`.")
+        parser.add_argument(
+            "--curriculum",
+            metavar="NAME",
+            help="Whose ids the file has. By default the classroom's, or `default`.",
+        )
         parser.add_argument("--json", action="store_true", help="Print the counts as JSON.")
 
     def handle(self, *args: Any, file: Path, classroom: str, curriculum: str | None, **options: Any) -> None:
