@@ -167,3 +167,12 @@ def test_an_old_file_of_marks_keeps_its_concepts(numbered, classroom):
     assert answered(classroom)[3:] == ["Adding"]
     with pytest.raises(Refusal, match="3 was “Ratio”"):
         import_marks(quiz, b"learner,1\nconcept,3\nS1,X", by=None)
+
+
+def test_the_api_takes_the_curriculum_of_the_ids(renumbered, numbered, classroom, teacher, client_for):
+    body = {"classroom": classroom.pk, "rows": [{"learner": "S2", "concept": "3", "correct": True}]}
+    for stated in ({}, {"curriculum": numbered.pk}):
+        client_for(teacher).post("/api/v1/attempts/bulk/", body | stated, content_type="application/json")
+        run_due()
+    assert classroom.import_batches.filter(status="failed").count() == 1
+    assert answered(classroom)[3:] == ["Ratio"]
