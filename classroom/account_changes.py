@@ -10,12 +10,22 @@ from django.db.models.signals import m2m_changed, post_save, pre_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
+from classroom.actions.accounts import has_issued_password
 from classroom.integrations.keys import revoke_keys_of
-from classroom.models import Classroom, User
+from classroom.models import Classroom, Study, User
 from core import journal
+from core.journal import JournalEntry, Kind, fingerprint
 from core.live.rechecks import recheck_accounts
 
 RIGHTS = ("is_active", "is_staff", "is_superuser")
+# The lists of accounts that a classroom or a study has, by their field's name.
+ROLES: dict[str, Any] = {"teachers": Classroom, "researchers": Study, "coders": Study}
+_ROLE_OF_TABLE = {getattr(model, role).through: role for role, model in ROLES.items()}
+
+
+def named(user: User) -> dict[str, Any]:
+    """How the journal names an account."""
+    return {"row": user.pk, "mark": fingerprint(user.date_joined)}
 
 
 @receiver(user_logged_out)
@@ -26,29 +36,51 @@ def _signed_out(request: HttpRequest, user: User | None, **_signal: Any) -> None
 
 
 @receiver(pre_save, sender=User)
-def _rights_changing(instance: User, update_fields: Any, **_signal: Any) -> None:
-    saved = [name for name in RIGHTS if update_fields is None or name in update_fields]
+def _account_changing(instance: User, update_fields: Any, **_signal: Any) -> None:
+    saved = [name for name in (*RIGHTS, "password") if update_fields is None or name in update_fields]
     if not (saved and instance.pk and (before := User.objects.filter(pk=instance.pk).first())):
         return
-    if rights := {name: now for name in saved if (now := getattr(instance, name)) != getattr(before, name)}:
-        mark = journal.fingerprint(before.date_joined)
-        journal.record(journal.Kind.ACCOUNT, row=instance.pk, mark=mark, rights=rights)
+    changed = {name for name in saved if getattr(instance, name) != getattr(before, name)}
+    if rights := {name: getattr(instance, name) for name in RIGHTS if name in changed}:
+        journal.record(Kind.ACCOUNT, **named(before), rights=rights)
+    if "password" in changed and not _is_only_hashed_anew(instance):
+        journal.record(Kind.PASSWORD, **named(before))
+        revoke_keys_of(instance)
+
+
+def _is_only_hashed_anew(user: User) -> bool:
+    """Django does that at a sign-in after its own upgrade. It sets `_password` only for a new password."""
+    is_new = getattr(user, "_password", None) is not None or has_issued_password(user)
+    return user.has_usable_password() and not is_new
 
 
 @receiver(post_save, sender=User)
 def _account_saved(instance: User, created: bool, update_fields: Any, **_signal: Any) -> None:
     if not created and update_fields != {"last_login"}:
         recheck_accounts(instance.pk)
-    # Django sets this for a new password, but not when it merely hashes the old one anew.
-    if not created and getattr(instance, "_password", None) is not None:
-        revoke_keys_of(instance)
 
 
 @receiver(m2m_changed, sender=Classroom.teachers.through)
-def _teachers_changed(instance: Classroom | User, action: str, **_signal: Any) -> None:
-    if action not in {"pre_remove", "pre_clear"}:  # Sockets hear of it only after the commit.
+@receiver(m2m_changed, sender=Study.researchers.through)
+@receiver(m2m_changed, sender=Study.coders.through)
+def _roles_changing(
+    sender: Any, instance: Any, action: str, model: Any, pk_set: set[int] | None, **_signal: Any
+) -> None:
+    if action not in {"post_add", "pre_remove", "pre_clear"}:
         return
-    if isinstance(instance, User):
-        recheck_accounts(instance.pk)
-    else:
-        recheck_accounts(*instance.teachers.values_list("pk", flat=True))
+    role, own, other = _ROLE_OF_TABLE[sender], instance._meta.model_name, model._meta.model_name
+    links = sender.objects.filter(**{own: instance}).select_related(own, other)
+    for link in links if pk_set is None else links.filter(**{f"{other}__in": pk_set}):
+        _note_role(link.user, role, getattr(link, ROLES[role]._meta.model_name), has=action == "post_add")
+
+
+def _note_role(user: User, role: str, place: Classroom | Study, *, has: bool) -> None:
+    subject = {**named(user), "role": role, "place": place.pk, "place_mark": fingerprint(place.created_at)}
+    earlier = JournalEntry.objects.filter(
+        kind=Kind.ROLE, data__row=user.pk, data__role=role, data__place=place.pk
+    )
+    # A gain matters to a restore only where it follows a loss, which would otherwise be left standing.
+    if not has or earlier.exists():
+        journal.record(Kind.ROLE, **subject, has=has)
+    if not has:
+        recheck_accounts(user.pk)  # Sockets hear of it only after the commit.

@@ -8,7 +8,7 @@ import json
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -22,7 +22,7 @@ def backups_folder() -> Path:
     return settings.TUTORGATE_HOME / "backups"
 
 
-def register(archive: Path, made_at: datetime) -> None:
+def register(archive: Path, made_at: datetime, *, name: str = "") -> None:
     if archive.parent == backups_folder().resolve():  # That folder is its own register.
         return
     folder = settings.TUTORGATE_HOME / FOLDER
@@ -34,9 +34,25 @@ def register(archive: Path, made_at: datetime) -> None:
             json.dump({"path": str(archive), "made_at": made_at.isoformat()}, file)
             file.flush()
             os.fsync(file.fileno())  # An entry left empty by a power cut would stop every later erasure.
-        draft.replace(draft.with_suffix(".json"))
+        draft.replace(folder / f"{name or draft.stem}.json")
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def registered_while_unfinished(draft: Path) -> Iterator[None]:
+    """So that an erasure finds what a killed backup left, even in a folder that has had no archive."""
+    with suppress(OSError):  # A full disk must not stop the backup.
+        register(draft, datetime.now(UTC), name=draft.name)
+    try:
+        yield
+    finally:
+        forget_unfinished(draft)
+
+
+def forget_unfinished(draft: Path) -> None:
+    with suppress(OSError):
+        (settings.TUTORGATE_HOME / FOLDER / f"{draft.name}.json").unlink()
 
 
 def is_known(archive: Path, made_at: datetime) -> bool:
@@ -58,5 +74,6 @@ def _in_the_backups_folder() -> Iterator[tuple[Path, datetime]]:
 
 def _registered() -> Iterator[tuple[Path, datetime]]:
     for file in (settings.TUTORGATE_HOME / FOLDER).glob("*.json"):
-        entry = json.loads(file.read_text())
-        yield Path(entry["path"]), datetime.fromisoformat(entry["made_at"])
+        with suppress(FileNotFoundError):
+            entry = json.loads(file.read_text())
+            yield Path(entry["path"]), datetime.fromisoformat(entry["made_at"])

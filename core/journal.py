@@ -33,9 +33,12 @@ class JournalEntry(models.Model):
         BEGUN = "begun"
         CONSENT = "consent"
         ERASURE = "erasure"
+        MERGE = "merge"
         TEXT = "text"
         CARD = "card"
         ACCOUNT = "account"
+        PASSWORD = "password"
+        ROLE = "role"
         KEY = "key"
         WEBHOOK = "webhook"
 
@@ -60,10 +63,10 @@ def fingerprint(*values: str | datetime) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
 
 
-def record(kind: Kind, **data: Any) -> None:
-    """Part of the action's transaction. A line that cannot be written now is written at the next start."""
+def record(kind: Kind, *, at: datetime | None = None, **data: Any) -> None:
+    """Part of the action's transaction. A line that cannot be written now is written by the next command."""
     if not _is_replaying.get():
-        entry = JournalEntry.objects.create(kind=kind, data=data)
+        entry = JournalEntry.objects.create(kind=kind, data=data, created_at=at or timezone.now())
         transaction.on_commit(lambda: append([entry]), robust=True)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from zipfile import ZipFile, is_zipfile
 
 import pytest
 from filelock import FileLock
@@ -52,3 +53,15 @@ def demo_home(_originals, _migrated, tmp_path):
     """`tmp_path`, as the data folder of the simulated school."""
     demo = _made_once(_originals / "demo-home", ["shell", "--command", SEED_DEMO], start_from=_migrated)
     return shutil.copytree(demo, tmp_path, dirs_exist_ok=True)
+
+
+def files_holding(marker, folder):
+    def holds(path):
+        if is_zipfile(path):
+            with ZipFile(path) as archive:
+                return any(marker.encode() in archive.read(name) for name in archive.namelist())
+        return marker.encode() in path.read_bytes()
+
+    return sorted(
+        str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file() and holds(path)
+    )

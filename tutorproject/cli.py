@@ -18,6 +18,8 @@ from tutorproject.environment import IN_CHECKOUT, load_environment
 
 # Their standard error is a log. Any other command's is read by the person who ran it.
 SERVICES = {"serve", "worker", "run_child_worker"}
+# Django's own commands that work on the school's data. Ours say so with `needs_database`.
+USING_THE_SCHOOL = {"changepassword", "createsuperuser", "dbshell", "dumpdata", "shell"}
 
 
 def main() -> None:
@@ -47,7 +49,11 @@ def main() -> None:
     try:
         with _sharing(home):
             _refuse_half_a_school(home)
+            if _uses_the_school():
+                _replay_journal()
             execute_from_command_line()
+            if sys.argv[1:2] == ["migrate"]:
+                _replay_journal()
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader has had enough, as `head` does. Python would flush again at exit, and complain.
@@ -80,6 +86,36 @@ def _sharing(home: Path) -> ExitStack:
 def _refuse_half_a_school(home: Path) -> None:
     if sys.argv[1:2] != ["restore"] and (backup := home_marks.unfinished_restore(home)):
         sys.exit(f'A restore was interrupted. To finish it, run: tutorgate restore "{backup}" --replace')
+
+
+def _uses_the_school() -> bool:
+    import django
+    from django.core.management import get_commands, load_command_class
+
+    django.setup()
+    name = "".join(sys.argv[1:2])
+    if name in USING_THE_SCHOOL:
+        return True
+    app = get_commands().get(name)
+    return bool(app and getattr(load_command_class(app, name), "needs_database", False))
+
+
+def _replay_journal() -> None:
+    """Someone may have put an older database back by hand."""
+    from django.db import DatabaseError
+    from django.utils import translation
+
+    from core.commands import has_pending_migrations
+    from tutorproject import replay
+
+    try:
+        if replay.is_in_step() or has_pending_migrations():
+            return
+    except DatabaseError:  # It is away, or has no tables yet. That is for the command to report.
+        return
+    with translation.override("en"):
+        for line in replay.replay_journal().in_words():
+            sys.stderr.write(f"{line}\n")
 
 
 def _refuse_name_clash() -> None:

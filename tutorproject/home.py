@@ -26,6 +26,7 @@ from classroom.models import Classroom, LessonRun, User
 from core.attention import Notice
 from core.models import Job
 from research.access import studies_of
+from tutorproject import after_restore
 from tutorproject.checklist.steps import checklist_for
 from tutorproject.doctor.findings import Status
 from tutorproject.doctor.reading import reading_models
@@ -54,6 +55,7 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
         *research.fidelity.attention.notices(user),
         *classroom.integrations.attention.notices(user),
         *research.protocol.steps.notices(user),
+        *after_restore.notices(user),
         *_reading_models(user),
         *_failed_jobs(user),
         *(Notice(text, reverse("desk:cards", args=[room.pk])) for text, room in warnings.items() if text),

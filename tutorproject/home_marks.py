@@ -6,6 +6,8 @@ from pathlib import Path
 from django.core.exceptions import ImproperlyConfigured
 
 POSTGRESQL, RESTORING = "uses-postgresql", "unfinished-restore"
+# The school came from another data folder, which may still be serving it.
+COPY = "restored-copy"
 
 
 def mark_postgresql(home: Path) -> None:

@@ -11,6 +11,7 @@ import sqlite3
 import subprocess
 import sys
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -24,7 +25,7 @@ from django.db import connection
 
 from classroom.models import Study
 from core import journal
-from core.backup_register import backups_folder, copies_since
+from core.backup_register import backups_folder, copies_since, forget_unfinished
 from core.journal import JournalEntry, Kind, fingerprint
 from research.export.actions import discard_outdated_archives
 from research.export.models import Archive
@@ -41,8 +42,8 @@ LONG_AGO = datetime.min.replace(tzinfo=UTC)
 class Erased:
     """What the journal has erased. Copies are read in plain SQL, since they may be an older release's."""
 
-    def __init__(self) -> None:
-        entries = JournalEntry.objects.filter(kind__in=[Kind.TEXT, Kind.ERASURE])
+    def __init__(self, entries: Iterable[JournalEntry]) -> None:
+        entries = [entry for entry in entries if entry.kind in {Kind.TEXT, Kind.ERASURE}]
         self.last_at = max((entry.created_at for entry in entries), default=LONG_AGO)
         self.orders = [entry for entry in entries if entry.kind == Kind.ERASURE]
         # For each table, the id and the salt's fingerprint of every erased row.
@@ -76,12 +77,20 @@ class Erased:
         return any((pk, fingerprint(salt)) in erased for pk, salt in found)
 
 
+def holds_text_erased_since(made_at: datetime) -> bool:
+    """Of the database in use, which has just been restored and may lack the journal's table."""
+    erased = Erased(entry for entry in journal.read() if entry.created_at > made_at)
+    if connection.vendor == "sqlite":
+        return bool(erased.is_in(sqlite.files()[0]))
+    return erased.last_at > made_at
+
+
 def clear() -> set[str]:
     """Returns the copies that are known to hold no erased text, named as `copies_since` names them."""
     with taking_turns("clearing"):
         _remove_exports()
         _remove_unfinished()
-        erased = Erased()
+        erased = Erased(JournalEntry.objects.all())
         clean = _renew_snapshots(erased) | _mend_schools_set_aside(erased)
     return {path.name if path.parent == backups_folder() else str(path) for path in clean}
 
@@ -104,7 +113,10 @@ def _remove_unfinished() -> None:
         *settings.TUTORGATE_HOME.rglob(f"{DRAFT_PREFIX}*"),
         *(draft for folder in elsewhere for draft in folder.glob(f"{DRAFT_PREFIX}*")),
     ]:
-        _remove(leftover)
+        if leftover.suffix != ".json":  # The register's note of one, which may be on a disk that is away.
+            _remove(leftover)
+            if not leftover.exists():
+                forget_unfinished(leftover)
 
 
 def _renew_snapshots(erased: Erased) -> set[Path]:
@@ -148,7 +160,7 @@ def _mend_schools_set_aside(erased: Erased) -> set[Path]:
 
 
 def _replay_into(database: Path) -> bool:
-    """In another process, because actions work on the default database."""
+    """In another process, because actions work on the default database. The command ends with a replay."""
     with TemporaryDirectory() as home:
         journal.append(JournalEntry.objects.order_by("pk"), to=Path(home) / journal.FILE)
         variables = {
@@ -157,15 +169,11 @@ def _replay_into(database: Path) -> bool:
             "REDIS_URL": "",
             "TUTORGATE_HOME": home,
         }
-        return not any(
-            subprocess.run(
-                [sys.executable, "-m", "tutorproject", *command],
-                env=os.environ | variables,
-                cwd=PACKAGE_DIR.parent,
-                capture_output=True,
-            ).returncode
-            for command in (["migrate", "--no-input", "--no-backup"], ["replay_journal"])
+        command = [sys.executable, "-m", "tutorproject", "migrate", "--no-input", "--no-backup"]
+        result = subprocess.run(
+            command, env=os.environ | variables, cwd=PACKAGE_DIR.parent, capture_output=True
         )
+        return result.returncode == 0
 
 
 def _select(copy: sqlite3.Connection, table: str, column: str, ids: list[int] | None = None) -> list[Any]:

@@ -41,6 +41,20 @@ def number(name: str) -> float | None:
         raise ImproperlyConfigured(f"{name} must be a number, not {text(name)!r}.") from None
 
 
+# A copy of a school must not write to what the original still uses, wherever its settings come from.
+IS_COPY = (TUTORGATE_HOME / home_marks.COPY).exists()
+_SHARED = [
+    "EMAIL_URL",
+    "NEO4J_URI",
+    *(f"LANGFUSE_{key}" for key in ("BASE_URL", "HOST", "PUBLIC_KEY", "SECRET_KEY")),
+]
+HELD_BACK = [name for name in _SHARED if IS_COPY and text(name)]
+
+
+def unless_held_back(name: str) -> str:
+    return "" if name in HELD_BACK else text(name)
+
+
 # Addresses and secrets
 
 SECRET_KEY = text("SECRET_KEY") or stored_secret_key(TUTORGATE_HOME)
@@ -167,7 +181,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # A paper test's grid is one form.
 MEDIA_ROOT = TUTORGATE_HOME / "uploads"
 
-NEO4J_URI = text("NEO4J_URI")
+NEO4J_URI = unless_held_back("NEO4J_URI")
 NEO4J_USERNAME = text("NEO4J_USERNAME", "neo4j")
 NEO4J_PASSWORD = text("NEO4J_PASSWORD")
 
@@ -293,9 +307,9 @@ MODEL_MAX_TOKENS = int(number("MODEL_MAX_TOKENS") or 4096)
 
 # Used only when all three are set.
 LANGFUSE = {
-    "base_url": (text("LANGFUSE_BASE_URL") or text("LANGFUSE_HOST")).rstrip("/"),
-    "public_key": text("LANGFUSE_PUBLIC_KEY"),
-    "secret_key": text("LANGFUSE_SECRET_KEY"),
+    "base_url": (unless_held_back("LANGFUSE_BASE_URL") or unless_held_back("LANGFUSE_HOST")).rstrip("/"),
+    "public_key": unless_held_back("LANGFUSE_PUBLIC_KEY"),
+    "secret_key": unless_held_back("LANGFUSE_SECRET_KEY"),
 }
 
 LOGGING = {
@@ -341,6 +355,6 @@ MODERATION_MODEL = text("MODERATION_MODEL")
 
 # E-mail, which tells a teacher of an alert that she has not seen
 
-EMAIL_URL = text("EMAIL_URL")
+EMAIL_URL = unless_held_back("EMAIL_URL")
 if EMAIL_URL:
     vars().update(mail_settings(EMAIL_URL, sender=text("EMAIL_FROM")))

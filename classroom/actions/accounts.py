@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from axes.utils import reset as forget_failed_sign_ins
-from django.contrib.auth.hashers import make_password
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
-from classroom.integrations.keys import revoke_keys_of
 from classroom.models import School, User
 from classroom.models.cards import CODE_ALPHABET
 from core.errors import Conflict, Forbidden, Refusal
@@ -19,6 +19,8 @@ from core.errors import Conflict, Forbidden, Refusal
 MAX_NEW_TEACHERS = 50
 # Begins the salt of a generated password, so its hash alone tells that its owner has yet to choose one.
 _ISSUED = "issued0"
+# Begins what is stored in place of a password that a restore brought back.
+_ENDED = f"{UNUSABLE_PASSWORD_PREFIX}ended:"
 
 
 class SignIn(NamedTuple):
@@ -51,7 +53,6 @@ def reset_password(teacher: User, *, by: User) -> SignIn:
     sign_in = issue_password(teacher)
     with transaction.atomic():
         teacher.save(update_fields=["password"])
-        revoke_keys_of(teacher)
     lift_lock_out(teacher)
     return sign_in
 
@@ -61,6 +62,16 @@ def issue_password(user: User) -> SignIn:
     password = _new_password()
     user.password = _hash(password)
     return SignIn(user.username, password)
+
+
+def end_password(user: User) -> None:
+    """For one that a restore brought back. Its successor is in no backup, so she needs a new one."""
+    user.password = _ENDED + get_random_string(22)
+    user.save(update_fields=["password"])
+
+
+def with_ended_passwords() -> QuerySet[User]:
+    return User.objects.filter(password__startswith=_ENDED, is_active=True)
 
 
 def lift_lock_out(teacher: User) -> None:

@@ -27,12 +27,12 @@ def copies_of(row: Redactable) -> list[Screened]:
 
 def _holds_words_of(row: Screened, other: Screened) -> bool:
     """Of a flagged text the flagged part counts, so a version that left that out is kept."""
-    words, other_words = _plain(row.written), _plain(other.written)
+    words, other_words = plain(row.written), plain(other.written)
     is_version = type(other) is type(row)
     if words in other_words and (is_version or len(words) >= SHARED_SYLLABLES):
         return True
     contacts = contacts_in(tidy(row.written))
-    if any(_plain(detail) in other_words for kind in row.personal_data for detail in contacts.get(kind, [])):
+    if any(plain(detail) in other_words for kind in row.personal_data for detail in contacts.get(kind, [])):
         return True
     if (
         Flag.NAME in row.flags and Flag.NAME in other.flags
@@ -48,9 +48,13 @@ def _may_have(row: Screened, flag: str) -> bool:
 
 
 def _share_a_passage(first: str, second: str) -> bool:
-    size = min(SHARED_LETTERS if first.isascii() else SHARED_SYLLABLES, len(first) // 2 + 1)
+    size = min(passage_length(first), len(first) // 2 + 1)
     return any(first[start : start + size] in second for start in range(len(first) - size + 1))
 
 
-def _plain(text: str) -> str:
+def passage_length(words: str) -> int:
+    return SHARED_LETTERS if words.isascii() else SHARED_SYLLABLES
+
+
+def plain(text: str) -> str:
     return "".join(filter(str.isalnum, tidy(text).casefold())) or text

@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 from datetime import date, datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.models import Learner, Study, User
-from core import journal
 from core.errors import Refusal
 from research.consent.events import Kind
+from research.consent.journal import note_decision
 from research.consent.models import Consent, ConsentPolicy, TeamRule
 from research.consent.selectors import team_rule
 
@@ -46,22 +46,8 @@ def record_consent(
     consent = store_decision(classroom.study, learner, status, decided_on, by=by, recorded_at=timezone.now())
     # A yes matters to a restore only where it follows a no, which would otherwise be left standing.
     if learner.consents.exclude(status=Consent.Status.GIVEN).exists():
-        subject = journal_subject(classroom.study, learner)
-        journal.record(journal.Kind.CONSENT, **subject, status=str(status), decided_on=decided_on.isoformat())
+        note_decision(consent)
     return consent
-
-
-def journal_subject(study: Study, learner: Learner | None) -> dict[str, Any]:
-    return {
-        "row": study.pk,
-        "mark": journal.fingerprint(study.created_at),
-        "classroom": learner.classroom_id if learner else None,
-        "learner": learner_fingerprint(learner) if learner else None,
-    }
-
-
-def learner_fingerprint(learner: Learner) -> str:
-    return journal.fingerprint(learner.classroom.created_at, learner.code)
 
 
 @transaction.atomic

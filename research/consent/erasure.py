@@ -13,13 +13,13 @@ from classroom.actions.redaction import redact
 from classroom.models import Answer, Classroom, Learner, Study, User
 from classroom.safety.scrubbing import clear_copies, rewrite_or_retry
 from classroom.signals import redacted
-from core import journal
 from core.errors import Refusal
 from core.jobs import Lane, Lease, enqueue, handler
 from core.tables import clean, fold
 from research.consent import receipts
-from research.consent.actions import journal_subject, record_consent
+from research.consent.actions import record_consent
 from research.consent.events import Kind
+from research.consent.journal import note_erasure
 from research.consent.models import Consent, Erasure, TeamRule
 from research.consent.scope import Scope, learner_scope, study_scope
 from research.consent.selectors import team_rule
@@ -30,10 +30,15 @@ ROWS_A_TRANSACTION = 25
 PAUSE_SECONDS = 0.1
 
 
-def scope_of(study: Study, learner: Learner | None = None, rule: str = "") -> Scope:
-    if learner is None:
-        return study_scope(study)
-    return learner_scope(learner, study, TeamRule(rule) if rule else team_rule(study))
+def scope_of(study: Study, learner: Learner | None = None) -> Scope:
+    return learner_scope(learner, study, team_rule(study)) if learner else study_scope(study)
+
+
+def _scope_of_order(erasure: Erasure) -> Scope:
+    if erasure.learner is None:
+        return study_scope(erasure.study)
+    known_repeats = erasure.receipt.get("repeats", [])
+    return learner_scope(erasure.learner, erasure.study, TeamRule(erasure.team_rule), known_repeats)
 
 
 def confirmation_for(study: Study, learner: Learner | None = None) -> str:
@@ -72,7 +77,10 @@ def request_erasure(study: Study, learner: Learner | None, rule: str, *, by: Use
     )
     if created:
         _log(erasure, Kind.ERASURE_REQUESTED)
-    journal.record(journal.Kind.ERASURE, **journal_subject(study, learner), rule=str(erasure.team_rule))
+    # Once her own words are gone, a job that starts again could not tell what repeated them.
+    notes = {"repeats": _scope_of_order(erasure).repeats}
+    Erasure.objects.filter(pk=erasure.pk, finished_at=None).update(receipt=notes)
+    note_erasure(erasure)
     enqueue(ERASE_JOB, Lane.HEAVY, {"erasure": erasure.pk}, once=True)
     return erasure
 
@@ -83,7 +91,7 @@ def run_erasure(lease: Lease) -> None:
     erasure = Erasure.objects.get(pk=lease.payload["erasure"])
     if erasure.finished_at:
         return
-    scope = scope_of(erasure.study, erasure.learner, erasure.team_rule)
+    scope = _scope_of_order(erasure)
     for rows in scope.remaining().values():
         _redact_all(rows, erasure.requested_by)
     # An upgraded database may still hold copies of answers that were erased before.

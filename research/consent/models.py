@@ -62,7 +62,7 @@ class Erasure(models.Model):
     requested_by = models.ForeignKey(User, models.PROTECT, "+", null=True, blank=True)
     requested_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True, blank=True)
-    # Counts, ids and file names, never text; see `research.consent.receipts`.
+    # Counts, ids and file names, never text; see `research.consent.receipts`. Until the end, the job's notes.
     receipt = models.JSONField(default=dict, blank=True)
 
     class Meta:

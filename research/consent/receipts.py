@@ -25,7 +25,7 @@ class Section(NamedTuple):
 
 def preview(scope: Scope) -> dict[str, Any]:
     counts = {model._meta.label: rows.count() for model, rows in scope.remaining().items()}
-    return {"texts": counts, "unattributed": scope.unattributed, "presumed": scope.presumed}
+    return {"texts": counts, "unattributed": 0, "presumed": scope.presumed, "repeats": len(scope.repeats)}
 
 
 def write(erasure: Erasure, scope: Scope, *, is_file_clean: bool, clean_copies: set[str]) -> dict[str, Any]:
@@ -39,7 +39,7 @@ def write(erasure: Erasure, scope: Scope, *, is_file_clean: bool, clean_copies: 
             model._meta.label: rows.filter(redacted_at__gte=erasure.requested_at).count()
             for model, rows in scope.rows.items()
         },
-        "unattributed": scope.unattributed,
+        "unattributed": 0,  # An earlier release left the texts of teams with no members, and counted them.
         "database": connection.vendor,
         "database_file_clean": is_file_clean,
         "backups": [name for name in copies_since(since) if name not in clean_copies] if since else [],
@@ -76,6 +76,12 @@ def preview_in_words(found: dict[str, Any]) -> list[Section]:
         )
         line = _("Texts of teams with no members: %(count)d") % {"count": count}
         sections.append(Section(_("Texts that may be hers"), why, [line]))
+    if count := found["repeats"]:
+        why = _(
+            "Her team wrote these after she had left it, but kept her words in them. They are erased too."
+        )
+        line = _("Later texts: %(count)d") % {"count": count}
+        sections.append(Section(_("Texts that repeat her words"), why, [line]))
     return sections
 
 

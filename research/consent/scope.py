@@ -1,6 +1,6 @@
 """Which rows an erasure reaches. The preview, the job and the receipt all read this one list."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import reduce
@@ -27,6 +27,7 @@ from classroom.models import (
 )
 from research.consent.models import TeamRule
 from research.consent.selectors import SharedWork
+from research.consent.team_texts import TEAM_PATHS, TeamText, repeats, texts_of
 from research.outcomes.models import TestAnswer
 from tracing.models import Exercise
 
@@ -54,13 +55,6 @@ _BLANK = {
     Exercise: Q(first_answer="", call_for_help="", redacted_at=None),
     Feedback: Q(status=Feedback.Status.PENDING),
 }
-_TEAM_PATHS: dict[type[Any], str] = {
-    PromptVersion: "team",
-    Judgment: "submission__team",
-    Reflection: "submission__team",
-    PeerReturn: "submission__team",
-    Turn: "thread__team",
-}
 _TIME_FIELDS = {PeerReturn: "returned_at", Feedback: "requested_at", PipelineTrace: "started_at"}
 
 
@@ -71,8 +65,8 @@ class Scope:
     rows: dict[type[Any], Rows]
     # How many of the texts still to erase are by a team with no recorded members, and so may be hers.
     presumed: int = 0
-    # Receipts count the texts that were left for want of an author. None is.
-    unattributed = 0
+    # What her teams wrote without her but in her words, by `TeamText.name`.
+    repeats: Sequence[str] = ()
 
     def remaining(self) -> dict[type[Redactable], Rows]:
         return {model: rows.filter(redacted_at=None) for model, rows in self.rows.items()}
@@ -93,19 +87,23 @@ def study_scope(study: Study) -> Scope:
     return Scope({model: _texts(model, study=study) for model in LABELS})
 
 
-def learner_scope(learner: Learner, study: Study, rule: TeamRule) -> Scope:
-    """Her own text, her teams' as the rule says, and the replies to either, which may quote them.
+def learner_scope(learner: Learner, study: Study, rule: TeamRule, known_repeats: Iterable[str] = ()) -> Scope:
+    """Her own text, her teams' as the rule says, what repeats that, and the replies, which may quote it.
 
     A team with no recorded members counts as hers, since she may have sat at its tablet.
     """
     texts: dict[type[Any], Rows] = {model: _texts(model, pk=learner.classroom_id) for model in LABELS}
     work = SharedWork(study, rule, without=learner)
-    shared: dict[type[Any], list[int]] = {model: [] for model in _TEAM_PATHS}
-    presumed = 0
-    for model, pk, team, when, is_erased in _team_texts(texts):
-        if learner.pk in work.possible_writers(team, when) and not work.may_use_text(team, when):
-            shared[model].append(pk)
-            presumed += not (is_erased or work.members(team, when))
+
+    def is_hers(text: TeamText) -> bool:
+        may_be = learner.pk in work.possible_writers(text.team, text.when)
+        return may_be and not work.has_consent(text.team, text.when)
+
+    written = texts_of([team.pk for team in learner.classroom.teams.all()])
+    repeated = {*known_repeats, *(text.name for text in repeats(written, of=is_hers))}
+    reached = [text for text in written if is_hers(text) or text.name in repeated]
+    shared = {model: [text.pk for text in reached if text.model is model] for model in TEAM_PATHS}
+    presumed = sum(not (text.is_erased or work.members(text.team, text.when)) for text in reached)
 
     prompts = shared[PromptVersion]
     turns = texts[Turn].filter(Q(pk__in=shared[Turn]) | Q(thread__learner=learner))
@@ -125,9 +123,9 @@ def learner_scope(learner: Learner, study: Study, rule: TeamRule) -> Scope:
         TestAnswer: Q(learner=learner),
     }
     rows = {model: texts[model].filter(condition) for model, condition in hers.items()}
-    on_her_alerts = reduce(or_, (_on_alerts_about(rows[model]) for model in _TEAM_PATHS))
+    on_her_alerts = reduce(or_, (_on_alerts_about(rows[model]) for model in TEAM_PATHS))
     rows[AlertNote] = texts[AlertNote].filter(on_her_alerts | Q(alert__learner=learner))
-    return Scope(rows, presumed)
+    return Scope(rows, presumed, sorted(repeated))
 
 
 def _on_alerts_about(rows: Rows) -> Q:
@@ -142,12 +140,3 @@ def _texts(model: type[Redactable], **of_classroom: Any) -> Rows:
 
 def _time_field(model: type[Redactable]) -> str:
     return _TIME_FIELDS.get(model, "created_at")
-
-
-def _team_texts(
-    texts: dict[type[Redactable], Rows],
-) -> Iterator[tuple[type[Redactable], int, int, datetime, Any]]:
-    for model, path in _TEAM_PATHS.items():
-        rows = texts[model].exclude(**{path: None})
-        for pk, team, when, redacted_at in rows.values_list("pk", path, _time_field(model), "redacted_at"):
-            yield model, pk, team, when, redacted_at

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from datetime import date, datetime, time, timedelta
+from functools import cached_property
 from typing import Any
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Min, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from classroom.models import Learner, Membership, Study, Team
 from research.consent.models import Consent, ConsentPolicy, TeamRule
+from research.consent.team_texts import repeats, texts_of
 
 
 def learners_with_consent(study: Study) -> QuerySet[Any]:
@@ -55,7 +57,8 @@ def rule_in_words(rule: TeamRule) -> str:
         " classroom has consented, and any learner's withdrawal erases it. A learner with no record has not"
         " consented."
     )
-    return f"{statement} {unrecorded}"
+    repeated = _("A team's later text that repeats a withheld or erased one is treated like it.")
+    return f"{statement} {unrecorded} {repeated}"
 
 
 class SharedWork:
@@ -91,15 +94,39 @@ class SharedWork:
         """With no members on record, anyone in the classroom may have sat at the team's tablet."""
         return self.members(team, when) or self._rolls[self._classrooms[_id(team)].pk]
 
-    def may_use_text(self, team: Team | int, when: datetime | date) -> bool:
+    def has_consent(self, team: Team | int, when: datetime | date) -> bool:
+        """Of those who were in the team then, as far as the rule asks for it."""
         if self.rule == TeamRule.KEEP and (members := self.members(team, when)):
             return bool(members & self._consenting)
         writers = self.possible_writers(team, when)
         return bool(writers) and writers <= self._consenting
 
+    def may_use_text(self, team: Team | int, when: datetime | date) -> bool:
+        """Given a text's own time, this also knows whether it repeats one that has no consent."""
+        return self.has_consent(team, when) and (_id(team), when) not in self._repeats
+
     def may_use_counts(self, team: Team | int, when: datetime | date) -> bool:
         """Whether the row may appear at all, with its text blank if need be."""
-        return self.rule != TeamRule.LEAVE_OUT or self.may_use_text(team, when)
+        return self.rule != TeamRule.LEAVE_OUT or self.has_consent(team, when)
+
+    @cached_property
+    def _repeats(self) -> set[tuple[int, datetime]]:
+        teams = Team.objects.filter(pk__in=self._classrooms)
+        beginnings = teams.values_list("pk", Min("submissions__created_at"), Min("threads__created_at"))
+        # Few teams change sides once they have begun to write, and only their texts need reading.
+        changed = [
+            team
+            for team, *firsts in beginnings
+            if any(firsts) and self._changed_since(team, min(filter(None, firsts)))
+        ]
+        found = repeats(texts_of(changed), of=lambda text: not self.has_consent(text.team, text.when))
+        return {(text.team, text.when) for text in found}
+
+    def _changed_since(self, team: int, start: datetime) -> bool:
+        moves = [
+            moment for stay in self._stays[team] for moment in (stay.started_at, stay.ended_at) if moment
+        ]
+        return len({self.has_consent(team, max(start, moment)) for moment in [start, *moves]}) > 1
 
 
 def _id(team: Team | int) -> int:

@@ -208,3 +208,19 @@ def test_a_webhook_is_deleted_with_what_was_waiting(client_for, administrator, c
     run_due()
     assert (Webhook.objects.count(), Delivery.objects.count(), receiver.messages) == (0, 0, [])
     assert set(Job.objects.filter(lane="webhooks").values_list("status", flat=True)) == {"done"}
+
+
+def test_a_restored_copy_sends_nothing_and_says_so(
+    hook, receiver, classroom, settings, administrator, client_for
+):
+    settings.IS_COPY, browser = True, client_for(administrator)
+    assert "restored-copy" not in browser.get("/admin/").text
+    hook(200)
+    pause(classroom)
+    run_due()
+    assert (receiver.messages, "restored-copy" in browser.get("/admin/").text) == ([], True)
+
+    settings.IS_COPY = False
+    pause(classroom)
+    run_due()
+    assert len(receiver.messages) == 2

@@ -79,8 +79,8 @@ def elsewhere(home, tmp_path):
         connection.cursor().execute(f"CREATE DATABASE {name}")
         variables["DATABASE_URL"] = urlsplit(os.environ["TEST_DATABASE_URL"])._replace(path=name).geturl()
 
-    def run(*arguments):
-        return run_command(tmp_path, *arguments, TUTORGATE_HOME=str(folder), **variables)
+    def run(*arguments, **more):
+        return run_command(tmp_path, *arguments, TUTORGATE_HOME=str(folder), **variables, **more)
 
     def database():
         return closing(type(connections["default"])({**connection.settings_dict, "NAME": name}))
@@ -111,6 +111,7 @@ def files_of(folder):
         home_lock.FILE,
         "secret-key.lock",
         "uses-",
+        "restored-copy",
     )
     files = {str(path.relative_to(folder)): path for path in folder.rglob("*") if path.is_file()}
     return {name: path.read_bytes() for name, path in files.items() if not name.startswith(own)}
@@ -475,3 +476,30 @@ def test_an_upgrade_backs_up_first_or_does_not_start(home, monkeypatch):
         assert len(migrated) == 2
     finally:
         recorder.record_applied(last.app, last.name)
+
+
+SHOW_SERVICES = """
+from django.conf import settings
+print(bool(settings.EMAIL_URL), any(settings.LANGFUSE.values()), bool(settings.NEO4J_URI))
+"""
+
+
+def test_a_restored_copy_keeps_off_the_originals_services_until_it_replaces_it(home, elsewhere, tmp_path):
+    back_up(target := tmp_path / "school.zip")
+    elsewhere.home.mkdir(parents=True)
+    live = {
+        "EMAIL_URL": "smtp://school%40example.org:password@mail.invalid",
+        "LANGFUSE_HOST": "http://langfuse.invalid",
+        "NEO4J_URI": "bolt://graph.invalid",
+    }
+
+    def services():
+        return elsewhere.run("shell", "--verbosity", "0", "--command", SHOW_SERVICES, **live).stdout.split()
+
+    assert "restored-copy" in elsewhere.run("restore", target).stderr
+    assert "restored-copy" in elsewhere.run("restore", target, "--replace").stderr  # Next month's trial.
+    assert services() == ["False"] * 3
+
+    (elsewhere.home / "restored-copy").unlink()
+    assert elsewhere.run("restore", target, "--replace").returncode == 0
+    assert services() == ["True"] * 3

@@ -50,6 +50,13 @@ def statuses(checks):
     return {name: check["status"] for name, check in checks.items()}
 
 
+def test_a_restored_copy_says_why_its_mail_is_off(home, settings):
+    settings.HELD_BACK = ["EMAIL_URL"]
+    checks = doctor()
+    assert (checks["mail"]["status"], checks["langfuse"]["status"]) == ("warning", "off")
+    assert "restored-copy" in checks["mail"]["fix"]
+
+
 def test_a_plain_installation_passes_and_contacts_nothing(home, monkeypatch):
     connection.ensure_connection()
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("A connection was made."))

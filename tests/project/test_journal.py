@@ -1,17 +1,20 @@
 """What was withdrawn, erased or revoked stays so, in every copy and after any restore."""
 
+import json
+import lzma
 import shutil
 import sqlite3
 import threading
 from collections import namedtuple
 from contextlib import closing
 from io import StringIO
-from zipfile import ZipFile, is_zipfile
 
 import pytest
+from django.contrib.auth.hashers import make_password
 from django.core.management import call_command
 from django.db import connection, transaction
 
+from classroom.actions.accounts import reset_password
 from classroom.actions.cards import current_card, reissue_card
 from classroom.actions.people import create_classroom, ensure_learners, move_learner
 from classroom.actions.prompts import submit_prompt
@@ -23,14 +26,19 @@ from classroom.events import first_broken_link
 from classroom.integrations.keys import issue_key, key_for, revoke_key
 from classroom.integrations.models import Webhook
 from classroom.integrations.webhooks import actions as webhooks
-from classroom.models import Card, Lesson, PromptVersion, Study, User
+from classroom.models import Card, Learner, Lesson, PromptVersion, Study, User
+from classroom.rosters.merging import merge_learners
 from core.jobs import run_due
+from core.journal import JournalEntry
 from research.consent.actions import record_consent
 from research.consent.erasure import erase_study, withdraw_learner
 from research.consent.selectors import exportable_learners
 from research.export.actions import request_export
+from tests.homes import files_holding
+from tests.project.test_upgrade import RELEASES
 from tests.server import Server, run_command
 from tutorproject import snapshots
+from tutorproject.backups import making
 from tutorproject.backups.making import back_up
 from tutorproject.management.commands import serve
 
@@ -101,18 +109,6 @@ def keep(home, tmp_path_factory):
     return copy
 
 
-def files_holding(marker, folder):
-    def holds(path):
-        if is_zipfile(path):
-            with ZipFile(path) as archive:
-                return any(marker.encode() in archive.read(name) for name in archive.namelist())
-        return marker.encode() in path.read_bytes()
-
-    return sorted(
-        str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file() and holds(path)
-    )
-
-
 def texts():
     return sorted(PromptVersion.objects.exclude(text="").values_list("text", flat=True))
 
@@ -165,6 +161,195 @@ def test_a_change_of_mind_stands_and_a_rolled_back_erasure_is_not_replayed(pupil
     assert User.objects.get(pk=teacher.pk).is_active
 
 
+def test_a_withdrawal_reaches_the_learners_that_were_merged_into_her(home, teacher, start, keep):
+    pupils = enrol(teacher, texts=[HERS, f"{HERS} too"])
+    move_learner(pupils.staying, None, by=None)
+    put_back = keep()
+    added_since = ensure_learners(pupils.classroom, ["LC"])["LC"]
+    merge_learners(pupils.leaving, pupils.staying, by=teacher)
+    merge_learners(added_since, pupils.leaving, by=teacher)
+    withdraw_learner(added_since, by=teacher)  # The job never runs, so no row has an entry of its own.
+
+    put_back()
+    start()
+
+    assert (list(exportable_learners(pupils.study)), texts()) == ([], [])
+
+
+def test_a_merge_that_a_restore_has_undone_withdraws_nobody(pupils, teacher, start, keep):
+    move_learner(pupils.staying, None, by=None)
+    put_back = keep()
+    merge_learners(pupils.leaving, Learner.objects.get(code="LB"), by=teacher)
+    put_back()
+    start()
+    withdraw_learner(pupils.leaving, by=teacher)
+
+    put_back()
+    start()
+
+    assert (list(exportable_learners(pupils.study)), texts()) == ([pupils.staying], [THEIRS])
+
+
+def test_a_replaced_password_does_not_come_back(teacher, outsider, administrator, start, keep, client_for):
+    for user in (teacher, outsider, administrator):
+        User.objects.filter(pk=user.pk).update(password=make_password("the old one", salt="short"))
+    put_back = keep()
+    reset_password(teacher, by=administrator)
+    administrator.set_password("a new one")
+    administrator.save()
+    outsider.refresh_from_db()
+    assert outsider.check_password("the old one")
+    assert "$short$" not in User.objects.get(pk=outsider.pk).password  # Django has only hashed it anew.
+
+    put_back()
+    start()
+
+    assert [user for user in User.objects.all() if user.check_password("the old one")] == [outsider]
+    assert "tutorgate changepassword administrator" in start()
+    administrator.set_password("another")
+    administrator.save()
+    assert start() == ""
+    assert "Reset them: teacher." in client_for(administrator).get("/admin/").text
+    sign_in = reset_password(teacher, by=administrator)
+    start()
+    assert User.objects.get(pk=teacher.pk).check_password(sign_in.password)
+    assert "Reset them" not in client_for(administrator).get("/admin/").text
+
+
+def test_lost_access_does_not_come_back(pupils, teacher, outsider, start, keep):
+    coder = pupils.study.coders.create(username="coder")
+    pupils.classroom.teachers.add(outsider)
+    put_back = keep()
+    pupils.classroom.teachers.clear()
+    outsider.classrooms.add(pupils.classroom)
+    teacher.studies.set([])
+    pupils.study.coders.remove(coder)
+
+    put_back()
+    start()
+
+    assert list(pupils.classroom.teachers.all()) == [outsider]
+    assert [*pupils.study.researchers.all(), *pupils.study.coders.all()] == []
+
+
+def test_a_journal_that_comes_late_gives_back_nothing(home, pupils, teacher, start, keep):
+    def set_access(has):
+        teacher.is_active = has
+        teacher.save()
+        pupils.classroom.teachers.set([teacher] if has else [])
+
+    put_back = keep()
+    set_access(False)
+    set_access(True)
+    old_journal = (home / "journal.jsonl").read_bytes()
+    put_back()
+    set_access(False)
+
+    (home / "journal.jsonl").write_bytes(old_journal)
+    start()
+
+    assert (User.objects.get(pk=teacher.pk).is_active, pupils.classroom.teachers.count()) == (False, 0)
+
+
+@pytest.mark.parametrize(
+    ("change", "is_on"),
+    [({"is_active": False}, False), ({"url": "https://new.invalid/"}, False), ({"name": "New"}, True)],
+)
+def test_a_restored_webhook_sends_nothing_that_was_no_longer_wanted(home, start, keep, change, is_on):
+    webhook = Webhook.objects.create(name="LMS", url="https://old.invalid/")
+    put_back = keep()
+    vars(webhook).update(change)
+    webhooks.save_webhook(webhook, list(change))
+    put_back()
+    start()
+    assert Webhook.objects.values_list("is_active", "secret").get() == (is_on, webhook.secret)
+
+
+def test_the_journal_begins_with_what_an_earlier_release_took_away(
+    home, pupils, teacher, outsider, start, keep
+):
+    card, (key, secret) = current_card(pupils.leaving), issue_key("LMS", teacher, ["events:read"])
+    put_back = keep()
+    withdraw_learner(pupils.leaving, by=teacher)
+    run_due()
+    reissue_card(pupils.leaving, by=teacher)
+    revoke_key(key)
+    outsider.is_active = False
+    outsider.save()
+    JournalEntry.objects.all().delete()
+    (home / "journal.jsonl").unlink()
+    put_back_later = keep()
+    start()
+
+    put_back_later()
+    assert (start(), pupils.leaving.consents.count()) == ("", 2)
+    put_back()
+    start()
+
+    assert (list(exportable_learners(pupils.study)), texts()) == ([pupils.staying], [THEIRS])
+    assert Card.objects.get(pk=card.pk).revoked_at
+    assert (key_for(secret), User.objects.get(pk=outsider.pk).is_active) == (None, False)
+
+
+def test_any_command_replays_after_a_file_is_put_back_by_hand(home, pupils, teacher, tmp_path):
+    with closing(sqlite3.connect(home / "tutorgate.sqlite3")) as older:
+        connection.connection.backup(older)
+    record_consent(pupils.leaving, "withdrawn", by=teacher)
+
+    result = run_command(home, "export_study", "--study", "Spring", tmp_path / "export.zip")
+
+    assert (result.returncode, "consent recorded again: 1" in result.stderr) == (0, True), result.stderr
+    assert "export.zip" in files_holding(THEIRS, tmp_path)
+    assert "export.zip" not in files_holding(HERS, tmp_path)
+
+
+def test_an_older_releases_backup_is_upgraded_if_it_holds_erased_text(tmp_path):
+    (folder := tmp_path / "school").mkdir()
+    (older := tmp_path / "older.sqlite3").write_bytes(lzma.decompress(RELEASES[0].read_bytes()))
+    with closing(sqlite3.connect(older)) as released, released:
+        assert released.execute("UPDATE classroom_judgment SET reason = ?", [HERS]).rowcount
+
+    def run(*arguments):
+        result = run_command(folder, *arguments)
+        assert result.returncode == 0, result.stderr
+        return result
+
+    first = run("restore", older, "--json")
+    assert (json.loads(first.stdout)["needs_upgrade"], "may have come back" in first.stderr) == (True, True)
+    erasing = """
+from django.core.management import call_command
+from classroom.actions.redaction import redact
+call_command("migrate", verbosity=0, backup=False)
+for row in Judgment.objects.all(): redact(row, by=None)
+"""
+    run("shell", "--command", erasing)
+
+    assert not json.loads(run("restore", older, "--replace", "--json").stdout)["needs_upgrade"]
+    assert files_holding(HERS, folder) == []
+
+
+def test_an_erasure_finds_a_killed_first_backup_on_another_disk(home, pupils, teacher, tmp_path, monkeypatch):
+    (drive := tmp_path / "drive").mkdir()
+
+    def killed(file):
+        file.flush()
+        shutil.copytree(tmp_path, at_its_death)
+        raise KeyboardInterrupt
+
+    at_its_death = tmp_path.with_name(f"{tmp_path.name}-killed")
+    monkeypatch.setattr(making, "flush_to_disk", killed)
+    with pytest.raises(KeyboardInterrupt):
+        back_up(drive / "school.zip")
+    shutil.copytree(at_its_death, tmp_path, dirs_exist_ok=True)
+    assert files_holding(HERS, drive)
+
+    order = withdraw_learner(pupils.leaving, by=teacher)
+    run_due()
+
+    order.refresh_from_db()
+    assert (list(drive.iterdir()), order.receipt["backups"]) == ([], [])
+
+
 def test_another_school_with_the_same_ids_and_codes_is_not_harmed(home, start, keep):
     def open_school():
         teacher = User.objects.create_user("teacher", is_staff=True)
@@ -185,12 +370,14 @@ def test_another_school_with_the_same_ids_and_codes_is_not_harmed(home, start, k
     revoke_key(key)
     teacher.is_active = False
     teacher.save()
+    pupils.classroom.teachers.clear()
     assert HERS.encode() in others_copy.read_bytes()
 
     put_other_back()
     start()
 
     assert (exportable_learners(other.study).count(), texts()) == (2, [HERS, THEIRS])
+    assert other.classroom.teachers.exists()
     assert not Card.objects.exclude(revoked_at=None).exists()
     assert User.objects.get(username="teacher", is_active=True).api_keys.get().revoked_at is None
 

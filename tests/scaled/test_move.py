@@ -1,3 +1,4 @@
+import json
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
@@ -5,6 +6,7 @@ from datetime import UTC, datetime
 import psycopg
 import pytest
 
+from tests.homes import files_holding
 from tests.server import run_command
 from tutorproject import home_lock
 
@@ -62,6 +64,28 @@ def test_a_school_moves_whole_and_only_into_an_empty_database(database_url, demo
         assert target.execute("SELECT nextval('core_job_id_seq')").fetchone() == (902,)
         with pytest.raises(psycopg.IntegrityError, match="append-only"):
             target.execute("UPDATE classroom_event SET kind = 'edited'")
+
+
+def test_an_erasure_reaches_the_file_that_a_move_left(database_url, demo_home):
+    file, marker = demo_home / "tutorgate.sqlite3", "zqleaving"
+    with closing(sqlite3.connect(file)) as source, source:
+        study, learner, classroom, answer = source.execute(
+            "SELECT study.name, learner.code, room.name, answer.id FROM research_testanswer answer"
+            " JOIN classroom_learner learner ON learner.id = learner_id"
+            " JOIN classroom_classroom room ON room.id = learner.classroom_id"
+            " JOIN classroom_study study ON study.id = room.study_id"
+        ).fetchone()
+        source.execute("UPDATE research_testanswer SET text = ? WHERE id = ?", [marker, answer])
+    assert run_command(demo_home, "move_to_postgres", database_url).returncode == 0
+    assert files_holding(marker, demo_home) == [file.name]
+
+    who = ["--study", study, "--classroom", classroom, "--learner", learner, "--confirm", learner]
+    result = run_command(demo_home, "withdraw_learner", *who, "--json", DATABASE_URL=database_url)
+
+    assert (result.returncode, result.stderr) == (0, "")
+    assert (files_holding(marker, demo_home), json.loads(result.stdout)["backups"]) == ([], [])
+    with closing(sqlite3.connect(file)) as left:
+        assert left.execute("SELECT 1 FROM research_testanswer WHERE text != ''").fetchone()
 
 
 def test_a_school_in_use_is_not_moved(database_url, empty_home):

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 
 from core import journal
-from core.backup_register import backups_folder
+from core.backup_register import backups_folder, forget_unfinished
 from core.errors import Refusal
 from core.jobs import roster
 from tutorproject import home_lock, home_marks
@@ -38,6 +38,7 @@ def remove_abandoned(folder: Path, prefix: str) -> None:
                 shutil.rmtree(leftover)
             else:
                 leftover.unlink()
+                forget_unfinished(leftover)
 
 
 def is_left_out(path: Path) -> bool:
@@ -46,7 +47,7 @@ def is_left_out(path: Path) -> bool:
     # After a move to PostgreSQL, the SQLite file still holds whatever has been erased since.
     database = sqlite.files() if connection.vendor == "sqlite" else sqlite.files(home / sqlite.USUAL_NAME)
     locks = [roster.folder(), home / home_lock.FILE, home / KEY_LOCK]
-    marks = [home / home_marks.POSTGRESQL, home / home_marks.RESTORING]
+    marks = [home / name for name in (home_marks.POSTGRESQL, home_marks.RESTORING, home_marks.COPY)]
     if path in [backups_folder(), journal.path(), *locks, *marks]:
         return True
     return path.resolve() in [*database, settings.READING_MODELS_FOLDER]

@@ -13,7 +13,7 @@ from django.db import connection
 from django.utils import timezone
 
 from core import full_disk
-from core.backup_register import register
+from core.backup_register import register, registered_while_unfinished
 from core.errors import Refusal
 from knowledge.library.models import Document
 from research.export.models import Archive
@@ -66,7 +66,7 @@ def _written_atomically(target: Path) -> Iterator[IO[bytes]]:
     descriptor, name = mkstemp(prefix=DRAFT_PREFIX, dir=target.parent)  # Only its owner can read it.
     draft = Path(name)
     try:
-        with os.fdopen(descriptor, "wb") as file:
+        with registered_while_unfinished(draft), os.fdopen(descriptor, "wb") as file:
             yield file
             flush_to_disk(file)
         draft.replace(target)

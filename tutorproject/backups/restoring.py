@@ -26,9 +26,9 @@ from tutorproject.backups.folder import is_left_out, refusing_failures, workspac
 from tutorproject.backups.making import back_up
 from tutorproject.first_run import ADMINISTRATOR
 
-ENV, ARCHIVED_ENV = ".env", ".env.from-backup"
+ENV, ARCHIVED_ENV, KEY = ".env", ".env.from-backup", "secret-key"
 # A school overwrites what these name. The one that was backed up may still be running on them.
-STORE_SETTING = re.compile(r"^(?:export )?(DATABASE_URL|REDIS_URL|NEO4J_URI)=.*\S", re.MULTILINE)
+STORE_SETTING = re.compile(r"^(?:export )?(DATABASE_URL|REDIS_URL)=.*\S", re.MULTILINE)
 
 
 class Restored(NamedTuple):
@@ -54,7 +54,7 @@ def restore(path: Path, *, replace: bool = False) -> Restored:
         _check_fit(manifest)
         if is_bare:
             _check_uploads_are_in_place()
-        if _holds_a_school() and not replace:
+        if (holds_a_school := _holds_a_school()) and not replace:
             raise Refusal(
                 "The data folder already holds a school. Add --replace to restore over it;"
                 " what it replaces is kept in the backups folder."
@@ -66,7 +66,8 @@ def restore(path: Path, *, replace: bool = False) -> Restored:
         switched_off = _switch_off_stores(unpacked / HOME / ENV) if brought_env else []
         # Before the swap, so that nothing can fail after it and report that nothing was restored.
         backup_register.register(path, manifest.made_at)
-        kept = _swap_in(path, unpacked, with_uploads=not is_bare)
+        is_copy = not _is_its_own_folder(path, unpacked / HOME, holds_a_school=holds_a_school)
+        kept = _swap_in(path, unpacked, with_uploads=not is_bare, is_copy=is_copy)
     needs_upgrade = bool(schema_versions.missing_from(manifest.migrations))
     return Restored(manifest, kept, needs_upgrade, has_other_env, brought_env, switched_off)
 
@@ -126,6 +127,16 @@ def _holds_a_school() -> bool:
         return True
 
 
+def _is_its_own_folder(backup: Path, incoming: Path, *, holds_a_school: bool) -> bool:
+    """A folder's secret key tells it from others. A bare copy has none, nor has a school with SECRET_KEY."""
+    home = settings.TUTORGATE_HOME
+    if home_marks.unfinished_restore(home):  # The first try has moved the key, and left the mark if due.
+        return True
+    if (incoming / KEY).is_file() and (home / KEY).is_file():
+        return (incoming / KEY).read_bytes() == (home / KEY).read_bytes()
+    return holds_a_school or backup.is_relative_to(backups_folder().resolve())
+
+
 def _keep_own_env(incoming: Path) -> bool:
     """The folder's own `.env` chose the database being filled. The archive's may name another."""
     own, archived = settings.TUTORGATE_HOME / ENV, incoming / ENV
@@ -147,7 +158,7 @@ def _switch_off_stores(env: Path) -> list[str]:
     return names
 
 
-def _swap_in(backup: Path, unpacked: Path, *, with_uploads: bool) -> Path | None:
+def _swap_in(backup: Path, unpacked: Path, *, with_uploads: bool, is_copy: bool) -> Path | None:
     """All or nothing: every move is undone if a later step fails."""
     home, incoming = settings.TUTORGATE_HOME, unpacked / HOME
     kept = backups_folder() / f"replaced-{timezone.now():%Y%m%dT%H%M%S.%fZ}"
@@ -174,6 +185,9 @@ def _swap_in(backup: Path, unpacked: Path, *, with_uploads: bool) -> Path | None
             shutil.move(source, target)
             undo.callback(shutil.move, target, source)
 
+        if is_copy and not (mark := home / home_marks.COPY).exists():
+            mark.touch()
+            undo.callback(mark.unlink)
         kept.mkdir(mode=0o700)
         undo.callback(_remove_if_empty, kept)
         if is_in_use and not is_sqlite:
@@ -188,7 +202,7 @@ def _swap_in(backup: Path, unpacked: Path, *, with_uploads: bool) -> Path | None
         home_marks.mark_postgresql(home)
 
     # Starting this very command made a key and an empty database, if there were none.
-    if is_in_use or outgoing - {home / "secret-key", *(sqlite.files() if is_sqlite else [])}:
+    if is_in_use or outgoing - {home / KEY, *(sqlite.files() if is_sqlite else [])}:
         return kept
     shutil.rmtree(kept)
     return None

@@ -6,10 +6,12 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 
+from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from tutorproject.after_restore import about_being_a_copy
 from tutorproject.doctor import mail, services, storage
 from tutorproject.doctor.findings import Finding, Status
 from tutorproject.doctor.model import model, with_studies_and_calls
@@ -57,6 +59,9 @@ def examine() -> dict[str, Finding]:
     if found["migrations"].status == Status.OK:
         found["model"] = _run(lambda: with_studies_and_calls(found["model"]))
         found["mail"] = _run(lambda: mail.in_light_of_the_addresses(found["mail"]))
+    for name, prefix in {"mail": "EMAIL", "langfuse": "LANGFUSE", "graph": "NEO4J"}.items():
+        if any(variable.startswith(prefix) for variable in settings.HELD_BACK):
+            found[name] = Finding(Status.WARNING, *about_being_a_copy())
     return {name: found[name] for name in TITLES}
 
 

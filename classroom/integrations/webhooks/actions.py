@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.db.models.signals import post_save
@@ -42,6 +43,9 @@ def _any_webhook_is_on() -> bool:
 @transaction.atomic
 def save_webhook(webhook: Webhook, changed: list[str]) -> None:
     """Only the changed fields are written, because a job may be writing `sender`."""
+    # A restore must not send messages where they were no longer wanted.
+    if webhook.pk and (set(changed) - {"name", "is_active"} or not webhook.is_active):
+        _note_change(webhook, ends_secret=False)
     webhook.save(update_fields=set(changed) - {"classrooms"} if webhook.pk else None)
     if webhook.is_active and "is_active" in changed:
         wake(webhook.pk)  # For what was waiting when it was switched off.
@@ -49,7 +53,7 @@ def save_webhook(webhook: Webhook, changed: list[str]) -> None:
 
 @transaction.atomic
 def replace_secret(webhook: Webhook) -> None:
-    _note_end_of_secret(webhook)
+    _note_change(webhook, ends_secret=True)
     webhook.secret = new_secret()
     webhook.save(update_fields=["secret"])
 
@@ -57,26 +61,26 @@ def replace_secret(webhook: Webhook) -> None:
 @transaction.atomic
 def delete_webhook(webhook: Webhook) -> None:
     """With its log, and the messages that were waiting."""
-    _note_end_of_secret(webhook)
+    _note_change(webhook, ends_secret=True)
     webhook.delete()
 
 
-@transaction.atomic
-def retire_secret(webhook: Webhook) -> None:
-    """For a secret that a restore brought back. The receiver lacks the new one, so nothing is sent."""
-    replace_secret(webhook)
+def switch_off(webhook: Webhook) -> None:
     webhook.is_active = False
     save_webhook(webhook, ["is_active"])
 
 
-def _note_end_of_secret(webhook: Webhook) -> None:
-    journal.record(journal.Kind.WEBHOOK, row=webhook.pk, mark=webhook.secret_fingerprint)
+def _note_change(webhook: Webhook, *, ends_secret: bool) -> None:
+    mark = webhook.secret_fingerprint
+    journal.record(journal.Kind.WEBHOOK, row=webhook.pk, mark=mark, ends_secret=ends_secret)
 
 
 @transaction.atomic
 def send_test(webhook: Webhook) -> Delivery:
     if not webhook.is_active:
         raise Refusal(_("Switch the webhook on first."))
+    if settings.IS_COPY:
+        raise Refusal(_("A school restored from another data folder sends nothing. See the home page."))
     wake(webhook.pk)
     return webhook.deliveries.create()
 

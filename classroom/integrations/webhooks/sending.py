@@ -5,6 +5,7 @@ Tries are counted on the delivery, so the job system's own few quick retries are
 
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -32,6 +33,8 @@ def _come_back_later(lease: Lease, error: Exception) -> None:
 
 @handler(SEND_JOB, on_failure=_come_back_later)
 def send_next(lease: Lease) -> None:
+    if settings.IS_COPY:  # Its messages wait, for the first event after it has replaced the original.
+        return
     with transaction.atomic():
         webhook = _lock(lease)
         if not (webhook and webhook.is_active):

@@ -32,9 +32,10 @@ from core.models import Job
 from knowledge.actions import assign_curriculum, get_or_create_curriculum
 from knowledge.library.models import Library
 from research.consent import erasure
-from research.consent.actions import choose_team_rule
+from research.consent.actions import choose_team_rule, record_consent
 from research.consent.models import TeamRule
 from research.consent.scope import LABELS
+from research.consent.selectors import SharedWork
 from research.export.actions import request_export
 from research.outcomes.actions.answers import answer_question
 from research.outcomes.actions.questions import create_test
@@ -253,6 +254,57 @@ def test_a_withdrawal_reaches_from_the_moment_she_joins_to_the_moment_she_leaves
     write(teams[1], "after she left")
     withdraw(consenting[0])
     assert texts(classroom) == ["after she left", "before she came"]
+
+
+BEFORE, HERS = "급식 잔반을 줄이는 방법을 알려 줘.", "우리 할머니는 날마다 누룽지를 끓여 드셔."
+
+
+@pytest.fixture
+def revised(teams, consenting, write):
+    """She adds a sentence to a team's prompt and leaves. The team keeps part of it, and then drops it."""
+    write(teams[1], BEFORE)
+    move_learner(consenting[0], teams[1], by=None)
+    write(teams[1], f"{BEFORE} {HERS}")
+    move_learner(consenting[0], None, by=None)
+    repeat = write(teams[1], f"{BEFORE} 할머니는 날마다 누룽지를 드셔. 표로 보여 줘.")
+    return repeat, write(teams[1], f"{BEFORE} 표로 보여 줘.")
+
+
+def test_a_withdrawal_erases_later_versions_that_keep_her_words(study, classroom, consenting, revised):
+    preview = command("withdraw_learner", "--study", study.name, "--learner", "LA")
+    withdraw(consenting[0])
+    assert (preview["repeats"], tables_holding("누룽지")) == (1, set())
+    assert texts(classroom) == [BEFORE, revised[1].text]
+
+
+def test_they_are_found_again_after_a_crash(classroom, teams, consenting, revised):
+    erasure.withdraw_learner(consenting[0], by=None)
+    redact(teams[1].prompts.get(text__endswith=HERS), by=None)  # As far as the job came.
+    run_due()
+    assert not tables_holding("누룽지")
+
+
+def test_they_are_not_used_once_she_has_said_no(study, consenting, revised):
+    def usable():
+        work = SharedWork(study, TeamRule.LEAVE_OUT)
+        assert all(work.may_use_counts(prompt.team, prompt.created_at) for prompt in revised)
+        return [work.may_use_text(prompt.team, prompt.created_at) for prompt in revised]
+
+    assert usable() == [True, True]
+    record_consent(consenting[0], "declined", by=None)
+    assert usable() == [False, True]
+
+
+def test_in_another_lesson_only_her_whole_text_counts(classroom, teams, consenting, write, teacher):
+    move_learner(consenting[0], teams[1], by=None)
+    write(teams[1], f"{BEFORE} {HERS}")
+    move_learner(consenting[0], None, by=None)
+    lessons = Lesson.objects.filter(course__slug="leftovers", treatment_mode="peer")
+    run = open_lesson(classroom, lessons.first(), by=teacher)
+    for text in (f"지난번처럼 {BEFORE} {HERS}", BEFORE):
+        submit_prompt(teams[1], run, text)
+    withdraw(consenting[0])
+    assert texts(classroom) == [BEFORE]
 
 
 def test_a_change_of_time_zone_hides_nothing_from_a_withdrawal(classroom, teams, consenting, write):

@@ -1,14 +1,20 @@
 from argparse import ArgumentParser
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.core.management import call_command
 from django.utils import timezone
 
+from core import journal
 from core.commands import ProductCommand
 from core.connections import connect_directly
+from tutorproject import home_marks
+from tutorproject.after_restore import about_being_a_copy
 from tutorproject.backups.restoring import ARCHIVED_ENV, ENV, restore
-from tutorproject.replay import replay_journal
+from tutorproject.old_copies import holds_text_erased_since
+from tutorproject.replay import Replayed, replay_journal
 
 
 class Command(ProductCommand):
@@ -24,9 +30,15 @@ class Command(ProductCommand):
     def handle(self, *, file: Path, replace: bool, **options: Any) -> None:
         connect_directly(timeout_seconds=10)  # A pool's spare connections would pass for a server's.
         restored = restore(file, replace=replace)
-        if not restored.needs_upgrade:  # Otherwise serve replays, once it has migrated.
-            for line in replay_journal().in_words():
-                self.warn(line)
+        # An older release's backup is left for that release to use, unless it would show erased text again.
+        if restored.needs_upgrade and holds_text_erased_since(restored.manifest.made_at):
+            self.warn("The backup is from an older release, and is upgraded now to repeat later erasures.")
+            call_command("migrate", interactive=False, verbosity=0, backup=False)
+            restored = restored._replace(needs_upgrade=False)
+        has_no_journal = not journal.path().exists()
+        changes, has_another = (Counter[str](), False) if restored.needs_upgrade else replay_journal()
+        for line in Replayed(changes, lacks_its_journal=has_no_journal or has_another).in_words():
+            self.warn(line)
         made_at = timezone.localtime(restored.manifest.made_at)
         if restored.has_other_env:
             self.warn(f"The data folder keeps its own .env. The backup's is beside it, as {ARCHIVED_ENV}.")
@@ -37,6 +49,8 @@ class Command(ProductCommand):
                 "These are commented out there, since another school may still be using what they name:"
                 f" {', '.join(restored.switched_off)}."
             )
+        if (settings.TUTORGATE_HOME / home_marks.COPY).exists():
+            self.warn(" ".join(about_being_a_copy()))
         if options["json"]:
             kept = str(restored.kept) if restored.kept else None
             self.print_json(
@@ -48,6 +62,3 @@ class Command(ProductCommand):
             self.stdout.write(f"What it replaced is in {restored.kept}.")
         if restored.needs_upgrade:
             self.stdout.write("It is from an older release: serve or migrate will upgrade it.")
-        self.stdout.write(
-            "Withdrawals and erasures that this folder's journal does not list must be made again."
-        )

@@ -9,11 +9,12 @@ from agents.profiles import default_profile
 from core import network
 from core.commands import ProductCommand
 from core.connections import one_process_at_a_time
-from tutorproject import demo
+from tutorproject import after_restore, demo
 from tutorproject.demo.study import seed_study_once, study_sign_ins
+from tutorproject.first_entries import begin_journal
 from tutorproject.first_run import first_sign_in
 from tutorproject.reading_models import fetch_in_background
-from tutorproject.replay import begin_journal, replay_journal
+from tutorproject.replay import replay_journal
 from tutorproject.second_renderer import configured_renderer
 from tutorproject.snapshots import snapshot_database, taking_turns
 from tutorproject.tuning import BACKLOG, IDLE_CONNECTION_SECONDS, tune_for_serving, use_the_faster_event_loop
@@ -39,7 +40,7 @@ class Command(ProductCommand):
         with taking_turns("starting"), one_process_at_a_time():
             snapshot_database()
             call_command("migrate", interactive=False, verbosity=0, backup=False)
-            for line in replay_journal().in_words():
+            for line in [*replay_journal().in_words(), *after_restore.at_start()]:
                 self.warn(line)
             begin_journal()
             if options["demo"]:

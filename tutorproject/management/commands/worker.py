@@ -13,6 +13,7 @@ from django.db import OperationalError, connection
 from core.commands import ProductCommand, has_pending_migrations
 from core.jobs.roster import QUEUES
 from tutorproject.reading_models import fetch_in_background
+from tutorproject.replay import replay_journal
 from tutorproject.workers import worker_for
 
 # Library answers, and indexing.
@@ -39,6 +40,8 @@ class Command(ProductCommand):
                 "A worker needs DATABASE_URL and REDIS_URL. Without them, `serve` runs the jobs."
             )
         self._wait_for_database()
+        for line in replay_journal().in_words():  # It may start before any `serve` has.
+            self.warn(line)
         worker = worker_for([lane for queue in chosen for lane in QUEUES[queue]])
         connection.close()
         worker.start()
