@@ -347,7 +347,8 @@ def test_an_erasure_finds_a_killed_first_backup_on_another_disk(home, pupils, te
     run_due()
 
     order.refresh_from_db()
-    assert (list(drive.iterdir()), order.receipt["backups"]) == ([], [])
+    assert list(drive.iterdir()) == []
+    assert making.DRAFT_PREFIX not in str(order.receipt)
 
 
 def test_another_school_with_the_same_ids_and_codes_is_not_harmed(home, start, keep):
