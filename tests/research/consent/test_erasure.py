@@ -198,7 +198,7 @@ def test_no_marker_survives_and_the_chain_and_other_pupils_text_do(
     receipt = command(*who, "--confirm", "LA")
 
     assert (tables_holding(leaving), files_holding(leaving)) == (set(), [])
-    assert tables_holding(staying) == kept
+    assert tables_holding(staying) == kept - {"classroom_peerreturn"}  # Their one reason was for her prompt.
     assert receipt["texts"] == preview["texts"]
     assert receipt["backups"] == ["start.sqlite3", str(on_a_drive)]
     assert receipt["langfuse_traces"] == [sent.uuid.hex]
