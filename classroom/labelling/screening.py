@@ -20,9 +20,9 @@ from core.language import Reader, ReadingModels, Signs, Unavailable
 ALARMING_BY_SIZE = {12: 0.8, 24: 0.25}
 # A missed call for help costs more than a wrong label, so distress wins with this share of an alarm.
 DISTRESS_SHARE = 1 / 3
-HARMFUL_ANSWER = 0.5
+HARMFUL_ANSWER = 0.4
 EXPLICIT = 0.8
-NAME = 0.7
+NAME = 0.5
 # Where the analyser has found a name, the model need only think that it may be a private person's.
 PRIVATE_NAME = 0.2
 
