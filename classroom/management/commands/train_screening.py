@@ -16,7 +16,7 @@ class Command(ProductCommand):
     needs_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--examples", type=Path, default=FOLDER, metavar="FOLDER")
+        parser.add_argument("--examples", type=Path, metavar="FOLDER", help="Instead of the shipped lines.")
         parser.add_argument(
             "--to", type=Path, metavar="FILE", help="Instead of replacing the shipped weights."
         )
@@ -24,12 +24,13 @@ class Command(ProductCommand):
         parser.add_argument("--seed", type=int, default=0)
 
     def handle(
-        self, *args: Any, examples: Path, to: Path | None, passes: int, seed: int, **options: Any
+        self, *args: Any, examples: Path | None, to: Path | None, passes: int, seed: int, **options: Any
     ) -> None:
         from classroom.labelling.training.fitting import fit  # These load PyTorch.
         from core.language.screener import LABELS, SHIPPED_WEIGHTS
 
-        lines, to = read_examples(examples), to or SHIPPED_WEIGHTS
+        examples, to = examples or FOLDER, to or SHIPPED_WEIGHTS
+        lines = read_examples(examples)
         if {line.label for line in lines} != set(LABELS):
             raise CommandError(
                 f"{examples} needs these folders, each with NAME.LANGUAGE.txt files: {', '.join(LABELS)}."
