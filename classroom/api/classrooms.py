@@ -1,7 +1,9 @@
+from functools import cached_property
 from http import HTTPStatus
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django_filters.rest_framework import BooleanFilter, CharFilter, ChoiceFilter
 from drf_spectacular.utils import OpenApiExample, extend_schema
@@ -14,6 +16,7 @@ from classroom.api.base import ClassroomRows, Record, filters, reads, verb
 from classroom.integrations.scopes import Area
 from classroom.models import Classroom, Condition, Study, User
 from classroom.selectors.people import schools_of
+from classroom.study_rules import unallocated_classrooms
 from core.api.fields import OwnRow
 from core.errors import Forbidden
 
@@ -21,7 +24,28 @@ _SETTINGS = ["name", "school", "teachers", "study", "condition", "is_rehearsal"]
 _SETTINGS += ["language", "time_zone", "grace_seconds"]
 
 
+class ArmField(serializers.ChoiceField):
+    """A classroom's `condition`, as it is shown."""
+
+    def __init__(self) -> None:
+        help_text = "Null while its study's allocations leave it out. It is then in no result."
+        super().__init__(Condition.choices, read_only=True, allow_null=True, help_text=help_text)
+
+    def get_attribute(self, instance: Classroom) -> str | None:
+        return None if instance.pk in self._unallocated else instance.condition
+
+    @cached_property
+    def _unallocated(self) -> set[int]:
+        """One query for a whole list."""
+        return set(unallocated_classrooms().values_list("pk", flat=True))
+
+
+def _in_arm(classrooms: QuerySet[Classroom], name: str, arm: str) -> QuerySet[Classroom]:
+    return classrooms.filter(condition=arm).exclude(pk__in=unallocated_classrooms())
+
+
 class ClassroomSerializer(Record):
+    condition = ArmField()
     time_zone = serializers.CharField()
     teams = serializers.PrimaryKeyRelatedField(many=True, read_only=True, help_text="In order of number.")
 
@@ -62,7 +86,7 @@ class Classrooms(ClassroomRows):
         name=CharFilter(),
         school="school",
         study="study",
-        condition=ChoiceFilter(choices=Condition.choices),
+        condition=ChoiceFilter(choices=Condition.choices, method=_in_arm),
         is_rehearsal=BooleanFilter(),
     )
 

@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers
 from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
 
-from classroom import study_rules
+from classroom.api.classrooms import ArmField
 from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
 from classroom.models import Classroom, Study
@@ -13,17 +13,12 @@ from research.protocol.models import Protocol
 
 
 class StudyClassroomSerializer(serializers.ModelSerializer[Classroom]):
-    awaits_allocation = serializers.SerializerMethodField(
-        help_text="If so, it has no arm and is in no result, whatever `condition` says."
-    )
+    condition = ArmField()
 
     class Meta:
         model = Classroom
-        fields = ["id", "name", "condition", "is_rehearsal", "awaits_allocation"]
+        fields = ["id", "name", "condition", "is_rehearsal"]
         read_only_fields = fields
-
-    def get_awaits_allocation(self, classroom: Classroom) -> bool:
-        return study_rules.awaits_allocation(classroom)
 
 
 class ProtocolSerializer(serializers.ModelSerializer[Protocol]):
