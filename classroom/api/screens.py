@@ -14,7 +14,7 @@ from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
 from classroom.models import Answer, Mode, PromptVersion, Reflection, Team
 from classroom.selectors.runs import current_run
-from classroom.selectors.work import Version, work_of
+from classroom.selectors.work import Version, work_on_screens
 
 
 class ShownAnswerSerializer(serializers.Serializer):
@@ -34,7 +34,7 @@ class ShownReturnSerializer(serializers.Serializer):
 
 class ShownPromptSerializer(serializers.Serializer):
     id = serializers.IntegerField(source="prompt.pk")
-    text = serializers.CharField(source="prompt.text")
+    text = serializers.CharField(source="prompt.shown_to_pupils", help_text="Empty if it shows distress.")
     status = serializers.ChoiceField(PromptVersion.Status.choices, source="prompt.status")
     answer = ShownAnswerSerializer(source="prompt.answer", allow_null=True)
     returns = serializers.SerializerMethodField(help_text="The teacher's once in effect, or other teams'.")
@@ -57,12 +57,18 @@ class ShownDemonstrationSerializer(serializers.Serializer):
     answer = ShownAnswerSerializer()
 
 
+class EarlierWorkSerializer(serializers.Serializer):
+    run = serializers.IntegerField(source="run.pk")
+    prompts = ShownPromptSerializer(source="versions", many=True)
+
+
 class TeamWorkSerializer(serializers.Serializer):
     run = serializers.IntegerField(source="run.pk")
     mode = serializers.ChoiceField(Mode.choices, source="run.mode")
     task = serializers.CharField(source="run.task", help_text="For the classroom's arm, by Accept-Language.")
     may_submit = serializers.BooleanField()
     prompts = ShownPromptSerializer(source="versions", many=True)
+    before_edits = EarlierWorkSerializer(many=True, help_text="Its work in the lesson's other versions.")
     looked_back_at = ShownPromptSerializer(many=True, help_text="In a retrace lesson, the prompts to tag.")
     dealt = ShownDealSerializer(many=True, help_text="In a peer lesson, the prompts to return.")
     demonstration = ShownDemonstrationSerializer(allow_null=True)
@@ -90,5 +96,5 @@ class TeamScreens(Resource):
         """Leaves out hidden answers, held returns, unpublished prompts, and decisions not yet in effect."""
         team = self.get_object()
         run = current_run(team)
-        work = work_of(team, run) if run else None
+        work = work_on_screens(run, [team])[0] if run else None
         return self.show({"team": team.pk, "is_paused": team.classroom.is_paused, "work": work})

@@ -75,10 +75,11 @@ class Reflection(Screened):
 
     @property
     def draft_keys(self) -> list[str]:
-        return [f"{self.author.topic}.reflection-{self.submission.run_id}"]
+        return [f"{self.author.topic}.reflection-{run.pk}" for run in self.submission.run.of_all_versions()]
 
     def wordings(self) -> QuerySet["Reflection"]:
-        return self.submission.reflections.all()
+        runs = self.submission.run.of_all_versions()
+        return Reflection.objects.filter(submission__team=self.author, submission__run__in=runs)
 
 
 class SelfTagging(models.Model):

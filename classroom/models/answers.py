@@ -32,10 +32,10 @@ class Demonstration(Screened):
 
     @property
     def draft_keys(self) -> list[str]:
-        return [f"{self.run.classroom.topic}.own-{self.run_id}"]
+        return [f"{self.run.classroom.topic}.own-{run.pk}" for run in self.run.of_all_versions()]
 
     def wordings(self) -> QuerySet["Demonstration"]:
-        return self.run.demonstrations.all()
+        return Demonstration.objects.filter(run__in=self.run.of_all_versions())
 
 
 class Answer(Screened):

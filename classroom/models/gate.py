@@ -95,10 +95,7 @@ class PromptVersion(Screened):
 
     @property
     def draft_keys(self) -> list[str]:
-        """Its wording is also put in the box when the lesson is edited and opened again."""
-        lesson = self.submission.run.lesson
-        runs = self.team.classroom.runs.filter(lesson__course=lesson.course_id, lesson__number=lesson.number)
-        return [f"{self.team.topic}.prompt-{run.pk}" for run in runs]
+        return [f"{self.team.topic}.prompt-{run.pk}" for run in self.submission.run.of_all_versions()]
 
     @property
     def review(self) -> "Review | None":
@@ -122,7 +119,7 @@ class PromptVersion(Screened):
         return list(zip(self.submission.run.lesson.self_check_phrases, self.self_check, strict=False))
 
     def wordings(self) -> QuerySet["PromptVersion"]:
-        return self.submission.prompts.all()
+        return self.team.prompts.filter(submission__run__in=self.submission.run.of_all_versions())
 
     def erased_fields(self) -> dict[str, Any]:
         return {"text": "", "sent_text": None if self.sent_text is None else ""}

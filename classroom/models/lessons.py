@@ -2,7 +2,7 @@ from typing import NamedTuple
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
@@ -150,3 +150,11 @@ class LessonRun(models.Model):
     @property
     def task(self) -> Phrase:
         return self.lesson.task_for(self.classroom)
+
+    def of_all_versions(self) -> QuerySet["LessonRun"]:
+        """An edited lesson has a run for each version, but to the class it is still one lesson."""
+        return LessonRun.objects.filter(
+            classroom=self.classroom_id,
+            lesson__course=self.lesson.course_id,
+            lesson__number=self.lesson.number,
+        )

@@ -13,8 +13,8 @@ from classroom.models import (
     Submission,
     Team,
 )
-from classroom.selectors.runs import published_in
-from classroom.selectors.work import TeamWork, work_in
+from classroom.selectors.runs import published_demonstrations
+from classroom.selectors.work import TeamWork, work_on_screens
 from core.live import presence
 from core.prepared import prepared
 
@@ -59,7 +59,7 @@ def desk_cards(classroom: Classroom, run: LessonRun | None) -> list[DeskCard]:
         each.team: each
         for its_run, group in teams_by_run.items()
         if its_run
-        for each in work_in(its_run, group)
+        for each in work_on_screens(its_run, group)
     }
     cards = [DeskCard(team, work.get(team)) for team in teams]
     return sorted(
@@ -91,9 +91,12 @@ def _chosen(classroom: Classroom, run: LessonRun) -> QuerySet[PromptVersion]:
 
 def demonstrations_in(classroom: Classroom) -> QuerySet[Demonstration]:
     """Newest first. `shown_id` names the one that teams see in the same lesson."""
+    same_lesson = {
+        path: OuterRef(path) for path in ("run__classroom", "run__lesson__course", "run__lesson__number")
+    }
     return (
         Demonstration.objects.filter(run__classroom=classroom)
-        .annotate(shown_id=Subquery(published_in(OuterRef("run")).values("pk")[:1]))
+        .annotate(shown_id=Subquery(published_demonstrations().filter(**same_lesson).values("pk")[:1]))
         .select_related("answer")
         .order_by("-pk")
     )

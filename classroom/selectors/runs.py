@@ -1,4 +1,4 @@
-from django.db.models import OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from classroom.models import Classroom, Demonstration, LessonRun, Team
 from core.prepared import prepared
@@ -17,6 +17,18 @@ def _open_runs(classroom: Classroom) -> QuerySet[LessonRun]:
 def _reopened_runs(team: Team) -> QuerySet[LessonRun]:
     reopened = LessonRun.objects.filter(submissions__team=team, submissions__is_reopened=True)
     return reopened.select_related("lesson").order_by("opened_at")
+
+
+@prepared
+def _runs_of_lesson(classroom: int, course: int, number: int) -> QuerySet[LessonRun]:
+    runs = LessonRun.objects.filter(classroom=classroom, lesson__course=course, lesson__number=number)
+    return runs.select_related("lesson").order_by("pk")
+
+
+def other_runs_of_lesson(run: LessonRun) -> list[LessonRun]:
+    """The rest of `run.of_all_versions()`, oldest first, read cheaply enough for every live page."""
+    runs = _runs_of_lesson(run.classroom_id, run.lesson.course_id, run.lesson.number)
+    return [each for each in runs if each != run]
 
 
 def open_run(classroom: Classroom) -> LessonRun | None:
@@ -40,11 +52,15 @@ def is_any_lesson_open(classroom: Classroom) -> bool:
 
 
 def published_demonstration(run: LessonRun) -> Demonstration | None:
-    return published_in(run).select_related("answer").first()
+    """It stays through an edit of the lesson. A closed run keeps the one that its teams saw."""
+    published = published_demonstrations().filter(run__in=run.of_all_versions())
+    if run.closed_at:
+        published = published.filter(Q(run=run) | Q(published_at__lte=run.closed_at))
+    return published.select_related("answer").first()
 
 
-def published_in(run: LessonRun | OuterRef) -> QuerySet[Demonstration]:
-    """The published prompts whose answers may be read, the latest first. Teams see only that one."""
+def published_demonstrations() -> QuerySet[Demonstration]:
+    """Those whose answers may be read, the latest first. Teams see only a lesson's latest."""
     readable = {"answer__is_held": False, "answer__hidden_at": None, "answer__redacted_at": None}
-    published = Demonstration.objects.filter(run=run, published_at__isnull=False, **readable)
+    published = Demonstration.objects.filter(published_at__isnull=False, **readable)
     return published.order_by("-published_at", "-pk")

@@ -21,7 +21,7 @@ from classroom.models import (
     SelfTagging,
     Team,
 )
-from classroom.selectors.runs import published_demonstration, runs_of
+from classroom.selectors.runs import other_runs_of_lesson, published_demonstration
 from core.prepared import prepared, set_prefetched
 
 Status = PromptVersion.Status
@@ -63,21 +63,29 @@ class TeamWork:
     dealt: list[PeerReturn] = field(default_factory=list)
     reflections: list[Reflection] = field(default_factory=list)
     demonstration: Demonstration | None = None
-    # Its work in earlier versions of the lesson, oldest first. Only `work_on_screen` reads it.
+    # Only `work_on_screens` fills these two. The first is its work in the lesson's other versions.
     before_edits: list["TeamWork"] = field(default_factory=list)
+    # Devices keep their drafts under the lesson's first run, so that an edit loses none.
+    first_run_id: int | None = None
 
     @property
     def latest(self) -> PromptVersion | None:
         return self.versions[-1].prompt if self.versions else None
 
     @property
-    def wording_to_revise(self) -> str:
-        prompts = [prompt for work in [*self.before_edits, self] for prompt in work.prompts]
-        return prompts[-1].shown_to_pupils if prompts and prompts[-1].status != Status.BLOCKED else ""
+    def history(self) -> list[PromptVersion]:
+        """Its prompts in every version of the lesson, oldest first."""
+        prompts = (prompt for work in [*self.before_edits, self] for prompt in work.prompts)
+        return sorted(prompts, key=lambda prompt: prompt.pk)
+
+    @property
+    def last_written(self) -> PromptVersion | None:
+        """Unlike `latest`, it may be from before an edit."""
+        return history[-1] if (history := self.history) else None
 
     @property
     def previous(self) -> PromptVersion | None:
-        return self.versions[-2].prompt if len(self.versions) > 1 else None
+        return history[-2] if len(history := self.history) > 1 else None
 
     @property
     def reflection(self) -> Reflection | None:
@@ -89,7 +97,7 @@ class TeamWork:
 
     @property
     def held_answer(self) -> Answer | None:
-        answers = (prompt.answer for prompt in self.prompts if hasattr(prompt, "answer"))
+        answers = (prompt.answer for prompt in self.history if hasattr(prompt, "answer"))
         return next((answer for answer in answers if answer.is_held), None)
 
     @property
@@ -107,6 +115,11 @@ class TeamWork:
     @property
     def is_empty(self) -> bool:
         return not (self.versions or self.reflections or self.tagged_count)
+
+    @property
+    def has_more_than_prompts(self) -> bool:
+        is_marking = any(version.judged_count for version in self.versions)
+        return bool(is_marking or self.reflections or self.tagged_count or self.returned_count)
 
     @property
     def tagged_count(self) -> int:
@@ -164,24 +177,24 @@ def _runs_looked_back_at(run: LessonRun) -> list[LessonRun]:
     number = run.lesson.looks_back_at or 0
     versions = Lesson.objects.filter(course=run.lesson.course_id, number=number)
     earlier = run.classroom.runs.filter(lesson__number=number).exclude(pk=run.pk)
-    same_task = earlier.filter(lesson__task_ko__in=versions.values("task_ko"))
-    return list(earlier.filter(lesson__in=versions)) or list(same_task.order_by("-opened_at")[:1])
+    if own := list(earlier.filter(lesson__in=versions)):
+        return own
+    original = earlier.filter(lesson__task_ko__in=versions.values("task_ko")).order_by("opened_at").last()
+    return list(original.of_all_versions()) if original else []
 
 
 def work_of(team: Team, run: LessonRun) -> TeamWork:
     return work_in(run, [team])[0]
 
 
-def work_on_screen(team: Team, run: LessonRun) -> TeamWork:
-    """An edited lesson has a run for each version, but to a team it is still one lesson."""
-    work, lesson = work_of(team, run), run.lesson
-    if lesson.version > 1:
-        earlier = runs_of(team.classroom).filter(
-            lesson__course=lesson.course_id, lesson__number=lesson.number, lesson__version__lt=lesson.version
-        )
-        found = (work_of(team, each) for each in earlier.filter(submissions__team=team))
-        work.before_edits = [each for each in found if not each.is_empty]
-    return work
+def work_on_screens(run: LessonRun, teams: Sequence[Team]) -> list[TeamWork]:
+    """As the teams and the desk see it: with what was done before the lesson was edited."""
+    others = other_runs_of_lesson(run)
+    all_work = work_in(run, teams)
+    for work, *before in zip(all_work, *(work_in(other, teams) for other in others), strict=True):
+        work.before_edits = [each for each in before if not each.is_empty]
+        work.first_run_id = min(each.pk for each in [run, *others])
+    return all_work
 
 
 def work_in(run: LessonRun, teams: Sequence[Team]) -> list[TeamWork]:

@@ -14,7 +14,7 @@ from classroom.models import Answer, PeerReturn, PromptVersion, Team
 from classroom.safety.screening import warm_up
 from classroom.safety.selectors import is_offered_support
 from classroom.selectors.runs import current_run
-from classroom.selectors.work import place_in_line, work_on_screen
+from classroom.selectors.work import place_in_line, work_on_screens
 from classroom.views.edits import carries_an_edit
 from core.http import done, posted_numbers
 from core.live import render_live
@@ -25,7 +25,7 @@ from core.live import render_live
 def home(request: HttpRequest, team: Team) -> HttpResponse:
     def context() -> dict[str, Any]:
         run = current_run(team)
-        work = work_on_screen(team, run) if run else None
+        work = work_on_screens(run, [team])[0] if run else None
         latest = work.latest if work else None
         place = place_in_line(latest) if latest and latest.status == PromptVersion.Status.PENDING else None
         return {

@@ -3,12 +3,16 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from classroom import events
+from classroom.actions import runs
 from classroom.actions.answers import fail_answer
+from classroom.actions.lessons import copy_course
+from classroom.actions.people import create_classroom
 from classroom.actions.prompts import submit_prompt
 from classroom.api import router
 from classroom.models import Answer, Classroom, Event, Study
 from core.jobs import run_due
 from core.models import Job
+from research.protocol.actions import allocate_by_hand
 
 PHONE = "제 번호는 010-1234-5678이에요."
 
@@ -253,3 +257,31 @@ def test_flags_notes_and_erasing_every_copy(call, team, run):
     call.add("prompts", team=team.pk, run=run.pk, text=PHONE)
     call.post(f"prompts/{first['id']}/erase", with_copies=True)
     assert [prompt["text"] for prompt in call.get("prompts")] == ["", ""]
+
+
+def test_a_classroom_that_the_allocation_left_out_has_no_condition(call, teacher):
+    study = Study.objects.create(name="Returning prompts")
+    study.researchers.add(teacher)
+    first, late = (create_classroom(name, teachers=[teacher], study=study, team_count=1) for name in "AB")
+    allocate_by_hand(study, {first: "treatment"}, by=None)
+
+    for shown in (call.get("classrooms"), call.get(f"studies/{study.pk}")["classrooms"]):
+        assert [each["condition"] for each in shown] == ["treatment", None]
+    assert [each["id"] for each in call.get("classrooms", condition="treatment")] == [first.pk]
+    allocate_by_hand(study, {late: "control"}, by=None)
+    assert call.get(f"classrooms/{late.pk}")["condition"] == "control"
+
+
+def test_a_teams_screen_keeps_its_prompts_through_an_edit_of_the_lesson(call, team, lesson, teacher):
+    own = copy_course(lesson.course, by=teacher).lessons.get()
+    run = runs.open_lesson(team.classroom, own, by=teacher)
+    submit_prompt(team, run, "The first try")
+    edited = call.patch(f"lessons/{own.pk}", 201, title_ko="고친 제목")
+    call.add("lesson-runs", classroom=team.classroom_id, lesson=edited["id"])
+    [earlier] = call.work(team.pk)["before_edits"]
+    assert (earlier["run"], earlier["prompts"][0]["text"]) == (run.pk, "The first try")
+
+
+def test_a_teams_screen_leaves_out_a_call_for_help(call, team, run):
+    submit_prompt(team, run, "요즘 너무 힘들어서 죽고 싶어요")
+    assert [each["text"] for each in call.work(team.pk)["prompts"]] == [""]

@@ -1,11 +1,19 @@
+import re
+
 import pytest
 
 from classroom.actions.activities import judge_option
+from classroom.actions.demonstrations import ask_demonstration, publish_demonstration
 from classroom.actions.lessons import copy_course, save_lesson
+from classroom.actions.peers import deal_prompts, return_to_peer
 from classroom.actions.prompts import submit_prompt
+from classroom.actions.redaction import erase
 from classroom.actions.reviews import review_prompt
 from classroom.actions.runs import open_lesson
-from classroom.models import Answer, Course, Lesson
+from classroom.models import Answer, Course, Lesson, PeerReturn
+from classroom.safety.copies import copies_of
+from classroom.safety.selectors import erased_drafts
+from classroom.selectors.work import work_of
 from core.errors import Forbidden
 from core.jobs import run_due
 
@@ -115,6 +123,122 @@ def test_a_teams_timeline_outlives_an_edit_of_the_open_lesson(model, own, teams,
     assert 'data-latest="The second try"' in page
     assert "/options/1/" not in page
     assert "The first try" not in client_for(teams[1]).get("/team/").text
+
+
+class TestEditingAnOpenLesson:
+    @pytest.fixture
+    def teach(self, own, classroom, teacher):
+        return lambda number: open_lesson(classroom, own.course.lessons.get(number=number), by=teacher)
+
+    @pytest.fixture
+    def edit(self, classroom, teacher):
+        def open_next_version(run):
+            lesson = Lesson.objects.get(pk=run.lesson_id)
+            lesson.task_ko += " 짧게 쓰세요."
+            save_lesson(lesson, by=teacher)
+            return open_lesson(classroom, lesson, by=teacher)
+
+        return open_next_version
+
+    @pytest.fixture
+    def desk(self, browser, classroom):
+        return lambda path="": browser.get(f"/admin/desk/{classroom.pk}/{path}")
+
+    def test_the_desk_keeps_the_last_prompt_and_compares_the_next_with_it(
+        self, teach, edit, desk, team, teacher
+    ):
+        run = teach(3)
+        prompt = submit_prompt(team, run, "Write a notice")
+        review_prompt(prompt, "return", by=teacher, tags=["대상"], reason="A reader would be lost.")
+        run = edit(run)
+        page = desk().text
+        assert all(text in page for text in ["Write a notice", "would be lost", "Before the lesson was"])
+        assert page.count("Nothing sent yet") == 5
+
+        submit_prompt(team, run, "Write a notice for parents")
+        page = desk().text
+        assert "Write a notice<ins> for parents</ins>" in page
+        assert "would be lost" in page
+        assert "Before the lesson was" not in page
+
+    def test_an_answer_that_comes_after_the_edit_and_is_held_waits_on_the_desk(
+        self, model, screener, teach, edit, desk, teams, teacher
+    ):
+        run = teach(3)
+        review_prompt(submit_prompt(teams[3], run, "Write a notice"), "pass", by=teacher)
+        edit(run)
+        screener.harm.append("as much as you can eat")
+        run_due()
+        page = desk()
+        assert page.context["cards"][0].team == teams[3]
+        assert "Show it to the team" in page.text
+
+    def test_returns_stay_with_their_writers_and_a_held_one_can_be_released(
+        self, teach, edit, desk, teams, teacher, client_for
+    ):
+        run = teach(7)
+        for team in teams[:2]:
+            submit_prompt(team, run, "Write a notice")
+        deal_prompts(run, by=teacher)
+        dealt = PeerReturn.objects.get(submission__team=teams[0])
+        return_to_peer(teams[0], dealt, tags=["대상"], reason="Ask me at kid@example.com")
+        edit(run)
+        assert "The other team has not seen it." in desk().text
+        assert "kid@example.com" in client_for(teams[0]).get("/team/").text
+        assert "kid@example.com" not in client_for(teams[1]).get("/team/").text
+
+    def test_the_teachers_prompt_stays_published_until_she_publishes_another(
+        self, model, teach, edit, desk, team, teacher, client_for
+    ):
+        def publish(run, text):
+            demonstration = ask_demonstration(run, text, by=teacher)
+            run_due()
+            publish_demonstration(demonstration, by=teacher)
+
+        first = teach(1)
+        publish(first, "Our greens are left")
+        second = edit(first)
+        for page in (desk(), desk("projector/"), client_for(team).get("/team/")):
+            assert "Our greens are left" in page.text
+
+        publish(second, "Our soup is left")
+        first.refresh_from_db()
+        assert desk().text.count("Published to the class") == 1
+        assert [work_of(team, run).demonstration.run for run in (first, second)] == [first, second]
+
+    def test_going_back_to_the_first_version_keeps_the_seconds_work(
+        self, teach, edit, desk, team, teacher, client_for
+    ):
+        first = teach(3)
+        submit_prompt(team, edit(first), "Write a notice")
+        open_lesson(team.classroom, first.lesson, by=teacher)
+        assert "Write a notice" in desk().text
+        assert 'data-latest="Write a notice"' in client_for(team).get("/team/").text
+
+    def test_a_draft_keeps_its_place_and_an_erasure_still_finds_it(
+        self, teach, edit, team, teacher, client_for
+    ):
+        def draft_key():
+            return re.search(r'data-draft="(prompt-\d+)"', client_for(team).get("/team/").text)[1]
+
+        run = teach(3)
+        before = draft_key()
+        prompt = submit_prompt(team, edit(run), "Write a notice")
+        assert draft_key() == before
+        erase(prompt, by=teacher)
+        assert f"{team.topic}.{before}" in dict(erased_drafts(team.classroom))
+
+    def test_erasing_finds_the_same_words_from_before_the_edit(self, teach, edit, teams):
+        run, text = teach(3), "Ring 010-1234-5678"
+        before, _neighbours = (submit_prompt(team, run, text) for team in teams[:2])
+        assert copies_of(submit_prompt(teams[0], edit(run), text)) == [before]
+
+    def test_retracing_from_a_copy_finds_every_version_of_the_original(self, teach, edit, own, team, teacher):
+        run = teach(5)
+        prompts = [submit_prompt(team, run, "A poster"), submit_prompt(team, edit(run), "A big poster")]
+        copied = copy_course(own.course, by=teacher).lessons.get(number=6)
+        work = work_of(team, open_lesson(team.classroom, copied, by=teacher))
+        assert [version.prompt for version in work.looked_back_at] == prompts
 
 
 @pytest.mark.parametrize(

@@ -23,13 +23,16 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     def context() -> dict[str, Any]:
         run = open_run(classroom)
         cards = desk.desk_cards(classroom, run)
-        is_judging = run is not None and run.mode == Mode.JUDGE
+        judging = list(run.of_all_versions().order_by("pk")) if run and run.mode == Mode.JUDGE else []
         return {
             "run": run,
             "cards": cards,
             "is_dealt": any(card.work.dealt for card in cards if card.work and card.work.run == run),
             "projected": desk.projected_prompts(classroom, run),
-            "demonstrations": list(desk.demonstrations_in(classroom).filter(run=run)) if is_judging else [],
+            "demonstrations": list(desk.demonstrations_in(classroom).filter(run__in=judging))
+            if judging
+            else [],
+            "first_run_id": judging[0].pk if judging else None,
             "lessons": [] if run else lessons_to_open(classroom, user_of(request)),
             "closes_a_lesson": run is not None or is_any_lesson_open(classroom),
             "taught": [] if run else classroom.runs.values_list("lesson", flat=True),
