@@ -18,13 +18,23 @@ Detail = tuple[int, int, str]
 _CLASS = re.compile(
     r"""
     (?:(?:[1-6일이삼사오육]\ ?학년\ ?(?:\d{1,2}|[일이삼사오육칠팔구십]|(?!우리|저희)[가-힣]{2,3}?(?=반))
-        | (?<![\d.])(?:[1-6]\ ?[-의]\ ?)?\d{1,2})\ ?반(?![찬복응대지죽])(?:\ ?\d{1,2}\ ?번(?!째))?)
+        | (?<![\d.])(?:[1-6]\ ?[-의]\ ?)?\d{1,2})\ ?반(?![찬복응대지죽올])(?:\ ?\d{1,2}\ ?번(?!째))?)
+    | (?<![\d.])[1-6]\ ?[-의]\ ?\d{1,2}\ \d{1,2}\ ?번(?!째)
+    | (?<!\w)(?!우리|저희|너희|다른|같은|모든)[가-힣]{2,3}(?<![시후초중전])반(?=\W|$|[은이에의과을도인입])
     | (?i:\b(?:(?:grade|year)\ ?\d,?\ |\d(?:st|nd|rd|th)\ grade,?\ )?(?:class|(?:home)?room)\ ?)
       \d{1,3}(?:-\d{1,2}|-?[A-Za-z])?(?![A-Za-z\d])
     """,
     re.VERBOSE,
 )
-_SCHOOL = re.compile(r"[가-힣]{2,10}초등학교|(?:[A-Z][a-z]+ ){1,3}(?:Elementary|Primary)(?: School)?")
+_SCHOOL = re.compile(
+    r"""
+    [가-힣]{2,10}초등\ ?학교
+    | (?<!\w)(?!우리|저희|다른|모든)[가-힣]{2,10}(?<![는은이가을를의에서도과와고로한년])\ 초등\ ?학교
+    | (?<!\w)(?!학[기년])[가-힣]{2,8}(?<![십식])초(?=\W|\d|$|[는가에의와를도야예인입])
+    | (?:[A-Z][a-z]+\ ){1,3}(?:Elementary|Primary)(?:\ School)?
+    """,
+    re.VERBOSE,
+)
 _SURNAME = "[김이박최정강조윤장임한오서신권황안송류전홍고문양손배백허유남심노하곽성차주우구민진]"
 _SURNAME_BEFORE = re.compile(rf"(?<!\w){_SURNAME} $")
 # 이 and 은 alone are left with the name, since they also end names.
@@ -40,6 +50,13 @@ _PROPER_NOUN = re.compile(rf"{_CAPITALS}(?: {_CAPITALS})+|(?<=[^.!?\n])(?<![.!?]
 _SHAPED_LIKE_A_NAME = re.compile(
     rf"{_CAPITALS}|(?:{_SURNAME}[가-힣]{{2}}[이은]?|[가-힣]{{2}}이)(?:$|{_PARTICLE.pattern})"
 )
+# Tidying would turn 10³ into 103 and garble ㅋㅋ, so these pass through it as private-use characters.
+_SET_ASIDE = {
+    code: 0xF0000 + code
+    for first, last in ["²³", "¹¹", "¼¾", "⁰⁹", "⅐⅞", "①⑳", "ㄱㅣ", "㉠㉭"]
+    for code in range(ord(first), ord(last) + 1)
+}
+_PUT_BACK = {private: code for code, private in _SET_ASIDE.items()}
 
 
 def mask(
@@ -47,16 +64,16 @@ def mask(
     labels: Mapping[str, object],
     *,
     known: Mapping[str, str],
-    name_reader: Reader | None = None,
-    has_name: bool = False,
+    reader: Reader,
+    has_name: bool | None = False,
 ) -> str:
     """The text with `[label]` in place of each detail whose kind has a label.
 
-    `known` gives the kind of particular words, such as the writer's own school. A `name_reader` looks for the
+    `known` gives the kind of particular words, such as the writer's own school. The `reader` looks for the
     names that the analyser misses, and raises `Unavailable` if its model is on and does not answer.
-    `has_name` says that screening found one, so that finding none here is a failure.
+    `has_name` says whether screening found one, and is None if only the rules have screened the text.
     """
-    plain = tidy(text)
+    plain = tidy(text.translate(_SET_ASIDE))
     details = [
         *place_contacts(plain),
         *_matches(_CLASS, plain, "class"),
@@ -64,28 +81,39 @@ def mask(
         *chain.from_iterable(_known(words, plain, kind) for words, kind in known.items()),
     ]
     names = set(names_in(plain))
-    if name_reader:
-        rest = _replace(plain, details, lambda _kind: " ")
-        names |= _other_names(rest, names, name_reader, must_find=has_name and not names)
-    details += _place_names(plain, names)
+    details += _place_names(plain, names | _other_names(plain, details, names, reader, has_name))
     details = [detail for detail in details if detail[2] in labels]
-    return _replace(plain, details, lambda kind: f"[{labels[kind]}]") if details else text
+    return (
+        _replace(plain, details, lambda kind: f"[{labels[kind]}]").translate(_PUT_BACK) if details else text
+    )
 
 
-def _other_names(text: str, analysed: Collection[str], reader: Reader, *, must_find: bool) -> set[str]:
+def _other_names(
+    text: str, details: list[Detail], analysed: set[str], reader: Reader, has_name: bool | None
+) -> set[str]:
     """Nothing says where they are or how many, so this errs towards hiding."""
-    names = set(_PROPER_NOUN.findall(text))
-    rest = _replace(text, _place_names(text, {*analysed, *names}), lambda _kind: " ")
+    names: set[str] = set()
+    is_suspected = False
     try:
-        must_find = must_find and not any(_seems_to_name(each, reader) for each in passages_of(text))
-        for passage in passages_of(tidy(rest)):
-            names.update(map(_stem, _words_that_name(passage, reader)))
+        # The bar is lower than screening's, which spares the teacher doubtful flags.
+        is_suspected = any(_seems_to_name(each, reader) for each in passages_of(text.translate(_PUT_BACK)))
     except Unavailable as error:
         if error.cause != Cause.OFF:
             raise
-    if must_find:
-        names.update(_stem(word) for word in _WORD.findall(rest) if _SHAPED_LIKE_A_NAME.match(word))
-    return names
+    if is_suspected or has_name is not False:
+        names.update(_PROPER_NOUN.findall(_replace(text, details, lambda _kind: " ")))
+    rest = _without(text, [*details, *_place_names(text, analysed | names)])
+    words = [word for each in passages_of(rest) if is_suspected for word in _words_that_name(each, reader)]
+    # The model may know a name only by the class beside it, which is gone from `rest`.
+    if has_name and not (analysed or words or (is_suspected and names)):
+        words = list(filter(_SHAPED_LIKE_A_NAME.match, _WORD.findall(rest)))
+    return names | set(map(_stem, words))
+
+
+def _without(text: str, details: Iterable[Detail]) -> str:
+    """Their particles go too: left on its own, 이고 reads like a name."""
+    marked = _replace(text, details, lambda _kind: "\0")
+    return tidy(re.sub(r"\0(?:[가-힣]{1,3}(?![가-힣]))?", " ", marked).translate(_PUT_BACK))
 
 
 def _seems_to_name(passage: str, reader: Reader) -> bool:
@@ -108,10 +136,13 @@ def _words_that_name(passage: str, reader: Reader) -> set[str]:
     alone, left = scores(words), scores(without([word]) for word in words)
     suspicion = {word: own - rest for word, own, rest in zip(words, alone, left, strict=True)}
     words.sort(key=suspicion.__getitem__, reverse=True)
-    for count in range(1, len(words)):
-        if not _seems_to_name(without(words[:count]), reader):
-            return set(words[:count])
-    return set(words)
+    enough = (count for count in range(1, len(words)) if not _seems_to_name(without(words[:count]), reader))
+    taken = words[: next(enough, len(words))]
+    # Ordinary words were taken on the way to the last name. They go back if the text stays free of names.
+    for word in taken[-2:0:-1]:
+        if not _seems_to_name(without([each for each in taken if each != word]), reader):
+            taken.remove(word)
+    return set(taken)
 
 
 def _stem(word: str) -> str:

@@ -10,16 +10,14 @@ from core.language import Reader, Unavailable
 
 
 def masked_text(row: Screened) -> str | None:
-    """None while the row holds a name and the model that can find it is away."""
+    """None while the model that finds names is away."""
     classroom = row.written_in
     known = {classroom.name: "class"} | ({classroom.school.name: "school"} if classroom.school else {})
     labels = {kind: label for kind, label in Flag.choices if kind not in row.mistaken_flags}
     labels |= {"class": _("a class"), "school": _("a school")}
-    has_name = Flag.NAME in row.flags
-    reader = None
-    if has_name or row.is_unscreened:
-        reader = Reader(settings.READING_MODELS, background=True, patience=UNHURRIED)
+    has_name = Flag.NAME in row.flags or (None if row.is_unscreened else False)
+    reader = Reader(settings.READING_MODELS, background=True, patience=UNHURRIED)
     try:
-        return mask(row.written, labels, known=known, name_reader=reader, has_name=has_name)
+        return mask(row.written, labels, known=known, reader=reader, has_name=has_name)
     except Unavailable:
         return None
