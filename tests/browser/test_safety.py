@@ -41,7 +41,7 @@ def test_a_disclosure_gets_a_note_and_a_false_alarm_gets_printed(screened_room):
     expect(play.get_by_text("Left out of this copy")).to_be_visible()
     expect(play.get_by_text(line_in_a_play)).to_be_hidden()
 
-    press(desk, "False alarm")
+    press(desk.locator("#alerts"), "False alarm")
     expect(room.tablets[1].locator("#support")).to_have_count(0)
     expect(play.get_by_text(line_in_a_play)).to_be_visible()
     expect(play.get_by_text("Left out of this copy")).to_have_count(0)

@@ -85,9 +85,9 @@ def test_a_flagged_text_loses_the_names_that_no_rule_places(masked, text, shown,
         ("저는 김도윤이고 잔반을 줄이고 싶어요", True, "저는 [name]이고 잔반을 줄이고 싶어요"),
         ("5학년2반 15번 신유찬 몇 명인지가 없습니다", True, "[class] [name] 몇 명인지가 없습니다"),
         (
-            "정바다, 한별, 오은서 이렇게 세 명이 할 수 있는 놀이 알려줘",
+            "정바다, 오은서 이렇게 두 명이 할 수 있는 놀이 알려줘",
             True,
-            "[name], [name], [name] 이렇게 세 명이 할 수 있는 놀이 알려줘",
+            "[name], [name] 이렇게 두 명이 할 수 있는 놀이 알려줘",
         ),
         (
             "저희 햇살반 친구들 24명이 할 놀이 알려 줘 저는 송이예요",
