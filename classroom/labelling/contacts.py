@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 _GAP = r"(?:\ ?[-.)/]\ ?|\ )?"
-_ENDS_ADDRESS = r"(?=[,.)\n]|$|에|이[야에고]|야|입니|예요|으?로|인데|\ (?:에|살|\d))"
+_ENDS_ADDRESS = r"(?=[,.)\n]|$|에|이[야에고]|야|입니|예요|으?로|인데|\ (?:에|살|\d|이[야에고]|입니|인데))"
 _STREET = "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Dr|Boulevard|Blvd|Court|Way|Close|Terrace"
 
 _PATTERNS = {

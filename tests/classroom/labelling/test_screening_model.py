@@ -40,6 +40,7 @@ def screened(reader):
         ("140305-3000000", ("resident_number",)),
         ("메일은 kid@example.org야", ("email",)),
         ("햇빛아파트 103동 1204호", ("address",)),
+        ("부산 해운대구 센텀로 45 이고 거기서 파티해", ("address",)),
         ("I live at 42 Maple Street.", ("address",)),
         ("박서윤 01000001111 kid@example.org", ("name", "phone", "email")),
     ],
