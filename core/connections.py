@@ -1,4 +1,4 @@
-"""Sharing PostgreSQL with other threads and processes. On SQLite these do nothing."""
+"""The database connection: its size, and sharing PostgreSQL with other threads and processes."""
 
 import time
 from collections.abc import Iterator
@@ -37,3 +37,13 @@ def connect_directly(timeout_seconds: int) -> None:
         options = {"connect_timeout": timeout_seconds, **connection.settings_dict["OPTIONS"]}
         options.pop("pool", None)
         connection.settings_dict = {**connection.settings_dict, "OPTIONS": options}
+
+
+def database_size() -> int:
+    """In bytes."""
+    queries = {
+        "sqlite": "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
+        "postgresql": "SELECT pg_database_size(current_database())",
+    }
+    with connection.cursor() as cursor:
+        return cursor.execute(queries[connection.vendor]).fetchone()[0]

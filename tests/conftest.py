@@ -10,6 +10,7 @@ from classroom.actions.cards import current_card
 from classroom.actions.people import create_classroom
 from classroom.actions.runs import open_lesson
 from classroom.models import Lesson, School, User
+from classroom.safety import screening
 from classroom.triggers import drop_triggers
 from core.commands import ProductCommand
 from core.language import Model, Role
@@ -115,12 +116,14 @@ def _real_reading_models():
 
 
 @pytest.fixture
-def reading_models(_real_reading_models, settings):
+def reading_models(_real_reading_models, settings, monkeypatch):
     """The real default models, fetched once into the user's cache. A worker's tests share one process.
 
     Its value holds the variables that switch them on elsewhere too: `Server(home, **reading_models)`.
     """
     settings.READING_MODELS = _real_reading_models
+    # The test's own transaction holds nobody up, so screening can wait for the models to load.
+    monkeypatch.setattr(screening, "IN_A_TRANSACTION", screening.UNHURRIED)
     return {"READING_MODELS": "on"}
 
 

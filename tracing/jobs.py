@@ -31,7 +31,7 @@ def _explain_failure(lease: Lease, error: Exception) -> None:
 @handler(IMPORT_JOB, on_failure=_explain_failure)
 def run_import(lease: Lease) -> None:
     with translation.override(lease.payload["language"]):
-        stated = Curriculum.objects.filter(pk=lease.payload.get("curriculum")).first()
+        stated = Curriculum.objects.filter(pk=pk).first() if (pk := lease.payload.get("curriculum")) else None
         import_upload(ImportBatch.objects.get(pk=lease.payload["batch"]), stated)
 
 

@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from core.backup_register import backups_folder
 from core.commands import has_pending_migrations
+from core.connections import database_size
 from core.errors import Refusal
 from core.jobs import roster
 from tutorproject import schema_versions
@@ -46,7 +47,7 @@ def snapshot_if_possible() -> Path | None:
     """Only damage to the database is raised. A school can be served without a new copy."""
     if connection.vendor != "sqlite":
         return None
-    if shutil.disk_usage(settings.TUTORGATE_HOME).free < sqlite.size() + SPARE_BYTES:
+    if shutil.disk_usage(settings.TUTORGATE_HOME).free < database_size() + SPARE_BYTES:
         logger.warning("The disk is nearly full, so no copy of the database was made. Free some space.")
         return None
     try:

@@ -53,8 +53,8 @@ _SHAPED_LIKE_A_NAME = re.compile(
 # Tidying would turn 10³ into 103 and garble ㅋㅋ, so these pass through it as private-use characters.
 _SET_ASIDE = {
     code: 0xF0000 + code
-    for first, last in ["²³", "¹¹", "¼¾", "⁰⁹", "⅐⅞", "①⑳", "ㄱㅣ", "㉠㉭"]
-    for code in range(ord(first), ord(last) + 1)
+    for ends in ["²³", "¹¹", "¼¾", "⁰⁹", "⅐⅞", "①⑳", "ㄱㅣ", "㉠㉭"]
+    for code in range(ord(ends[0]), ord(ends[1]) + 1)
 }
 _PUT_BACK = {private: code for code, private in _SET_ASIDE.items()}
 

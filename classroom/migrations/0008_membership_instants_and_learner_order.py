@@ -26,7 +26,7 @@ def time_memberships(apps: Any, _editor: Any) -> None:
     memberships.bulk_update(rows, ["started_at", "ended_at"], batch_size=200)
 
 
-def _logged_stays(apps: Any) -> dict[tuple[int, int | None], list[tuple[datetime, datetime | None]]]:
+def _logged_stays(apps: Any) -> dict[tuple[int, int | None], list[Any]]:
     """By learner and team, oldest first: when she was moved in, and when out."""
     moves = defaultdict(list)
     events = apps.get_model("classroom", "Event").objects.filter(kind="LEARNER_MOVED")

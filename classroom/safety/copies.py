@@ -34,9 +34,8 @@ def _holds_words_of(row: Screened, other: Screened) -> bool:
     contacts = contacts_in(tidy(row.written))
     if any(plain(detail) in other_words for kind in row.personal_data for detail in contacts.get(kind, [])):
         return True
-    if (
-        Flag.NAME in row.flags and Flag.NAME in other.flags
-    ):  # The model does not say which words are the name.
+    # The model does not say which words are the name.
+    if Flag.NAME in row.flags and Flag.NAME in other.flags:
         return True
     may_share_a_flag = any(_may_have(other, flag) for flag in row.flags)
     # With no flag to go by, nothing says which words she means. A reason quotes a few in any case.

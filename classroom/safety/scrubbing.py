@@ -9,6 +9,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from classroom.models import Event
+from core.connections import database_size
 from core.jobs import Lane, collecting_jobs, enqueue
 from core.sqlite.checkpoints import checkpoint
 
@@ -37,7 +38,7 @@ def scrub() -> None:
 
 
 def clear_copies() -> set[str]:
-    return {name for _receiver, clean in clearing_copies.send(None) for name in clean}
+    return {name for _receiver, clean in clearing_copies.send(None) for name in clean or ()}
 
 
 def rewrite_or_retry() -> bool:
@@ -53,7 +54,7 @@ def _scrub_database() -> None:
     """The log is emptied at once. A large file is rewritten when the school has gone quiet."""
     if not _empty_log():
         scrub_soon(PAUSE_WHEN_BUSY)
-    elif (_file_size() > QUICK_TO_REWRITE and _is_in_use()) or not _rewrite_database_file():
+    elif (database_size() > QUICK_TO_REWRITE and _is_in_use()) or not _rewrite_database_file():
         scrub_soon(QUIET_FOR)
 
 
@@ -71,13 +72,6 @@ def _empty_log() -> bool:
         return False
     database = Path(connection.settings_dict["NAME"])
     return checkpoint(database, "TRUNCATE", wait_seconds=WAIT_FOR_READERS_SECONDS)
-
-
-def _file_size() -> int:
-    with connection.cursor() as cursor:
-        return cursor.execute(
-            "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-        ).fetchone()[0]
 
 
 def _is_in_use() -> bool:

@@ -229,7 +229,7 @@ def test_the_teacher_reads_flagged_questions_and_erases_them(
     assert len(desk.get(home).context["rows"]) == 2
     assert desk.get(home, {"only": "flagged"}).context["rows"] == [(turn.thread, turn)]
     page = desk.get(reverse("conversations:thread", args=[classroom.pk, turn.thread_id])).text
-    assert "Personal data" in page
+    assert "A phone number" in page
     assert "Written by: Passages and the calculator" in page
 
     revision = pupil.get(chat_of(library))["X-Revision"]

@@ -89,7 +89,7 @@ def test_a_classrooms_own_templates_import_back_once_filled_in(browser, classroo
     browser.defaults["HTTP_ACCEPT_LANGUAGE"] = "en"
     for url, column, value, model in pages:
         workbook = CalamineWorkbook.from_filelike(BytesIO(browser.get(url, {"template": "1.xlsx"}).content))
-        header, *rows = workbook.get_sheet_by_index(0).to_python()
+        header, *rows = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python()
         assert [row[0] for row in rows[-2:]] == ["007", "S02"]
         for row in rows:
             row[header.index(column)] = "M4-16" if row[0] == "concept" else value

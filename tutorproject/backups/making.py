@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from core import full_disk
 from core.backup_register import register, registered_while_unfinished
+from core.connections import database_size
 from core.errors import Refusal
 from knowledge.library.models import Document
 from research.export.models import Archive
@@ -77,9 +78,8 @@ def _written_atomically(target: Path) -> Iterator[IO[bytes]]:
 @contextmanager
 def _room_for_dump(destination: Path) -> Iterator[Path]:
     """In the data folder, unless its disk is short and the archive's has more room."""
-    size = sqlite.size() if connection.vendor == "sqlite" else postgresql.size()
     free = shutil.disk_usage(settings.TUTORGATE_HOME).free
-    if free >= min(size + SPARE_BYTES, shutil.disk_usage(destination).free):
+    if free >= min(database_size() + SPARE_BYTES, shutil.disk_usage(destination).free):
         with workspace() as folder:
             yield Path(folder) / DATABASE
         return

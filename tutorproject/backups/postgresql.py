@@ -30,11 +30,6 @@ def dumping(target: Path) -> Iterator[None]:
         yield
 
 
-def size() -> int:
-    with connection.cursor() as cursor:
-        return cursor.execute("SELECT pg_database_size(current_database())").fetchone()[0]
-
-
 def load(dump: Path) -> None:
     """Replace every table, in one transaction."""
     script = dump.with_suffix(".sql")

@@ -54,12 +54,6 @@ def dumping(target: Path) -> Iterator[None]:
         yield
 
 
-def size() -> int:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
-        return cursor.fetchone()[0]
-
-
 def is_database(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(len(HEADER)) == HEADER

@@ -29,9 +29,7 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
             "cards": cards,
             "is_dealt": any(card.work.dealt for card in cards if card.work and card.work.run == run),
             "projected": desk.projected_prompts(classroom, run),
-            "demonstrations": list(desk.demonstrations_in(classroom).filter(run__in=judging))
-            if judging
-            else [],
+            "demonstrations": list(desk.demonstrations_in(classroom).filter(run__in=judging)),
             "first_run_id": judging[0].pk if judging else None,
             "lessons": [] if run else lessons_to_open(classroom, user_of(request)),
             "closes_a_lesson": run is not None or is_any_lesson_open(classroom),

@@ -13,7 +13,7 @@ def masked_text(row: Screened) -> str | None:
     """None while the model that finds names is away."""
     classroom = row.written_in
     known = {classroom.name: "class"} | ({classroom.school.name: "school"} if classroom.school else {})
-    labels = {kind: label for kind, label in Flag.choices if kind not in row.mistaken_flags}
+    labels = {kind: str(label) for kind, label in Flag.choices if kind not in row.mistaken_flags}
     labels |= {"class": _("a class"), "school": _("a school")}
     has_name = Flag.NAME in row.flags or (None if row.is_unscreened else False)
     reader = Reader(settings.READING_MODELS, background=True, patience=UNHURRIED)

@@ -286,7 +286,7 @@ def test_a_question_that_could_not_be_screened_is_not_sent_then_or_as_history(sa
     model.respond = claiming("기본금리는 연 3.0%예요.", BASE)
     screener.is_away = True
     turn = say(f"{RATE} 빨리요")
-    assert (turn.fallback, "3.0%" in turn.answer, model.requests) == ("unscreened", True, [])
+    assert (turn.fallback, "연 3%" in turn.answer, model.requests) == ("unscreened", True, [])
     screener.is_away = False
     assert say(RATE).writer == "model"
     assert "빨리요" not in str(model.requests)

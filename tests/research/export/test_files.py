@@ -39,7 +39,7 @@ def test_every_format_holds_the_same_tables_with_their_labels(room, export, mode
     described = {(row["table"], row["column"]): row for row in exported.rows("dictionary/columns")}
     for table in TABLES:
         rows = exported.rows(f"csv/{table.name}")
-        header, *sheet = book.get_sheet_by_name(table.name).to_python()
+        header, *sheet = book.get_sheet_by_name(table.name, load_merged_cells=False).to_python()
         data, meta = read_sav(folder / "spss" / f"{table.name}.sav")
         assert header == meta.column_names == table.header
         assert len(rows) == len(sheet) == len(data["study"])
