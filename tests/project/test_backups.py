@@ -359,7 +359,9 @@ def test_a_restore_that_is_refused_or_fails_changes_nothing(home, library, tmp_p
     add_document(library, "later.md", b"# Later")
     before = tables_of(connection), files_of(home)
     whole = good.read_bytes()
-    middle = len(whole) // 2
+    with ZipFile(good) as zipped:  # Inside a file's data: some bytes of a header mean nothing.
+        largest = max(zipped.infolist(), key=lambda member: member.compress_size)
+    middle = largest.header_offset + largest.compress_size // 2
     (tmp_path / "cut.zip").write_bytes(whole[:middle])
     (tmp_path / "flipped.zip").write_bytes(whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :])
     ZipFile(tmp_path / "foreign.zip", "w").close()
