@@ -12,7 +12,7 @@ from agents.observability.attention import notices as langfuse_notices
 from agents.profiles import default_profile, profile_for, set_up_problem
 from classroom.access import classrooms_of
 from classroom.models import Classroom, User
-from core.attention import Notice
+from core.web.attention import Notice
 
 LONGEST_DAY = timedelta(hours=26)
 

@@ -16,7 +16,7 @@ from agents.providers import Message, Reply, Request, Tool, completer
 from agents.system_prompts import InUse, in_use
 from classroom import events
 from classroom.models import Answer, Classroom
-from core.connections import release_connection
+from core.database.connections import release_connection
 from core.errors import Refusal
 
 PASSING_FAULTS = {Outcome.RATE_LIMITED, Outcome.TIMED_OUT, Outcome.UNAVAILABLE, Outcome.MALFORMED}

@@ -8,8 +8,8 @@ from django.dispatch import receiver
 from agents.models import Delivery, Feedback, ModelCall, PipelineTrace, Turn
 from classroom.models import Answer, Demonstration, PromptVersion
 from classroom.signals import redacted
+from core.jobs.models import Job
 from core.live import notify
-from core.models import Job
 
 
 @receiver(redacted, sender=Answer)

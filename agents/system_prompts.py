@@ -11,7 +11,7 @@ from agents.models import PromptChoice, PromptPin, Purpose, SystemPrompt
 from agents.observability import outbox
 from classroom.models import Study, User
 from core.errors import Forbidden, Refusal
-from core.text import accept_text
+from core.text.typed import accept_text
 
 PROMPT_DIR = Path(__file__).parent / "prompts"
 # The lesson-answer prompt is a study's instrument, so only a study's protocol rewords it.

@@ -29,7 +29,7 @@ from django.core.management import call_command
 from django.db import connection
 from live_load.servers import Servers, configure
 
-from core.open_files import allow_many_sockets
+from core.processes.open_files import allow_many_sockets
 from tutorproject.cli import collect_garbage_less_often
 
 

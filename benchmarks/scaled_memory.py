@@ -27,7 +27,7 @@ from django.db import connection
 from live_load.servers import configure
 from simulate_answers import lines
 
-from core.open_files import allow_many_sockets
+from core.processes.open_files import allow_many_sockets
 from tests.cluster import Cluster
 from tutorproject.cli import collect_garbage_less_often
 

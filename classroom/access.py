@@ -14,9 +14,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from classroom.models import Card, Classroom, Course, Learner, Team, User
+from core.database.prepared import prepared
 from core.errors import Conflict, Forbidden
-from core.prepared import prepared
-from core.sessions import SessionStore
+from core.web.sessions import SessionStore
 
 Row = TypeVar("Row", bound=Model)
 View = Callable[..., HttpResponse]

@@ -5,7 +5,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from classroom.models import Classroom
-from core import network
+from core.web import network
 
 
 def public_url(request: HttpRequest) -> str:

@@ -18,7 +18,7 @@ class ClassroomConfig(AppConfig):
 def _finish_migration(**_signal: Any) -> None:
     from classroom.courses import install_shipped_courses
     from classroom.triggers import install_triggers
-    from core.commands import has_pending_migrations
+    from core.processes.commands import has_pending_migrations
 
     install_triggers()
     if not has_pending_migrations():

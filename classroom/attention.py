@@ -13,7 +13,7 @@ from django.utils.translation import ngettext
 from classroom.access import classrooms_of, within_classrooms
 from classroom.events import Kind
 from classroom.models import Alert, Answer, Classroom, Event, LessonRun, PromptVersion, Submission, User
-from core.attention import Notice
+from core.web.attention import Notice
 
 
 def notices(user: User) -> Iterator[Notice]:

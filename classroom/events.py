@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from classroom.models import Classroom, Event, Learner, Team, User
-from core.prepared import prepared
+from core.database.prepared import prepared
 
 # None is the server itself: a job, or a command.
 Actor = User | Team | Learner | None

@@ -14,7 +14,7 @@ class KnowledgeConfig(AppConfig):
 
 
 def _finish_migration(**_signal: Any) -> None:
-    from core.commands import has_pending_migrations
+    from core.processes.commands import has_pending_migrations
     from knowledge.starter import install_starter_curriculum
 
     if not has_pending_migrations():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from core.attention import Notice
+from core.web.attention import Notice
 from knowledge.graph_copy import bolt
 from knowledge.graph_copy.actions import check_copy
 from knowledge.graph_copy.models import GraphCopy

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from unfold.widgets import INPUT_CLASSES
 
 from core.tables import clean
-from core.text import accept_text
+from core.text.typed import accept_text
 from knowledge.grading.keys import MAX_CHOICES
 from knowledge.models.items import MAX_TEXT_LENGTH
 

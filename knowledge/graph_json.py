@@ -9,9 +9,9 @@ from typing import Any
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from core.decoding import decode
 from core.tables import TableError, clean, fold
 from core.tables.errors import excerpt
+from core.text.decoding import decode
 from knowledge.models import MAX_LABEL_LENGTH, Concept
 
 FIELDS = ["name", "description", "grade", "standard"]

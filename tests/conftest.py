@@ -12,8 +12,8 @@ from classroom.actions.runs import open_lesson
 from classroom.models import Lesson, School, User
 from classroom.safety import screening
 from classroom.triggers import drop_triggers
-from core.commands import ProductCommand
 from core.language import Model, Role
+from core.processes.commands import ProductCommand
 from tests.hub_server import HubServer
 from tests.model_server import ModelServer
 from tests.stand_in.screening_stand_in import StandIn

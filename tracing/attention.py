@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from classroom.access import within_classrooms
 from classroom.models import User
-from core.attention import Notice
+from core.web.attention import Notice
 from tracing.actions.batches import ABANDONED_AFTER
 from tracing.models import ImportBatch
 

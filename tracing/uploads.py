@@ -9,9 +9,9 @@ from datetime import tzinfo
 from django.utils.translation import gettext as _
 
 from classroom.name_columns import are_roll_numbers
-from core.affinity import give_way
-from core.apart import SecondProcess
-from core.helpers import HelperFailed
+from core.processes.django_subprocess import DjangoSubprocess
+from core.processes.priority import give_way
+from core.processes.subprocess_calls import SubprocessFailed
 from core.tables import TableError
 from tracing.attempt_files import read_attempts
 
@@ -33,10 +33,10 @@ def check_upload(data: bytes, *, name: str, zone: tzinfo, kept_ids: Collection[s
     if len(data) <= IN_PROCESS_BYTES:
         return _check(data, name, zone, kept_ids)
     try:
-        with _places, closing(SecondProcess(seconds=TIME_LIMIT_SECONDS)) as process:
+        with _places, closing(DjangoSubprocess(seconds=TIME_LIMIT_SECONDS)) as process:
             process.call(give_way)
             return process.call(_check, data, name, zone, kept_ids)
-    except HelperFailed:
+    except SubprocessFailed:
         message = _("The server could not finish reading the file; try again, or split it.")
         raise TableError(message).in_file(name) from None
 

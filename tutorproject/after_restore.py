@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from classroom.actions.accounts import with_ended_passwords
 from classroom.integrations.models import Webhook
 from classroom.models import User
-from core.attention import Notice
+from core.web.attention import Notice
 from tutorproject import home_marks
 
 

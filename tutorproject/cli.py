@@ -10,9 +10,9 @@ from contextlib import ExitStack
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
-from core import full_disk
-from core.affinity import give_way
-from core.logs import log_what_python_would_print
+from core.database import full_disk
+from core.processes.logs import log_what_python_would_print
+from core.processes.priority import give_way
 from tutorproject import home_lock, home_marks
 from tutorproject.environment import IN_CHECKOUT, load_environment
 
@@ -105,7 +105,7 @@ def _replay_journal() -> None:
     from django.db import DatabaseError
     from django.utils import translation
 
-    from core.commands import has_pending_migrations
+    from core.processes.commands import has_pending_migrations
     from tutorproject import replay
 
     try:

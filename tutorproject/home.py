@@ -23,8 +23,8 @@ import tracing.attention
 from classroom.access import classrooms_of, user_of
 from classroom.addresses import address_warning
 from classroom.models import Classroom, LessonRun, User
-from core.attention import Notice
-from core.models import Job
+from core.jobs.models import Job
+from core.web.attention import Notice
 from research.access import studies_of
 from tutorproject import after_restore
 from tutorproject.checklist.steps import checklist_for

@@ -25,8 +25,8 @@ from django.db import connection
 
 from classroom.models import Study
 from core import journal
-from core.backup_register import backups_folder, copies_since, forget_unfinished
 from core.journal import JournalEntry, Kind, fingerprint
+from core.journal.backup_register import backups_folder, copies_since, forget_unfinished
 from research.export.actions import discard_outdated_archives
 from research.export.models import Archive
 from tutorproject.backups import sqlite

@@ -26,7 +26,7 @@ def pooled(database: dict[str, Any], size: float | None) -> dict[str, Any]:
         raise ImproperlyConfigured("DATABASE_POOL_SIZE must be at least 4.")
     pool = {"min_size": 2, "max_size": int(size or 12), "timeout": 15}
     options = {"connect_timeout": 2, **database.get("OPTIONS", {}), "pool": pool}
-    return {**database, "ENGINE": "core.scaled.postgresql", "CONN_MAX_AGE": 0, "OPTIONS": options}
+    return {**database, "ENGINE": "core.database.postgresql", "CONN_MAX_AGE": 0, "OPTIONS": options}
 
 
 def layer_between_processes(redis_url: str) -> dict[str, Any]:

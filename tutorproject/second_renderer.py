@@ -16,9 +16,9 @@ from django.conf import settings
 from django.http import HttpResponseBase
 from django.urls import Resolver404, resolve
 
-from core.apart import SecondProcess
-from core.helpers import HelperFailed
 from core.live import repeats
+from core.processes.django_subprocess import DjangoSubprocess
+from core.processes.subprocess_calls import SubprocessFailed
 from tutorproject.pooled_requests import PooledHandler
 from tutorproject.tuning import tune_for_rendering
 
@@ -35,7 +35,7 @@ TURN_SECONDS = 0.25
 class SecondRenderer:
     def __init__(self, *, busy_share: float) -> None:
         self._busy_share = busy_share
-        self._process = SecondProcess(seconds=START_SECONDS)
+        self._process = DjangoSubprocess(seconds=START_SECONDS)
         self._turn = threading.Lock()
         self._is_ready = False
         self._measured_for = BUSY_SECONDS
@@ -72,7 +72,7 @@ class SecondRenderer:
             self._process.call(_prepare)
             self._process.seconds = RENDER_SECONDS
             self._is_ready = True
-        except HelperFailed:
+        except SubprocessFailed:
             logger.warning("The second renderer did not start")
             self._measured_for *= 2
         finally:
@@ -81,7 +81,7 @@ class SecondRenderer:
     def _ask(self, scope: Any) -> HttpResponseBase | None:
         try:
             response, handover = self._process.call(_respond, scope)
-        except HelperFailed:
+        except SubprocessFailed:
             logger.warning("The second renderer has stopped")
             self._is_ready = False
             return None

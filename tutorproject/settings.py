@@ -14,7 +14,7 @@ from django.core.exceptions import ImproperlyConfigured, RequestAborted
 
 from core.language import ReadingModels
 from core.language.catalogue import models_folder
-from core.network import own_hosts
+from core.web.network import own_hosts
 from tutorproject import home_marks, scaled
 from tutorproject.environment import ASSET_DIR, load_environment, stored_secret_key
 from tutorproject.mail_settings import mail_settings
@@ -125,7 +125,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "core.proxy.ProxyMiddleware",
+    "core.web.proxy.ProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -137,7 +137,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "core.http.RefusalMiddleware",
+    "core.web.http.RefusalMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -169,7 +169,7 @@ DATABASES: dict[str, dict[str, Any]] = {
 }
 if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
     home_marks.refuse_stale_sqlite(TUTORGATE_HOME)
-    DATABASES["default"]["ENGINE"] = "core.sqlite"
+    DATABASES["default"]["ENGINE"] = "core.database.sqlite"
     DATABASES["default"]["OPTIONS"] = {
         # A deferred transaction that must upgrade its lock fails at once, whatever the timeout.
         "transaction_mode": "IMMEDIATE",
@@ -224,7 +224,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
-SESSION_ENGINE = "core.sessions"
+SESSION_ENGINE = "core.web.sessions"
 SESSION_COOKIE_NAME = "tutorgate_session"
 CSRF_FAILURE_VIEW = "tutorproject.views.csrf_failure"
 
@@ -233,7 +233,7 @@ AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_RESET_ON_SUCCESS = True
-AXES_LOCKOUT_TEMPLATE = "core/locked_out.html"
+AXES_LOCKOUT_TEMPLATE = "core/web/locked_out.html"
 AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 
 CONTENT_SECURITY_POLICY = {
@@ -316,7 +316,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "json": {"()": "core.logs.JsonFormatter"},
+        "json": {"()": "core.processes.logs.JsonFormatter"},
         "plain": {"format": "{asctime} {levelname} {name} {message}", "style": "{"},
     },
     "filters": {

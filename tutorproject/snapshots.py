@@ -9,11 +9,11 @@ from django.db import connection
 from django.utils import timezone
 from filelock import FileLock
 
-from core.backup_register import backups_folder
-from core.commands import has_pending_migrations
-from core.connections import database_size
+from core.database.connections import database_size
 from core.errors import Refusal
 from core.jobs import roster
+from core.journal.backup_register import backups_folder
+from core.processes.commands import has_pending_migrations
 from tutorproject import schema_versions
 from tutorproject.backups import sqlite
 from tutorproject.backups.folder import refusing_failures, workspace

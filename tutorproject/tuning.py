@@ -9,8 +9,8 @@ from django.template.loader import get_template
 from django.urls import reverse
 from django.utils import translation
 
-from core.affinity import keep_to_one_core
-from core.open_files import allow_many_sockets
+from core.processes.open_files import allow_many_sockets
+from core.processes.priority import keep_to_one_core
 from tutorproject.environment import ASSET_DIR
 
 # Connections not yet accepted. Beyond Twisted's 50, a tablet waits a second or more before trying again.

@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from core import full_disk
 from core.api import handlers
 from core.api.errors import error_body
+from core.database import full_disk
 from core.errors import Forbidden, Refusal
-from core.http import refusal_response
+from core.web.http import refusal_response
 from tutorproject.doctor.report import readiness
 
 

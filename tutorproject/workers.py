@@ -7,8 +7,8 @@ from django.conf import settings
 from agents.profiles import default_profile
 from agents.providers import completer
 from core.jobs.child import ChildWorker
+from core.jobs.models import Lane
 from core.jobs.worker import Worker
-from core.models import Lane
 from tutorproject.environment import PACKAGE_DIR
 
 

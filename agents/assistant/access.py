@@ -7,8 +7,8 @@ from agents.models import Thread, TrialQuestion
 from classroom.access import within_classrooms
 from classroom.models import Activity, Classroom, Learner, Team, User
 from classroom.study_rules import allows
+from core.database.prepared import prepared
 from core.errors import Forbidden
-from core.prepared import prepared
 from knowledge.library.access import libraries_of, libraries_open_to
 from knowledge.library.models import Library
 

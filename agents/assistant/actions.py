@@ -24,7 +24,7 @@ from classroom.signals import redacted
 from core.errors import Conflict, Refusal, Throttled
 from core.jobs import Lane, Lease, enqueue
 from core.live import notify
-from core.text import accept_text
+from core.text.typed import accept_text
 from knowledge.library.models import Library
 
 TURN_JOB = "agents.answer_turn"

@@ -18,7 +18,7 @@ from classroom.integrations.resources import JobSerializer, Resource
 from classroom.integrations.scopes import Area
 from core.api.fields import IdFilter, OwnRow
 from core.errors import Refusal
-from core.models import Job, Lane
+from core.jobs.models import Job, Lane
 from tracing.api.fields import learners_of
 from tracing.models import Attempt
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from agents.models import Delivery
 from agents.observability import outbox
 from classroom.models import User
-from core.attention import Notice
+from core.web.attention import Notice
 
 
 def notices(user: User) -> Iterator[Notice]:

@@ -11,7 +11,7 @@ from agents.models import Delivery, LangfuseContact, PipelineTrace, Purpose, Tra
 from agents.observability import outbox
 from core.errors import Refusal
 from core.jobs import Lease, handler
-from core.models import Job
+from core.jobs.models import Job
 
 if TYPE_CHECKING:
     from agents.observability.client import Langfuse, Registered

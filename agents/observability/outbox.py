@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from agents.models import Delivery, LangfuseContact, PipelineTrace, TraceRating
 from core.jobs import Lane, enqueue, queue
-from core.models import Job
+from core.jobs.models import Job
 
 EXCHANGE_JOB = "agents.exchange_with_langfuse"
 LANE = Lane.MIRRORS

@@ -8,7 +8,7 @@ from classroom import events
 from classroom.models import User
 from core.errors import Conflict
 from core.live import notify
-from core.text import accept_text
+from core.text.typed import accept_text
 
 
 @transaction.atomic

@@ -9,7 +9,7 @@ from agents.models import PipelineTrace
 from agents.observability import ratings
 from classroom.access import user_of, within_classrooms
 from core.errors import Refusal
-from core.http import done
+from core.web.http import done
 
 
 @require_POST

@@ -11,7 +11,7 @@ from benchmarks.fault_drills.lesson import Lesson
 from classroom.actions.answers import ANSWER_JOB
 from classroom.events import Kind, first_broken_link
 from classroom.models import Answer, PromptVersion, Review
-from core.models import Job
+from core.jobs.models import Job
 
 _POSTGRESQL_CHECKS = (
     """SELECT bt_index_check(c.oid, heapallindexed => true) FROM pg_class c JOIN pg_am am ON am.oid = c.relam

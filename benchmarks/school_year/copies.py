@@ -12,7 +12,7 @@ from django.db import connection, models, transaction
 from agents.models import SystemPrompt, TraceStep
 from classroom.models import Classroom, Course, School, User
 from classroom.triggers import drop_triggers, install_triggers
-from core.models import Job
+from core.jobs.models import Job
 from knowledge.library.models import Library
 from knowledge.models import Curriculum
 

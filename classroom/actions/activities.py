@@ -15,7 +15,7 @@ from classroom.safety.actions import act_on_screening
 from classroom.safety.screening import screen_text
 from classroom.selectors.work import prompts_looked_back_at, work_of
 from core.errors import Conflict, Refusal
-from core.text import accept_text
+from core.text.typed import accept_text
 
 
 def judge_option(team: Team, answer: Answer, option: int, *, verdict: str, reason: str) -> Judgment:

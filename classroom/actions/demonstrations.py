@@ -14,7 +14,7 @@ from classroom.safety.actions import act_on_screening
 from classroom.safety.screening import screen_text
 from core.errors import Conflict
 from core.live import notify
-from core.text import accept_text
+from core.text.typed import accept_text
 
 
 def ask_demonstration(run: LessonRun, text: str, *, by: User) -> Demonstration:

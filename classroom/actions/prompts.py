@@ -15,7 +15,7 @@ from classroom.safety.actions import act_on_screening
 from classroom.safety.screening import screen_text
 from classroom.selectors.work import has_used_its_question, waiting_line
 from core.errors import Conflict, Refusal
-from core.text import accept_text
+from core.text.typed import accept_text
 
 MAX_PROMPT_LENGTH = 4000
 

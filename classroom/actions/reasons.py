@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from classroom.labelling import classify_reason
 from classroom.models import Lesson, Starter
 from core.errors import Refusal
-from core.text import accept_text
+from core.text.typed import accept_text
 
 MAX_REASON_LENGTH = 1000
 

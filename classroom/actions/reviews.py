@@ -18,10 +18,10 @@ from classroom.labelling import screen_by_rules
 from classroom.live import notify_queue
 from classroom.models import Classroom, PromptVersion, Review, Submission, User
 from classroom.safety.actions import act_on_screening
+from core.database.prepared import reread
 from core.errors import Conflict, Forbidden, Refusal
 from core.jobs import Lane, enqueue
 from core.live import notify
-from core.prepared import reread
 
 APPLY_REVIEW_JOB = "classroom.apply_review"
 

@@ -20,7 +20,7 @@ from classroom.access import user_of
 from classroom.actions.accounts import lift_lock_out, reset_password
 from classroom.admin.base import AdministratorsOnly
 from classroom.models import School, Study, User
-from core.filters import LinksOrMenuFilter
+from core.web.admin_filters import LinksOrMenuFilter
 
 admin.site.unregister(Group)
 

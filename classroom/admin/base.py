@@ -13,8 +13,8 @@ from unfold.admin import ModelAdmin
 
 from classroom.access import classrooms_of, user_of, within_classrooms
 from core.errors import Refusal
-from core.filters import LinksOrMenuFilter
-from core.paging import LongList
+from core.web.admin_filters import LinksOrMenuFilter
+from core.web.paging import LongList
 
 
 class OpenToTeachers:

@@ -2,8 +2,8 @@ from django.contrib import admin
 from unfold.admin import ModelAdmin
 
 from classroom.admin.base import AdministratorsOnly, ReadOnly
-from core.models import Job
-from core.paging import LongList
+from core.jobs.models import Job
+from core.web.paging import LongList
 
 
 @admin.register(Job)

@@ -13,7 +13,7 @@ from classroom.actions.reviews import refuse_edit
 from classroom.admin.base import ClassroomFilter, ReadOnly, RecordAdmin
 from classroom.models import Answer, Event, PromptVersion, Review, Submission
 from classroom.views.edits import carries_an_edit
-from core.filters import IndexedValuesFilter
+from core.web.admin_filters import IndexedValuesFilter
 
 
 class PromptInline(ReadOnly, TabularInline):

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from classroom.integrations.models import Delivery, Webhook
 from classroom.models import User
-from core.attention import Notice
+from core.web.attention import Notice
 
 # By now the receiver has been failing for some minutes.
 TRIES_BEFORE_TELLING = 4

@@ -24,7 +24,7 @@ from core.api.parsers import check_storable, is_storable
 from core.api.permissions import Staff
 from core.api.views import CredentialsFirst
 from core.jobs import collecting_jobs
-from core.models import Job
+from core.jobs.models import Job
 
 
 class JobSerializer(serializers.ModelSerializer[Ticket]):

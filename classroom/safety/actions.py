@@ -17,7 +17,7 @@ from classroom.safety.selectors import alerts_about
 from core.errors import Conflict
 from core.jobs import Lane, enqueue
 from core.live import notify
-from core.text import accept_text
+from core.text.typed import accept_text
 
 SCREEN_JOB = "classroom.screen_text"
 MAX_NOTE_LENGTH = 2000

@@ -9,9 +9,9 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from classroom.models import Event
-from core.connections import database_size
+from core.database.connections import database_size
+from core.database.sqlite.checkpoints import checkpoint
 from core.jobs import Lane, collecting_jobs, enqueue
-from core.sqlite.checkpoints import checkpoint
 
 SCRUB_JOB = "classroom.scrub_database"
 # Rewriting the file stops every writer. Up to this size it takes under a second.

@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from classroom.models import Alert, Classroom, ErasedDraft, Learner, Screened, Team
 from classroom.models.redactable import flagged
+from core.database.prepared import prepared
 from core.language import Role
-from core.prepared import prepared
 
 SUPPORT_SHOWN_FOR = timedelta(minutes=20)
 

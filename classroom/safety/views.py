@@ -20,7 +20,7 @@ from classroom.models import AlertNote, Classroom, Redactable
 from classroom.safety import actions, selectors
 from classroom.safety.copies import copies_of, related_texts
 from classroom.views.desk.pages import render_for_teacher
-from core.http import done
+from core.web.http import done
 
 ROWS_A_PAGE = 30
 

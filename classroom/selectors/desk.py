@@ -15,8 +15,8 @@ from classroom.models import (
 )
 from classroom.selectors.runs import published_demonstrations
 from classroom.selectors.work import TeamWork, work_on_screens
+from core.database.prepared import prepared
 from core.live import presence
-from core.prepared import prepared
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 from django.db.models import Q, QuerySet
 
 from classroom.models import Classroom, Demonstration, LessonRun, Team
-from core.prepared import prepared
+from core.database.prepared import prepared
 
 
 def runs_of(classroom: Classroom) -> QuerySet[LessonRun]:

@@ -22,7 +22,7 @@ from classroom.models import (
     Team,
 )
 from classroom.selectors.runs import other_runs_of_lesson, published_demonstration
-from core.prepared import prepared, set_prefetched
+from core.database.prepared import prepared, set_prefetched
 
 Status = PromptVersion.Status
 

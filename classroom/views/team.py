@@ -16,8 +16,8 @@ from classroom.safety.selectors import is_offered_support
 from classroom.selectors.runs import current_run
 from classroom.selectors.work import place_in_line, work_on_screens
 from classroom.views.edits import carries_an_edit
-from core.http import done, posted_numbers
 from core.live import render_live
+from core.web.http import done, posted_numbers
 
 
 @require_safe

@@ -61,7 +61,7 @@ class Schema(APIView):
     def get(self, request: Request) -> Response:
         if request.accepted_renderer.format != "html":
             return Response(openapi())
-        page = Response({}, template_name="core/api_browser.html")
+        page = Response({}, template_name="core/api/browser.html")
         page._csp_update = {"img-src": ["'self'", "data:"]}  # Swagger UI's icons are in its style sheet.
         return page
 

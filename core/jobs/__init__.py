@@ -1,10 +1,10 @@
 """Durable jobs. An app's `jobs` module registers handlers; anyone enqueues them by name."""
 
 from core.jobs.inline import finishing_jobs, run_here
+from core.jobs.models import Lane
 from core.jobs.queue import Lease, StaleLease, collect_open, collecting_jobs, enqueue
 from core.jobs.roster import live_queues
 from core.jobs.runner import TryLater, handler, run_due
-from core.models import Lane
 
 __all__ = [
     "Lane",

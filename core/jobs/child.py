@@ -5,7 +5,7 @@ import time
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from core.affinity import allow_all_cores
+from core.processes.priority import allow_all_cores
 
 # A child that dies at once is not restarted in a tight loop.
 RESTART_SECONDS = 3

@@ -9,8 +9,8 @@ from django.db import DatabaseError, connection
 
 from core.errors import Refusal
 from core.jobs import queue, runner
+from core.jobs.models import Job
 from core.jobs.queue import Lease, StaleLease
-from core.models import Job
 
 TICK_SECONDS = 0.5
 

@@ -12,8 +12,8 @@ from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from core.jobs.models import Job, Lane
 from core.jobs.roster import queue_of
-from core.models import Job, Lane
 
 LEASE_TIME = timedelta(seconds=4)
 # A computation can keep the renewing thread waiting. A death is noticed sooner than this, by the roster.

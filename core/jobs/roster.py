@@ -14,7 +14,7 @@ from pathlib import Path
 from django.conf import settings
 from filelock import FileLock, Timeout
 
-from core.models import Lane
+from core.jobs.models import Lane
 
 QUEUES: dict[str, tuple[Lane, ...]] = {
     "answers": (Lane.GATE, Lane.ANSWERS),

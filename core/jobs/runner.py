@@ -7,8 +7,8 @@ from datetime import timedelta
 from django.db import InterfaceError, OperationalError, transaction
 
 from core.errors import Refusal
+from core.jobs.models import Lane
 from core.jobs.queue import Lease, StaleLease, claim, follow_the_clock
-from core.models import Lane
 
 logger = logging.getLogger(__name__)
 

@@ -15,9 +15,9 @@ from pathlib import Path
 
 import numpy as np
 
-from core.affinity import allow_all_cores, at_usual_priority
 from core.language import wire
 from core.language.catalogue import ReadingModels
+from core.processes.priority import allow_all_cores, at_usual_priority
 
 COMMAND = [sys.executable, "-m", "core.language.process"]
 # The process speaks every few seconds, except while Python loads a library, which can be slow on Windows.

@@ -21,7 +21,7 @@ from filelock import FileLock, Timeout
 from core.language import wire
 from core.language.catalogue import Role
 from core.language.scheduler import Network, Scheduler, gather
-from core.logs import JsonFormatter, log_what_python_would_print
+from core.processes.logs import JsonFormatter, log_what_python_would_print
 
 logger = logging.getLogger("core.language.process")
 

@@ -10,11 +10,11 @@ from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import get_language
 
+from core.database.prepared import reread
 from core.live import presence, repeats
 from core.live.sharing import render_once
 from core.live.tokens import STAND_IN, with_own_token
 from core.live.topics import NEVER_CHANGED, revision_of
-from core.prepared import reread
 
 Context = Callable[[], dict[str, Any]]
 

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from core.live import presence
-from core.models import Topic
+from core.live.models import Topic
 
 logger = logging.getLogger(__name__)
 

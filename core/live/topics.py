@@ -5,9 +5,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from core.database.prepared import prepared
+from core.live.models import Topic
 from core.live.relay import relay
-from core.models import Topic
-from core.prepared import prepared
 
 NEVER_CHANGED = "0"
 # Ends a revision that a busy server may show a little later than others.

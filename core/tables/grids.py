@@ -11,9 +11,9 @@ from typing import Protocol
 from django.utils.translation import gettext as _
 from python_calamine import CalamineSheet
 
-from core.decoding import decode
 from core.tables import limits, workbooks
 from core.tables.errors import RowError, TableError
+from core.text.decoding import decode
 
 SEPARATORS = ",\t;|"
 

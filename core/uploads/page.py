@@ -68,7 +68,7 @@ def upload_page(
         "max_megabytes": limits.MAX_BYTES // limits.MEGABYTE,
     }
     status = refusal.status if refusal else HTTPStatus.OK
-    template = "core/upload_outcome.html" if is_preview else "core/upload.html"
+    template = "core/uploads/outcome.html" if is_preview else "core/uploads/page.html"
     return TemplateResponse(request, template, context, status=status)
 
 

@@ -17,7 +17,7 @@ from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
 from core.api.fields import IdFilter, OwnRow
 from core.api.tables import Label, TableFile, errors_by_row
-from core.text import accept_text
+from core.text.typed import accept_text
 from knowledge.access import concepts_of, curricula_of, items_of, may_change_item
 from knowledge.actions import import_items, save_item
 from knowledge.api.editing import edited

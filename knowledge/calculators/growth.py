@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from core.charts import LineChart, Series
+from core.web.charts import LineChart, Series
 from knowledge.calculators import figures
 from knowledge.calculators.savings import Savings
 

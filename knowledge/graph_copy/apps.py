@@ -20,7 +20,7 @@ def _start_migration(*, plan: list[Any], **_signal: Any) -> None:
 
 
 def _finish_migration(**_signal: Any) -> None:
-    from core.commands import has_pending_migrations
+    from core.processes.commands import has_pending_migrations
     from knowledge.graph_copy.actions import start_following
 
     if not has_pending_migrations():

@@ -16,7 +16,7 @@ from classroom.live import notify_all_screens
 from classroom.models import Classroom, User
 from core.errors import Conflict, Refusal
 from core.jobs import Lane, enqueue
-from core.text import accept_text
+from core.text.typed import accept_text
 from knowledge.library.chunking import Passage
 from knowledge.library.models import Chunk, Document, Library, SameName, Status, SummarySource
 from knowledge.library.reading import Problem, Reading, refusal_unread

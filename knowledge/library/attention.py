@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.translation import ngettext
 
 from classroom.models import User
-from core.attention import Notice
+from core.web.attention import Notice
 from knowledge.library.access import libraries_of, may_change
 from knowledge.library.models import UNUSABLE
 from knowledge.library.versions import Names

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from classroom.models import Learner, User
-from core.attention import Notice
+from core.web.attention import Notice
 from research.consent.access import classrooms_kept_by
 from research.consent.models import Consent
 

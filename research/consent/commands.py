@@ -4,9 +4,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from classroom.models import Learner, Study
-from core.commands import ProductCommand
 from core.errors import Refusal
 from core.jobs import finishing_jobs
+from core.processes.commands import ProductCommand
 from research.consent import erasure, receipts
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agents.models import Delivery, PipelineTrace, Provider, Purpose
-from core.backup_register import copies_since
+from core.journal.backup_register import copies_since
 from research.consent.models import Erasure
 from research.consent.scope import LABELS, Scope
 from research.export.models import Archive

@@ -14,8 +14,8 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from classroom.models import Study
+from core.database.snapshot import snapshot
 from core.errors import Refusal
-from core.snapshot import snapshot
 from research.export.chains import MANIFEST, Head, head_of
 from research.export.columns import Row, Table
 from research.export.formats import csv, spss, xlsx

@@ -24,8 +24,8 @@ from classroom.models import (
     Reflection,
     Review,
 )
+from core.database.snapshot import snapshot
 from core.errors import Refusal
-from core.snapshot import snapshot
 from research.outcomes.events import Kind as TestKind
 from research.outcomes.models import TestAnswer
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom.models import Event, User
-from core.attention import Notice
+from core.web.attention import Notice
 from research.access import studies_of
 from research.fidelity.selectors import misses_since
 

@@ -8,7 +8,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from classroom.models import Condition
-from core.charts import LineChart, Series
+from core.web.charts import LineChart, Series
 from research.fidelity.checks import CHECKS, LEAST_NARRATIVE_RATE, LONGEST_MEDIAN_WAIT_SECONDS, Check
 
 NOTHING = "–"

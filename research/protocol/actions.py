@@ -17,7 +17,7 @@ from classroom.live import notify_all_screens
 from classroom.models import Activity, Classroom, Condition, Lesson, Study, StudySlot, User
 from classroom.study_rules import awaits_allocation, is_frozen
 from core.errors import Conflict, Refusal
-from core.text import accept_text
+from core.text.typed import accept_text
 from research.access import lock_study
 from research.outcomes.selectors import answers_to_earlier_wordings
 from research.protocol import drafts, randomisation

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from classroom.access import user_of
 from classroom.models import Activity, Lesson, Study
-from core.forms import refusal_as_error
+from core.web.forms import refusal_as_error
 from research.access import researcher_action, researcher_required, studies_of
 from research.pages import study_page
 from research.protocol import actions, drafts, grid, selectors

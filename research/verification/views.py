@@ -11,8 +11,8 @@ from classroom.access import user_of
 from classroom.admin.base import refusal_as_message
 from classroom.models import Study
 from core.errors import Refusal
-from core.http import posted_numbers
 from core.tables import limits, write_csv
+from core.web.http import posted_numbers
 from research.access import researcher_action, researcher_required
 from research.pages import study_page
 from research.verification import actions, selectors

@@ -36,7 +36,7 @@ from classroom.models import (
 )
 from classroom.safety.actions import alert_teacher
 from core.jobs.inline import finishing_jobs
-from core.models import Job
+from core.jobs.models import Job
 from knowledge.actions import import_graph, save_item
 from knowledge.calculators.models import TaxRule
 from knowledge.library.actions import add_document

@@ -12,8 +12,8 @@ from classroom.actions.reviews import review_prompt
 from classroom.labelling import Screening
 from classroom.models import Answer, Classroom, Study
 from core.jobs import Lane, StaleLease, run_due
+from core.jobs.models import Job
 from core.jobs.queue import claim
-from core.models import Job
 from tests.model_server import RETURNED_MODEL, Scripted
 
 PROMPT = "우리 반 24명이 잔반을 줄일 방법을 알려 줘."

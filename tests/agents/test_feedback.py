@@ -10,8 +10,8 @@ from django.utils import timezone
 from agents.feedback import actions
 from agents.models import Feedback, ModelCall
 from core.jobs import run_due
+from core.jobs.models import Job
 from core.live.topics import revision_of
-from core.models import Job
 from knowledge.actions import import_graph
 from knowledge.selectors import curriculum_of
 from tests.agents.feedback_support import CONCEPTS, EDGES, answer, learner_with_answers

@@ -11,8 +11,8 @@ from classroom.actions.prompts import submit_prompt
 from classroom.actions.reviews import review_prompt
 from classroom.models import Answer, Event, Lesson
 from core.jobs import Lane, run_due, runner
+from core.jobs.models import Job
 from core.jobs.queue import claim
-from core.models import Job
 from tests.model_server import Scripted
 
 ASKS = "몇 학년인지 알려 주세요."

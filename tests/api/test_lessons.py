@@ -11,7 +11,7 @@ from classroom.actions.prompts import submit_prompt
 from classroom.api import router
 from classroom.models import Answer, Classroom, Event, Study
 from core.jobs import run_due
-from core.models import Job
+from core.jobs.models import Job
 from research.protocol.actions import allocate_by_hand
 
 PHONE = "제 번호는 010-1234-5678이에요."

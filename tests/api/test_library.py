@@ -8,7 +8,7 @@ from agents.assistant.actions import Kind
 from classroom.actions.people import create_classroom, ensure_learners
 from classroom.models import Classroom, Event, Study
 from core.jobs import run_due
-from core.models import Job
+from core.jobs.models import Job
 from knowledge.library import jobs
 from knowledge.library.models import Document, Library
 from knowledge.library.reading import read

@@ -20,7 +20,7 @@ from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
 from core.errors import NotNow, Refusal
 from core.jobs import Lane, enqueue, handler, run_due
-from core.models import Topic
+from core.live.models import Topic
 from tests.racing import race
 from tutorproject import api as routes
 

@@ -18,7 +18,7 @@ from classroom.integrations.attention import notices
 from classroom.integrations.models import Delivery, Webhook
 from classroom.integrations.webhooks import actions, sending, wire
 from core.jobs import Lane, collecting_jobs, queue, run_due, runner
-from core.models import Job
+from core.jobs.models import Job
 from research.consent.flows import flows_of
 
 WEBHOOKS = "/admin/integrations/webhook/"

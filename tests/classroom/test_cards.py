@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from classroom.actions.cards import WRONG_CODES_PER_MINUTE, current_card, print_cards, reissue_card
 from classroom.actions.people import add_learners, ensure_learners
-from core import network
+from core.web import network
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from classroom.events import first_broken_link
 from classroom.models import Answer, Classroom, Condition, PromptVersion, Review
 from core.errors import Conflict
 from core.jobs import run_due
-from core.models import Job
+from core.jobs.models import Job
 from tests.racing import race
 
 

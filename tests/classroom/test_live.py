@@ -5,7 +5,7 @@ from channels.testing import WebsocketCommunicator
 from django.utils import timezone
 
 from classroom.actions.prompts import submit_prompt
-from core.models import Topic
+from core.live.models import Topic
 from tutorproject.asgi import application
 
 pytestmark = pytest.mark.usefixtures("committing_db")

@@ -17,8 +17,8 @@ from classroom.actions.cards import reissue_card
 from classroom.actions.prompts import submit_prompt
 from classroom.actions.reviews import review_prompt
 from core.live import consumer, presence, relay
+from core.live.models import Topic
 from core.live.topics import UNHURRIED
-from core.models import Topic
 from tests.classroom.test_live import socket_for
 from tutorproject.asgi import application
 

@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from core.jobs import finishing_jobs, run_due
-from core.models import Job
+from core.jobs.models import Job
 from knowledge import graph
 from knowledge.graph_copy import bolt
 from knowledge.graph_copy.actions import rebuild_copy

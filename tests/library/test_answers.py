@@ -16,7 +16,7 @@ from classroom.actions.people import add_learners, create_classroom
 from classroom.models import Event
 from classroom.safety.backlog import finish_screening
 from core.jobs import run_due
-from core.models import Job
+from core.jobs.models import Job
 from knowledge.library import actions, jobs, reading
 from knowledge.library.models import Document, Library
 

@@ -25,8 +25,8 @@ from django.utils import timezone
 
 from classroom.actions.people import ensure_learners
 from classroom.actions.prompts import submit_prompt
-from core.backup_register import copies_since
 from core.errors import Refusal
+from core.journal.backup_register import copies_since
 from knowledge.library.actions import add_document, delete_document
 from knowledge.library.models import Library
 from tests.server import run_command

@@ -8,7 +8,7 @@ from benchmarks.school_year.pages import pages
 from benchmarks.school_year.seed import TEACHER, Year
 from classroom import events
 from classroom.models import Classroom, Event, User
-from core import paging
+from core.web import paging
 from tests.access.visitors import undone
 from tracing.models import Attempt
 

@@ -30,7 +30,11 @@ def fetch(device, revision="old", **options):
 
 def renderers(server):
     children = psutil.Process(server.process.pid).children()
-    return [child for child in children if child.status() != "zombie" and "core.apart" in child.cmdline()]
+    return [
+        child
+        for child in children
+        if child.status() != "zombie" and "core.processes.django_subprocess" in child.cmdline()
+    ]
 
 
 def database_is_open_in(process):

@@ -12,7 +12,7 @@ from agents.system_prompts import current_system_prompt, pin_for_study
 from classroom.models import Study
 from core.errors import Conflict, Refusal
 from core.jobs import run_due
-from core.models import Job
+from core.jobs.models import Job
 from research.protocol.actions import discard_draft, draft_lessons, draft_model, freeze
 from research.verification.actions import add_probe_set, request_check
 from research.verification.invention import invented_facts

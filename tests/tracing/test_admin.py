@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from core.jobs import run_due
-from core.models import Job
+from core.jobs.models import Job
 from knowledge.actions import import_graph
 from tracing.actions import batches
 from tracing.attempt_files import AttemptFile

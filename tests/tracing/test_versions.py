@@ -8,7 +8,7 @@ from django.utils import timezone
 from classroom.models import Classroom
 from core.errors import Conflict, Refusal
 from core.jobs import run_due
-from core.models import Job
+from core.jobs.models import Job
 from knowledge.actions import get_or_create_curriculum
 from knowledge.models import Concept
 from knowledge.selectors import curriculum_of

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from classroom.models import User
 from core.errors import Refusal, Throttled
 from core.jobs import Lane, Lease, enqueue
-from core.models import Job
+from core.jobs.models import Job
 from tracing.inference import Step, infer
 from tracing.models import Inference, ModelVersion
 

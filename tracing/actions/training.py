@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from core.errors import Conflict, Refusal
 from core.jobs import Lane, Lease, enqueue
-from core.models import Job
+from core.jobs.models import Job
 from knowledge.actions.curricula import lock
 from knowledge.models import Curriculum
 from tracing.bkt import ClassicBKT, model_class

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from core.charts import LineChart, Series
+from core.web.charts import LineChart, Series
 from tracing.models import ModelVersion
 
 

@@ -4,7 +4,7 @@ from datetime import datetime, tzinfo
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from core.charts import LineChart, Series
+from core.web.charts import LineChart, Series
 from tracing.insight.curves import Step
 from tracing.models import Level, Thresholds
 

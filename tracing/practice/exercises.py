@@ -17,7 +17,7 @@ from classroom.safety.screening import screen_text
 from classroom.study_rules import require_allowed
 from core.errors import Conflict, Refusal
 from core.live import notify
-from core.text import accept_text
+from core.text.typed import accept_text
 from knowledge.actions import generate_item
 from knowledge.actions.curricula import concept_in
 from knowledge.grading import grade

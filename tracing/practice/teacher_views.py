@@ -14,8 +14,8 @@ from django.views.decorators.http import require_safe
 from classroom.access import teacher_action, teacher_required, user_of
 from classroom.models import Classroom
 from classroom.views.desk.pages import render_for_teacher
-from core.forms import refusal_as_error
-from core.http import done
+from core.web.forms import refusal_as_error
+from core.web.http import done
 from tracing.models import Exercise, Quiz
 from tracing.practice import paper, quizzes
 from tracing.practice.forms import GoalsForm, GridForm, PaperTestForm, QuizForm

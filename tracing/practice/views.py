@@ -11,8 +11,8 @@ from classroom.access import card_of, team_action, team_required
 from classroom.models import Activity, Learner, Team
 from classroom.safety.selectors import is_offered_support
 from classroom.study_rules import allows
-from core.http import done, posted_numbers
 from core.live import render_live
+from core.web.http import done, posted_numbers
 from tracing.models import Level
 from tracing.practice import turns
 from tracing.practice.exercises import answer_exercise, current_exercise, move_on

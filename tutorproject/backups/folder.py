@@ -12,9 +12,9 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 
 from core import journal
-from core.backup_register import backups_folder, forget_unfinished
 from core.errors import Refusal
 from core.jobs import roster
+from core.journal.backup_register import backups_folder, forget_unfinished
 from tutorproject import home_lock, home_marks
 from tutorproject.backups import sqlite
 from tutorproject.environment import KEY_LOCK

@@ -12,10 +12,10 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from core import full_disk
-from core.backup_register import register, registered_while_unfinished
-from core.connections import database_size
+from core.database import full_disk
+from core.database.connections import database_size
 from core.errors import Refusal
+from core.journal.backup_register import register, registered_while_unfinished
 from knowledge.library.models import Document
 from research.export.models import Archive
 from tutorproject import schema_versions

@@ -15,9 +15,9 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from classroom.models import Classroom, School, Study, User
-from core import backup_register
-from core.backup_register import backups_folder
 from core.errors import Refusal
+from core.journal import backup_register
+from core.journal.backup_register import backups_folder
 from knowledge.library.models import Library
 from tutorproject import home_lock, home_marks, schema_versions
 from tutorproject.backups import archive, postgresql, sqlite

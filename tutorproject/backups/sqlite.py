@@ -8,10 +8,10 @@ from pathlib import Path
 
 from django.db import connection
 
-from core import full_disk
+from core.database import full_disk
+from core.database.snapshot import snapshot
+from core.database.sqlite.checkpoints import LOCK_SUFFIX
 from core.errors import Refusal
-from core.snapshot import snapshot
-from core.sqlite.checkpoints import LOCK_SUFFIX
 from tutorproject.schema_versions import Migration
 
 USUAL_NAME = "tutorgate.sqlite3"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from classroom.models import Classroom, User
 from core.jobs.inline import run_here
-from core.models import Job
+from core.jobs.models import Job
 from knowledge.library.actions import add_document
 from knowledge.library.jobs import reader
 from knowledge.library.models import Library

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from core.language import SCREENING_ROLES, Model, ReadingModels, Role, notes
 from core.language.notes import Note, Trouble
-from core.reading_troubles import REASONS, remedy
+from core.web.reading_troubles import REASONS, remedy
 from tutorproject.doctor.findings import Finding, Status
 
 # A download that has not moved for this long has been stopped.

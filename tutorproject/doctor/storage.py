@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
-from core import full_disk
+from core.database import full_disk
 from tutorproject import schema_versions
 from tutorproject.doctor.findings import TIMEOUT_SECONDS, Finding, Status
 

@@ -15,8 +15,8 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from classroom.events import first_broken_link
 from classroom.models import Classroom
+from core.database.snapshot import snapshot
 from core.errors import Refusal
-from core.snapshot import snapshot
 from tutorproject.environment import PACKAGE_DIR
 from tutorproject.moving import tables
 from tutorproject.moving.tables import Table

@@ -22,9 +22,9 @@ from classroom.models import Activity, Learner, Team
 from classroom.safety.selectors import is_offered_support
 from classroom.study_rules import allows
 from classroom.views.hints import prompt_hint
-from core.http import done
 from core.language import Reader
 from core.live import render_live
+from core.web.http import done
 from knowledge.library.models import Library, Status
 
 Owner = Team | Learner

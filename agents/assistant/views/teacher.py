@@ -17,7 +17,7 @@ from classroom.actions import redaction
 from classroom.models import Classroom
 from classroom.models.redactable import flagged
 from classroom.views.desk.pages import render_for_teacher
-from core.http import done
+from core.web.http import done
 
 THREADS_A_PAGE = 30
 PAGE = "library/teacher_page.html"

@@ -10,8 +10,8 @@ from agents.models import Feedback, Release
 from classroom.access import learner_required
 from classroom.models import Activity, Learner
 from classroom.study_rules import allowed_activities
-from core.http import done
 from core.live import render_live
+from core.web.http import done
 from tracing.practice.selectors import practisable_concepts
 
 

@@ -13,7 +13,7 @@ from classroom.access import teacher_action, teacher_required, user_of
 from classroom.models import Classroom
 from classroom.views.desk.pages import render_for_teacher
 from core.errors import Refusal
-from core.http import done, posted_numbers
+from core.web.http import done, posted_numbers
 from tracing.selectors import thresholds_of
 
 

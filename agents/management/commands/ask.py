@@ -18,11 +18,11 @@ from agents.assistant.language import language_of
 from agents.assistant.memory import Memory
 from agents.assistant.respond import may_not_be_sent, respond
 from agents.profiles import default_profile
-from core.commands import ProductCommand
 from core.errors import Refusal
 from core.jobs import finishing_jobs
-from core.json_lines import numbered_lines
 from core.language import SCREENING_ROLES, Role
+from core.processes.commands import ProductCommand
+from core.text.json_lines import numbered_lines
 from knowledge.library.models import Library
 from knowledge.library.selectors import existing_library
 from knowledge.library.vectors.actions import queue_missing_vectors

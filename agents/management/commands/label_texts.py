@@ -10,9 +10,9 @@ from django.core.management.base import CommandError
 
 from agents.assistant.grounding import is_supported
 from classroom.labelling import classify_reason, inspect_answer, screen
-from core.commands import ProductCommand
-from core.json_lines import numbered_lines
 from core.language import SCREENING_ROLES, Reader, Role, Unavailable
+from core.processes.commands import ProductCommand
+from core.text.json_lines import numbered_lines
 
 CLASSIFIERS: dict[str, Callable[[str], str | bool]] = {
     "asked-back": lambda text: inspect_answer(text).asked_back,

@@ -4,8 +4,8 @@ from typing import Any
 from agents.observability import outbox
 from agents.observability.exchange import copy_prompt
 from agents.system_prompts import EDITABLE, own_prompt
-from core.commands import ProductCommand
 from core.errors import Refusal
+from core.processes.commands import ProductCommand
 
 
 class Command(ProductCommand):

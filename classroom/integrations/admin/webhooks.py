@@ -15,7 +15,7 @@ from classroom.integrations.admin.base import SecretAdmin
 from classroom.integrations.models import Delivery, Webhook
 from classroom.integrations.webhooks import actions
 from classroom.models import Classroom
-from core.paging import LongList
+from core.web.paging import LongList
 
 
 def kind_choices() -> list[tuple[str, str]]:

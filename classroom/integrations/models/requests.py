@@ -5,7 +5,7 @@ from django.utils import timezone
 from rest_framework.utils.encoders import JSONEncoder
 
 from classroom.models import User
-from core.models import Job
+from core.jobs.models import Job
 
 
 class StoredReply(models.Model):

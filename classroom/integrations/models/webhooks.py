@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from classroom.models import Classroom, Event
+from core.jobs.models import Job
 from core.journal import fingerprint
-from core.models import Job
 
 SECRET_PREFIX = "whsec_"
 

@@ -7,7 +7,7 @@ from django.db import transaction
 from classroom.actions.people import create_classroom
 from classroom.rosters.actions import import_roster
 from classroom.selectors.people import find_classroom
-from core.commands import ProductCommand
+from core.processes.commands import ProductCommand
 from core.tables import clean, read_file
 
 

@@ -7,8 +7,8 @@ from django.core.management.base import CommandError
 from tqdm import tqdm
 
 from classroom.labelling.training.examples import FOLDER, read_examples
-from core.commands import ProductCommand
 from core.language import Role
+from core.processes.commands import ProductCommand
 
 
 class Command(ProductCommand):

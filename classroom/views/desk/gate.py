@@ -7,7 +7,7 @@ from classroom.access import teacher_action, user_of
 from classroom.actions import answers, peers, prompts, reviews
 from classroom.models import Answer, Classroom, PeerReturn, PromptVersion, Review
 from classroom.views.edits import carries_an_edit
-from core.http import done
+from core.web.http import done
 
 
 def _unedited_prompt(request: HttpRequest, classroom: Classroom, prompt_id: int) -> PromptVersion:

@@ -7,7 +7,7 @@ from classroom.access import teacher_action, user_of
 from classroom.actions import cards, demonstrations, peers, runs, screens
 from classroom.models import Classroom, Demonstration, Lesson, PromptVersion, Team
 from classroom.selectors.lessons import lessons_to_open
-from core.http import done, posted_numbers
+from core.web.http import done, posted_numbers
 
 
 def _team(classroom: Classroom, number: int) -> Team:

@@ -13,7 +13,7 @@ from unfold.widgets import UnfoldAdminTextareaWidget
 
 from classroom.access import user_of
 from classroom.admin.base import refusal_as_message
-from core.http import posted_numbers
+from core.web.http import posted_numbers
 from knowledge.library.access import documents_of, libraries_of
 from knowledge.library.actions import (
     LONGEST_SUMMARY,

@@ -15,7 +15,7 @@ from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 from classroom.access import classrooms_of, user_of
 from classroom.admin.base import ClassroomFilter
 from classroom.models import Classroom, User
-from core.http import done
+from core.web.http import done
 from knowledge.admin.graph import FormKnowsUser
 from knowledge.library import actions
 from knowledge.library.access import libraries_of

@@ -5,14 +5,14 @@ import logging
 import sys
 import threading
 
-from core.helpers import Helper, HelperFailed, answer_questions
-from core.logs import JsonFormatter
+from core.processes.logs import JsonFormatter
+from core.processes.subprocess_calls import Subprocess, SubprocessFailed, answer_questions
 from knowledge.library.reading import Problem, Reading, Unusable, read
 
 TIME_LIMIT_SECONDS = 180
 
 
-class IsolatedReader(Helper):
+class IsolatedReader(Subprocess):
     command = [sys.executable, "-m", "knowledge.library.reading.isolation"]
 
     def __init__(self) -> None:
@@ -22,7 +22,7 @@ class IsolatedReader(Helper):
         try:
             with self._turn:
                 outcome = self.ask(name, data, seconds=TIME_LIMIT_SECONDS)
-        except HelperFailed:
+        except SubprocessFailed:
             outcome = Problem.DAMAGED
         if isinstance(outcome, Problem):
             raise Unusable(outcome)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from core.decoding import decode
+from core.text.decoding import decode
 from knowledge.library.reading import tables
 from knowledge.library.reading.base import Block, Problem, Reading, Unusable
 from knowledge.library.reading.outline import paragraph

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from core.errors import Conflict, Refusal
-from core.text import accept_text
+from core.text.typed import accept_text
 from knowledge.library.actions import raise_revision
 from knowledge.library.models import Document, Status
 from knowledge.library.savings import reading

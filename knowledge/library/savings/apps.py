@@ -18,7 +18,7 @@ class SavingsConfig(AppConfig):
 
 
 def _finish_migration(**_signal: Any) -> None:
-    from core.commands import has_pending_migrations
+    from core.processes.commands import has_pending_migrations
     from knowledge.library.savings.actions import read_outdated_papers
 
     if not has_pending_migrations():

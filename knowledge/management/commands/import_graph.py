@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from core.commands import ProductCommand
+from core.processes.commands import ProductCommand
 from core.tables import read_file
 from knowledge.actions import import_graph
 from knowledge.graph_copy.actions import request_copy

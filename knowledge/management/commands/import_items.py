@@ -5,8 +5,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from classroom.models import User
-from core.commands import ProductCommand
 from core.errors import Refusal
+from core.processes.commands import ProductCommand
 from core.tables import clean, read_file
 from knowledge.actions import import_items
 from knowledge.models import DEFAULT_CURRICULUM, Curriculum

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from classroom.models import Study
 from core.errors import Conflict, Refusal
-from core.text import accept_text
+from core.text.typed import accept_text
 from research.access import lock_study
 from research.coding.models import Codebook, Dimension, TextKind
 

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 from classroom.access import user_of
 from classroom.actions.accounts import SignIn
 from classroom.models import Study
-from core.forms import refusal_as_error
+from core.web.forms import refusal_as_error
 from research.access import researcher_action, researcher_required
 from research.coding import forms
 from research.coding.access import coders_of

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils import translation
 
-from core.commands import ProductCommand
+from core.processes.commands import ProductCommand
 from research.access import study_named
 from research.consent.sheet import sheet_for
 

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from core.commands import ProductCommand
 from core.language import SCREENING_ROLES
+from core.processes.commands import ProductCommand
 from research.access import study_named
 from research.export.actions import export_to_file
 

@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from classroom.selectors.people import classroom_named
-from core.commands import ProductCommand
 from core.errors import Refusal
+from core.processes.commands import ProductCommand
 from research.access import study_named
 from research.export.chains import Verdict, heads_in, verify
 

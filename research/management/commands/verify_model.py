@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from core.commands import ProductCommand
 from core.jobs import finishing_jobs
+from core.processes.commands import ProductCommand
 from core.tables import read_file
 from research.access import study_named
 from research.verification.actions import add_probe_set, request_check

@@ -15,7 +15,7 @@ from classroom.safety.actions import act_on_screening
 from classroom.safety.screening import screen_text
 from core.errors import Conflict, Refusal
 from core.live import notify
-from core.text import accept_text
+from core.text.typed import accept_text
 from research.outcomes.actions.sittings import assign_forms
 from research.outcomes.events import Kind
 from research.outcomes.models import Form, Sitting, TestAnswer, TestQuestion

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from classroom.models import Study
 from core.errors import Conflict, Refusal
-from core.text import accept_text
+from core.text.typed import accept_text
 from research.outcomes.models import Form, StudyTest, TestQuestion
 from research.statistics.sampling import MAX_SEED
 

@@ -8,9 +8,9 @@ from django.views.decorators.http import require_safe
 from classroom.access import holder_action, learner_required
 from classroom.models import Learner, Team
 from core.errors import Forbidden
-from core.http import done
 from core.live import render_live
-from core.text import accept_text
+from core.text.typed import accept_text
+from core.web.http import done
 from research.outcomes.actions.answers import MAX_ANSWER_LENGTH, answer_question
 from research.outcomes.actions.sittings import assign_forms
 from research.outcomes.selectors import open_sitting_of, sittings_of, standing_answers

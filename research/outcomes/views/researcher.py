@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from classroom.admin.base import refusal_as_message
 from classroom.models import Study
-from core.forms import refusal_as_error
+from core.web.forms import refusal_as_error
 from research.access import researcher_required
 from research.outcomes.actions.questions import QuestionPair, create_test, set_questions
 from research.outcomes.forms import NewTestForm, QuestionFormSet

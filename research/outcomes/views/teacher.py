@@ -13,10 +13,10 @@ from classroom.access import teacher_action, teacher_required, user_of
 from classroom.models import Classroom
 from classroom.safety.selectors import unseen_alerts
 from core.errors import Refusal
-from core.http import done
 from core.live import render_live
 from core.uploads import Preview, Sample, Undoable, rehearsal, upload_page
 from core.uploads.blanks import template_response
+from core.web.http import done
 from research.outcomes.actions import answers, importing, sittings
 from research.outcomes.forms import PaperFileForm
 from research.outcomes.models import Form, Sitting

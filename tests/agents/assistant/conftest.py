@@ -6,8 +6,8 @@ import pytest
 
 from agents.assistant.actions import ask, start_thread
 from core.jobs import run_due
+from core.jobs.models import Job
 from core.language import SCREENING_ROLES, Model
-from core.models import Job
 from knowledge.library.actions import add_document, record_reading
 from knowledge.library.chunking import split
 from knowledge.library.models import Library

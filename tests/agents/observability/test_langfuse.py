@@ -17,8 +17,8 @@ from classroom.actions.redaction import redact
 from classroom.models import Learner
 from core.errors import Conflict
 from core.jobs import finishing_jobs, run_due
+from core.jobs.models import Job
 from core.jobs.queue import claim
-from core.models import Job
 from tests.agents.feedback_support import learner_with_answers
 
 

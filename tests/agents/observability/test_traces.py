@@ -8,8 +8,8 @@ from agents.caps import set_daily_cap
 from agents.feedback.actions import write_feedback
 from agents.ledger import OverCap, call_model
 from agents.models import Delivery, PipelineTrace, Purpose, TraceRating
+from core.jobs.models import Job
 from core.live.topics import revision_of
-from core.models import Job
 from tests.agents.feedback_support import learner_with_answers
 
 

@@ -22,7 +22,7 @@ from classroom.models import (
 from classroom.safety import scrubbing, selectors
 from classroom.safety.copies import copies_of
 from core.jobs import run_due
-from core.models import Job
+from core.jobs.models import Job
 from tests.classroom.safety.texts import PERSONAL, PHONE, whole_database
 
 

@@ -17,7 +17,7 @@ from classroom.models import (
 from classroom.safety import backlog
 from core.errors import Conflict
 from core.jobs import run_due
-from core.models import Job
+from core.jobs.models import Job
 from tests.classroom.safety.texts import DISTRESS, ORDINARY, PERSONAL, PHONE, whole_database
 
 

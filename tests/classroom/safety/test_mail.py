@@ -6,7 +6,7 @@ from classroom.actions.prompts import submit_prompt
 from classroom.models import Alert
 from classroom.safety.actions import acknowledge_alert
 from core.jobs import run_due
-from core.models import Job
+from core.jobs.models import Job
 from tests.classroom.safety.texts import DISTRESS
 from tutorproject.mail_settings import mail_settings
 

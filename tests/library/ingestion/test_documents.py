@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 
 from core.errors import Conflict
 from core.jobs import run_due
-from core.models import Job
+from core.jobs.models import Job
 from knowledge.library import actions
 from knowledge.library.explanations import explain
 from knowledge.library.models import Document, Status, SummarySource

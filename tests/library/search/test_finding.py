@@ -5,8 +5,8 @@ from django.core.management import call_command
 from django.core.management.base import SystemCheckError
 
 from core.jobs import finishing_jobs
+from core.jobs.models import Job
 from core.language import Model, Role
-from core.models import Job
 from knowledge.library import actions, finding
 from knowledge.library.models import Chunk, Library, Status, SummarySource
 from knowledge.library.vectors.actions import queue_missing_vectors, store_vectors

@@ -25,10 +25,10 @@ from classroom.events import first_broken_link
 from classroom.models import Alert, Lesson, PeerReturn, Redactable
 from classroom.safety.actions import add_note, alert_teacher
 from classroom.safety.scrubbing import SCRUB_JOB
-from core.backup_register import register
 from core.errors import Refusal
 from core.jobs import run_due
-from core.models import Job
+from core.jobs.models import Job
+from core.journal.backup_register import register
 from knowledge.actions import assign_curriculum, get_or_create_curriculum
 from knowledge.library.models import Library
 from research.consent import erasure

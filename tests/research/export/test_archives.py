@@ -10,10 +10,10 @@ from django.db import connection
 
 from classroom.actions.redaction import redact
 from classroom.models import School
+from core.database.snapshot import snapshot
 from core.errors import Forbidden
 from core.jobs import run_due
-from core.models import Job
-from core.snapshot import snapshot
+from core.jobs.models import Job
 from research.consent.actions import choose_team_rule, record_consent
 from research.export import actions
 from research.export import archive as building

@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from classroom.selectors.people import classroom_named
-from core.commands import ProductCommand
 from core.jobs import finishing_jobs
+from core.processes.commands import ProductCommand
 from tracing.actions import request_activation
 from tracing.evaluation import comparison_warning
 from tracing.models import ModelVersion

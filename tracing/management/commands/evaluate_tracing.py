@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.management.base import CommandError
 from tqdm import tqdm
 
-from core.commands import ProductCommand
+from core.processes.commands import ProductCommand
 from core.tables import read_file, write_csv
 from tracing.actions.training import MAX_SEED
 from tracing.attempt_files import AttemptRow, read_attempts

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from classroom.selectors.people import classroom_named
-from core.commands import ProductCommand
+from core.processes.commands import ProductCommand
 from tracing.exports import write_mastery
 
 

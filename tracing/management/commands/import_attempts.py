@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from classroom.learner_codes import name_new_learners
-from core.commands import ProductCommand
+from core.processes.commands import ProductCommand
 from core.tables import read_file
 from tracing.actions import import_attempts
 from tracing.attempt_files.reading import some_of

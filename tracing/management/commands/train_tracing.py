@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management.base import CommandError
 from tqdm import tqdm
 
-from core.commands import ProductCommand
 from core.jobs import run_here
-from core.models import Job
+from core.jobs.models import Job
+from core.processes.commands import ProductCommand
 from core.tables import clean
 from knowledge.models import Curriculum
 from tracing.actions import request_training

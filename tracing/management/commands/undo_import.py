@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from core.commands import ProductCommand
 from core.errors import Refusal
+from core.processes.commands import ProductCommand
 from tracing.actions.undo import undo_import
 from tracing.models import ImportBatch
 

@@ -12,7 +12,7 @@ from classroom.actions.runs import close_lesson, open_lesson
 from classroom.labelling import Screening
 from classroom.models import Answer, Classroom, Lesson, User
 from core.jobs import queue
-from core.models import Job
+from core.jobs.models import Job
 
 MODEL = "simulated-model-1"
 ASKS_BACK = "어떤 반찬이 많이 남는지 알려 주세요."

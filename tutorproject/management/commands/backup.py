@@ -4,8 +4,8 @@ from typing import Any
 
 from django.template.defaultfilters import pluralize
 
-from core import backup_register
-from core.commands import ProductCommand
+from core.journal import backup_register
+from core.processes.commands import ProductCommand
 from tutorproject.backups.making import back_up
 
 

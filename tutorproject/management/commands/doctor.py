@@ -6,8 +6,8 @@ from django.conf import settings
 from django.core.management.base import CommandError
 from django.utils import translation
 
-from core.commands import ProductCommand
-from core.connections import connect_directly
+from core.database.connections import connect_directly
+from core.processes.commands import ProductCommand
 from tutorproject.doctor.findings import TIMEOUT_SECONDS, Finding
 from tutorproject.doctor.report import TITLES, examine
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from django.conf import settings
 
-from core.commands import ProductCommand
 from core.errors import Refusal
 from core.language import Model, ReadingModels, Role
+from core.processes.commands import ProductCommand
 
 
 class Command(ProductCommand):

@@ -5,8 +5,8 @@ from django.core.management.base import CommandError, CommandParser
 from django.core.management.commands import migrate
 from django.db import DEFAULT_DB_ALIAS, connection
 
-from core.commands import has_pending_migrations
 from core.errors import Refusal
+from core.processes.commands import has_pending_migrations
 from tutorproject import home_marks
 from tutorproject.snapshots import snapshot_before_migrating
 

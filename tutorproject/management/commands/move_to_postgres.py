@@ -4,9 +4,9 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
-from core import backup_register
-from core.commands import ProductCommand
 from core.errors import Refusal
+from core.journal import backup_register
+from core.processes.commands import ProductCommand
 from tutorproject import home_lock, home_marks
 from tutorproject.backups import sqlite
 from tutorproject.moving import move_to_postgres

@@ -8,8 +8,8 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from core import journal
-from core.commands import ProductCommand
-from core.connections import connect_directly
+from core.database.connections import connect_directly
+from core.processes.commands import ProductCommand
 from tutorproject import home_marks
 from tutorproject.after_restore import about_being_a_copy
 from tutorproject.backups.restoring import ARCHIVED_ENV, ENV, restore

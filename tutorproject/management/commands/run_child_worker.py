@@ -7,8 +7,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand
 
-from core.affinity import give_way
 from core.jobs.worker import Worker
+from core.processes.priority import give_way
 
 # Longer than a lesson, so that a class does not wait twice for PyTorch to load.
 IDLE_SECONDS = 60 * 60

@@ -6,9 +6,9 @@ from django.core.management import call_command
 from django.core.management.base import CommandError
 
 from agents.profiles import default_profile
-from core import network
-from core.commands import ProductCommand
-from core.connections import one_process_at_a_time
+from core.database.connections import one_process_at_a_time
+from core.processes.commands import ProductCommand
+from core.web import network
 from tutorproject import after_restore, demo
 from tutorproject.demo.study import seed_study_once, study_sign_ins
 from tutorproject.first_entries import begin_journal

@@ -10,8 +10,8 @@ from django.conf import settings
 from django.core.management.base import CommandError
 from django.db import OperationalError, connection
 
-from core.commands import ProductCommand, has_pending_migrations
 from core.jobs.roster import QUEUES
+from core.processes.commands import ProductCommand, has_pending_migrations
 from tutorproject.reading_models import fetch_in_background
 from tutorproject.replay import replay_journal
 from tutorproject.workers import worker_for

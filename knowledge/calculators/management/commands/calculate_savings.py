@@ -4,9 +4,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from core.commands import ProductCommand
-from core.decoding import decode
 from core.errors import Refusal
+from core.processes.commands import ProductCommand
+from core.text.decoding import decode
 from knowledge.calculators.models import Kind, Method, Tax
 from knowledge.calculators.savings import Savings, calculate_savings
 

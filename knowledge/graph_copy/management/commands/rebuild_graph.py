@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from dataclasses import asdict
 from typing import Any
 
-from core.commands import ProductCommand
+from core.processes.commands import ProductCommand
 from knowledge.graph_copy.actions import rebuild_copy
 
 

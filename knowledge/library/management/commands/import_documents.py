@@ -4,10 +4,10 @@ from typing import Any
 
 from tqdm import tqdm
 
-from core.commands import ProductCommand
 from core.errors import Refusal
 from core.jobs import finishing_jobs
 from core.language import Role
+from core.processes.commands import ProductCommand
 from knowledge.library import actions
 from knowledge.library.explanations import explain
 from knowledge.library.folders import files_in

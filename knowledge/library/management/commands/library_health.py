@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from core.commands import ProductCommand
+from core.processes.commands import ProductCommand
 from knowledge.library.health import Health, health_of
 from knowledge.library.models import Library
 from knowledge.library.selectors import existing_library

@@ -9,19 +9,19 @@ import django
 from django.utils import translation
 
 from core.errors import Refusal
-from core.helpers import Helper, HelperFailed, answer_questions
+from core.processes.subprocess_calls import Subprocess, SubprocessFailed, answer_questions
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
-class SecondProcess(Helper):
+class DjangoSubprocess(Subprocess):
     """The function must be importable by name. It speaks the caller's language, and may raise a `Refusal`.
 
-    Any other error, or a call longer than `seconds`, ends the process and raises `HelperFailed`.
+    Any other error, or a call longer than `seconds`, ends the process and raises `SubprocessFailed`.
     """
 
-    command = [sys.executable, "-m", "core.apart"]
+    command = [sys.executable, "-m", "core.processes.django_subprocess"]
 
     def __init__(self, *, seconds: float) -> None:
         self.seconds = seconds
@@ -32,7 +32,7 @@ class SecondProcess(Helper):
         try:
             outcome = self.ask(translation.get_language(), function, args, kwargs, seconds=self.seconds)
         except OSError as error:  # It could not be started.
-            raise HelperFailed from error
+            raise SubprocessFailed from error
         if isinstance(outcome, Refusal):
             raise outcome
         return outcome

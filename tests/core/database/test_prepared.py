@@ -4,7 +4,7 @@ from django.db.transaction import TransactionManagementError
 
 from classroom import events
 from classroom.models import Classroom, Team
-from core.prepared import prepared, reread
+from core.database.prepared import prepared, reread
 
 
 def test_a_prepared_query_is_built_once_and_reads_afresh(classroom):

@@ -7,9 +7,9 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from core.jobs import Lane, TryLater, enqueue, handler, live_queues, roster, run_due, runner
+from core.jobs.models import Job
 from core.jobs.queue import claim
 from core.jobs.worker import Worker
-from core.models import Job
 
 
 @pytest.fixture(autouse=True)

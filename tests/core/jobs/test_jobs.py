@@ -7,9 +7,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from core.jobs import Lane, StaleLease, TryLater, enqueue, handler, run_due, runner
+from core.jobs.models import Job
 from core.jobs.queue import claim
 from core.jobs.worker import Worker
-from core.models import Job
 from tests.racing import race
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.backends.sqlite3 import base
 
-from core.sqlite import checkpoints
+from core.database.sqlite import checkpoints
 
 
 class DatabaseWrapper(base.DatabaseWrapper):

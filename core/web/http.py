@@ -25,7 +25,7 @@ def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
         return JsonResponse(
             {"message": str(refusal), "retry": isinstance(refusal, NotNow)}, status=refusal.status
         )
-    return render(request, "core/refusal.html", {"message": str(refusal)}, status=refusal.status)
+    return render(request, "core/web/refusal.html", {"message": str(refusal)}, status=refusal.status)
 
 
 class RefusalMiddleware(MiddlewareMixin):

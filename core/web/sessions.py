@@ -11,7 +11,7 @@ from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from core.prepared import prepared
+from core.database.prepared import prepared
 
 # How long a new cookie may take to reach its browser.
 NEW_COOKIE_DUE = timedelta(seconds=20)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from django.db import connection, connections
 
-from core.sqlite import checkpoints
+from core.database.sqlite import checkpoints
 
 
 @pytest.fixture

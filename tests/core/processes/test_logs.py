@@ -12,7 +12,7 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 
 from classroom.models import User
-from core.logs import JsonFormatter
+from core.processes.logs import JsonFormatter
 from tests.model_server import ModelServer
 from tests.server import Server, run_command
 

@@ -15,15 +15,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from core.affinity import allow_other_cores
-from core.logs import log_what_python_would_print
+from core.processes.logs import log_what_python_would_print
+from core.processes.priority import allow_other_cores
 
 
-class HelperFailed(Exception):
+class SubprocessFailed(Exception):
     """Its process crashed, or ran out of time."""
 
 
-class Helper:
+class Subprocess:
     """Starts its process when first asked, and again after a failure. Callers must take turns."""
 
     command: Sequence[str]
@@ -47,7 +47,7 @@ class Helper:
             return pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError) as error:
             self.close()
-            raise HelperFailed from error
+            raise SubprocessFailed from error
         except BaseException:  # Its late answer would be taken for the next question's.
             self.close()
             raise
@@ -66,7 +66,7 @@ class Helper:
             self.close()
             self._process = subprocess.Popen(
                 self.command,
-                cwd=Path(__file__).parents[1],
+                cwd=Path(__file__).parents[2],
                 # It inherits its parent's settings, and must not take up what has been edited since.
                 env={**os.environ, "TUTORGATE_IGNORE_ENV_FILES": "1"},
                 stdin=subprocess.PIPE,

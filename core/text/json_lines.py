@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from core.decoding import decode
 from core.errors import Refusal
 from core.tables import limits, read_file
+from core.text.decoding import decode
 
 
 def numbered_lines(file: Path) -> Iterator[tuple[int, str]]:

@@ -11,7 +11,7 @@ from django.utils import translation
 from core.errors import Refusal
 from core.jobs import finishing_jobs
 from core.language import ReadingModels, Role
-from core.reading_troubles import REASONS, remedy
+from core.web.reading_troubles import REASONS, remedy
 
 
 def has_pending_migrations() -> bool:

@@ -1,0 +1,1 @@
+"""Connections, and what SQLite and PostgreSQL each need."""

@@ -1,0 +1,1 @@
+"""Commands, logs, and the child processes that the server starts."""

@@ -1,0 +1,1 @@
+"""Turning bytes and typed input into text that can be stored."""

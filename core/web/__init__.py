@@ -1,0 +1,1 @@
+"""What pages and the admin share: replies, forms, paging, sessions and addresses."""
