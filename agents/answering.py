@@ -10,7 +10,7 @@ from agents.guard import Draft
 from agents.ledger import CallFailed, ModelNotReady, OverCap, call_model
 from agents.models import ModelCall, Outcome, Provider, Purpose
 from agents.moderation import screen_model_words
-from classroom.actions.answers import ANSWER_JOB, fail_answer, record_answer
+from classroom.gate.actions.answers import ANSWER_JOB, fail_answer, record_answer
 from classroom.labelling import Screening
 from classroom.models import Answer
 from core.errors import Refusal

@@ -10,8 +10,8 @@ from agents.caps import usages_today
 from agents.models import ModelCall
 from agents.observability.attention import notices as langfuse_notices
 from agents.profiles import default_profile, profile_for, set_up_problem
-from classroom.access import classrooms_of
 from classroom.models import Classroom, User
+from classroom.people.access import classrooms_of
 from core.web.attention import Notice
 
 LONGEST_DAY = timedelta(hours=26)

@@ -7,7 +7,7 @@ from django.dispatch import receiver
 
 from agents.models import Delivery, Feedback, ModelCall, PipelineTrace, Turn
 from classroom.models import Answer, Demonstration, PromptVersion
-from classroom.signals import redacted
+from classroom.safety.signals import redacted
 from core.jobs.models import Job
 from core.live import notify
 

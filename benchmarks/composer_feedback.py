@@ -39,8 +39,8 @@ def measure(answered: int) -> None:
     from agents.feedback.actions import request_feedback_for
     from agents.feedback.pipeline import estimates_of
     from agents.models import Feedback
-    from classroom.actions.people import add_learners, create_classroom
     from classroom.models import User
+    from classroom.people.actions.classrooms import add_learners, create_classroom
     from core.jobs import run_due
     from knowledge.actions import import_graph
     from knowledge.selectors import curriculum_of

@@ -32,8 +32,8 @@ PROMPT = "5학년 친구들이 급식을 남기지 않도록 복도에 붙일 �
 def simulate() -> None:
     from django.db import transaction
 
-    from classroom.actions.people import add_learners, create_classroom, move_learner
     from classroom.models import Study, User
+    from classroom.people.actions.classrooms import add_learners, create_classroom, move_learner
     from research.consent.actions import record_consent
 
     Study.objects.create(name="empty")
@@ -53,9 +53,9 @@ def simulate() -> None:
 
 def teach(classroom: "Classroom", teacher: "User") -> None:
     """Through the real actions. With no model configured, the answers are placeholders."""
-    from classroom.actions.prompts import submit_prompt
-    from classroom.actions.reviews import review_prompt
-    from classroom.actions.runs import close_lesson, open_lesson
+    from classroom.gate.actions.prompts import submit_prompt
+    from classroom.gate.actions.reviews import review_prompt
+    from classroom.lessons.actions.runs import close_lesson, open_lesson
     from classroom.models import Course
     from core.jobs import run_due
 

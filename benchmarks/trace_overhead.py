@@ -26,8 +26,8 @@ def measure(langfuse: LangfuseServer) -> None:
     from django.core.management import call_command
 
     from agents import observability
-    from classroom.actions.people import create_classroom
     from classroom.models import School
+    from classroom.people.actions.classrooms import create_classroom
     from core.jobs.worker import Worker
 
     call_command("migrate", verbosity=0)

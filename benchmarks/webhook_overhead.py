@@ -25,10 +25,10 @@ def measure() -> None:
     from django.db.models.signals import post_save
 
     from classroom import events
-    from classroom.actions.people import create_classroom
     from classroom.integrations.models import Webhook
     from classroom.integrations.webhooks.actions import owe_deliveries
     from classroom.models import Event
+    from classroom.people.actions.classrooms import create_classroom
 
     call_command("migrate", verbosity=0)
     classroom = create_classroom("5-1")

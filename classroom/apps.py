@@ -10,14 +10,14 @@ class ClassroomConfig(AppConfig):
     verbose_name = _("Classrooms")
 
     def ready(self) -> None:
-        from classroom import account_changes  # noqa: F401 (connects its receivers)
+        from classroom.people import account_changes  # noqa: F401 (connects its receivers)
 
         post_migrate.connect(_finish_migration, sender=self)
 
 
 def _finish_migration(**_signal: Any) -> None:
-    from classroom.courses import install_shipped_courses
-    from classroom.triggers import install_triggers
+    from classroom.gate.triggers import install_triggers
+    from classroom.lessons.courses import install_shipped_courses
     from core.processes.commands import has_pending_migrations
 
     install_triggers()

@@ -1,9 +1,4 @@
-import classroom.safety.jobs  # noqa: F401 (registers its handlers)
-from classroom.actions.reviews import APPLY_REVIEW_JOB, apply_review
-from classroom.models import Review
-from core.jobs import Lease, handler
+"""Each feature keeps its own job handlers; the worker finds them here."""
 
-
-@handler(APPLY_REVIEW_JOB)
-def end_grace_period(lease: Lease) -> None:
-    apply_review(Review.objects.get(pk=lease.payload["review"]))
+from classroom.gate import jobs as gate  # noqa: F401
+from classroom.safety import jobs as safety  # noqa: F401

@@ -3,8 +3,8 @@
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from classroom.access import classrooms_of
 from classroom.models import Classroom, User
+from classroom.people.access import classrooms_of
 from core.errors import Forbidden
 from knowledge.models import Concept, Curriculum, Item
 

@@ -15,8 +15,8 @@ from unfold.widgets import (
     UnfoldBooleanWidget,
 )
 
-from classroom.access import classrooms_of
 from classroom.models import Classroom, User
+from classroom.people.access import classrooms_of
 from core.errors import Refusal
 from core.tables import clean
 from core.uploads.fields import EXTENSIONS, TableField

@@ -11,8 +11,8 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from classroom.access import View, user_of
 from classroom.models import Study, User
+from classroom.people.access import View, user_of
 from core.errors import Refusal
 
 

@@ -7,7 +7,7 @@ class ResearchConfig(AppConfig):
     verbose_name = _("Research")
 
     def ready(self) -> None:
-        from classroom.rosters.merging import learners_merging
+        from classroom.people.rosters.merging import learners_merging
         from research.merging import check_consent, keep_one_form_order
 
         learners_merging.connect(check_consent)

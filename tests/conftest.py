@@ -6,12 +6,12 @@ from django.core.cache import cache
 from django.test import Client
 from django.utils import translation
 
-from classroom.actions.cards import current_card
-from classroom.actions.people import create_classroom
-from classroom.actions.runs import open_lesson
+from classroom.gate.triggers import drop_triggers
+from classroom.lessons.actions.runs import open_lesson
 from classroom.models import Lesson, School, User
+from classroom.people.actions.cards import current_card
+from classroom.people.actions.classrooms import create_classroom
 from classroom.safety import screening
-from classroom.triggers import drop_triggers
 from core.language import Model, Role
 from core.processes.commands import ProductCommand
 from tests.hub_server import HubServer

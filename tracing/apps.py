@@ -9,7 +9,7 @@ class TracingConfig(AppConfig):
     verbose_name = _("Answers and mastery")
 
     def ready(self) -> None:
-        from classroom.rosters.merging import learners_merging
+        from classroom.people.rosters.merging import learners_merging
         from tracing.actions.carry_over import carry_over
         from tracing.actions.merging import join_histories
         from tracing.actions.versions import refresh_after_merge

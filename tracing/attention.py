@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from classroom.access import within_classrooms
 from classroom.models import User
+from classroom.people.access import within_classrooms
 from core.web.attention import Notice
 from tracing.actions.batches import ABANDONED_AFTER
 from tracing.models import ImportBatch

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from classroom.learner_codes import LearnerIndex
 from classroom.models import Classroom
-from classroom.name_columns import are_roll_numbers
+from classroom.people.learner_codes import LearnerIndex
+from classroom.people.name_columns import are_roll_numbers
 from knowledge.labels import SkillIndex, ambiguity_message
 from knowledge.models import Curriculum
 from knowledge.selectors import curriculum_of, skill_index

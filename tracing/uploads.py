@@ -8,7 +8,7 @@ from datetime import tzinfo
 
 from django.utils.translation import gettext as _
 
-from classroom.name_columns import are_roll_numbers
+from classroom.people.name_columns import are_roll_numbers
 from core.processes.django_subprocess import DjangoSubprocess
 from core.processes.priority import give_way
 from core.processes.subprocess_calls import SubprocessFailed

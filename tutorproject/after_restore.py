@@ -6,9 +6,9 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from classroom.actions.accounts import with_ended_passwords
 from classroom.integrations.models import Webhook
 from classroom.models import User
+from classroom.people.actions.accounts import with_ended_passwords
 from core.web.attention import Notice
 from tutorproject import home_marks
 

@@ -6,7 +6,7 @@ import agents.assistant.api
 import agents.feedback.api
 import classroom.api
 import classroom.integrations.api
-import classroom.rosters.api
+import classroom.people.rosters.api
 import knowledge.api
 import knowledge.calculators.api
 import knowledge.library.api
@@ -21,7 +21,7 @@ urlpatterns = [
     path("schema/", Schema.as_view(), name="schema"),
     *classroom.integrations.api.router.urls,
     *classroom.api.router.urls,
-    *classroom.rosters.api.router.urls,
+    *classroom.people.rosters.api.router.urls,
     *knowledge.library.api.router.urls,
     *agents.assistant.api.router.urls,
     *knowledge.calculators.api.router.urls,

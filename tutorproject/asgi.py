@@ -10,9 +10,9 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tutorproject.settings")
 django.setup(set_prefix=False)
 pages = PooledHandler()
 
-import classroom.sockets  # noqa: E402 (these need the apps loaded)
+import classroom.gate.sockets  # noqa: E402 (these need the apps loaded)
 import tracing.practice.urls  # noqa: E402
 from core.live.repeats import RepeatedFetches  # noqa: E402
 
-sockets = URLRouter([*classroom.sockets.urlpatterns, *tracing.practice.urls.sockets])
+sockets = URLRouter([*classroom.gate.sockets.urlpatterns, *tracing.practice.urls.sockets])
 application = ProtocolTypeRouter({"http": RepeatedFetches(pages), "websocket": CookieMiddleware(sockets)})

@@ -3,9 +3,9 @@
 from django.db import transaction
 from django.db.models import Max
 
-from classroom.account_changes import named
 from classroom.integrations.models import ApiKey
 from classroom.models import Card, User
+from classroom.people.account_changes import named
 from core import journal
 from core.journal import JournalEntry, Kind, fingerprint
 from research.consent.journal import note_decision, note_erasure

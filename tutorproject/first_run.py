@@ -4,8 +4,8 @@ from functools import lru_cache
 from django.contrib.auth.hashers import check_password
 from django.utils.crypto import salted_hmac
 
-from classroom.actions.accounts import has_issued_password
 from classroom.models import User
+from classroom.people.actions.accounts import has_issued_password
 
 ADMINISTRATOR = "admin"
 

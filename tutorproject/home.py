@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 import agents.attention
-import classroom.attention
+import classroom.gate.attention
 import classroom.integrations.attention
 import knowledge.attention
 import knowledge.library.attention
@@ -20,9 +20,9 @@ import research.consent.attention
 import research.fidelity.attention
 import research.protocol.steps
 import tracing.attention
-from classroom.access import classrooms_of, user_of
-from classroom.addresses import address_warning
 from classroom.models import Classroom, LessonRun, User
+from classroom.people.access import classrooms_of, user_of
+from classroom.people.addresses import address_warning
 from core.jobs.models import Job
 from core.web.attention import Notice
 from research.access import studies_of
@@ -46,7 +46,7 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
     one_per_address = classrooms.values("cards_printed_for").annotate(last=Max("pk")).values("last")
     warnings = {address_warning(request, room): room for room in classrooms.filter(pk__in=one_per_address)}
     notices = [
-        *classroom.attention.notices(user),
+        *classroom.gate.attention.notices(user),
         *agents.attention.notices(user),
         *research.consent.attention.notices(user),
         *tracing.attention.notices(user),

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 from django.apps import apps
 from django.db.models import QuerySet
 
-from classroom.account_changes import ROLES
-from classroom.actions.accounts import end_password
-from classroom.actions.cards import reissue_card
-from classroom.actions.redaction import redact
 from classroom.integrations.keys import revoke_key
 from classroom.integrations.models import ApiKey, Webhook
 from classroom.integrations.webhooks import actions as webhooks
 from classroom.models import Card, Event, Learner, PeerReturn, Study, User
+from classroom.people.account_changes import ROLES
+from classroom.people.actions.accounts import end_password
+from classroom.people.actions.cards import reissue_card
+from classroom.safety.actions.redaction import redact
 from classroom.safety.scrubbing import clear_copies, rewrite_or_retry, scrub_soon
 from core import journal
 from core.jobs import finishing_jobs

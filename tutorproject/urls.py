@@ -10,7 +10,7 @@ handler500 = views.server_error
 urlpatterns = [
     path("", include("classroom.urls")),
     path("", include("tracing.practice.urls")),
-    path("", include("classroom.rosters.urls")),
+    path("", include("classroom.people.rosters.urls")),
     path("", include("agents.assistant.urls")),
     path("", include("research.urls")),
     path("api/v1/", include("tutorproject.api")),

@@ -8,9 +8,9 @@ import classroom.admin  # noqa: F401 (registers the page that this inline joins)
 from agents.caps import set_daily_cap, usage_today
 from agents.models import DailyCap
 from agents.profiles import default_profile
-from classroom.access import user_of
-from classroom.admin.base import OpenToTeachers, add_inline
 from classroom.models import Classroom
+from classroom.people.access import user_of
+from classroom.people.admin.base import OpenToTeachers, add_inline
 
 
 class DailyCapInline(OpenToTeachers, StackedInline):

@@ -11,9 +11,9 @@ from unfold.admin import TabularInline
 
 from agents.feedback.actions import request_feedback_for
 from agents.models import ConceptFeedback, Feedback, Wording
-from classroom.access import user_of
-from classroom.admin.base import ClassroomFilter, ReadOnly, RecordAdmin, add_action
 from classroom.models import Classroom, Learner
+from classroom.people.access import user_of
+from classroom.people.admin.base import ClassroomFilter, ReadOnly, RecordAdmin, add_action
 
 
 class ConceptFeedbackInline(ReadOnly, TabularInline):

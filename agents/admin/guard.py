@@ -1,8 +1,8 @@
 from unfold.admin import StackedInline
 
 from agents.models import AnswerGuard
-from classroom.admin.base import ReadOnly, add_inline
 from classroom.models import Answer
+from classroom.people.admin.base import ReadOnly, add_inline
 
 
 class AnswerGuardInline(ReadOnly, StackedInline):

@@ -4,7 +4,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
 
 from agents.models import ModelCall
-from classroom.admin.base import ClassroomFilter, RecordAdmin
+from classroom.people.admin.base import ClassroomFilter, RecordAdmin
 
 
 @admin.register(ModelCall)

@@ -8,9 +8,9 @@ from unfold.admin import ModelAdmin, StackedInline
 
 import classroom.admin  # noqa: F401 (registers the page that the inline joins)
 from agents.models import ModelPin, ModelProfile, Provider
-from classroom.admin.base import AdministratorsOnly, add_inline
 from classroom.models import Study
-from classroom.study_rules import is_frozen
+from classroom.people.admin.base import AdministratorsOnly, add_inline
+from classroom.people.study_rules import is_frozen
 
 
 class ModelProfileForm(forms.ModelForm[ModelProfile]):

@@ -14,8 +14,8 @@ from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget
 
 from agents import system_prompts
 from agents.models import Purpose, SystemPrompt
-from classroom.access import user_of
-from classroom.admin.base import ReadOnly
+from classroom.people.access import user_of
+from classroom.people.admin.base import ReadOnly
 from core.errors import Refusal
 
 

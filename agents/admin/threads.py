@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import TabularInline
 
 from agents.models import Citation, Thread, Turn
-from classroom.admin.base import ClassroomFilter, ReadOnly, RecordAdmin
+from classroom.people.admin.base import ClassroomFilter, ReadOnly, RecordAdmin
 
 
 def _link_to(thread: Thread) -> str:

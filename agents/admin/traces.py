@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from agents.models import Feedback, ModelCall, PipelineTrace
 from agents.observability import outbox
 from agents.templatetags.observability import dollars, milliseconds
-from classroom.admin.base import ClassroomFilter, RecordAdmin
+from classroom.people.admin.base import ClassroomFilter, RecordAdmin
 
 
 @admin.register(PipelineTrace)

@@ -4,9 +4,9 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from agents.models import Thread, TrialQuestion
-from classroom.access import within_classrooms
 from classroom.models import Activity, Classroom, Learner, Team, User
-from classroom.study_rules import allows
+from classroom.people.access import within_classrooms
+from classroom.people.study_rules import allows
 from core.database.prepared import prepared
 from core.errors import Forbidden
 from knowledge.library.access import libraries_of, libraries_open_to

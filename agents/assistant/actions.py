@@ -14,13 +14,13 @@ from agents.assistant.answers import Answer, Source
 from agents.assistant.language import language_of
 from agents.models import PipelineTrace, Thread, Turn
 from classroom import events
-from classroom.actions.screens import lock_for_pupils
 from classroom.events import EventKind
+from classroom.gate.actions.screens import lock_for_pupils
 from classroom.labelling import screen_by_rules
 from classroom.models import Learner, Team, User
-from classroom.safety.actions import act_on_screening
+from classroom.safety.actions.flags import act_on_screening
 from classroom.safety.scrubbing import scrub_soon
-from classroom.signals import redacted
+from classroom.safety.signals import redacted
 from core.errors import Conflict, Refusal, Throttled
 from core.jobs import Lane, Lease, enqueue
 from core.live import notify

@@ -15,7 +15,7 @@ from agents.profiles import profile_for
 from classroom import events
 from classroom.events import Actor, EventKind
 from classroom.models import Activity, Classroom, Learner, User
-from classroom.study_rules import require_allowed
+from classroom.people.study_rules import require_allowed
 from core.errors import Refusal, Throttled
 from core.jobs import Lane, Lease, enqueue
 from core.live import notify

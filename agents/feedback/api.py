@@ -13,9 +13,9 @@ from rest_framework.routers import SimpleRouter
 
 from agents.feedback.actions import FEEDBACK_JOB, request_feedback_for
 from agents.models import ConceptFeedback, Feedback, Release
-from classroom.access import classrooms_of, within_classrooms
 from classroom.integrations.resources import JobSerializer, Resource
 from classroom.integrations.scopes import Area
+from classroom.people.access import classrooms_of, within_classrooms
 from core.api.fields import IdFilter, OwnRow
 from core.errors import Refusal
 from core.jobs.models import Job, Lane

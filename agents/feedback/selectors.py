@@ -10,7 +10,7 @@ from agents.feedback.recommendation import Recommender
 from agents.models import ConceptFeedback, Feedback, FeedbackPolicy, Release
 from agents.profiles import profile_for
 from classroom.models import Activity, Classroom, Learner
-from classroom.study_rules import allows
+from classroom.people.study_rules import allows
 from knowledge import graph
 from knowledge.selectors import curriculum_of
 from tracing.models import Mastery

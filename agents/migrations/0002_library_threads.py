@@ -4,7 +4,7 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-import classroom.models.redactable
+import classroom.safety.redactable
 
 
 class Migration(migrations.Migration):
@@ -160,7 +160,7 @@ class Migration(migrations.Migration):
                     "salt",
                     models.CharField(
                         blank=True,
-                        default=classroom.models.redactable.new_salt,
+                        default=classroom.safety.redactable.new_salt,
                         editable=False,
                         max_length=32,
                     ),

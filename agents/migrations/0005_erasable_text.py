@@ -2,7 +2,7 @@
 
 from django.db import migrations, models
 
-import classroom.models.redactable
+import classroom.safety.redactable
 
 
 class Migration(migrations.Migration):
@@ -20,7 +20,7 @@ class Migration(migrations.Migration):
             model_name="feedback",
             name="salt",
             field=models.CharField(
-                blank=True, default=classroom.models.redactable.new_salt, editable=False, max_length=32
+                blank=True, default=classroom.safety.redactable.new_salt, editable=False, max_length=32
             ),
         ),
         migrations.AddField(
@@ -32,7 +32,7 @@ class Migration(migrations.Migration):
             model_name="pipelinetrace",
             name="salt",
             field=models.CharField(
-                blank=True, default=classroom.models.redactable.new_salt, editable=False, max_length=32
+                blank=True, default=classroom.safety.redactable.new_salt, editable=False, max_length=32
             ),
         ),
         migrations.AlterField(

@@ -9,7 +9,7 @@ from django.utils.translation import pgettext_lazy
 
 from agents.models.traces import PipelineTrace
 from classroom.models import Classroom, Learner, Team
-from classroom.models.redactable import Screened
+from classroom.safety.redactable import Screened
 from knowledge.library.models import Document, Status
 
 

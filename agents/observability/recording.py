@@ -14,7 +14,7 @@ from agents.models import PipelineTrace, TraceStep
 from agents.observability import outbox
 from classroom.models import Classroom
 from classroom.safety.scrubbing import scrub_soon
-from classroom.signals import redacted
+from classroom.safety.signals import redacted
 
 
 @dataclass

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from agents.models import PipelineTrace
 from agents.observability import ratings
-from classroom.access import user_of, within_classrooms
+from classroom.people.access import user_of, within_classrooms
 from core.errors import Refusal
 from core.web.http import done
 

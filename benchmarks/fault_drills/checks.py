@@ -8,8 +8,8 @@ from django.db.models import Count, QuerySet
 
 from benchmarks.fault_drills import screens
 from benchmarks.fault_drills.lesson import Lesson
-from classroom.actions.answers import ANSWER_JOB
 from classroom.events import Kind, first_broken_link
+from classroom.gate.actions.answers import ANSWER_JOB
 from classroom.models import Answer, PromptVersion, Review
 from core.jobs.models import Job
 

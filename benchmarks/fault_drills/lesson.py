@@ -15,11 +15,11 @@ from lxml.html import HtmlElement
 from benchmarks.fault_drills import screens
 from benchmarks.fault_drills.browser import Page, Timers
 from benchmarks.fault_drills.screens import Screen
-from classroom.actions.cards import current_card
-from classroom.actions.people import create_classroom
-from classroom.actions.runs import open_lesson
+from classroom.lessons.actions.runs import open_lesson
 from classroom.models import Classroom, User
 from classroom.models import Lesson as LessonPlan
+from classroom.people.actions.cards import current_card
+from classroom.people.actions.classrooms import create_classroom
 
 TEAMS = 4
 THINKING_SECONDS = (0.2, 1.0)

@@ -6,9 +6,9 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from benchmarks.fault_drills.lesson import Lesson
-from classroom.live import notify_team
+from classroom.gate.live import notify_team
+from classroom.gate.triggers import drop_triggers, install_triggers
 from classroom.models import Answer, Review
-from classroom.triggers import drop_triggers, install_triggers
 from core.jobs import Lane, enqueue
 
 

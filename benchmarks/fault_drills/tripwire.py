@@ -22,11 +22,11 @@ from django.db.backends.utils import CursorWrapper
 STAGES = ("submit", "review", "claim", "record")
 MOMENTS = ("at a statement", "after the commit", "during the commit", "before the commit")
 STAGE_OF = {
-    "classroom.views.team.submit": "submit",
-    "classroom.views.desk.gate.review": "review",
-    "classroom.jobs.end_grace_period": "review",
+    "classroom.gate.views.team.submit": "submit",
+    "classroom.gate.views.desk.gate.review": "review",
+    "classroom.gate.jobs.end_grace_period": "review",
     "core.jobs.queue.claim": "claim",
-    "classroom.actions.answers.record_answer": "record",
+    "classroom.gate.actions.answers.record_answer": "record",
 }
 PRODUCT = ("agents.", "classroom.", "core.")
 AIM_FILE, LANDING_FILE = "aim.json", "landing.json"

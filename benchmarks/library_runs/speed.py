@@ -14,8 +14,8 @@ from agents.management.commands.ask import Conversation
 from agents.models import Turn
 from benchmarks.library_runs.baseline import plain_bm25
 from benchmarks.library_runs.shelving import imported, read_cases
-from classroom.actions.people import create_classroom
 from classroom.models import Learner, User
+from classroom.people.actions.classrooms import create_classroom
 from core.jobs.worker import Worker
 from core.language import Reader, client
 from knowledge.library.finding import sources_of

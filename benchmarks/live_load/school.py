@@ -9,14 +9,14 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 from django.test import Client
 
-from classroom.access import CARD_SESSION_KEY
-from classroom.actions.cards import current_card
-from classroom.actions.people import create_classroom
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.reviews import review_prompt
-from classroom.actions.runs import open_lesson
 from classroom.events import first_broken_link
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.gate.actions.reviews import review_prompt
+from classroom.lessons.actions.runs import open_lesson
 from classroom.models import Classroom, Condition, Lesson, PromptVersion, Team, User
+from classroom.people.access import CARD_SESSION_KEY
+from classroom.people.actions.cards import current_card
+from classroom.people.actions.classrooms import create_classroom
 from live_load.texts import MARK, new_mark, prompt_with
 from tutorproject.demo.gate import REASON, VAGUE
 

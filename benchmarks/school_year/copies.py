@@ -10,8 +10,8 @@ from django.core.management.color import no_style
 from django.db import connection, models, transaction
 
 from agents.models import SystemPrompt, TraceStep
+from classroom.gate.triggers import drop_triggers, install_triggers
 from classroom.models import Classroom, Course, School, User
-from classroom.triggers import drop_triggers, install_triggers
 from core.jobs.models import Job
 from knowledge.library.models import Library
 from knowledge.models import Curriculum

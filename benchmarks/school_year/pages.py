@@ -8,10 +8,10 @@ from django.test import Client, RequestFactory
 from django.urls import reverse
 
 from benchmarks.school_year.seed import ADMINISTRATOR, TEACHER
-from classroom.actions.cards import current_card
 from classroom.integrations.keys import issue_key
 from classroom.integrations.scopes import SCOPES
 from classroom.models import Classroom, User
+from classroom.people.actions.cards import current_card
 
 API_LISTS = [
     *("classrooms", "learners", "submissions", "prompts", "reviews", "answers", "events"),

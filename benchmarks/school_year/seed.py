@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from agents.assistant.actions import ask, start_thread
 from agents.feedback.actions import request_feedback
-from classroom.actions import activities, peers
-from classroom.actions.demonstrations import ask_demonstration
-from classroom.actions.lessons import copy_course
-from classroom.actions.people import add_learners, create_classroom
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.reviews import review_prompt
-from classroom.actions.runs import close_lesson, open_lesson
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.gate.actions.reviews import review_prompt
+from classroom.lessons.actions import activities, peers
+from classroom.lessons.actions.demonstrations import ask_demonstration
+from classroom.lessons.actions.lessons import copy_course
+from classroom.lessons.actions.runs import close_lesson, open_lesson
+from classroom.lessons.selectors.work import prompts_looked_back_at, work_of
 from classroom.models import (
     Alert,
     Answer,
@@ -24,8 +24,8 @@ from classroom.models import (
     School,
     User,
 )
-from classroom.safety.actions import acknowledge_alert, alert_teacher
-from classroom.selectors.work import prompts_looked_back_at, work_of
+from classroom.people.actions.classrooms import add_learners, create_classroom
+from classroom.safety.actions.flags import acknowledge_alert, alert_teacher
 from core.jobs.inline import finishing_jobs
 from knowledge.library.models import Library
 from knowledge.models import STARTER_CURRICULUM, Concept

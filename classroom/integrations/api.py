@@ -7,13 +7,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
-from classroom.access import classrooms_of
 from classroom.integrations import feed
 from classroom.integrations.models import Ticket
 from classroom.integrations.resources import JobSerializer, Resource
 from classroom.integrations.scopes import Area
 from classroom.integrations.serializers import EventSerializer
 from classroom.models import Event
+from classroom.people.access import classrooms_of
 from core.api.errors import ErrorSerializer
 from core.api.fields import LARGEST_ID
 from core.api.pagination import Pages

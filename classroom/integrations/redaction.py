@@ -3,7 +3,7 @@ from typing import Any
 from django.dispatch import receiver
 
 from classroom.integrations.models import StoredReply
-from classroom.signals import redacted
+from classroom.safety.signals import redacted
 
 
 @receiver(redacted)

@@ -14,11 +14,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
-from classroom.access import user_of
 from classroom.integrations import idempotency
 from classroom.integrations.models import Ticket
 from classroom.integrations.scopes import Area
 from classroom.models import User
+from classroom.people.access import user_of
 from core.api.fields import LARGEST_ID
 from core.api.parsers import check_storable, is_storable
 from core.api.permissions import Staff

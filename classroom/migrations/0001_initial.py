@@ -8,9 +8,9 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import classroom.models.cards
-import classroom.models.people
-import classroom.models.redactable
+import classroom.people.models.cards
+import classroom.people.models.classrooms
+import classroom.safety.redactable
 
 
 class Migration(migrations.Migration):
@@ -35,7 +35,7 @@ class Migration(migrations.Migration):
                     "salt",
                     models.CharField(
                         blank=True,
-                        default=classroom.models.redactable.new_salt,
+                        default=classroom.safety.redactable.new_salt,
                         editable=False,
                         max_length=32,
                     ),
@@ -265,8 +265,8 @@ class Migration(migrations.Migration):
                 (
                     "time_zone",
                     models.CharField(
-                        choices=classroom.models.people.time_zone_choices,
-                        default=classroom.models.people.default_time_zone,
+                        choices=classroom.people.models.classrooms.time_zone_choices,
+                        default=classroom.people.models.classrooms.default_time_zone,
                         max_length=64,
                         verbose_name="time zone",
                     ),
@@ -608,7 +608,7 @@ class Migration(migrations.Migration):
                     "salt",
                     models.CharField(
                         blank=True,
-                        default=classroom.models.redactable.new_salt,
+                        default=classroom.safety.redactable.new_salt,
                         editable=False,
                         max_length=32,
                     ),
@@ -665,7 +665,7 @@ class Migration(migrations.Migration):
                     "salt",
                     models.CharField(
                         blank=True,
-                        default=classroom.models.redactable.new_salt,
+                        default=classroom.safety.redactable.new_salt,
                         editable=False,
                         max_length=32,
                     ),
@@ -774,7 +774,7 @@ class Migration(migrations.Migration):
                     "salt",
                     models.CharField(
                         blank=True,
-                        default=classroom.models.redactable.new_salt,
+                        default=classroom.safety.redactable.new_salt,
                         editable=False,
                         max_length=32,
                     ),
@@ -929,7 +929,7 @@ class Migration(migrations.Migration):
                     "salt",
                     models.CharField(
                         blank=True,
-                        default=classroom.models.redactable.new_salt,
+                        default=classroom.safety.redactable.new_salt,
                         editable=False,
                         max_length=32,
                     ),
@@ -993,7 +993,7 @@ class Migration(migrations.Migration):
                     "salt",
                     models.CharField(
                         blank=True,
-                        default=classroom.models.redactable.new_salt,
+                        default=classroom.safety.redactable.new_salt,
                         editable=False,
                         max_length=32,
                     ),
@@ -1069,7 +1069,7 @@ class Migration(migrations.Migration):
                     "salt",
                     models.CharField(
                         blank=True,
-                        default=classroom.models.redactable.new_salt,
+                        default=classroom.safety.redactable.new_salt,
                         editable=False,
                         max_length=32,
                     ),
@@ -1202,11 +1202,15 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "code",
-                    models.CharField(default=classroom.models.cards.new_code, max_length=8, unique=True),
+                    models.CharField(
+                        default=classroom.people.models.cards.new_code, max_length=8, unique=True
+                    ),
                 ),
                 (
                     "token",
-                    models.CharField(default=classroom.models.cards.new_token, max_length=32, unique=True),
+                    models.CharField(
+                        default=classroom.people.models.cards.new_token, max_length=32, unique=True
+                    ),
                 ),
                 ("issued_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("revoked_at", models.DateTimeField(blank=True, null=True)),

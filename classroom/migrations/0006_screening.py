@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import classroom.models.redactable
+import classroom.safety.redactable
 
 
 class Migration(migrations.Migration):
@@ -203,7 +203,7 @@ class Migration(migrations.Migration):
                     "salt",
                     models.CharField(
                         blank=True,
-                        default=classroom.models.redactable.new_salt,
+                        default=classroom.safety.redactable.new_salt,
                         editable=False,
                         max_length=32,
                     ),

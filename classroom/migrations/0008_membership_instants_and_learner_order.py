@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from django.db import migrations, models
 
-import classroom.natural_order
+import classroom.people.natural_order
 
 
 def time_memberships(apps: Any, _editor: Any) -> None:
@@ -43,7 +43,7 @@ def order_learners(apps: Any, _editor: Any) -> None:
     learners = apps.get_model("classroom", "Learner").objects
     rows = list(learners.all())
     for row in rows:
-        row.sort_key = classroom.natural_order.natural_key(row.code)
+        row.sort_key = classroom.people.natural_order.natural_key(row.code)
     learners.bulk_update(rows, ["sort_key"], batch_size=200)
 
 
@@ -52,7 +52,7 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
-            "learner", "sort_key", classroom.natural_order.NaturalKeyField(default=b"", of="code")
+            "learner", "sort_key", classroom.people.natural_order.NaturalKeyField(default=b"", of="code")
         ),
         migrations.AddField("membership", "started_at", models.DateTimeField(editable=False, null=True)),
         migrations.AddField(

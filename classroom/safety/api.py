@@ -2,9 +2,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classroom.api.base import ClassroomRows, Record, filters, is_set, reads, verb
+from classroom.integrations.records import ClassroomRows, Record, filters, is_set, reads, verb
 from classroom.models import Alert, AlertNote
-from classroom.safety.actions import MAX_NOTE_LENGTH, acknowledge_alert, add_note
+from classroom.safety.actions.flags import MAX_NOTE_LENGTH, acknowledge_alert, add_note
 
 
 class AlertNoteSerializer(Record):

@@ -6,13 +6,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from classroom import events
-from classroom.actions.answers import set_answer_hidden
-from classroom.actions.peers import release_peer_return
-from classroom.actions.prompts import release_prompt
 from classroom.events import Kind
+from classroom.gate.actions.answers import set_answer_hidden
+from classroom.gate.actions.prompts import release_prompt
+from classroom.lessons.actions.peers import release_peer_return
 from classroom.models import Answer, Flag, PeerReturn, PromptVersion, Screened
-from classroom.models.redactable import SCREENING_FIELDS
-from classroom.safety.actions import act_on_screening
+from classroom.safety.actions.flags import act_on_screening
+from classroom.safety.redactable import SCREENING_FIELDS
 from classroom.safety.screening import UNHURRIED, has_models, is_away, screen_reply, screen_text
 from classroom.safety.selectors import screened_models
 from core.jobs import Lane, collecting_jobs, enqueue

@@ -1,5 +1,5 @@
 from classroom.models import Classroom
-from classroom.safety.actions import SCREEN_JOB
+from classroom.safety.actions.flags import SCREEN_JOB
 from classroom.safety.backlog import BACKLOG_JOB, finish_screening, screen_backlog
 from classroom.safety.mail import MAIL_JOB, mail_alerts
 from classroom.safety.scrubbing import SCRUB_JOB, scrub

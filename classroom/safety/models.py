@@ -6,8 +6,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from classroom.models.people import Classroom, Learner, Team, User
-from classroom.models.redactable import Redactable
+from classroom.people.models.classrooms import Classroom, Learner, Team, User
+from classroom.safety.redactable import Redactable
 
 
 class Alert(models.Model):

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from classroom.models import Alert, Classroom, ErasedDraft, Learner, Screened, Team
-from classroom.models.redactable import flagged
+from classroom.safety.redactable import flagged
 from core.database.prepared import prepared
 from core.language import Role
 

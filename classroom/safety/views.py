@@ -14,12 +14,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_safe
 
-from classroom.access import teacher_action, teacher_required, user_of
-from classroom.actions import redaction
+from classroom.gate.views.desk.pages import render_for_teacher
 from classroom.models import AlertNote, Classroom, Redactable
-from classroom.safety import actions, selectors
+from classroom.people.access import teacher_action, teacher_required, user_of
+from classroom.safety import selectors
+from classroom.safety.actions import redaction
+from classroom.safety.actions.flags import acknowledge_alert, add_note, set_alert_address, set_flag_mistaken
 from classroom.safety.copies import copies_of, related_texts
-from classroom.views.desk.pages import render_for_teacher
 from core.web.http import done
 
 ROWS_A_PAGE = 30
@@ -38,7 +39,9 @@ def flags(request: HttpRequest, classroom: Classroom) -> HttpResponse:
             "has_mail": bool(settings.EMAIL_URL),
         }
 
-    return render_for_teacher(request, classroom, "desk/subpage.html", "safety/flags.html", context)
+    return render_for_teacher(
+        request, classroom, "classroom/gate/desk/subpage.html", "classroom/safety/flags.html", context
+    )
 
 
 @teacher_action
@@ -46,9 +49,9 @@ def acknowledge(request: HttpRequest, classroom: Classroom, alert_id: int) -> Ht
     """With a note of what was done, if she wrote one."""
     alert, note = get_object_or_404(classroom.alerts, pk=alert_id), request.POST.get("note", "")
     if note.strip():
-        actions.add_note(alert, note, by=user_of(request))
+        add_note(alert, note, by=user_of(request))
     else:
-        actions.acknowledge_alert(alert, by=user_of(request))
+        acknowledge_alert(alert, by=user_of(request))
     return done(request, "desk:home", classroom.pk)
 
 
@@ -57,7 +60,7 @@ def set_mistaken(
     request: HttpRequest, classroom: Classroom, kind: str, row_id: int, flag: str, mistaken: bool
 ) -> HttpResponse:
     row = _text_in(classroom, selectors.screened_models().get(kind), row_id)
-    actions.set_flag_mistaken(row, flag, mistaken, by=user_of(request))
+    set_flag_mistaken(row, flag, mistaken, by=user_of(request))
     return done(request, "desk:flags", classroom.pk)
 
 
@@ -76,7 +79,7 @@ def erase(request: HttpRequest, classroom: Classroom, kind: str, row_id: int) ->
             "copies": copies_of(row),
             "back": _way_back(request, request.headers.get("Referer"), classroom),
         }
-        return render(request, "safety/erase.html", admin.site.each_context(request) | context)
+        return render(request, "classroom/safety/erase.html", admin.site.each_context(request) | context)
     if "back" not in request.POST:
         redaction.erase(row, copies_of(row), by=user_of(request))
         return done(request, "desk:home", classroom.pk)
@@ -108,8 +111,8 @@ def alert_address(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     form = AddressForm(request.POST if request.method == "POST" else None, initial={"email": user.email})
     if form.is_valid():
-        actions.set_alert_address(user, form.cleaned_data["email"])
+        set_alert_address(user, form.cleaned_data["email"])
         messages.success(request, _("Saved."))
         return redirect("admin:index")
     context = {"title": _("Alerts by e-mail"), "form": form, "has_mail": bool(settings.EMAIL_URL)}
-    return render(request, "safety/address.html", admin.site.each_context(request) | context)
+    return render(request, "classroom/safety/address.html", admin.site.each_context(request) | context)

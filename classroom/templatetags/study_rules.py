@@ -2,8 +2,8 @@ from typing import Any
 
 from django import template
 
-from classroom import study_rules
 from classroom.models import Activity, Classroom
+from classroom.people import study_rules
 
 register = template.Library()
 
@@ -18,7 +18,7 @@ def arm_label(classroom: Classroom) -> str:
     return study_rules.arm_label(classroom)
 
 
-@register.inclusion_tag("classroom/switched_off.html")
+@register.inclusion_tag("classroom/people/switched_off.html")
 def switched_off(classroom: Classroom) -> dict[str, Any]:
     """Tells the teacher why her pupils lack something."""
     allowed = study_rules.allowed_activities(classroom)

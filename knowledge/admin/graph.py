@@ -13,9 +13,9 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin, StackedInline
 from unfold.decorators import action
 
-from classroom.access import user_of
-from classroom.admin.base import ClassroomFilter, OpenToTeachers, ReadOnly, add_inline
 from classroom.models import Classroom
+from classroom.people.access import user_of
+from classroom.people.admin.base import ClassroomFilter, OpenToTeachers, ReadOnly, add_inline
 from core.uploads import Preview, rehearsal, upload_page
 from knowledge import graph
 from knowledge.access import changeable_curricula, concepts_of, curricula_of, may_change

@@ -9,8 +9,8 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action
 
-from classroom.access import user_of
-from classroom.admin.base import OpenToTeachers
+from classroom.people.access import user_of
+from classroom.people.admin.base import OpenToTeachers
 from core.uploads import Preview, upload_page
 from knowledge.access import items_of, may_change_item
 from knowledge.actions import import_items, save_item

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from unfold.admin import ModelAdmin
 
-from classroom.admin.base import AdministratorsOnly
+from classroom.people.admin.base import AdministratorsOnly
 from knowledge.calculators.models import TaxRule
 
 

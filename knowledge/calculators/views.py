@@ -7,9 +7,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from classroom.access import card_of
 from classroom.models import Activity
-from classroom.study_rules import require_allowed
+from classroom.people.access import card_of
+from classroom.people.study_rules import require_allowed
 from knowledge.calculators.forms import ArithmeticForm, SavingsForm
 from knowledge.calculators.growth import comparison, growth_chart
 

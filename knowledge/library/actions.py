@@ -11,9 +11,9 @@ from django.db import IntegrityError, transaction
 from django.db.models import F, ProtectedError
 from django.utils.translation import gettext as _
 
-from classroom.access import classrooms_of
-from classroom.live import notify_all_screens
+from classroom.gate.live import notify_all_screens
 from classroom.models import Classroom, User
+from classroom.people.access import classrooms_of
 from core.errors import Conflict, Refusal
 from core.jobs import Lane, enqueue
 from core.text.typed import accept_text

@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 
-from classroom.access import View
 from classroom.models import Study, User
+from classroom.people.access import View
 
 
 def coders_of(study: Study) -> QuerySet[User]:

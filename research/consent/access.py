@@ -8,8 +8,8 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from classroom.access import View, classrooms_of, user_of
 from classroom.models import Classroom, User
+from classroom.people.access import View, classrooms_of, user_of
 from research.access import studies_of
 
 

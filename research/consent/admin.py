@@ -8,8 +8,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 import classroom.admin  # noqa: F401 (registers the list that the action joins)
-from classroom.admin.base import add_action
 from classroom.models import Classroom
+from classroom.people.admin.base import add_action
 
 
 @admin.action(description=_("Record consent in the selected classroom"), permissions=["view"])

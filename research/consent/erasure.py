@@ -9,10 +9,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom import events
-from classroom.actions.redaction import redact
 from classroom.models import Answer, Classroom, Learner, Study, User
+from classroom.safety.actions.redaction import redact
 from classroom.safety.scrubbing import clear_copies, rewrite_or_retry
-from classroom.signals import redacted
+from classroom.safety.signals import redacted
 from core.errors import Refusal
 from core.jobs import Lane, Lease, enqueue, handler
 from core.tables import clean, fold

@@ -5,8 +5,8 @@ from datetime import date
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from classroom.learner_codes import LEARNER_COLUMN, LearnerIndex
 from classroom.models import Classroom, Study
+from classroom.people.learner_codes import LEARNER_COLUMN, LearnerIndex
 from core.tables import CellError, Column, TableError, TimestampParser, fold, read_table
 from core.uploads import ignored_headings
 from research.consent.actions import Decision

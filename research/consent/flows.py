@@ -16,7 +16,7 @@ from agents.profiles import profile_for
 from agents.providers.base import DEFAULT_URLS, RETENTION_FLAGS
 from classroom.integrations.webhooks.actions import webhooks_of
 from classroom.models import Classroom, Study
-from classroom.models.slots import Activity
+from classroom.people.models.slots import Activity
 from research.protocol.selectors import current
 
 # The activity that a protocol must allow before a purpose is ever called for.

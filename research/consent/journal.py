@@ -7,7 +7,7 @@ from typing import Any
 from django.dispatch import receiver
 
 from classroom.models import Learner, Study
-from classroom.rosters.merging import learners_merging
+from classroom.people.rosters.merging import learners_merging
 from core import journal
 from core.journal import JournalEntry, Kind, fingerprint
 from research.consent.models import Consent, Erasure

@@ -9,9 +9,9 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from classroom.access import user_of
-from classroom.admin.base import refusal_as_message
 from classroom.models import Classroom, Learner, Study
+from classroom.people.access import user_of
+from classroom.people.admin.base import refusal_as_message
 from core.errors import Refusal
 from core.jobs.queue import open_jobs
 from core.uploads import FileForm, Preview, Sample, rehearsal, upload_page

@@ -9,7 +9,7 @@ from django.utils.translation import pgettext_lazy
 
 from agents.models import Turn
 from classroom.models import Answer, Demonstration, PromptVersion
-from classroom.models.redactable import Screened
+from classroom.safety.redactable import Screened
 from classroom.safety.selectors import unscreened_is_withheld
 from research.export.columns import DERIVED, Column, Record
 from research.export.origins import PATHS, Origin

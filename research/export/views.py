@@ -4,8 +4,8 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
-from classroom.access import user_of
 from classroom.models import Learner, Study
+from classroom.people.access import user_of
 from research.access import researcher_action, researcher_required
 from research.consent.selectors import exportable_learners, rule_in_words, team_rule
 from research.export.actions import discard_outdated_archives, open_for_download, request_export

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from classroom.models import Classroom, Learner, Study, User
-from classroom.models.redactable import Screened
+from classroom.safety.redactable import Screened
 
 
 class Form(models.TextChoices):

@@ -12,10 +12,10 @@ from django.utils.translation import gettext as _
 from agents.models import ModelPin, ModelProfile, Provider
 from agents.system_prompts import accept_wording, pin_for_study
 from classroom import events
-from classroom.actions.runs import close_for_team, close_lesson
-from classroom.live import notify_all_screens
+from classroom.gate.live import notify_all_screens
+from classroom.lessons.actions.runs import close_for_team, close_lesson
 from classroom.models import Activity, Classroom, Condition, Lesson, Study, StudySlot, User
-from classroom.study_rules import awaits_allocation, is_frozen
+from classroom.people.study_rules import awaits_allocation, is_frozen
 from core.errors import Conflict, Refusal
 from core.text.typed import accept_text
 from research.access import lock_study

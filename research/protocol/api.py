@@ -4,10 +4,10 @@ from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers
 from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
 
-from classroom.api.classrooms import ArmField
 from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
 from classroom.models import Classroom, Study
+from classroom.people.api.classrooms import ArmField
 from research.access import studies_of
 from research.protocol.models import Protocol
 

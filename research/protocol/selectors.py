@@ -5,9 +5,9 @@ from itertools import pairwise
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from agents.models import Feedback, Thread
-from classroom.access import courses_of
 from classroom.models import Classroom, Course, LessonRun, Study, User
-from classroom.study_rules import unallocated_classrooms
+from classroom.people.access import courses_of
+from classroom.people.study_rules import unallocated_classrooms
 from research.protocol.changes import Change, changes_between
 from research.protocol.models import Allocation, Protocol, RehearsalMark
 from tracing.models import Exercise

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from agents.profiles import profile_for, set_up_problem
 from classroom.models import Learner, LessonRun, Study, User
-from classroom.study_rules import unallocated_classrooms
+from classroom.people.study_rules import unallocated_classrooms
 from core.web.attention import Notice
 from research.access import studies_of
 from research.export.models import Archive

@@ -8,8 +8,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from classroom.access import user_of
 from classroom.models import Activity, Lesson, Study
+from classroom.people.access import user_of
 from core.web.forms import refusal_as_error
 from research.access import researcher_action, researcher_required, studies_of
 from research.pages import study_page

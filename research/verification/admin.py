@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from unfold.admin import ModelAdmin
 
-from classroom.access import user_of
-from classroom.admin.base import ReadOnly
+from classroom.people.access import user_of
+from classroom.people.admin.base import ReadOnly
 from research.access import studies_of
 from research.verification.models import ModelCheck
 from research.verification.selectors import checks_of

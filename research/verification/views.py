@@ -7,9 +7,9 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
 from agents.profiles import default_profile
-from classroom.access import user_of
-from classroom.admin.base import refusal_as_message
 from classroom.models import Study
+from classroom.people.access import user_of
+from classroom.people.admin.base import refusal_as_message
 from core.errors import Refusal
 from core.tables import limits, write_csv
 from core.web.http import posted_numbers

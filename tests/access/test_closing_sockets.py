@@ -4,12 +4,12 @@ import pytest
 from asgiref.sync import async_to_sync
 from channels.db import database_sync_to_async
 
-from classroom.actions.accounts import reset_password
-from classroom.actions.cards import reissue_card
-from classroom.actions.people import add_learners, move_learner
+from classroom.people.actions.accounts import reset_password
+from classroom.people.actions.cards import reissue_card
+from classroom.people.actions.classrooms import add_learners, move_learner
 from core.live import notify
 from core.live.consumer import LiveConsumer
-from tests.classroom.test_live import is_accepted, socket_for
+from tests.core.live.test_live import is_accepted, socket_for
 
 pytestmark = pytest.mark.usefixtures("committing_db")
 

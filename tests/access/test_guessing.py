@@ -3,8 +3,8 @@ from ipaddress import ip_network
 import pytest
 from django.test import Client
 
-from classroom import guessing
-from classroom.actions.cards import current_card
+from classroom.people import guessing
+from classroom.people.actions.cards import current_card
 
 
 @pytest.fixture(autouse=True)

@@ -14,7 +14,7 @@ from django.test import RequestFactory
 from django.urls import URLResolver, get_resolver, resolve
 from django.views.generic import RedirectView
 
-from classroom.actions.runs import reopen_for_team
+from classroom.lessons.actions.runs import reopen_for_team
 from tests.access import visitors
 from tests.access.roles import MAY_SEE, PEOPLE
 from tests.access.rows import all_rows, listed_rows, page_rows

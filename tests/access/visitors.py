@@ -12,12 +12,12 @@ from django.core.cache import cache
 from django.db import connection, transaction
 from django.test import Client
 
-from classroom.actions.cards import current_card
 from classroom.integrations.keys import issue_key
 from classroom.integrations.scopes import SCOPES
 from classroom.models import User
+from classroom.people.actions.cards import current_card
 from tests.access.roles import PEOPLE
-from tests.classroom.test_live import is_accepted
+from tests.core.live.test_live import is_accepted
 
 SIGN_IN_PAGES = {"/", "/admin/login/", "/coding/sign-in/", "/practice/turns/"}
 WRITE = re.compile(

@@ -11,17 +11,15 @@ from agents.assistant.actions import ask, start_thread
 from agents.feedback.actions import request_feedback_for
 from agents.models import Citation, ModelCall, ModelProfile, SystemPrompt, TrialQuestion, Turn
 from agents.observability.ratings import rate
-from classroom.actions import activities, peers
-from classroom.actions.cards import current_card
-from classroom.actions.demonstrations import ask_demonstration
-from classroom.actions.lessons import copy_course
-from classroom.actions.people import create_classroom, ensure_learners, move_learner
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.reviews import review_prompt
-from classroom.actions.runs import open_lesson
-from classroom.actions.screens import set_projected
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.gate.actions.reviews import review_prompt
+from classroom.gate.actions.screens import set_projected
 from classroom.integrations.keys import issue_key
 from classroom.integrations.models import Ticket, Webhook
+from classroom.lessons.actions import activities, peers
+from classroom.lessons.actions.demonstrations import ask_demonstration
+from classroom.lessons.actions.lessons import copy_course
+from classroom.lessons.actions.runs import open_lesson
 from classroom.models import (
     Alert,
     Answer,
@@ -34,7 +32,9 @@ from classroom.models import (
     Study,
     User,
 )
-from classroom.safety.actions import alert_teacher
+from classroom.people.actions.cards import current_card
+from classroom.people.actions.classrooms import create_classroom, ensure_learners, move_learner
+from classroom.safety.actions.flags import alert_teacher
 from core.jobs.inline import finishing_jobs
 from core.jobs.models import Job
 from knowledge.actions import import_graph, save_item

@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from agents.models import ModelCall, ModelPin, ModelProfile, Purpose
 from agents.system_prompts import current_system_prompt
-from classroom.actions.answers import record_answer
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.reviews import review_prompt
+from classroom.gate.actions.answers import record_answer
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.gate.actions.reviews import review_prompt
 from classroom.labelling import Screening
 from classroom.models import Answer, Classroom, Study
 from core.jobs import Lane, StaleLease, run_due

@@ -6,7 +6,7 @@ import pytest
 from agents.caps import set_daily_cap, usage_today
 from agents.ledger import CallFailed, OverCap, call_model
 from agents.models import DailyCap, ModelCall, Purpose
-from classroom.actions.people import create_classroom
+from classroom.people.actions.classrooms import create_classroom
 from tests.racing import race
 
 

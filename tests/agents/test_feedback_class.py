@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from agents.feedback import actions, overview
 from agents.models import Feedback, FeedbackPolicy
-from classroom.actions.people import create_classroom
+from classroom.people.actions.classrooms import create_classroom
 from core.jobs import Lane, run_due
 from core.jobs.queue import claim
 from core.jobs.runner import run

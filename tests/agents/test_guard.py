@@ -7,8 +7,8 @@ from django.utils import timezone
 from agents import guard
 from agents.caps import set_daily_cap
 from agents.models import AnswerGuard, ModelCall
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.reviews import review_prompt
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.gate.actions.reviews import review_prompt
 from classroom.models import Answer, Event, Lesson
 from core.jobs import Lane, run_due, runner
 from core.jobs.models import Job

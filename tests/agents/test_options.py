@@ -4,8 +4,8 @@ import pytest
 
 from agents.models import ModelCall
 from agents.options import read_numbered, read_structured
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.runs import open_lesson
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.lessons.actions.runs import open_lesson
 from classroom.models import Answer, Lesson
 from core.jobs import run_due
 

@@ -1,7 +1,7 @@
 import hashlib
 
-from classroom.actions.people import create_classroom, ensure_learners
 from classroom.models import Study
+from classroom.people.actions.classrooms import create_classroom, ensure_learners
 from core.jobs import run_due
 from research.consent.actions import record_consent
 

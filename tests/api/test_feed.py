@@ -5,10 +5,10 @@ import pytest
 from django.db import connection, transaction
 
 from classroom import events
-from classroom.actions.people import create_classroom
 from classroom.events import Kind
 from classroom.integrations import feed
 from classroom.models import Event
+from classroom.people.actions.classrooms import create_classroom
 
 FEED = "/api/v1/events/"
 

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from classroom.actions.people import ensure_learners
+from classroom.people.actions.classrooms import ensure_learners
 from core.jobs import run_due
 from knowledge.selectors import curriculum_of
 from tracing.bkt import DEFAULT_PARAMETERS

@@ -3,13 +3,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from classroom import events
-from classroom.actions import runs
-from classroom.actions.answers import fail_answer
-from classroom.actions.lessons import copy_course
-from classroom.actions.people import create_classroom
-from classroom.actions.prompts import submit_prompt
 from classroom.api import router
+from classroom.gate.actions.answers import fail_answer
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.lessons.actions import runs
+from classroom.lessons.actions.lessons import copy_course
 from classroom.models import Answer, Classroom, Event, Study
+from classroom.people.actions.classrooms import create_classroom
 from core.jobs import run_due
 from core.jobs.models import Job
 from research.protocol.actions import allocate_by_hand

@@ -5,8 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from agents.assistant.actions import Kind
-from classroom.actions.people import create_classroom, ensure_learners
 from classroom.models import Classroom, Event, Study
+from classroom.people.actions.classrooms import create_classroom, ensure_learners
 from core.jobs import run_due
 from core.jobs.models import Job
 from knowledge.library import jobs

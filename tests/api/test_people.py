@@ -1,6 +1,6 @@
-from classroom.actions.people import create_classroom
 from classroom.integrations.models import StoredReply
 from classroom.models import School
+from classroom.people.actions.classrooms import create_classroom
 
 
 def test_learners_are_added_by_code_and_moved_but_never_named(api, classroom, team, teacher):

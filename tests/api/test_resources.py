@@ -13,11 +13,11 @@ from rest_framework.parsers import JSONParser, MultiPartParser
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.redaction import redact
+from classroom.gate.actions.prompts import submit_prompt
 from classroom.integrations.models import StoredReply
 from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
+from classroom.safety.actions.redaction import redact
 from core.errors import NotNow, Refusal
 from core.jobs import Lane, enqueue, handler, run_due
 from core.live.models import Topic

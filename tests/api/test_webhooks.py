@@ -12,11 +12,11 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from classroom import events
-from classroom.actions.people import create_classroom
 from classroom.events import Kind
 from classroom.integrations.attention import notices
 from classroom.integrations.models import Delivery, Webhook
 from classroom.integrations.webhooks import actions, sending, wire
+from classroom.people.actions.classrooms import create_classroom
 from core.jobs import Lane, collecting_jobs, queue, run_due, runner
 from core.jobs.models import Job
 from research.consent.flows import flows_of

@@ -1,7 +1,7 @@
 import pytest
 
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.runs import open_lesson
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.lessons.actions.runs import open_lesson
 from classroom.models import Lesson
 
 

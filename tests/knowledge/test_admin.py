@@ -3,8 +3,8 @@ from django.contrib import admin
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from classroom.actions.people import create_classroom
 from classroom.models import Classroom
+from classroom.people.actions.classrooms import create_classroom
 from knowledge.actions import assign_curriculum, import_graph
 from knowledge.admin import ClassroomCurriculumInline
 from knowledge.models import Concept, Curriculum, Prerequisite

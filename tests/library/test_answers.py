@@ -12,8 +12,8 @@ from agents.assistant.answers import Answer, Claim, Layout, Source
 from agents.assistant.memory import Memory, Subject
 from agents.assistant.trials import ask_as_teacher, record_trial_answer
 from agents.assistant.views import trial
-from classroom.actions.people import add_learners, create_classroom
 from classroom.models import Event
+from classroom.people.actions.classrooms import add_learners, create_classroom
 from classroom.safety.backlog import finish_screening
 from core.jobs import run_due
 from core.jobs.models import Job

@@ -6,8 +6,8 @@ import pytest
 from django.urls import reverse
 
 from agents.models import Citation, Thread, Turn
-from classroom.actions.people import add_learners, create_classroom
-from classroom.actions.screens import set_paused
+from classroom.gate.actions.screens import set_paused
+from classroom.people.actions.classrooms import add_learners, create_classroom
 from core.jobs import run_due
 from knowledge.library import actions, jobs, reading
 from knowledge.library.models import Library

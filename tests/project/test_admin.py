@@ -3,7 +3,7 @@ from django.apps import apps
 from django.contrib import admin
 from django.urls import reverse
 
-from classroom.actions.reviews import apply_review, review_prompt
+from classroom.gate.actions.reviews import apply_review, review_prompt
 from classroom.models import Classroom, PromptVersion, User
 from core.errors import Refusal
 from core.jobs import run_due

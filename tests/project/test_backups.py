@@ -23,8 +23,8 @@ from django.db import connection, connections
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from classroom.actions.people import ensure_learners
-from classroom.actions.prompts import submit_prompt
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.people.actions.classrooms import ensure_learners
 from core.errors import Refusal
 from core.journal.backup_register import copies_since
 from knowledge.library.actions import add_document, delete_document

@@ -3,9 +3,9 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 
 from agents.models import ModelCall
-from classroom.actions.accounts import create_teachers
-from classroom.actions.runs import open_lesson
+from classroom.lessons.actions.runs import open_lesson
 from classroom.models import Classroom, School, User
+from classroom.people.actions.accounts import create_teachers
 from tests.model_server import RETURNED_MODEL
 
 SETUP = "/admin/setup/"

@@ -2,11 +2,11 @@
 
 import json
 
-from classroom.actions.people import add_learners, create_classroom
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.reviews import review_prompt
-from classroom.actions.runs import close_lesson, open_lesson
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.gate.actions.reviews import review_prompt
+from classroom.lessons.actions.runs import close_lesson, open_lesson
 from classroom.models import Lesson
+from classroom.people.actions.classrooms import add_learners, create_classroom
 from core.jobs import run_due
 from research.consent.actions import record_consent
 from research.protocol.actions import draft_lessons, draft_model, freeze

@@ -6,10 +6,10 @@ from django.urls import reverse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classroom.actions.people import change_classroom, create_classroom
-from classroom.actions.runs import open_lesson
+from classroom.lessons.actions.runs import open_lesson
 from classroom.models import Classroom, School
-from classroom.study_rules import allowed_activities
+from classroom.people.actions.classrooms import change_classroom, create_classroom
+from classroom.people.study_rules import allowed_activities
 from core.errors import Conflict, Forbidden, Refusal
 from research.fidelity.selectors import fidelity
 from research.protocol import actions, selectors, steps

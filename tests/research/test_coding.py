@@ -5,10 +5,10 @@ from django.test import Client
 from django.urls import reverse
 from sklearn.metrics import cohen_kappa_score
 
-from classroom.actions.reviews import review_prompt
+from classroom.gate.actions.reviews import review_prompt
 from classroom.labelling import Screening
 from classroom.models import User
-from classroom.safety.actions import set_flag_mistaken
+from classroom.safety.actions.flags import set_flag_mistaken
 from core.errors import Conflict, Refusal
 from research.coding.actions.codebooks import Category, create_codebook, save_dimension
 from research.coding.actions.samples import close_sample, draw_sample, rate

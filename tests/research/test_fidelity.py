@@ -8,11 +8,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from agents.models import AnswerGuard, ModelCall
-from classroom.actions.demonstrations import ask_demonstration, release_demonstration
-from classroom.actions.redaction import redact
-from classroom.actions.reviews import take_back_review
+from classroom.gate.actions.reviews import take_back_review
+from classroom.gate.triggers import drop_triggers
+from classroom.lessons.actions.demonstrations import ask_demonstration, release_demonstration
 from classroom.models import Answer, PromptVersion, Review
-from classroom.triggers import drop_triggers
+from classroom.safety.actions.redaction import redact
 from core.jobs import run_due
 from research.consent.actions import record_consent
 from research.fidelity.selectors import Scope, fidelity

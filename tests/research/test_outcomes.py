@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from django.urls import reverse
 
-from classroom.actions.people import add_learners
+from classroom.people.actions.classrooms import add_learners
 from core.errors import Conflict, Refusal
 from research.outcomes.actions.answers import answer_question, enter_paper, erase_answer
 from research.outcomes.actions.importing import import_paper

@@ -7,12 +7,12 @@ from agents.assistant.actions import ask, start_thread
 from agents.feedback.actions import request_feedback, write_feedback
 from agents.ledger import ModelNotReady, call_model
 from agents.models import ModelCall, ModelPin, ModelProfile, Purpose
-from classroom.actions.lessons import Saved, copy_course, save_lesson
-from classroom.actions.people import add_learners, change_classroom
-from classroom.actions.runs import close_lesson, open_lesson, reopen_for_team
 from classroom.events import first_broken_link
+from classroom.lessons.actions.lessons import Saved, copy_course, save_lesson
+from classroom.lessons.actions.runs import close_lesson, open_lesson, reopen_for_team
 from classroom.models import Activity, Classroom, Lesson, Study
-from classroom.study_rules import allowed_activities
+from classroom.people.actions.classrooms import add_learners, change_classroom
+from classroom.people.study_rules import allowed_activities
 from core.errors import Conflict, Forbidden, Refusal
 from core.live.topics import revision_of
 from knowledge.library.models import Library

@@ -7,8 +7,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from classroom.actions.people import create_classroom
 from classroom.models import Learner
+from classroom.people.actions.classrooms import create_classroom
 from core.jobs import run_due
 from knowledge.models import Concept, Prerequisite
 from tracing.actions import record_attempt, request_activation, request_training

@@ -8,8 +8,8 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from classroom.actions.people import ensure_learners
 from classroom.models import Classroom
+from classroom.people.actions.classrooms import ensure_learners
 from core.errors import Refusal
 from core.live.topics import revision_of
 from knowledge.actions import get_or_create_curriculum

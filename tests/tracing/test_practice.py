@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.db import transaction
 
-from classroom.actions.people import add_learners
 from classroom.models import Alert
+from classroom.people.actions.classrooms import add_learners
 from core.errors import Conflict, Refusal
 from knowledge.actions import assign_curriculum, copy_curriculum, get_or_create_curriculum, save_item
 from knowledge.models import STARTER_CURRICULUM, Prerequisite

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from classroom.actions.people import ensure_learners, move_learner
+from classroom.people.actions.classrooms import ensure_learners, move_learner
 from core.jobs import run_due
 from knowledge.actions import import_graph
 from knowledge.selectors import curriculum_of

@@ -9,11 +9,11 @@ from django.db import transaction
 from django.utils.translation import get_language
 
 from classroom import events
-from classroom.actions.people import create_classroom, ensure_learners
-from classroom.learner_codes import LearnerIndex
 from classroom.models import Classroom, User
-from classroom.name_columns import are_roll_numbers
-from classroom.selectors.people import find_classroom
+from classroom.people.actions.classrooms import create_classroom, ensure_learners
+from classroom.people.learner_codes import LearnerIndex
+from classroom.people.name_columns import are_roll_numbers
+from classroom.people.selectors import find_classroom
 from core.jobs import Lane, enqueue
 from core.tables import CellError, RowError, TableError, clean
 from core.tables.reader import MAX_ERRORS

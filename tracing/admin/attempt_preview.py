@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from classroom.learner_codes import name_new_learners
 from classroom.models import Classroom
+from classroom.people.learner_codes import name_new_learners
 from core.tables import Column, read_table
 from core.uploads import Preview, Sample, Upload, ignored_headings
 from knowledge.models import Curriculum

@@ -15,9 +15,9 @@ from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action, display
 from unfold.widgets import UnfoldAdminSelectWidget
 
-from classroom.access import classrooms_of, user_of
-from classroom.admin.base import ClassroomFilter, RecordAdmin, refusal_as_message
-from classroom.admin.upload_forms import ClassroomUploadForm
+from classroom.people.access import classrooms_of, user_of
+from classroom.people.admin.base import ClassroomFilter, RecordAdmin, refusal_as_message
+from classroom.people.admin.upload_forms import ClassroomUploadForm
 from core.uploads import TableField, upload_page
 from knowledge.access import curricula_of
 from knowledge.models import Curriculum

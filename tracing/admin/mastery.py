@@ -11,8 +11,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action, display
 
-from classroom.access import classrooms_of, user_of
-from classroom.admin.base import ClassroomFilter, RecordAdmin
+from classroom.people.access import classrooms_of, user_of
+from classroom.people.admin.base import ClassroomFilter, RecordAdmin
 from tracing.exports import write_mastery
 from tracing.models import Level, Mastery
 from tracing.selectors import masteries_in_use, with_levels

@@ -4,9 +4,9 @@ from django.http import HttpRequest
 from unfold.admin import StackedInline
 
 import classroom.admin  # noqa: F401 (registers the page that this inline joins)
-from classroom.access import user_of
-from classroom.admin.base import OpenToTeachers, add_inline
 from classroom.models import Classroom
+from classroom.people.access import user_of
+from classroom.people.admin.base import OpenToTeachers, add_inline
 from tracing.actions import save_thresholds
 from tracing.models import Thresholds
 

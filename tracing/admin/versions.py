@@ -13,9 +13,9 @@ from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminIntegerFieldWidget, UnfoldAdminSelectWidget
 
-from classroom.access import classrooms_of, user_of
-from classroom.admin.base import ReadOnly, refusal_as_message
 from classroom.models import User
+from classroom.people.access import classrooms_of, user_of
+from classroom.people.admin.base import ReadOnly, refusal_as_message
 from core.errors import Refusal
 from knowledge.access import concepts_of, curricula_of
 from knowledge.admin import CurriculumFilter

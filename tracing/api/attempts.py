@@ -14,9 +14,9 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classroom.access import classrooms_of, within_classrooms
 from classroom.integrations.resources import JobSerializer, Resource
 from classroom.integrations.scopes import Area
+from classroom.people.access import classrooms_of, within_classrooms
 from core.api.fields import IdFilter, OwnRow
 from core.api.tables import Label, TableFile, errors_by_row
 from core.jobs import collecting_jobs

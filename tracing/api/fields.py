@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from django_filters import IsoDateTimeFilter
 from rest_framework import serializers
 
-from classroom.access import within_classrooms
 from classroom.models import Learner, User
+from classroom.people.access import within_classrooms
 from core.api.tables import Label
 from knowledge.models import MAX_LABEL_LENGTH
 from tracing.models.attempts import MAX_ITEM_LENGTH

@@ -10,10 +10,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classroom.access import classrooms_of
 from classroom.integrations.resources import JobSerializer, Resource
 from classroom.integrations.scopes import Area
 from classroom.models import User
+from classroom.people.access import classrooms_of
 from core.api.errors import ErrorSerializer
 from core.api.fields import OwnRow
 from core.errors import NotNow

@@ -7,9 +7,9 @@ from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classroom.access import within_classrooms
 from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
+from classroom.people.access import within_classrooms
 from core.api.fields import IdFilter
 from knowledge.access import concepts_of, curricula_of
 from tracing.models import ConceptParameters, Level, Mastery, ModelVersion

@@ -5,7 +5,7 @@ from datetime import tzinfo
 
 from django.utils.translation import gettext as _
 
-from classroom.name_columns import are_personal_names
+from classroom.people.name_columns import are_personal_names
 from core.tables import TableError
 from core.tables.grids import Grid
 from core.tables.reader import find_table, has_columns, open_grids

@@ -8,7 +8,7 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
-from classroom.name_columns import are_personal_names
+from classroom.people.name_columns import are_personal_names
 from core.tables import CellError, Column, Row, RowError, Table, TableError, clean, limits, parse_correct
 from core.tables.cells import is_score
 from core.tables.errors import excerpt

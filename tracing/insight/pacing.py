@@ -7,8 +7,8 @@ from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import add_never_cache_headers
 
+from classroom.gate.views.desk.pages import render_for_teacher
 from classroom.models import Classroom
-from classroom.views.desk.pages import render_for_teacher
 from core.live.pages import Context
 
 REST_SECONDS = 2

@@ -5,8 +5,8 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from classroom.access import teacher_required
 from classroom.models import Classroom, Learner
+from classroom.people.access import teacher_required
 from tracing.insight.actions import request_curves
 from tracing.insight.charts import curve_chart
 from tracing.insight.concept_map import colours_of, structure_of

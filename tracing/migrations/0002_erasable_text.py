@@ -2,7 +2,7 @@
 
 from django.db import migrations, models
 
-import classroom.models.redactable
+import classroom.safety.redactable
 
 
 class Migration(migrations.Migration):
@@ -30,7 +30,7 @@ class Migration(migrations.Migration):
             model_name="exercise",
             name="salt",
             field=models.CharField(
-                blank=True, default=classroom.models.redactable.new_salt, editable=False, max_length=32
+                blank=True, default=classroom.safety.redactable.new_salt, editable=False, max_length=32
             ),
         ),
         migrations.AddField(

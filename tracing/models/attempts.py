@@ -6,7 +6,7 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from classroom.models import Classroom, Learner, User
-from classroom.name_columns import ROLL_WARNING
+from classroom.people.name_columns import ROLL_WARNING
 from knowledge.models import Concept
 
 MAX_ITEM_LENGTH = 500

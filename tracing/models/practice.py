@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from classroom.models import Classroom, Learner
-from classroom.models.redactable import Screened
+from classroom.safety.redactable import Screened
 from knowledge.models import Concept, Item
 from tracing.models.attempts import Attempt
 

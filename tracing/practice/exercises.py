@@ -8,13 +8,13 @@ from django.db.models import Max, Q
 from django.utils.translation import gettext as _
 
 from classroom import events
-from classroom.actions.screens import lock_for_pupils
+from classroom.gate.actions.screens import lock_for_pupils
 from classroom.labelling import Screening
 from classroom.models import Activity, Learner
-from classroom.models.redactable import new_salt
-from classroom.safety.actions import act_on_screening
+from classroom.people.study_rules import require_allowed
+from classroom.safety.actions.flags import act_on_screening
+from classroom.safety.redactable import new_salt
 from classroom.safety.screening import screen_text
-from classroom.study_rules import require_allowed
 from core.errors import Conflict, Refusal
 from core.live import notify
 from core.text.typed import accept_text

@@ -9,8 +9,8 @@ from django.utils.translation import pgettext
 
 from classroom import events
 from classroom.events import Actor
-from classroom.learner_codes import LEARNER_COLUMN, LearnerIndex
 from classroom.models import Classroom, Learner, User
+from classroom.people.learner_codes import LEARNER_COLUMN, LearnerIndex
 from core.tables import CellError, Column, TableError, fold, parse_correct, read_table
 from core.uploads import ignored_headings
 from knowledge.labels import LabelIndex

@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
-from classroom.access import teacher_required, user_of
 from classroom.models import Classroom
+from classroom.people.access import teacher_required, user_of
 from core.uploads import FileForm, Preview, Sample, rehearsal, upload_page
 from tracing.practice.paper import as_mark
 from tracing.practice.paper_files import MarksReport, grid_rows, import_marks

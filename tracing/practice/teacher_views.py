@@ -11,9 +11,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from classroom.access import teacher_action, teacher_required, user_of
+from classroom.gate.views.desk.pages import render_for_teacher
 from classroom.models import Classroom
-from classroom.views.desk.pages import render_for_teacher
+from classroom.people.access import teacher_action, teacher_required, user_of
 from core.web.forms import refusal_as_error
 from core.web.http import done
 from tracing.models import Exercise, Quiz

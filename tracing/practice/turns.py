@@ -12,9 +12,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from classroom import events
-from classroom.access import card_of
 from classroom.models import Activity, Learner, Team
-from classroom.study_rules import require_allowed
+from classroom.people.access import card_of
+from classroom.people.study_rules import require_allowed
 from tracing.events import Kind
 
 TURN_SESSION_KEY = "turn"

@@ -7,10 +7,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from classroom.access import card_of, team_action, team_required
 from classroom.models import Activity, Learner, Team
+from classroom.people.access import card_of, team_action, team_required
+from classroom.people.study_rules import allows
 from classroom.safety.selectors import is_offered_support
-from classroom.study_rules import allows
 from core.live import render_live
 from core.web.http import done, posted_numbers
 from tracing.models import Level

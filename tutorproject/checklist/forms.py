@@ -5,8 +5,8 @@ from django import forms
 from django.contrib.auth.forms import PasswordChangeForm
 from django.utils.translation import gettext_lazy as _
 
-from classroom.actions.people import DEFAULT_TEAM_COUNT, MAX_TEAMS
 from classroom.models import User
+from classroom.people.actions.classrooms import DEFAULT_TEAM_COUNT, MAX_TEAMS
 
 
 class OwnPasswordForm(PasswordChangeForm):

@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 
 from agents.connection import last_connection_test
 from agents.models import Outcome
-from classroom.access import classrooms_of
 from classroom.models import User
+from classroom.people.access import classrooms_of
 from tutorproject.first_run import has_first_password
 
 

@@ -18,11 +18,11 @@ from django.views.decorators.http import require_POST, require_safe
 from agents.connection import last_connection_test, remedy_for, try_connection
 from agents.models import Outcome
 from agents.profiles import default_profile, set_up_problem
-from classroom.access import classrooms_of, user_of
-from classroom.actions.accounts import create_teachers
-from classroom.actions.people import create_classroom
-from classroom.admin.base import refusal_as_message
 from classroom.models import School
+from classroom.people.access import classrooms_of, user_of
+from classroom.people.actions.accounts import create_teachers
+from classroom.people.actions.classrooms import create_classroom
+from classroom.people.admin.base import refusal_as_message
 from core.errors import Refusal
 from knowledge.actions import assign_curriculum
 from knowledge.starter import install_starter_curriculum

@@ -4,9 +4,9 @@ from django.db import transaction
 
 from agents.feedback.actions import request_feedback_for
 from agents.profiles import default_profile
-from classroom.actions.cards import current_card
-from classroom.actions.people import add_learners, create_classroom
 from classroom.models import Classroom, Condition, School, User
+from classroom.people.actions.cards import current_card
+from classroom.people.actions.classrooms import add_learners, create_classroom
 from core.errors import Refusal
 from tutorproject.demo.gate import play_lesson
 from tutorproject.demo.library import stock_library

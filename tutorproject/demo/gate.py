@@ -3,9 +3,9 @@
 Nothing is passed, so seeding never calls a model.
 """
 
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.reviews import apply_review, review_prompt
-from classroom.actions.runs import open_lesson
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.gate.actions.reviews import apply_review, review_prompt
+from classroom.lessons.actions.runs import open_lesson
 from classroom.models import Classroom, Lesson, User
 
 VAGUE = "잔반 줄이는 방법 알려 줘."

@@ -4,7 +4,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from classroom.access import user_of
+from classroom.people.access import user_of
 from tutorproject.doctor.findings import Finding, Status
 from tutorproject.doctor.report import TITLES, examine
 

@@ -17,15 +17,15 @@ from agents.assistant import actions
 from agents.assistant.access import threads_taught_by
 from agents.assistant.api.answers import AnsweredSerializer
 from agents.models import Citation, Thread, Turn
-from classroom.access import within_classrooms
-from classroom.actions import redaction
-from classroom.api.base import FlagVerdictSerializer, is_set
-from classroom.api.behalf import on_behalf_of
+from classroom.integrations.behalf import on_behalf_of
+from classroom.integrations.records import FlagVerdictSerializer, is_set
 from classroom.integrations.resources import JobSerializer, Resource
 from classroom.integrations.scopes import Area
 from classroom.models import Learner, Team
-from classroom.models.redactable import flagged
-from classroom.safety.actions import set_flag_mistaken
+from classroom.people.access import within_classrooms
+from classroom.safety.actions import redaction
+from classroom.safety.actions.flags import set_flag_mistaken
+from classroom.safety.redactable import flagged
 from core.api.fields import IdFilter, OwnRow
 from knowledge.library.access import libraries_of
 from knowledge.library.models import Status

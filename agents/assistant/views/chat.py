@@ -17,11 +17,11 @@ from agents.assistant.views.exchanges import exchanges_in, with_first_question
 from agents.assistant.views.suggestions import suggestions_for
 from agents.models import Thread, Turn
 from agents.profiles import profile_for
-from classroom.access import holder_action, holder_required, is_preview
+from classroom.gate.views.hints import prompt_hint
 from classroom.models import Activity, Learner, Team
+from classroom.people.access import holder_action, holder_required, is_preview
+from classroom.people.study_rules import allows
 from classroom.safety.selectors import is_offered_support
-from classroom.study_rules import allows
-from classroom.views.hints import prompt_hint
 from core.language import Reader
 from core.live import render_live
 from core.web.http import done

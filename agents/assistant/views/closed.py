@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 
 from agents.assistant.access import LibraryClosed
-from classroom.access import card_of
 from classroom.models import Team
+from classroom.people.access import card_of
 
 
 def says_when_closed(view: Callable[..., HttpResponseBase]) -> Callable[..., Any]:

@@ -13,8 +13,8 @@ from django.views.decorators.http import require_safe
 from agents.assistant.access import known_libraries, require_usable, threads_of, usable_libraries
 from agents.assistant.views.closed import says_when_closed
 from agents.models import Citation, Thread
-from classroom.access import card_of, classrooms_of
 from classroom.models import User
+from classroom.people.access import card_of, classrooms_of
 from core.errors import Forbidden, NotNow
 from knowledge.library.access import libraries_of
 from knowledge.library.models import Document, Library, Status

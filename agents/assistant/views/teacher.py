@@ -12,11 +12,11 @@ from agents.assistant.access import usable_libraries
 from agents.assistant.actions import set_answer_hidden
 from agents.assistant.views.exchanges import exchanges_in
 from agents.models import Turn
-from classroom.access import teacher_action, teacher_required, user_of
-from classroom.actions import redaction
+from classroom.gate.views.desk.pages import render_for_teacher
 from classroom.models import Classroom
-from classroom.models.redactable import flagged
-from classroom.views.desk.pages import render_for_teacher
+from classroom.people.access import teacher_action, teacher_required, user_of
+from classroom.safety.actions import redaction
+from classroom.safety.redactable import flagged
 from core.web.http import done
 
 THREADS_A_PAGE = 30

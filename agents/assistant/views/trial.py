@@ -20,7 +20,7 @@ from agents.assistant.respond import respond_to_teacher
 from agents.assistant.views.exchanges import Link, Reply, reply_of
 from agents.assistant.views.sources import LONGEST_LINKED_QUOTE
 from agents.models import DocumentState, Turn
-from classroom.access import user_of
+from classroom.people.access import user_of
 from core.errors import Refusal
 from knowledge.library.access import libraries_of
 from knowledge.library.models import Document, Library

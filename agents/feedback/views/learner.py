@@ -7,9 +7,9 @@ from agents.feedback.actions import ask_for_feedback
 from agents.feedback.cards import OPEN_CARDS, by_stage, cards_of, progress_of
 from agents.feedback.selectors import change_since, latest_feedback, visible_feedback
 from agents.models import Feedback, Release
-from classroom.access import learner_required
 from classroom.models import Activity, Learner
-from classroom.study_rules import allowed_activities
+from classroom.people.access import learner_required
+from classroom.people.study_rules import allowed_activities
 from core.live import render_live
 from core.web.http import done
 from tracing.practice.selectors import practisable_concepts

@@ -9,9 +9,9 @@ from agents.feedback import actions, overview
 from agents.feedback.selectors import change_since, latest_feedback, policy_of
 from agents.models import Release
 from agents.profiles import profile_for
-from classroom.access import teacher_action, teacher_required, user_of
+from classroom.gate.views.desk.pages import render_for_teacher
 from classroom.models import Classroom
-from classroom.views.desk.pages import render_for_teacher
+from classroom.people.access import teacher_action, teacher_required, user_of
 from core.errors import Refusal
 from core.web.http import done, posted_numbers
 from tracing.selectors import thresholds_of

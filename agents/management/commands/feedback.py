@@ -3,7 +3,7 @@ from typing import Any
 
 from agents.feedback.actions import write_feedback
 from agents.models import ConceptFeedback, Wording
-from classroom.selectors.people import classroom_named
+from classroom.people.selectors import classroom_named
 from core.errors import Refusal
 from core.processes.commands import ProductCommand
 from core.tables import clean

@@ -12,13 +12,13 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from classroom.access import user_of
-from classroom.admin.base import OpenToTeachers
 from classroom.integrations.admin.base import SecretAdmin
 from classroom.integrations.keys import issue_key, revoke_key, working_keys
 from classroom.integrations.models import ApiKey
 from classroom.integrations.scopes import SCOPES, Area
 from classroom.models import User
+from classroom.people.access import user_of
+from classroom.people.admin.base import OpenToTeachers
 
 
 class ScopeGrid(forms.CheckboxSelectMultiple):

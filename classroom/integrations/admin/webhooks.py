@@ -9,12 +9,12 @@ from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 
-from classroom.admin.base import AdministratorsOnly, ReadOnly, refusal_as_message
 from classroom.events import EventKind
 from classroom.integrations.admin.base import SecretAdmin
 from classroom.integrations.models import Delivery, Webhook
 from classroom.integrations.webhooks import actions
 from classroom.models import Classroom
+from classroom.people.admin.base import AdministratorsOnly, ReadOnly, refusal_as_message
 from core.web.paging import LongList
 
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.db import transaction
 
-from classroom.actions.people import create_classroom
-from classroom.rosters.actions import import_roster
-from classroom.selectors.people import find_classroom
+from classroom.people.actions.classrooms import create_classroom
+from classroom.people.rosters.actions import import_roster
+from classroom.people.selectors import find_classroom
 from core.processes.commands import ProductCommand
 from core.tables import clean, read_file
 

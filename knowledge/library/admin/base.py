@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 from unfold.admin import ModelAdmin
 
-from classroom.access import user_of
-from classroom.admin.base import OpenToTeachers
+from classroom.people.access import user_of
+from classroom.people.admin.base import OpenToTeachers
 from core.errors import Refusal
 from knowledge.library.access import may_change
 from knowledge.library.reading import READERS

@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
 from unfold.widgets import UnfoldAdminTextareaWidget
 
-from classroom.access import user_of
-from classroom.admin.base import refusal_as_message
+from classroom.people.access import user_of
+from classroom.people.admin.base import refusal_as_message
 from core.web.http import posted_numbers
 from knowledge.library.access import documents_of, libraries_of
 from knowledge.library.actions import (

@@ -12,9 +12,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
-from classroom.access import classrooms_of, user_of
-from classroom.admin.base import ClassroomFilter
 from classroom.models import Classroom, User
+from classroom.people.access import classrooms_of, user_of
+from classroom.people.admin.base import ClassroomFilter
 from core.web.http import done
 from knowledge.admin.graph import FormKnowsUser
 from knowledge.library import actions

@@ -13,10 +13,10 @@ from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classroom.access import classrooms_of
 from classroom.integrations.resources import JobSerializer, Resource
 from classroom.integrations.scopes import Area
 from classroom.models import Classroom
+from classroom.people.access import classrooms_of
 from core.api.fields import IdFilter, OwnRow
 from knowledge.library import actions, finding
 from knowledge.library.access import libraries_of, may_change, require_may_change

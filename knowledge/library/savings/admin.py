@@ -10,8 +10,8 @@ from django.urls import URLPattern, reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from classroom.access import user_of
-from classroom.admin.base import refusal_as_message
+from classroom.people.access import user_of
+from classroom.people.admin.base import refusal_as_message
 from core.errors import Refusal
 from knowledge.calculators import figures
 from knowledge.library.access import libraries_of

@@ -3,8 +3,8 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from classroom.actions.accounts import SignIn, check_usernames, issue_password, lift_lock_out
 from classroom.models import Study, User
+from classroom.people.actions.accounts import SignIn, check_usernames, issue_password, lift_lock_out
 from core.errors import Conflict, Forbidden
 from research.access import studies_of
 from research.coding.access import coders_of

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from classroom.models import PromptVersion, Review, Study
-from classroom.models.redactable import flagged
+from classroom.safety.redactable import flagged
 from classroom.safety.selectors import awaits_screening
 from research.coding.models import Sample, SampleItem, TextKind
 from research.consent.selectors import SharedWork, exportable_learners

@@ -3,9 +3,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from classroom.access import user_of
-from classroom.actions.accounts import SignIn
 from classroom.models import Study
+from classroom.people.access import user_of
+from classroom.people.actions.accounts import SignIn
 from core.web.forms import refusal_as_error
 from research.access import researcher_action, researcher_required
 from research.coding import forms

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from classroom.selectors.people import classroom_named
+from classroom.people.selectors import classroom_named
 from core.errors import Refusal
 from core.processes.commands import ProductCommand
 from research.access import study_named

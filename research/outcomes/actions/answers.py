@@ -7,11 +7,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom import events
-from classroom.actions.redaction import erase
-from classroom.actions.screens import lock_for_pupils
+from classroom.gate.actions.screens import lock_for_pupils
 from classroom.labelling import Screening, screen_by_rules
 from classroom.models import Learner, User
-from classroom.safety.actions import act_on_screening
+from classroom.safety.actions.flags import act_on_screening
+from classroom.safety.actions.redaction import erase
 from classroom.safety.screening import screen_text
 from core.errors import Conflict, Refusal
 from core.live import notify

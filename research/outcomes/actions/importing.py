@@ -9,9 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom import events
-from classroom.actions.redaction import erase
-from classroom.learner_codes import LEARNER_COLUMN, LearnerIndex
 from classroom.models import Event, Learner, User
+from classroom.people.learner_codes import LEARNER_COLUMN, LearnerIndex
+from classroom.safety.actions.redaction import erase
 from core.errors import Conflict, Refusal
 from core.live import notify
 from core.tables import CellError, Column, fold, read_table

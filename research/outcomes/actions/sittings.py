@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.events import Actor
-from classroom.live import notify_all_screens
+from classroom.gate.live import notify_all_screens
 from classroom.models import Classroom
 from core.errors import Conflict, Refusal
 from research.outcomes.actions.questions import lock_test

@@ -5,8 +5,8 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from classroom.access import holder_action, learner_required
 from classroom.models import Learner, Team
+from classroom.people.access import holder_action, learner_required
 from core.errors import Forbidden
 from core.live import render_live
 from core.text.typed import accept_text

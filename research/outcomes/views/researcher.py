@@ -3,8 +3,8 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from classroom.admin.base import refusal_as_message
 from classroom.models import Study
+from classroom.people.admin.base import refusal_as_message
 from core.web.forms import refusal_as_error
 from research.access import researcher_required
 from research.outcomes.actions.questions import QuestionPair, create_test, set_questions

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 from django.views.decorators.http import require_safe
 
-from classroom.access import teacher_action, teacher_required, user_of
 from classroom.models import Classroom
+from classroom.people.access import teacher_action, teacher_required, user_of
 from classroom.safety.selectors import unseen_alerts
 from core.errors import Refusal
 from core.live import render_live

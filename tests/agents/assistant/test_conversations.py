@@ -9,7 +9,7 @@ from agents.assistant import actions
 from agents.assistant.access import threads_of
 from agents.assistant.actions import ask, start_thread
 from agents.models import Thread
-from classroom.actions.screens import set_paused
+from classroom.gate.actions.screens import set_paused
 from classroom.models import Learner
 from classroom.safety.selectors import unseen_alerts
 from core.errors import Conflict, Forbidden, NotNow, Refusal, Throttled

@@ -9,8 +9,8 @@ from agents.assistant.agent import MAX_TOOL_ROUNDS
 from agents.assistant.jobs import HISTORY_TURNS
 from agents.caps import set_daily_cap
 from agents.models import ModelCall, PipelineTrace, TraceStep
-from classroom.actions.redaction import redact
 from classroom.events import first_broken_link
+from classroom.safety.actions.redaction import redact
 from core.jobs import run_due
 from core.language import Cause, Reader, Role, Unavailable
 from knowledge.library.actions import set_summary

@@ -13,8 +13,8 @@ from agents.models import Delivery, ModelCall, PipelineTrace, Purpose
 from agents.observability import client, outbox
 from agents.observability.ratings import rate
 from agents.system_prompts import add_version, current_system_prompt, shipped_prompt
-from classroom.actions.redaction import redact
 from classroom.models import Learner
+from classroom.safety.actions.redaction import redact
 from core.errors import Conflict
 from core.jobs import finishing_jobs, run_due
 from core.jobs.models import Job

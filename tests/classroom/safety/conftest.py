@@ -1,8 +1,8 @@
 import pytest
 from lxml import html
 
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.reviews import review_prompt
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.gate.actions.reviews import review_prompt
 from classroom.models import Answer
 from core.jobs import run_due
 from tests.classroom.safety.texts import ORDINARY

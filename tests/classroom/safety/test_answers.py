@@ -1,11 +1,11 @@
 import pytest
 
-from classroom.actions.answers import set_answer_hidden
-from classroom.actions.people import create_classroom
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.reviews import review_prompt
-from classroom.actions.runs import open_lesson
+from classroom.gate.actions.answers import set_answer_hidden
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.gate.actions.reviews import review_prompt
+from classroom.lessons.actions.runs import open_lesson
 from classroom.models import Answer
+from classroom.people.actions.classrooms import create_classroom
 from core.errors import Conflict
 from core.jobs import run_due
 from tests.classroom.safety.texts import ORDINARY

@@ -2,13 +2,13 @@ import re
 
 import pytest
 
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.reviews import review_prompt
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.gate.actions.reviews import review_prompt
 from classroom.models import (
     Alert,
 )
 from classroom.safety import selectors
-from classroom.safety.actions import acknowledge_alert, set_flag_mistaken
+from classroom.safety.actions.flags import acknowledge_alert, set_flag_mistaken
 from core.errors import Conflict
 from core.jobs import run_due
 from tests.classroom.safety.texts import DISTRESS, ORDINARY, PERSONAL, PHONE, whole_database

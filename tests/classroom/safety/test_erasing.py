@@ -7,11 +7,10 @@ from django.db import connection
 from lxml import html
 
 from agents.providers import openai
-from classroom.actions import activities
-from classroom.actions.prompts import release_prompt, submit_prompt
-from classroom.actions.redaction import erase, redact
-from classroom.actions.reviews import review_prompt
 from classroom.events import first_broken_link
+from classroom.gate.actions.prompts import release_prompt, submit_prompt
+from classroom.gate.actions.reviews import review_prompt
+from classroom.lessons.actions import activities
 from classroom.models import (
     Answer,
     Classroom,
@@ -20,6 +19,7 @@ from classroom.models import (
     Review,
 )
 from classroom.safety import scrubbing, selectors
+from classroom.safety.actions.redaction import erase, redact
 from classroom.safety.copies import copies_of
 from core.jobs import run_due
 from core.jobs.models import Job

@@ -4,9 +4,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from classroom.actions import activities, demonstrations, peers
-from classroom.actions.prompts import release_prompt, submit_prompt
-from classroom.actions.reviews import review_prompt
+from classroom.gate.actions.prompts import release_prompt, submit_prompt
+from classroom.gate.actions.reviews import review_prompt
+from classroom.lessons.actions import activities, demonstrations, peers
 from classroom.models import (
     Alert,
     Answer,

@@ -2,9 +2,9 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.utils import timezone
 
-from classroom.actions.prompts import submit_prompt
+from classroom.gate.actions.prompts import submit_prompt
 from classroom.models import Alert
-from classroom.safety.actions import acknowledge_alert
+from classroom.safety.actions.flags import acknowledge_alert
 from core.jobs import run_due
 from core.jobs.models import Job
 from tests.classroom.safety.texts import DISTRESS

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from django.db import OperationalError, connection
 
-from classroom.actions.cards import current_card
+from classroom.people.actions.cards import current_card
 
 
 def fill_the_disk(execute, sql, *rest):

@@ -8,8 +8,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.reviews import review_prompt
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.gate.actions.reviews import review_prompt
 from classroom.models import Classroom
 from core.jobs import Lane, enqueue, handler, roster, run_due, run_here, runner
 from core.jobs.queue import LEASE_TIME, claim

@@ -7,8 +7,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from python_calamine import CalamineWorkbook
 
-from classroom.actions.people import ensure_learners
 from classroom.models import Learner, Study
+from classroom.people.actions.classrooms import ensure_learners
 from core.jobs import finishing_jobs
 from knowledge.actions import assign_curriculum
 from knowledge.models import Concept, Curriculum, Item

@@ -1,7 +1,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from classroom.actions.people import create_classroom
+from classroom.people.actions.classrooms import create_classroom
 from core.errors import Refusal
 from core.jobs import run_due
 from knowledge.library.models import Document, Library, SummarySource

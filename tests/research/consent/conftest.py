@@ -1,6 +1,6 @@
 import pytest
 
-from classroom.actions.people import create_classroom, ensure_learners, move_learner
+from classroom.people.actions.classrooms import create_classroom, ensure_learners, move_learner
 from research.consent.actions import record_consent
 
 

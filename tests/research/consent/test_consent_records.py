@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone, translation
 
-from classroom.actions.people import move_learner
+from classroom.people.actions.classrooms import move_learner
 from core.errors import Refusal
 from core.uploads.blanks import template_response
 from research.consent.actions import choose_team_rule, record_consent

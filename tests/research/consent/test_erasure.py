@@ -13,17 +13,17 @@ from agents.assistant.actions import ask, start_thread
 from agents.feedback.actions import request_feedback
 from agents.models import Delivery, ModelCall, PipelineTrace
 from agents.observability.ratings import rate
-from classroom.actions.activities import judge_option, write_reflection
-from classroom.actions.demonstrations import ask_demonstration, publish_demonstration
-from classroom.actions.peers import deal_prompts, return_to_peer
-from classroom.actions.people import change_classroom, move_learner
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.redaction import redact
-from classroom.actions.reviews import review_prompt
-from classroom.actions.runs import close_lesson, open_lesson
 from classroom.events import first_broken_link
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.gate.actions.reviews import review_prompt
+from classroom.lessons.actions.activities import judge_option, write_reflection
+from classroom.lessons.actions.demonstrations import ask_demonstration, publish_demonstration
+from classroom.lessons.actions.peers import deal_prompts, return_to_peer
+from classroom.lessons.actions.runs import close_lesson, open_lesson
 from classroom.models import Alert, Lesson, PeerReturn, Redactable
-from classroom.safety.actions import add_note, alert_teacher
+from classroom.people.actions.classrooms import change_classroom, move_learner
+from classroom.safety.actions.flags import add_note, alert_teacher
+from classroom.safety.actions.redaction import redact
 from classroom.safety.scrubbing import SCRUB_JOB
 from core.errors import Refusal
 from core.jobs import run_due

@@ -5,10 +5,10 @@ from zipfile import ZipFile
 
 import pytest
 
-from classroom.actions.people import create_classroom, ensure_learners, move_learner
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.reviews import review_prompt
-from classroom.actions.runs import open_lesson
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.gate.actions.reviews import review_prompt
+from classroom.lessons.actions.runs import open_lesson
+from classroom.people.actions.classrooms import create_classroom, ensure_learners, move_learner
 from core.jobs import run_due
 from research.consent.actions import record_consent
 from research.export import archive

@@ -8,8 +8,8 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from classroom.actions.redaction import redact
 from classroom.models import School
+from classroom.safety.actions.redaction import redact
 from core.database.snapshot import snapshot
 from core.errors import Forbidden
 from core.jobs import run_due

@@ -4,16 +4,16 @@ import pytest
 
 from agents.assistant.actions import ask, start_thread
 from agents.feedback.actions import write_feedback
-from classroom.actions.activities import judge_option, write_reflection
-from classroom.actions.answers import set_answer_hidden
-from classroom.actions.demonstrations import ask_demonstration, publish_demonstration
-from classroom.actions.peers import deal_prompts, return_to_peer
-from classroom.actions.people import change_classroom, create_classroom, move_learner
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.redaction import redact
-from classroom.actions.runs import close_lesson, open_lesson
+from classroom.gate.actions.answers import set_answer_hidden
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.lessons.actions.activities import judge_option, write_reflection
+from classroom.lessons.actions.demonstrations import ask_demonstration, publish_demonstration
+from classroom.lessons.actions.peers import deal_prompts, return_to_peer
+from classroom.lessons.actions.runs import close_lesson, open_lesson
 from classroom.models import Course, Lesson, PeerReturn, PromptVersion, SelfTagging, User
-from classroom.safety.actions import set_flag_mistaken
+from classroom.people.actions.classrooms import change_classroom, create_classroom, move_learner
+from classroom.safety.actions.flags import set_flag_mistaken
+from classroom.safety.actions.redaction import redact
 from core.jobs import run_due
 from knowledge.library.models import Library
 from knowledge.selectors import curriculum_of

@@ -9,10 +9,10 @@ from django.db import connection
 from django.utils import timezone
 
 from classroom import events
-from classroom.actions.people import create_classroom
-from classroom.actions.redaction import redact
+from classroom.gate.triggers import drop_triggers
 from classroom.models import Answer, Event
-from classroom.triggers import drop_triggers
+from classroom.people.actions.classrooms import create_classroom
+from classroom.safety.actions.redaction import redact
 from research.export.chains import head_of
 
 

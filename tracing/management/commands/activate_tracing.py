@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from classroom.selectors.people import classroom_named
+from classroom.people.selectors import classroom_named
 from core.jobs import finishing_jobs
 from core.processes.commands import ProductCommand
 from tracing.actions import request_activation

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from classroom.selectors.people import classroom_named
+from classroom.people.selectors import classroom_named
 from core.processes.commands import ProductCommand
 from tracing.exports import write_mastery
 

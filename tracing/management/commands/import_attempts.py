@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from classroom.learner_codes import name_new_learners
+from classroom.people.learner_codes import name_new_learners
 from core.processes.commands import ProductCommand
 from core.tables import read_file
 from tracing.actions import import_attempts

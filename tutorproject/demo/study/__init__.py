@@ -3,8 +3,8 @@
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.db import transaction
 
-from classroom.actions.people import add_learners, create_classroom
 from classroom.models import Classroom, Lesson, School, Study, User
+from classroom.people.actions.classrooms import add_learners, create_classroom
 from research.consent.actions import record_consent
 from research.protocol.actions import draft_lessons, draft_model, freeze, randomise
 from tutorproject.demo.screening import take_as_clear

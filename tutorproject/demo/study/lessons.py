@@ -5,11 +5,11 @@ from typing import NamedTuple
 from agents import guard
 from agents.models import ModelCall, Outcome, Provider, Purpose
 from agents.system_prompts import current_system_prompt
-from classroom.actions.answers import ANSWER_JOB, record_answer
-from classroom.actions.prompts import submit_prompt
-from classroom.actions.reviews import review_prompt
-from classroom.actions.runs import close_lesson, open_lesson
+from classroom.gate.actions.answers import ANSWER_JOB, record_answer
+from classroom.gate.actions.prompts import submit_prompt
+from classroom.gate.actions.reviews import review_prompt
 from classroom.labelling import Screening
+from classroom.lessons.actions.runs import close_lesson, open_lesson
 from classroom.models import Answer, Classroom, Lesson, User
 from core.jobs import queue
 from core.jobs.models import Job

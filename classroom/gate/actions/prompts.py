@@ -1,0 +1,128 @@
+from collections.abc import Collection
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from rapidfuzz.distance import Levenshtein
+
+from classroom import events
+from classroom.events import Actor, Kind
+from classroom.gate.actions.answers import request_answer
+from classroom.gate.live import notify_team
+from classroom.labelling import Screening
+from classroom.lessons.actions.runs import begin_work
+from classroom.lessons.selectors.work import has_used_its_question, waiting_line
+from classroom.models import LessonRun, Mode, PromptVersion, Submission, Team
+from classroom.safety.actions.flags import act_on_screening
+from classroom.safety.screening import screen_text
+from core.errors import Conflict, Refusal
+from core.text.typed import accept_text
+
+MAX_PROMPT_LENGTH = 4000
+
+Status = PromptVersion.Status
+
+
+def submit_prompt(
+    team: Team, run: LessonRun, text: str, *, request_key: str = "", ticked: Collection[int] = ()
+) -> PromptVersion:
+    """Store the team's next version. `ticked` numbers the self-check lines that it ticked, from 1."""
+    text = accept_text(text, limit=MAX_PROMPT_LENGTH, if_empty=_("Write your prompt first."))
+    request_key = accept_text(request_key, limit=64)
+    return _store_prompt(team, run, text, screen_text(text), request_key, ticked)
+
+
+@transaction.atomic
+def _store_prompt(
+    team: Team, run: LessonRun, text: str, screening: Screening, request_key: str, ticked: Collection[int]
+) -> PromptVersion:
+    events.lock(team.classroom)
+    if request_key and (repeated := team.prompts.filter(request_key=request_key).first()):
+        return repeated
+    submission = begin_work(team, run)
+    _check_turn(team, submission, run)
+    earlier = list(submission.prompts.order_by("number"))
+    for held in (each for each in earlier if each.status == Status.HELD):
+        withdraw_prompt(held, by=team)
+
+    previous = earlier[-1] if earlier else None
+    prompt = PromptVersion(
+        submission=submission,
+        team=team,
+        number=previous.number + 1 if previous else 1,
+        text=text,
+        edit_distance=Levenshtein.distance(previous.text, text) if previous and previous.text else None,
+        self_check=[number in ticked for number, _line in enumerate(run.lesson.self_checks, start=1)],
+        request_key=request_key,
+    )
+    prompt.take(screening)
+    # Where no gate stands before the model or another team, only what screening has cleared goes on.
+    if not prompt.is_clear and run.mode in {Mode.JUDGE, Mode.PEER}:
+        prompt.status = Status.HELD
+        prompt.save()
+    else:
+        _send_on(prompt, run)
+    events.record(
+        team.classroom,
+        Kind.PROMPT_SUBMITTED,
+        team,
+        run=run.pk,
+        prompt=prompt.pk,
+        version=prompt.number,
+        status=prompt.status,
+        edit_distance=prompt.edit_distance,
+        self_check=prompt.self_check,
+        personal_data=prompt.personal_data,
+        digest=prompt.digest,
+    )
+    act_on_screening(prompt)
+    notify_team(team)
+    return prompt
+
+
+@transaction.atomic
+def release_prompt(prompt: PromptVersion, *, by: Actor) -> None:
+    """Let a held prompt go on, exactly as the team wrote it."""
+    classroom = events.lock(prompt.team.classroom)
+    prompt.refresh_from_db()
+    if prompt.status != Status.HELD:
+        raise Conflict(_("This prompt is no longer waiting for a decision."))
+    _send_on(prompt, prompt.submission.run)
+    events.record(classroom, Kind.PROMPT_RELEASED, by, prompt=prompt.pk)
+    notify_team(prompt.team)
+
+
+@transaction.atomic
+def keep_back_prompt(prompt: PromptVersion, *, by: Actor) -> None:
+    """End a hold without sending the prompt on. The team may write another."""
+    events.lock(prompt.team.classroom)
+    prompt.refresh_from_db()
+    if prompt.status != Status.HELD:
+        raise Conflict(_("This prompt is no longer waiting for a decision."))
+    withdraw_prompt(prompt, by=by)
+    notify_team(prompt.team)
+
+
+def withdraw_prompt(prompt: PromptVersion, *, by: Actor) -> None:
+    """Part of a transaction that replaces, keeps back or erases a waiting prompt."""
+    prompt.status = Status.WITHDRAWN
+    prompt.save(update_fields=["status"])
+    events.record(prompt.team.classroom, Kind.PROMPT_WITHDRAWN, by, prompt=prompt.pk)
+
+
+def _check_turn(team: Team, submission: Submission, run: LessonRun) -> None:
+    if run.mode == Mode.RETRACE:
+        raise Refusal(_("That is not part of this lesson."))
+    if any(waiting == team.pk for _prompt, waiting in waiting_line(team.classroom_id)):
+        raise Conflict(_("Your team already has a prompt waiting for the teacher."))
+    if run.mode == Mode.JUDGE and has_used_its_question(submission.prompts.select_related("answer")):
+        raise Conflict(_("Your team has already asked its one question."))
+
+
+def _send_on(prompt: PromptVersion, run: LessonRun) -> None:
+    if run.mode == Mode.JUDGE:
+        prompt.status, prompt.sent_text = Status.SENT, prompt.text
+    else:
+        prompt.status = Status.PENDING if run.mode == Mode.LOOP else Status.STORED
+    prompt.save()
+    if prompt.status == Status.SENT:
+        request_answer(prompt)

@@ -1,0 +1,134 @@
+"""The teacher's three decisions. None of them takes a prompt's text, so none can change it."""
+
+from collections.abc import Iterable
+from copy import copy
+from datetime import timedelta
+from typing import NoReturn
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from classroom import events
+from classroom.events import Actor, Kind
+from classroom.gate.actions.answers import request_answer
+from classroom.gate.actions.reasons import accept_return
+from classroom.gate.live import notify_queue
+from classroom.labelling import screen_by_rules
+from classroom.models import Classroom, PromptVersion, Review, Submission, User
+from classroom.safety.actions.flags import act_on_screening
+from core.database.prepared import reread
+from core.errors import Conflict, Forbidden, Refusal
+from core.jobs import Lane, enqueue
+from core.live import notify
+
+APPLY_REVIEW_JOB = "classroom.apply_review"
+
+Decision, Status = Review.Decision, PromptVersion.Status
+_OUTCOMES = {
+    Decision.PASS: (Status.PASSED, Kind.PROMPT_PASSED),
+    Decision.RETURN: (Status.RETURNED, Kind.PROMPT_RETURNED),
+    Decision.BLOCK: (Status.BLOCKED, Kind.PROMPT_BLOCKED),
+}
+
+
+@transaction.atomic
+def review_prompt(
+    prompt: PromptVersion,
+    decision: str,
+    *,
+    by: User,
+    tags: Iterable[str] = (),
+    reason: str = "",
+    starter: str = "",
+) -> Review:
+    classroom = events.lock(prompt.team.classroom)
+    if decision not in Decision.values:
+        raise Refusal(_("A prompt can be passed, returned or blocked, and nothing else."))
+    # Words sent with a pass or a block are dropped: they would be coaching, even in a control classroom.
+    grounds = {}
+    if decision == Decision.RETURN:
+        if not classroom.allows_returns:
+            raise Refusal(_("In a control classroom a prompt can only be passed or blocked."))
+        grounds = accept_return(prompt.submission.run.lesson, tags, reason, starter)
+
+    reread(prompt)
+    if prompt.status != Status.PENDING or prompt.review:
+        raise Conflict(_("This prompt is no longer waiting for a decision."))
+
+    review = Review(
+        prompt=prompt,
+        teacher=by,
+        decision=decision,
+        effective_at=timezone.now() + timedelta(seconds=classroom.grace_seconds),
+        **grounds,
+    )
+    review.take(screen_by_rules(review.reason))  # Her own words wait for nothing. The models follow.
+    review.save()
+    events.record(
+        classroom,
+        Kind.REVIEW_DECIDED,
+        by,
+        prompt=prompt.pk,
+        review=review.pk,
+        decision=decision,
+        reason_class=review.reason_class,
+        starter=review.starter,
+        digest=review.digest,
+    )
+    act_on_screening(review)
+    if classroom.grace_seconds:
+        enqueue(APPLY_REVIEW_JOB, Lane.GATE, {"review": review.pk}, not_before=review.effective_at)
+        notify(classroom.topic)
+    else:
+        apply_review(review)
+    return review
+
+
+@transaction.atomic
+def apply_review(review: Review) -> None:
+    """Let a decision take effect. Does nothing if it already has, or was taken back."""
+    classroom = events.lock(review.prompt.team.classroom)
+    prompt = review.prompt = copy(review.prompt)  # The caller's own prompt stays as it was.
+    reread(review)
+    reread(prompt)
+    if review.taken_back_at or prompt.status != Status.PENDING:
+        return
+
+    prompt.status, kind = _OUTCOMES[Decision(review.decision)]
+    prompt.sent_text = prompt.text if review.decision == Decision.PASS else None
+    prompt.save(update_fields=["status", "sent_text"])
+    events.record(classroom, kind, review.teacher, prompt=prompt.pk, review=review.pk, tags=review.tags)
+    if review.decision == Decision.PASS:
+        request_answer(prompt)
+    elif review.decision == Decision.RETURN:
+        Submission.objects.filter(pk=prompt.submission_id).update(return_count=F("return_count") + 1)
+    notify_queue(prompt.team, prompt)
+
+
+@transaction.atomic
+def take_back_review(review: Review, *, by: User | None) -> None:
+    classroom = events.lock(review.prompt.team.classroom)
+    review = Review.objects.select_related("prompt").get(pk=review.pk)
+    if review.taken_back_at:
+        return
+    if review.prompt.status != Status.PENDING:
+        raise Conflict(_("Too late: the team has already seen this decision."))
+    review.taken_back_at = timezone.now()
+    review.save(update_fields=["taken_back_at"])
+    events.record(classroom, Kind.REVIEW_TAKEN_BACK, by, prompt=review.prompt_id, review=review.pk)
+    notify(classroom.topic)
+
+
+def refuse_edit(classroom: Classroom, prompt: PromptVersion | None, *, by: Actor) -> NoReturn:
+    """Log an attempt to send other words than the team's. A surrounding transaction would roll that back."""
+    events.record(
+        classroom,
+        Kind.INVARIANT_VIOLATION,
+        by,
+        prompt=prompt.pk if prompt else None,
+        field="edited_prompt",
+        refused=True,
+    )
+    raise Forbidden(_("A team's prompt cannot be edited. The attempt has been logged."))

@@ -1,0 +1,119 @@
+"""Opening and closing lessons, for a classroom or for one team."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from classroom import events
+from classroom.events import Actor, Kind
+from classroom.gate.actions.reviews import apply_review
+from classroom.gate.actions.screens import lock_for_pupils
+from classroom.gate.live import notify_all_screens, notify_everyone, notify_queue
+from classroom.lessons.selectors.runs import current_run
+from classroom.models import Classroom, Lesson, LessonRun, PromptVersion, Submission, Team
+from classroom.people.study_rules import is_frozen, require_in_protocol
+from classroom.safety.screening import warm_up
+from core.errors import Conflict
+
+
+@transaction.atomic
+def open_lesson(classroom: Classroom, lesson: Lesson, *, by: Actor) -> LessonRun:
+    """Close whatever is open and open this lesson. Work from an earlier opening is still there."""
+    classroom = events.lock(classroom)
+    require_in_protocol(classroom, lesson)
+    if already_open := classroom.runs.filter(lesson=lesson, closed_at=None).first():
+        return already_open
+    # A team that is already in this lesson stays in it, so its prompt keeps waiting.
+    for submission in Submission.objects.filter(
+        run__classroom=classroom, run__lesson=lesson, is_reopened=True
+    ):
+        _end_reopening(submission, by)
+    close_lesson(classroom, by=by)
+    run, _created = classroom.runs.update_or_create(
+        lesson=lesson, defaults={"closed_at": None}, create_defaults={"mode": lesson.mode_for(classroom)}
+    )
+    events.record(classroom, Kind.LESSON_OPENED, by, run=run.pk, lesson=lesson.pk, mode=run.mode)
+    transaction.on_commit(warm_up)
+    notify_everyone(classroom)
+    _refresh_activities(classroom)
+    return run
+
+
+@transaction.atomic
+def close_lesson(classroom: Classroom, *, by: Actor) -> None:
+    """Close the classroom's lesson, and any that was reopened for a single team."""
+    events.lock(classroom)
+    for team in classroom.teams.filter(submissions__is_reopened=True):
+        close_for_team(team, by=by)
+    run = classroom.runs.filter(closed_at=None).first()
+    if run is None:
+        return
+    _settle(PromptVersion.objects.filter(submission__run=run), by)
+    run.closed_at = timezone.now()
+    run.save(update_fields=["closed_at"])
+    events.record(classroom, Kind.LESSON_CLOSED, by, run=run.pk)
+    notify_everyone(classroom)
+    _refresh_activities(classroom)
+
+
+@transaction.atomic
+def reopen_for_team(run: LessonRun, team: Team, *, by: Actor) -> None:
+    """Show one team a closed lesson, instead of whatever the class is doing."""
+    events.lock(team.classroom)
+    require_in_protocol(team.classroom, run.lesson)
+    if current_run(team) == run:
+        return
+    if not team.classroom.runs.filter(pk=run.pk).exclude(closed_at=None).exists():
+        raise Conflict(_("That lesson is open for the whole class."))
+    close_for_team(team, by=by)
+    _settle(team.prompts.all(), by)
+    Submission.objects.update_or_create(run=run, team=team, defaults={"is_reopened": True})
+    events.record(team.classroom, Kind.LESSON_REOPENED_FOR_TEAM, by, run=run.pk, team=team.pk)
+    notify_queue(team)
+    _refresh_activities(team.classroom)
+
+
+@transaction.atomic
+def close_for_team(team: Team, *, by: Actor) -> None:
+    """Bring a team back from a reopened lesson to the class's."""
+    events.lock(team.classroom)
+    submission = team.submissions.filter(is_reopened=True).first()
+    if submission is None:
+        return
+    _settle(submission.prompts.all(), by)
+    _end_reopening(submission, by)
+    notify_queue(team)
+    _refresh_activities(team.classroom)
+
+
+def begin_work(team: Team, run: LessonRun) -> Submission:
+    """The first step of anything a team does: the lesson must be the one on its screen, and not paused."""
+    lock_for_pupils(team.classroom)
+    if current_run(team) != run:
+        raise Conflict(_("This lesson is closed."))
+    return Submission.objects.get_or_create(run=run, team=team)[0]
+
+
+def _end_reopening(submission: Submission, by: Actor) -> None:
+    submission.is_reopened = False
+    submission.save(update_fields=["is_reopened"])
+    team = submission.team
+    events.record(team.classroom, Kind.LESSON_CLOSED_FOR_TEAM, by, run=submission.run_id, team=team.pk)
+
+
+def _refresh_activities(classroom: Classroom) -> None:
+    """Under a protocol, the open lesson decides what learners' pages offer."""
+    if is_frozen(classroom.study_id):
+        notify_all_screens(classroom)
+
+
+def _settle(prompts: QuerySet[PromptVersion], by: Actor) -> None:
+    """A decision still in its grace period stands; a prompt that waits with none expires."""
+    for prompt in prompts.filter(status__in=[PromptVersion.Status.PENDING, PromptVersion.Status.HELD]):
+        if review := prompt.review:
+            apply_review(review)
+            continue
+        prompt.status = PromptVersion.Status.EXPIRED
+        prompt.save(update_fields=["status"])
+        events.record(prompt.team.classroom, Kind.PROMPT_EXPIRED, by, prompt=prompt.pk)

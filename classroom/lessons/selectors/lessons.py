@@ -1,0 +1,28 @@
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from classroom.models import Classroom, Lesson, LessonRun, StudySlot, User
+from classroom.people.access import classrooms_of, courses_of
+from classroom.people.study_rules import is_frozen
+
+
+def current_lessons(user: User) -> QuerySet[Lesson]:
+    """The newest version of each lesson that the user may teach."""
+    newer = Lesson.objects.filter(
+        course=OuterRef("course"), number=OuterRef("number"), version__gt=OuterRef("version")
+    )
+    return Lesson.objects.filter(~Exists(newer), course__in=courses_of(user)).select_related("course")
+
+
+def lessons_to_open(classroom: Classroom, user: User) -> QuerySet[Lesson]:
+    """In a frozen study, exactly the protocol's versions, whoever owns their course."""
+    if is_frozen(classroom.study_id):
+        return Lesson.objects.filter(slots__study=classroom.study_id).select_related("course")
+    return current_lessons(user)
+
+
+def lessons_of(user: User) -> QuerySet[Lesson]:
+    """Every version in the user's courses, and any that her classrooms have run or their study has frozen."""
+    classrooms = classrooms_of(user)
+    taught = LessonRun.objects.filter(classroom__in=classrooms).values("lesson")
+    frozen = StudySlot.objects.filter(study__in=classrooms.values("study")).values("lesson")
+    return Lesson.objects.filter(Q(course__in=courses_of(user)) | Q(pk__in=taught) | Q(pk__in=frozen))

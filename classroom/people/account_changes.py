@@ -1,0 +1,86 @@
+"""What follows when an account loses a right: its sockets close, its keys end, and the journal is told.
+
+These are signals because Django's own views and commands make most such changes, and call no action.
+"""
+
+from typing import Any
+
+from django.contrib.auth.signals import user_logged_out
+from django.db.models.signals import m2m_changed, post_save, pre_save
+from django.dispatch import receiver
+from django.http import HttpRequest
+
+from classroom.integrations.keys import revoke_keys_of
+from classroom.models import Classroom, Study, User
+from classroom.people.actions.accounts import has_issued_password
+from core import journal
+from core.journal import JournalEntry, Kind, fingerprint
+from core.live.rechecks import recheck_accounts
+
+RIGHTS = ("is_active", "is_staff", "is_superuser")
+# The lists of accounts that a classroom or a study has, by their field's name.
+ROLES: dict[str, Any] = {"teachers": Classroom, "researchers": Study, "coders": Study}
+_ROLE_OF_TABLE = {getattr(model, role).through: role for role, model in ROLES.items()}
+
+
+def named(user: User) -> dict[str, Any]:
+    """How the journal names an account."""
+    return {"row": user.pk, "mark": fingerprint(user.date_joined)}
+
+
+@receiver(user_logged_out)
+def _signed_out(request: HttpRequest, user: User | None, **_signal: Any) -> None:
+    if user:
+        request.session.flush()  # Django does this only after the signal, when a socket may have looked.
+        recheck_accounts(user.pk)
+
+
+@receiver(pre_save, sender=User)
+def _account_changing(instance: User, update_fields: Any, **_signal: Any) -> None:
+    saved = [name for name in (*RIGHTS, "password") if update_fields is None or name in update_fields]
+    if not (saved and instance.pk and (before := User.objects.filter(pk=instance.pk).first())):
+        return
+    changed = {name for name in saved if getattr(instance, name) != getattr(before, name)}
+    if rights := {name: getattr(instance, name) for name in RIGHTS if name in changed}:
+        journal.record(Kind.ACCOUNT, **named(before), rights=rights)
+    if "password" in changed and not _is_only_hashed_anew(instance):
+        journal.record(Kind.PASSWORD, **named(before))
+        revoke_keys_of(instance)
+
+
+def _is_only_hashed_anew(user: User) -> bool:
+    """Django does that at a sign-in after its own upgrade. It sets `_password` only for a new password."""
+    is_new = getattr(user, "_password", None) is not None or has_issued_password(user)
+    return user.has_usable_password() and not is_new
+
+
+@receiver(post_save, sender=User)
+def _account_saved(instance: User, created: bool, update_fields: Any, **_signal: Any) -> None:
+    if not created and update_fields != {"last_login"}:
+        recheck_accounts(instance.pk)
+
+
+@receiver(m2m_changed, sender=Classroom.teachers.through)
+@receiver(m2m_changed, sender=Study.researchers.through)
+@receiver(m2m_changed, sender=Study.coders.through)
+def _roles_changing(
+    sender: Any, instance: Any, action: str, model: Any, pk_set: set[int] | None, **_signal: Any
+) -> None:
+    if action not in {"post_add", "pre_remove", "pre_clear"}:
+        return
+    role, own, other = _ROLE_OF_TABLE[sender], instance._meta.model_name, model._meta.model_name
+    links = sender.objects.filter(**{own: instance}).select_related(own, other)
+    for link in links if pk_set is None else links.filter(**{f"{other}__in": pk_set}):
+        _note_role(link.user, role, getattr(link, ROLES[role]._meta.model_name), has=action == "post_add")
+
+
+def _note_role(user: User, role: str, place: Classroom | Study, *, has: bool) -> None:
+    subject = {**named(user), "role": role, "place": place.pk, "place_mark": fingerprint(place.created_at)}
+    earlier = JournalEntry.objects.filter(
+        kind=Kind.ROLE, data__row=user.pk, data__role=role, data__place=place.pk
+    )
+    # A gain matters to a restore only where it follows a loss, which would otherwise be left standing.
+    if not has or earlier.exists():
+        journal.record(Kind.ROLE, **subject, has=has)
+    if not has:
+        recheck_accounts(user.pk)  # Sockets hear of it only after the commit.

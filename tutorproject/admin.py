@@ -1,0 +1,1 @@
+from tutorproject.backoffice import admin  # noqa: F401
