@@ -42,8 +42,8 @@ def measure(answered: int) -> None:
     from classroom.models import User
     from classroom.people.actions.classrooms import add_learners, create_classroom
     from core.jobs import run_due
-    from knowledge.actions import import_graph
-    from knowledge.selectors import curriculum_of
+    from knowledge.curricula.actions.graph_import import import_graph
+    from knowledge.curricula.selectors import curriculum_of
     from tracing.actions import record_attempt
 
     call_command("migrate", verbosity=0)

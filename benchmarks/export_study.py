@@ -80,7 +80,7 @@ def teach(classroom: "Classroom", teacher: "User") -> None:
 def practise(classroom: "Classroom") -> None:
     """Written in bulk, each attempt with the event that practice would have logged."""
     from classroom.models import Event
-    from knowledge.selectors import curriculum_of
+    from knowledge.curricula.selectors import curriculum_of
     from tracing.events import Kind
     from tracing.models import Attempt
 

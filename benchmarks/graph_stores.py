@@ -23,7 +23,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 
 def load(folder: Path) -> list[int]:
-    from knowledge.actions import import_graph
+    from knowledge.curricula.actions.graph_import import import_graph
     from knowledge.models import Curriculum
 
     if (folder / "edges.csv").exists():

@@ -15,7 +15,7 @@ class KnowledgeConfig(AppConfig):
 
 def _finish_migration(**_signal: Any) -> None:
     from core.processes.commands import has_pending_migrations
-    from knowledge.starter import install_starter_curriculum
+    from knowledge.curricula.starter import install_starter_curriculum
 
     if not has_pending_migrations():
         install_starter_curriculum()

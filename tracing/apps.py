@@ -1,7 +1,8 @@
 from django.apps import AppConfig
 from django.utils.translation import gettext_lazy as _
 
-from knowledge import signals
+from knowledge.curricula import signals
+from knowledge.items import signals as item_signals
 
 
 class TracingConfig(AppConfig):
@@ -18,6 +19,6 @@ class TracingConfig(AppConfig):
         learners_merging.connect(join_histories)
         signals.concept_merged.connect(refresh_after_merge)
         signals.curriculum_changed.connect(carry_over)
-        signals.item_key_changed.connect(corrections.regrade)
-        signals.item_concept_changed.connect(corrections.move_answers)
-        signals.item_retired.connect(corrections.take_off_screens)
+        item_signals.item_key_changed.connect(corrections.regrade)
+        item_signals.item_concept_changed.connect(corrections.move_answers)
+        item_signals.item_retired.connect(corrections.take_off_screens)

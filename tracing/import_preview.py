@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from classroom.models import Classroom
 from classroom.people.learner_codes import LearnerIndex
 from classroom.people.name_columns import are_roll_numbers
-from knowledge.labels import SkillIndex, ambiguity_message
+from knowledge.curricula.labels import SkillIndex, ambiguity_message
+from knowledge.curricula.selectors import curriculum_of, skill_index
 from knowledge.models import Curriculum
-from knowledge.selectors import curriculum_of, skill_index
 from tracing.actions.imports import read_for, refuse_cells, spell_students
 from tracing.attempt_files import AttemptFile, AttemptRow, Layout
 from tracing.attempt_files.reading import some_of

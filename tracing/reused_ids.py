@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 from classroom.models import Classroom
 from core.errors import Conflict
 from core.tables.errors import excerpt
-from knowledge.labels import LabelIndex
+from knowledge.curricula.labels import LabelIndex
+from knowledge.curricula.selectors import counterparts_in, curriculum_of, skill_index
 from knowledge.models import Concept, Curriculum
-from knowledge.selectors import counterparts_in, curriculum_of, skill_index
 from tracing.attempt_files import AttemptFile
 from tracing.duplicates import contents_of, without_duplicates
 from tracing.events import Kind

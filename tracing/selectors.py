@@ -2,8 +2,8 @@ from django.db.models import Case, Count, F, FloatField, Max, Q, QuerySet, Sum, 
 from django.db.models.functions import Coalesce
 
 from classroom.models import Classroom, Learner
+from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Curriculum
-from knowledge.selectors import curriculum_of
 from tracing.bkt import Parameters
 from tracing.models import Attempt, Level, Mastery, ModelVersion, Thresholds
 from tracing.models.attempts import AttemptQuerySet

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from classroom.models import Classroom
-from knowledge.selectors import curriculum_of, skill_index
+from knowledge.curricula.selectors import curriculum_of, skill_index
 from tracing.attempt_files import AttemptFile
 from tracing.attempt_files.three_line import CODE
 from tracing.duplicates import contents_of, without_duplicates

@@ -14,7 +14,7 @@ from django.utils.translation import ngettext
 import agents.attention
 import classroom.gate.attention
 import classroom.integrations.attention
-import knowledge.attention
+import knowledge.graph_copy.attention
 import knowledge.library.attention
 import research.consent.attention
 import research.fidelity.attention
@@ -50,7 +50,7 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
         *agents.attention.notices(user),
         *research.consent.attention.notices(user),
         *tracing.attention.notices(user),
-        *knowledge.attention.notices(),
+        *knowledge.graph_copy.attention.notices(),
         *knowledge.library.attention.notices(user),
         *research.fidelity.attention.notices(user),
         *classroom.integrations.attention.notices(user),

@@ -10,7 +10,7 @@ from django_stubs_ext import StrOrPromise
 from agents.feedback.selectors import outdated_texts
 from agents.models import ConceptFeedback, Fallback, Feedback, Wording
 from classroom.models import Classroom, Learner
-from knowledge.selectors import curriculum_of
+from knowledge.curricula.selectors import curriculum_of
 from tracing.selectors import attempts_in
 
 

@@ -12,7 +12,7 @@ from agents.profiles import profile_for
 from classroom.models import Activity, Classroom, Learner
 from classroom.people.study_rules import allows
 from knowledge import graph
-from knowledge.selectors import curriculum_of
+from knowledge.curricula.selectors import curriculum_of
 from tracing.models import Mastery
 from tracing.selectors import masteries_in, masteries_of, thresholds_of
 

@@ -17,7 +17,7 @@ from agents.models import Fallback, Outcome, Purpose, Wording
 from agents.replies import json_object_in
 from classroom.models import Classroom
 from classroom.safety.screening import screen_reply
-from knowledge.selectors import curriculum_of
+from knowledge.curricula.selectors import curriculum_of
 
 # A call words the concepts that are read first, so cost does not grow with the curriculum.
 MAX_WORDED = 8

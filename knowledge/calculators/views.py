@@ -26,7 +26,7 @@ def savings(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         result = form.savings
         context |= {"savings": result, "chart": growth_chart(result), "comparison": comparison(result)}
-    return _page(request, "calculators/savings.html", context)
+    return _page(request, "knowledge/calculators/savings.html", context)
 
 
 @require_safe
@@ -34,7 +34,7 @@ def savings(request: HttpRequest) -> HttpResponse:
 def arithmetic(request: HttpRequest) -> HttpResponse:
     form = ArithmeticForm(request.GET if "sum" in request.GET else None)
     calculation = form.cleaned_data["sum"] if form.is_valid() else None
-    return _page(request, "calculators/arithmetic.html", {"form": form, "calculation": calculation})
+    return _page(request, "knowledge/calculators/arithmetic.html", {"form": form, "calculation": calculation})
 
 
 def _page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:

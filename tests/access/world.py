@@ -37,8 +37,9 @@ from classroom.people.actions.classrooms import create_classroom, ensure_learner
 from classroom.safety.actions.flags import alert_teacher
 from core.jobs.inline import finishing_jobs
 from core.jobs.models import Job
-from knowledge.actions import import_graph, save_item
 from knowledge.calculators.models import TaxRule
+from knowledge.curricula.actions.graph_import import import_graph
+from knowledge.items.actions.items import save_item
 from knowledge.library.actions import add_document
 from knowledge.library.jobs import reader
 from knowledge.library.models import Library

@@ -2,8 +2,9 @@
 
 import json
 
-from knowledge.actions import import_graph, resolve_concepts
-from knowledge.selectors import curriculum_of
+from knowledge.curricula.actions.curricula import resolve_concepts
+from knowledge.curricula.actions.graph_import import import_graph
+from knowledge.curricula.selectors import curriculum_of
 from tracing.actions import record_attempt
 
 CONCEPTS = "id,name\nc,Counting\na,Adding\nm,Multiplying\nd,Dividing\nf,<i>Fractions\nr,Ratios\ns,Shapes\n"

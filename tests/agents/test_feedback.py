@@ -12,8 +12,8 @@ from agents.models import Feedback, ModelCall
 from core.jobs import run_due
 from core.jobs.models import Job
 from core.live.topics import revision_of
-from knowledge.actions import import_graph
-from knowledge.selectors import curriculum_of
+from knowledge.curricula.actions.graph_import import import_graph
+from knowledge.curricula.selectors import curriculum_of
 from tests.agents.feedback_support import CONCEPTS, EDGES, answer, learner_with_answers
 from tracing.actions import refresh_mastery
 

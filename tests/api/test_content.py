@@ -1,6 +1,6 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from knowledge.actions import get_or_create_curriculum, resolve_concepts
+from knowledge.curricula.actions.curricula import get_or_create_curriculum, resolve_concepts
 from knowledge.models import Curriculum
 
 

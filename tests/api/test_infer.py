@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from core.jobs import run_due
 from core.jobs.models import Job
-from knowledge.selectors import curriculum_of
+from knowledge.curricula.selectors import curriculum_of
 from tests.tracing.test_versions import activate, simulated
 from tracing.actions import import_attempts, inferences, request_training
 from tracing.api import infer

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from classroom.people.actions.classrooms import ensure_learners
 from core.jobs import run_due
-from knowledge.selectors import curriculum_of
+from knowledge.curricula.selectors import curriculum_of
 from tracing.bkt import DEFAULT_PARAMETERS
 
 

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from core.jobs import run_due
 from core.jobs.models import Job
-from knowledge.actions import import_graph
+from knowledge.curricula.actions.graph_import import import_graph
 from tracing.actions import batches
 from tracing.attempt_files import AttemptFile
 from tracing.attention import notices

@@ -5,7 +5,9 @@ from django.utils import timezone
 
 from core.errors import Refusal
 from core.jobs import run_due
-from knowledge.actions import assign_curriculum, copy_curriculum, import_graph
+from knowledge.curricula.actions.curricula import assign_curriculum
+from knowledge.curricula.actions.graph_edits import copy_curriculum
+from knowledge.curricula.actions.graph_import import import_graph
 from tracing.actions import batches
 from tracing.models import Mastery
 from tracing.practice.paper import create_paper_test

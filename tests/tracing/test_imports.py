@@ -9,7 +9,8 @@ from django.core.management import call_command
 from classroom.models import Classroom, Learner
 from core.errors import Refusal
 from core.jobs import run_due
-from knowledge.actions import get_or_create_curriculum, import_graph
+from knowledge.curricula.actions.curricula import get_or_create_curriculum
+from knowledge.curricula.actions.graph_import import import_graph
 from knowledge.models import Concept, Curriculum
 from tracing import bulk
 from tracing.actions import batches

@@ -7,7 +7,7 @@ import pytest
 
 from classroom.models import Learner
 from core.tables import TableError
-from knowledge.actions import import_graph
+from knowledge.curricula.actions.graph_import import import_graph
 from tracing import import_preview
 from tracing.actions import import_attempts
 from tracing.attempt_files import read_attempts

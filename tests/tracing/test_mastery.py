@@ -12,9 +12,9 @@ from classroom.models import Classroom
 from classroom.people.actions.classrooms import ensure_learners
 from core.errors import Refusal
 from core.live.topics import revision_of
-from knowledge.actions import get_or_create_curriculum
+from knowledge.curricula.actions.curricula import get_or_create_curriculum
+from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Concept
-from knowledge.selectors import curriculum_of
 from tracing.actions import record_attempt
 from tracing.bkt import DEFAULT_PARAMETERS
 from tracing.models import Mastery, ModelVersion, Thresholds

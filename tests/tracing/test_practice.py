@@ -6,9 +6,11 @@ from django.db import transaction
 from classroom.models import Alert
 from classroom.people.actions.classrooms import add_learners
 from core.errors import Conflict, Refusal
-from knowledge.actions import assign_curriculum, copy_curriculum, get_or_create_curriculum, save_item
+from knowledge.curricula.actions.curricula import assign_curriculum, get_or_create_curriculum
+from knowledge.curricula.actions.graph_edits import copy_curriculum
+from knowledge.items.actions.items import save_item
+from knowledge.items.signals import item_key_changed
 from knowledge.models import STARTER_CURRICULUM, Prerequisite
-from knowledge.signals import item_key_changed
 from tracing.bkt import DEFAULT_PARAMETERS
 from tracing.models import Attempt, Quiz
 from tracing.practice.exercises import answer_exercise, current_exercise, move_on

@@ -6,8 +6,8 @@ from django.urls import reverse
 
 from classroom.people.actions.classrooms import ensure_learners, move_learner
 from core.jobs import run_due
-from knowledge.actions import import_graph
-from knowledge.selectors import curriculum_of
+from knowledge.curricula.actions.graph_import import import_graph
+from knowledge.curricula.selectors import curriculum_of
 from tracing.models import Attempt, ImportBatch
 from tracing.practice.paper import create_paper_test, grid_of, save_grid
 from tracing.practice.paper_files import grid_rows, import_marks

@@ -9,9 +9,9 @@ from classroom.models import Classroom
 from core.errors import Conflict, Refusal
 from core.jobs import run_due
 from core.jobs.models import Job
-from knowledge.actions import get_or_create_curriculum
+from knowledge.curricula.actions.curricula import get_or_create_curriculum
+from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Concept
-from knowledge.selectors import curriculum_of
 from tracing.actions import record_attempt, request_activation, request_training, training
 from tracing.actions.versions import make_default
 from tracing.bkt import ClassicBKT

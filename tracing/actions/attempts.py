@@ -11,8 +11,8 @@ from classroom.models import Classroom, Learner
 from core.errors import Refusal
 from core.jobs import Lane, enqueue
 from core.live import notify
+from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Concept, Curriculum
-from knowledge.selectors import curriculum_of
 from tracing.actions.replay import lock_learners, replay
 from tracing.bkt import DEFAULT_PARAMETERS
 from tracing.events import Kind

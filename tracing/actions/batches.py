@@ -11,9 +11,9 @@ from classroom import events
 from classroom.models import Classroom
 from classroom.people.rosters.merging import without_records
 from core.errors import Conflict
-from knowledge.actions import carry_concepts
+from knowledge.curricula.actions.curricula import carry_concepts
+from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Concept
-from knowledge.selectors import curriculum_of
 from tracing import bulk
 from tracing.duplicates import Content, without_duplicates
 from tracing.events import Kind

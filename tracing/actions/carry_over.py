@@ -6,11 +6,11 @@ from django.db.models import Q
 
 from classroom import events
 from classroom.models import Classroom, User
-from knowledge.actions import carry_concepts
-from knowledge.actions.graph_edits import carry_items
-from knowledge.grading import key_of
+from knowledge.curricula.actions.curricula import carry_concepts
+from knowledge.curricula.actions.graph_edits import carry_items
+from knowledge.curricula.selectors import counterparts_in
+from knowledge.items.grading import key_of
 from knowledge.models import Concept, Curriculum, Item
-from knowledge.selectors import counterparts_in
 from tracing.actions.versions import request_refresh
 from tracing.events import Kind
 from tracing.live import notify_learners

@@ -17,9 +17,13 @@ from classroom.people.selectors import find_classroom
 from core.jobs import Lane, enqueue
 from core.tables import CellError, RowError, TableError, clean
 from core.tables.reader import MAX_ERRORS
-from knowledge.actions import assign_curriculum, get_or_create_curriculum, resolve_concepts
+from knowledge.curricula.actions.curricula import (
+    assign_curriculum,
+    get_or_create_curriculum,
+    resolve_concepts,
+)
+from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import DEFAULT_CURRICULUM, Curriculum
-from knowledge.selectors import curriculum_of
 from tracing.actions.batches import (
     UNFINISHED,
     discard_unfinished,

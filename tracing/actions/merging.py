@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from classroom.models import Learner
 from core.errors import Conflict
-from knowledge.selectors import curriculum_of
+from knowledge.curricula.selectors import curriculum_of
 from tracing.actions.attempts import recompute_mastery
 from tracing.actions.batches import is_importing
 from tracing.actions.replay import forget_mastery

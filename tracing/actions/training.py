@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from core.errors import Conflict, Refusal
 from core.jobs import Lane, Lease, enqueue
 from core.jobs.models import Job
-from knowledge.actions.curricula import lock
+from knowledge.curricula.actions.curricula import lock
 from knowledge.models import Curriculum
 from tracing.bkt import ClassicBKT, model_class
 from tracing.evaluation import evaluate

@@ -7,7 +7,7 @@ from classroom import events
 from classroom.events import Actor
 from core.errors import Conflict
 from core.jobs import Lane, enqueue
-from knowledge.selectors import curriculum_of
+from knowledge.curricula.selectors import curriculum_of
 from tracing.actions.batches import discard_unfinished, remove_added_learners
 from tracing.actions.replay import forget_mastery
 from tracing.actions.versions import refresh_mastery

@@ -13,9 +13,9 @@ from classroom.models import Classroom, User
 from core.errors import Refusal
 from core.jobs import Lane, enqueue
 from core.jobs.queue import open_jobs
-from knowledge.actions.curricula import lock
+from knowledge.curricula.actions.curricula import lock
+from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Concept, Curriculum
-from knowledge.selectors import curriculum_of
 from tracing import bulk
 from tracing.actions.replay import catch_up
 from tracing.actions.training import fit

@@ -19,7 +19,7 @@ from classroom.people.access import classrooms_of, user_of
 from classroom.people.admin.base import ClassroomFilter, RecordAdmin, refusal_as_message
 from classroom.people.admin.upload_forms import ClassroomUploadForm
 from core.uploads import TableField, upload_page
-from knowledge.access import curricula_of
+from knowledge.curricula.access import curricula_of
 from knowledge.models import Curriculum
 from tracing.actions import queue_upload
 from tracing.actions.undo import undo_import

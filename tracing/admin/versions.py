@@ -17,10 +17,10 @@ from classroom.models import User
 from classroom.people.access import classrooms_of, user_of
 from classroom.people.admin.base import ReadOnly, refusal_as_message
 from core.errors import Refusal
-from knowledge.access import concepts_of, curricula_of
-from knowledge.admin import CurriculumFilter
+from knowledge.curricula.access import concepts_of, curricula_of
+from knowledge.curricula.admin import CurriculumFilter
+from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Curriculum
-from knowledge.selectors import curriculum_of
 from tracing.actions import request_activation, request_training
 from tracing.actions.versions import is_switching
 from tracing.admin.charts import charts_of

@@ -22,7 +22,7 @@ from core.api.tables import Label, TableFile, errors_by_row
 from core.jobs import collecting_jobs
 from core.tables import write_csv
 from core.uploads import Upload
-from knowledge.access import concepts_of, curricula_of
+from knowledge.curricula.access import concepts_of, curricula_of
 from tracing.actions import queue_upload, record_attempt
 from tracing.actions.undo import undo_import
 from tracing.api.fields import AnswerSerializer, AnswerTime, TimeFilter, learners_of

@@ -17,10 +17,10 @@ from classroom.people.access import classrooms_of
 from core.api.errors import ErrorSerializer
 from core.api.fields import OwnRow
 from core.errors import NotNow
-from knowledge.access import concepts_of, curricula_of
-from knowledge.labels import ambiguity_message
+from knowledge.curricula.access import concepts_of, curricula_of
+from knowledge.curricula.labels import ambiguity_message
+from knowledge.curricula.selectors import curriculum_of, skill_index
 from knowledge.models import DEFAULT_CURRICULUM, Curriculum
-from knowledge.selectors import curriculum_of, skill_index
 from tracing.actions.inferences import request_inference, wait_for
 from tracing.api.fields import AnswerSerializer
 from tracing.inference import MAX_STEPS, Step, infer, version_to_run

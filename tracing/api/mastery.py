@@ -11,7 +11,7 @@ from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
 from classroom.people.access import within_classrooms
 from core.api.fields import IdFilter
-from knowledge.access import concepts_of, curricula_of
+from knowledge.curricula.access import concepts_of, curricula_of
 from tracing.models import ConceptParameters, Level, Mastery, ModelVersion
 from tracing.selectors import masteries_in_use, with_levels
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from django.db.models import Avg, Count, Q, QuerySet
 
 from classroom.models import Classroom, Learner
+from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Prerequisite, local_name
-from knowledge.selectors import curriculum_of
 from tracing.insight.layers import Edge, Layers, arrange
 from tracing.models import Level, Mastery
 from tracing.selectors import masteries_under, thresholds_of, version_for

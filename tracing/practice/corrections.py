@@ -11,8 +11,8 @@ from classroom.events import Actor, EventKind
 from classroom.models import Classroom, Learner
 from core.errors import Refusal
 from core.live import notify
-from knowledge.actions.curricula import concept_in
-from knowledge.grading import grade
+from knowledge.curricula.actions.curricula import concept_in
+from knowledge.items.grading import grade
 from knowledge.models import Item
 from tracing.actions.attempts import recompute_mastery
 from tracing.events import Kind

@@ -18,11 +18,12 @@ from classroom.safety.screening import screen_text
 from core.errors import Conflict, Refusal
 from core.live import notify
 from core.text.typed import accept_text
-from knowledge.actions import generate_item
-from knowledge.actions.curricula import concept_in
-from knowledge.grading import grade
+from knowledge.curricula.actions.curricula import concept_in
+from knowledge.curricula.selectors import curriculum_of
+from knowledge.items.actions.items import generate_item
+from knowledge.items.grading import grade
+from knowledge.items.selectors import items_for
 from knowledge.models import Concept, Item
-from knowledge.selectors import curriculum_of, items_for
 from tracing.actions.attempts import record_attempt
 from tracing.events import Kind
 from tracing.models import Exercise

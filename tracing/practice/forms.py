@@ -4,9 +4,10 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from classroom.models import Classroom, Learner
-from knowledge.labels import LabelIndex
+from knowledge.curricula.labels import LabelIndex
+from knowledge.curricula.selectors import curriculum_of
+from knowledge.items.selectors import items_for
 from knowledge.models import Concept
-from knowledge.selectors import curriculum_of, items_for
 from tracing.models import ImportBatch, Quiz, QuizQuestion
 from tracing.practice.paper import Cell, as_mark, grid_of
 from tracing.practice.quizzes import MAX_QUESTIONS

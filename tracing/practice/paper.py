@@ -10,8 +10,8 @@ from classroom import events
 from classroom.events import Actor
 from classroom.models import Classroom, Learner
 from core.errors import Refusal
+from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Concept
-from knowledge.selectors import curriculum_of
 from tracing.actions.attempts import recompute_mastery
 from tracing.events import Kind
 from tracing.models import Attempt, PaperMark, Quiz, QuizQuestion

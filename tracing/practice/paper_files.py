@@ -13,8 +13,8 @@ from classroom.models import Classroom, Learner, User
 from classroom.people.learner_codes import LEARNER_COLUMN, LearnerIndex
 from core.tables import CellError, Column, TableError, fold, parse_correct, read_table
 from core.uploads import ignored_headings
-from knowledge.labels import LabelIndex
-from knowledge.selectors import curriculum_of
+from knowledge.curricula.labels import LabelIndex
+from knowledge.curricula.selectors import curriculum_of
 from tracing.models import ImportBatch, Quiz, QuizQuestion
 from tracing.practice.forms import MARKS
 from tracing.practice.paper import Cell, Concepts, as_mark, grid_of, marks_of, save_grid

@@ -10,8 +10,8 @@ from classroom import events
 from classroom.events import Actor
 from classroom.models import Classroom, Learner
 from core.errors import Refusal
+from knowledge.items.selectors import items_for
 from knowledge.models import Concept, Item
-from knowledge.selectors import items_for
 from tracing.events import Kind
 from tracing.live import notify_learners
 from tracing.models import Exercise, PracticeGoal, Quiz, QuizQuestion

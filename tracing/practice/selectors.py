@@ -3,8 +3,9 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from classroom.models import Classroom, Learner
+from knowledge.curricula.selectors import curriculum_of
+from knowledge.items.selectors import items_for
 from knowledge.models import Concept, Item, Prerequisite
-from knowledge.selectors import curriculum_of, items_for
 from tracing.models import Level, QuizQuestion
 from tracing.practice.sequencing import RECENT, Sequencer, Standing
 from tracing.selectors import masteries_of, thresholds_of

@@ -16,7 +16,7 @@ from classroom.models import Classroom, User
 from classroom.people.access import classrooms_of, user_of
 from classroom.people.admin.base import ClassroomFilter
 from core.web.http import done
-from knowledge.admin.graph import FormKnowsUser
+from knowledge.curricula.admin import FormKnowsUser
 from knowledge.library import actions
 from knowledge.library.access import libraries_of
 from knowledge.library.admin.base import UPLOAD_CONTEXT, OwnedAdmin, contents_of, posted_files

@@ -4,7 +4,7 @@ from typing import Any
 
 from core.processes.commands import ProductCommand
 from core.tables import read_file
-from knowledge.actions import import_graph
+from knowledge.curricula.actions.graph_import import import_graph
 from knowledge.graph_copy.actions import request_copy
 from knowledge.models import DEFAULT_CURRICULUM
 

@@ -8,7 +8,7 @@ from classroom.models import User
 from core.errors import Refusal
 from core.processes.commands import ProductCommand
 from core.tables import clean, read_file
-from knowledge.actions import import_items
+from knowledge.items.actions.item_import import import_items
 from knowledge.models import DEFAULT_CURRICULUM, Curriculum
 
 

@@ -6,7 +6,7 @@ from classroom.models import Classroom, Learner, Study
 from classroom.people.actions.cards import current_card
 from classroom.people.actions.classrooms import ensure_learners, move_learner
 from core.errors import Refusal
-from knowledge.actions import import_graph
+from knowledge.curricula.actions.graph_import import import_graph
 from research.consent.actions import record_consent
 from research.outcomes.models import FormOrder, Sitting, StudyTest, TestAnswer
 from tracing.actions import import_attempts

@@ -7,7 +7,7 @@ from classroom.models import Classroom, Membership
 from classroom.people.actions.classrooms import ensure_learners
 from classroom.people.rosters.actions import import_roster
 from core.errors import Refusal
-from knowledge.actions import import_graph
+from knowledge.curricula.actions.graph_import import import_graph
 from tracing.practice.forms import GridForm
 from tracing.practice.paper import create_paper_test
 from tracing.practice.paper_files import grid_rows, import_marks

@@ -10,7 +10,7 @@ from python_calamine import CalamineWorkbook
 from classroom.models import Learner, Study
 from classroom.people.actions.classrooms import ensure_learners
 from core.jobs import finishing_jobs
-from knowledge.actions import assign_curriculum
+from knowledge.curricula.actions.curricula import assign_curriculum
 from knowledge.models import Concept, Curriculum, Item
 from research.consent.models import Consent
 from research.outcomes.actions.questions import QuestionPair, create_test, set_questions

@@ -29,7 +29,7 @@ from core.errors import Refusal
 from core.jobs import run_due
 from core.jobs.models import Job
 from core.journal.backup_register import register
-from knowledge.actions import assign_curriculum, get_or_create_curriculum
+from knowledge.curricula.actions.curricula import assign_curriculum, get_or_create_curriculum
 from knowledge.library.models import Library
 from research.consent import erasure
 from research.consent.actions import choose_team_rule, record_consent

@@ -15,8 +15,8 @@ from classroom.people.actions.classrooms import change_classroom, create_classro
 from classroom.safety.actions.flags import set_flag_mistaken
 from classroom.safety.actions.redaction import redact
 from core.jobs import run_due
+from knowledge.curricula.selectors import curriculum_of
 from knowledge.library.models import Library
-from knowledge.selectors import curriculum_of
 from research.coding.actions.codebooks import create_codebook
 from research.coding.actions.samples import close_sample, draw_sample, rate
 from research.coding.models import CodingTask

@@ -1,0 +1,1 @@
+"""Curricula, their concepts and prerequisites, and the files that they come in."""

@@ -1,0 +1,1 @@
+"""Questions, their keys, and grading an answer against one."""

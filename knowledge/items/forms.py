@@ -1,0 +1,87 @@
+from typing import Any
+
+from django import forms
+from django.utils.text import capfirst
+from django.utils.translation import gettext_lazy as _
+from unfold.widgets import (
+    UnfoldAdminSelectWidget,
+    UnfoldAdminTextareaWidget,
+)
+
+from classroom.models import User
+from core.uploads.fields import TableField
+from knowledge.curricula.access import concepts_of, curricula_of
+from knowledge.curricula.forms import ConceptField, offer_concepts, refusal_as_invalid
+from knowledge.items.actions.items import check_item
+from knowledge.items.choices_widget import Choices, ChoicesWidget
+from knowledge.models import (
+    STARTER_CURRICULUM,
+    Curriculum,
+    Item,
+    ItemKind,
+)
+
+KINDS_USING = {
+    **dict.fromkeys(["choices", "choices_en"], (ItemKind.CHOICE,)),
+    **dict.fromkeys(["unit", "unit_en", "form"], (ItemKind.NUMBER, ItemKind.FRACTION)),
+    "answer": (ItemKind.NUMBER, ItemKind.FRACTION, ItemKind.TEXT),
+    "answer_en": (ItemKind.TEXT,),
+}
+
+
+class ItemForm(forms.ModelForm[Item]):
+    user: User
+    concept = ConceptField(None, label=_("concept"))
+    choices = forms.Field(
+        label=capfirst(_("choices")), required=False, widget=ChoicesWidget, help_text=_("Tick the right one.")
+    )
+
+    class Meta:
+        widgets = {
+            field: UnfoldAdminTextareaWidget({"rows": 3})
+            for field in ("question", "solution", "question_en", "choices_en", "solution_en")
+        }
+        help_texts = {"answer": _("For short text, put | between the answers that you accept.")}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        concepts = concepts_of(self.user)
+        if self.instance.pk:
+            concepts = concepts.filter(curriculum=self.instance.concept.curriculum_id)
+        if "concept" in self.fields:
+            offer_concepts(self.fields["concept"], concepts)
+        if "answer" in self.fields:
+            self.fields["answer"].required = False
+        self.initial["choices"] = None
+        if self.instance.choices:
+            self.initial["choices"] = Choices(self.instance.choices.splitlines(), self.instance.answer)
+            self.initial["answer"] = ""
+
+    def clean(self) -> None:
+        super().clean()
+        choices = self.cleaned_data.pop("choices")
+        if self.errors:
+            return
+        # The page hides the fields of the other kinds, so what is left in them is not meant.
+        kind = self.cleaned_data["kind"]
+        for field, kinds in KINDS_USING.items():
+            if kind not in kinds:
+                self.cleaned_data[field] = ""
+        with refusal_as_invalid():
+            if kind == ItemKind.CHOICE:
+                self.cleaned_data |= choices.as_item_fields()
+            check_item(Item(pk=self.instance.pk, **self.cleaned_data), by=self.user)
+
+
+class ItemUploadForm(forms.Form):
+    file = TableField(label=_("File of items"))
+    curriculum = forms.ModelChoiceField[Curriculum](
+        None, label=_("Curriculum"), empty_label=None, widget=UnfoldAdminSelectWidget
+    )
+
+    def __init__(self, *args: Any, user: User) -> None:
+        super().__init__(*args)
+        curricula = curricula_of(user)
+        self.fields["curriculum"].queryset = curricula  # type: ignore[attr-defined]
+        followed = curricula.filter(classroom_links__classroom__teachers=user).first()
+        self.initial["curriculum"] = followed or curricula.filter(name=STARTER_CURRICULUM).first()
