@@ -112,8 +112,8 @@ def import_answers(url: str, count: int) -> None:
 def train(seconds: int) -> None:
     """As the admin queues it. The time counts from the first progress that it reports."""
     from knowledge.models import Curriculum
-    from tracing.actions import request_training
     from tracing.models import ModelVersion
+    from tracing.versions.actions.training import request_training
 
     version, _job = request_training(Curriculum.objects.get(name="past"), ModelVersion.Kind.TRANSFORMER)
 

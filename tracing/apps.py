@@ -11,10 +11,10 @@ class TracingConfig(AppConfig):
 
     def ready(self) -> None:
         from classroom.people.rosters.merging import learners_merging
-        from tracing.actions.carry_over import carry_over
-        from tracing.actions.merging import join_histories
-        from tracing.actions.versions import refresh_after_merge
-        from tracing.practice import corrections
+        from tracing.attempts.actions.carry_over import carry_over
+        from tracing.attempts.actions.merging import join_histories
+        from tracing.practice.actions import corrections
+        from tracing.versions.actions.activation import refresh_after_merge
 
         learners_merging.connect(join_histories)
         signals.concept_merged.connect(refresh_after_merge)

@@ -19,7 +19,7 @@ import knowledge.library.attention
 import research.consent.attention
 import research.fidelity.attention
 import research.protocol.steps
-import tracing.attention
+import tracing.attempts.attention
 from classroom.models import Classroom, LessonRun, User
 from classroom.people.access import classrooms_of, user_of
 from classroom.people.addresses import address_warning
@@ -49,7 +49,7 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
         *classroom.gate.attention.notices(user),
         *agents.attention.notices(user),
         *research.consent.attention.notices(user),
-        *tracing.attention.notices(user),
+        *tracing.attempts.attention.notices(user),
         *knowledge.graph_copy.attention.notices(),
         *knowledge.library.attention.notices(user),
         *research.fidelity.attention.notices(user),

@@ -19,7 +19,7 @@ from classroom.people.access import classrooms_of, within_classrooms
 from core.api.fields import IdFilter, OwnRow
 from core.errors import Refusal
 from core.jobs.models import Job, Lane
-from tracing.api.fields import learners_of
+from tracing.attempts.api_fields import learners_of
 from tracing.models import Attempt
 
 

@@ -13,8 +13,8 @@ from agents.feedback.evidence import MAX_SUGGESTED, percent
 from agents.models import ConceptFeedback, Feedback, Query
 from classroom.models import Learner
 from knowledge.models import Concept
+from tracing.mastery.selectors import masteries_of, thresholds_of
 from tracing.models import Level
-from tracing.selectors import masteries_of, thresholds_of
 
 OPEN_CARDS = 3
 

@@ -12,8 +12,8 @@ from agents.feedback.recommendation import URGENCY
 from agents.feedback.wording import MAX_WORDED, Reply, Writer
 from agents.models import Purpose
 from classroom.models import Classroom
+from tracing.mastery.selectors import thresholds_of
 from tracing.models import Level
-from tracing.selectors import thresholds_of
 
 # About as many levels as fit in one reply beside the texts. Thresholds decide the rest.
 MAX_DECIDED = 150

@@ -11,7 +11,7 @@ from agents.feedback.selectors import outdated_texts
 from agents.models import ConceptFeedback, Fallback, Feedback, Wording
 from classroom.models import Classroom, Learner
 from knowledge.curricula.selectors import curriculum_of
-from tracing.selectors import attempts_in
+from tracing.attempts.selectors import attempts_in
 
 
 class Share(NamedTuple):

@@ -15,7 +15,7 @@ from agents.feedback.wording import MAX_WORDED, Reply, Writer
 from agents.models import Feedback, PipelineTrace, Purpose
 from classroom.models import Learner
 from knowledge import graph
-from tracing.selectors import masteries_of
+from tracing.mastery.selectors import masteries_of
 
 if TYPE_CHECKING:
     from langgraph.graph.state import CompiledStateGraph

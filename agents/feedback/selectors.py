@@ -13,8 +13,8 @@ from classroom.models import Activity, Classroom, Learner
 from classroom.people.study_rules import allows
 from knowledge import graph
 from knowledge.curricula.selectors import curriculum_of
+from tracing.mastery.selectors import masteries_in, masteries_of, thresholds_of
 from tracing.models import Mastery
-from tracing.selectors import masteries_in, masteries_of, thresholds_of
 
 
 class Change(StrEnum):

@@ -17,8 +17,8 @@ from knowledge.models import Curriculum
 from live_load.lesson import Round
 from live_load.servers import MANAGE, stop
 from live_load.texts import answer_to
-from tracing.actions import request_training
 from tracing.models import ModelVersion
+from tracing.versions.actions.training import request_training
 
 ANSWERS, DOCUMENTS, SECTIONS = 20_000, 5, 100
 TRAINING_STARTS_WITHIN_SECONDS = 120

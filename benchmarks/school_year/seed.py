@@ -29,7 +29,7 @@ from classroom.safety.actions.flags import acknowledge_alert, alert_teacher
 from core.jobs.inline import finishing_jobs
 from knowledge.library.models import Library
 from knowledge.models import STARTER_CURRICULUM, Concept
-from tracing.actions import import_attempts
+from tracing.attempts.actions.imports import import_attempts
 from tutorproject.demo.gate import REASON, REVISED, VAGUE
 from tutorproject.demo.library import stock_library
 

@@ -55,11 +55,11 @@ from research.outcomes.actions.questions import QuestionPair, create_test, set_q
 from research.outcomes.actions.sittings import open_sitting
 from research.verification.actions import add_probe_set, default_probe_set
 from research.verification.models import ModelCheck
-from tracing.actions import import_attempts
+from tracing.assignments.actions.paper import create_paper_test
+from tracing.assignments.actions.quizzes import create_quiz, set_goals, set_quiz_open
+from tracing.attempts.actions.imports import import_attempts
 from tracing.models import ImportBatch, Inference, Mastery, ModelVersion
-from tracing.practice.exercises import answer_exercise, current_exercise
-from tracing.practice.paper import create_paper_test
-from tracing.practice.quizzes import create_quiz, set_goals, set_quiz_open
+from tracing.practice.actions.exercises import answer_exercise, current_exercise
 from tutorproject.demo.library import DOCUMENTS
 
 DEFAULT_PROBES = files("research.verification") / "default_probes.csv"

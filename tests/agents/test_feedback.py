@@ -15,7 +15,7 @@ from core.live.topics import revision_of
 from knowledge.curricula.actions.graph_import import import_graph
 from knowledge.curricula.selectors import curriculum_of
 from tests.agents.feedback_support import CONCEPTS, EDGES, answer, learner_with_answers
-from tracing.actions import refresh_mastery
+from tracing.versions.actions.activation import refresh_mastery
 
 ENGLISH = {"accept-language": "en"}
 

@@ -8,13 +8,15 @@ from django.utils import timezone
 from core.jobs import run_due
 from core.jobs.models import Job
 from knowledge.curricula.selectors import curriculum_of
-from tests.tracing.test_versions import activate, simulated
-from tracing.actions import import_attempts, inferences, request_training
-from tracing.api import infer
+from tests.tracing.versions.test_versions import activate, simulated
+from tracing.attempts.actions.imports import import_attempts
 from tracing.bkt import DEFAULT_PARAMETERS
-from tracing.inference import MAX_STEPS
+from tracing.mastery.actions import inferences
+from tracing.mastery.api import infer
+from tracing.mastery.inference import MAX_STEPS
+from tracing.mastery.selectors import masteries_of
 from tracing.models import Inference
-from tracing.selectors import masteries_of
+from tracing.versions.actions.training import request_training
 
 
 def test_an_empty_install_infers_with_the_defaults_and_writes_nothing(api_for, teacher):

@@ -17,7 +17,7 @@ from core.errors import Conflict, Forbidden, Refusal
 from core.live.topics import revision_of
 from knowledge.library.models import Library
 from research.protocol import actions, drafts, selectors, steps
-from tracing.practice.exercises import current_exercise
+from tracing.practice.actions.exercises import current_exercise
 
 EVERYTHING = {"treatment": Activity.values, "control": Activity.values}
 

@@ -2,8 +2,8 @@ import io
 
 import pytest
 
-from tracing.actions import import_attempts
-from tracing.exports import write_mastery
+from tracing.attempts.actions.imports import import_attempts
+from tracing.mastery.exports import write_mastery
 
 
 @pytest.fixture

@@ -5,11 +5,11 @@ from django.urls import reverse
 from core.jobs import run_due
 from core.jobs.models import Job
 from knowledge.curricula.actions.graph_import import import_graph
-from tracing.actions import batches
-from tracing.attempt_files import AttemptFile
-from tracing.attention import notices
+from tracing.attempts.actions import batches
+from tracing.attempts.attention import notices
+from tracing.attempts.files import AttemptFile
+from tracing.mastery.selectors import thresholds_of
 from tracing.models import Attempt, ImportBatch, Mastery, ModelVersion
-from tracing.selectors import thresholds_of
 
 
 @pytest.fixture

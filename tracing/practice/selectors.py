@@ -6,9 +6,9 @@ from classroom.models import Classroom, Learner
 from knowledge.curricula.selectors import curriculum_of
 from knowledge.items.selectors import items_for
 from knowledge.models import Concept, Item, Prerequisite
+from tracing.mastery.selectors import masteries_of, thresholds_of
 from tracing.models import Level, QuizQuestion
 from tracing.practice.sequencing import RECENT, Sequencer, Standing
-from tracing.selectors import masteries_of, thresholds_of
 
 
 def items_kept_for_quizzes(classroom: Classroom) -> QuerySet[QuizQuestion, Any]:

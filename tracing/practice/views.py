@@ -13,10 +13,10 @@ from classroom.people.study_rules import allows
 from classroom.safety.selectors import is_offered_support
 from core.live import render_live
 from core.web.http import done, posted_numbers
+from tracing.mastery.selectors import masteries_of, thresholds_of
 from tracing.models import Level
 from tracing.practice import turns
-from tracing.practice.exercises import answer_exercise, current_exercise, move_on
-from tracing.selectors import masteries_of, thresholds_of
+from tracing.practice.actions.exercises import answer_exercise, current_exercise, move_on
 
 QUESTIONS_PER_TURN = 5
 
@@ -52,8 +52,8 @@ def home(request: HttpRequest, learner: Learner) -> HttpResponse:
         request,
         topic=learner.topic,
         socket="/live/practice/",
-        page="practice/page.html",
-        fragment="practice/exercise.html",
+        page="tracing/practice/page.html",
+        fragment="tracing/practice/exercise.html",
         context=context,
         loaded=[learner.classroom],
     )
@@ -81,7 +81,7 @@ def next_exercise(request: HttpRequest, learner: Learner, exercise_id: int) -> H
 def choose_turn(request: HttpRequest, team: Team) -> HttpResponse:
     if not allows(team.classroom, Activity.PRACTICE):
         return redirect("team:home")
-    return render(request, "practice/turns.html", {"team": team, "members": turns.members_of(team)})
+    return render(request, "tracing/practice/turns.html", {"team": team, "members": turns.members_of(team)})
 
 
 @team_action

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from classroom.models import Classroom, Learner, User
 from knowledge.models import STARTER_CURRICULUM, Concept
-from tracing.actions import import_attempts
-from tracing.practice.quizzes import set_goals
+from tracing.assignments.actions.quizzes import set_goals
+from tracing.attempts.actions.imports import import_attempts
 
 GOALS = ["M5-13", "M5-14"]
 LEADING_UP = [

@@ -14,7 +14,7 @@ from classroom.models import Classroom
 from classroom.people.access import teacher_action, teacher_required, user_of
 from core.errors import Refusal
 from core.web.http import done, posted_numbers
-from tracing.selectors import thresholds_of
+from tracing.mastery.selectors import thresholds_of
 
 
 @require_safe

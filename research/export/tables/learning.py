@@ -9,8 +9,8 @@ from research.export.columns import Column, Record, Type
 from research.export.origins import PATHS, Paths
 from research.export.scope import LEARNER, Scope, table
 from research.export.texts import TEXT_STATUS, with_status
+from tracing.mastery.selectors import masteries_in_use, with_levels
 from tracing.models import Attempt, Level
-from tracing.selectors import masteries_in_use, with_levels
 
 CONCEPT = [
     Column("concept", Type.TEXT, "Concept id", "개념 번호", "concept__code"),

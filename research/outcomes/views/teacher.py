@@ -49,7 +49,7 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
         request,
         topic=classroom.topic,
         socket=f"/live/desk/{classroom.pk}/",
-        page="learning/base.html",
+        page="tracing/base.html",
         fragment="research/outcomes/sittings.html",
         context=context,
         loaded=[classroom],

@@ -9,10 +9,10 @@ from core.errors import Refusal
 from knowledge.curricula.actions.graph_import import import_graph
 from research.consent.actions import record_consent
 from research.outcomes.models import FormOrder, Sitting, StudyTest, TestAnswer
-from tracing.actions import import_attempts
+from tracing.assignments.actions.paper import create_paper_test
+from tracing.assignments.actions.paper_files import import_marks
+from tracing.attempts.actions.imports import import_attempts
 from tracing.models import Mastery
-from tracing.practice.paper import create_paper_test
-from tracing.practice.paper_files import import_marks
 
 HEADER = "student,skill,correct,timestamp\n"
 

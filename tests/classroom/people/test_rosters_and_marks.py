@@ -8,9 +8,9 @@ from classroom.people.actions.classrooms import ensure_learners
 from classroom.people.rosters.actions import import_roster
 from core.errors import Refusal
 from knowledge.curricula.actions.graph_import import import_graph
-from tracing.practice.forms import GridForm
-from tracing.practice.paper import create_paper_test
-from tracing.practice.paper_files import grid_rows, import_marks
+from tracing.assignments.actions.paper import create_paper_test
+from tracing.assignments.actions.paper_files import grid_rows, import_marks
+from tracing.assignments.forms import GridForm
 
 
 def teams(classroom):

@@ -16,8 +16,8 @@ from research.consent.models import Consent
 from research.outcomes.actions.questions import QuestionPair, create_test, set_questions
 from research.outcomes.actions.sittings import prepare_sitting
 from research.outcomes.models import TestAnswer
+from tracing.assignments.actions.paper import create_paper_test
 from tracing.models import Attempt
-from tracing.practice.paper import create_paper_test
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from knowledge.curricula.actions.graph_import import import_graph
 from knowledge.curricula.admin import ClassroomCurriculumInline
 from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Concept, Curriculum, Prerequisite
-from tracing.actions import import_attempts
+from tracing.attempts.actions.imports import import_attempts
 from tracing.models import ModelVersion
 
 CONCEPTS, EDGES = b"id,name\na,Counting\nb,Adding\n", b"prerequisite,concept\na,b\n"

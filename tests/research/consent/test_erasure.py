@@ -42,7 +42,7 @@ from research.outcomes.actions.questions import create_test
 from research.outcomes.actions.sittings import assign_forms, close_sitting, open_sitting
 from tests.agents.assistant.conftest import DOCUMENTS, shelve
 from tests.model_server import Scripted
-from tracing.practice.exercises import answer_exercise, current_exercise
+from tracing.practice.actions.exercises import answer_exercise, current_exercise
 
 MARKERS = ["zqleaving", "zqstaying"]
 

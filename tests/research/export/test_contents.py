@@ -24,7 +24,7 @@ from research.consent.actions import choose_team_rule
 from research.outcomes.actions.answers import enter_paper
 from research.outcomes.actions.questions import create_test
 from research.outcomes.actions.sittings import prepare_sitting
-from tracing.actions.attempts import record_attempt
+from tracing.actions import record_attempt
 
 
 def statuses(rows):

@@ -8,11 +8,9 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from tracing.bkt.parameters import DEFAULT_PARAMETERS, Parameters
-from tracing.bkt.transformer.attention import Attention, rotations, window_mask
 from tracing.bkt.transformer.batches import Batch
 from tracing.bkt.transformer.config import Config
 from tracing.bkt.transformer.features import FEATURES, ITEM_EASE
-from tracing.bkt.transformer.scan import p_correct, p_know_before
 
 LOWEST = 1e-4
 # Short of a half by enough to survive rounding. Capping learn and forget too keeps evidence from reversing.
@@ -113,3 +111,81 @@ class Network(nn.Module):
         for block in self.blocks:
             x = block(x, rotation, mask)
         return self.head(self.norm(x))
+
+
+ROPE_BASE = 1000.0
+
+
+def rotations(step: Tensor, head_width: int) -> Tensor:
+    """A unit complex number for each step and pair of channels, shared by all heads."""
+    pairs = torch.arange(0, head_width, 2, dtype=torch.float64, device=step.device)
+    angle = step[:, None, None] * ROPE_BASE ** (-pairs / head_width)
+    return torch.complex(angle.cos().float(), angle.sin().float())
+
+
+def rope(x: Tensor, rotation: Tensor) -> Tensor:
+    """Rotate `x`, of shape (time, heads, channels), so that dot products see only distance in time."""
+    return torch.view_as_real(torch.view_as_complex(x.unflatten(-1, (-1, 2))) * rotation).flatten(-2)
+
+
+def window_mask(step: Tensor, window: int) -> Tensor:
+    """What each step may see of its own block and the one before: its learner's last `window` steps."""
+    keys = torch.arange(2 * window, device=step.device)
+    distance = keys[window:, None] - keys
+    reach = _blocks(step.clamp(max=window - 1), window)[:, None, :, None]
+    return torch.where((distance >= 0) & (distance <= reach), 0.0, -torch.inf)
+
+
+class Attention(nn.Module):
+    def __init__(self, config: Config) -> None:
+        super().__init__()
+        self.config = config
+        self.project = nn.Linear(config.width, 3 * config.width, bias=False)
+        self.output = nn.Linear(config.width, config.width, bias=False)
+
+    def forward(self, x: Tensor, rotation: Tensor, mask: Tensor) -> Tensor:
+        q, k, v = self.project(x).view(len(x), 3, self.config.heads, -1).unbind(1)
+        if self.config.rope:
+            q, k = rope(q, rotation), rope(k, rotation)
+        q, k, v = (_blocks(part, self.config.window).transpose(1, 2) for part in (q, k, v))
+        mixed = F.scaled_dot_product_attention(q, _with_previous(k), _with_previous(v), mask)
+        return self.output(mixed.transpose(1, 2).reshape(-1, self.config.width)[: len(x)])
+
+
+def _blocks(x: Tensor, window: int) -> Tensor:
+    padding = x.new_zeros(-len(x) % window, *x.shape[1:])
+    return torch.cat([x, padding]).unflatten(0, (-1, window))
+
+
+def _with_previous(blocks: Tensor) -> Tensor:
+    return torch.cat([blocks.roll(1, 0), blocks], dim=2)
+
+
+def p_know_before(parameters: Tensor, correct: Tensor, opportunity: Tensor) -> Tensor:
+    """Mastery before each answer, given each answer's five parameters.
+
+    Histories lie end to end, and `opportunity` counts from 0 within each.
+    """
+    prior, learn, forget, guess, slip = parameters.unbind(1)
+    if_unknown = torch.where(correct, guess, 1 - guess)
+    if_known = torch.where(correct, 1 - slip, slip)
+    update = torch.stack(
+        [(1 - learn) * if_unknown, forget * if_known, learn * if_unknown, (1 - forget) * if_known]
+    )
+    begin = torch.stack([1 - prior, 1 - prior, prior, prior])
+    # A step is reached by the answer before it, so its own answer cannot touch it.
+    product = torch.where(opportunity == 0, begin, update.roll(1, -1)).view(2, 2, -1)
+
+    for level in range(int(opportunity.max()).bit_length()):
+        earlier = product.roll(2**level, -1)
+        joined = product[:, :1] * earlier[:1] + product[:, 1:] * earlier[1:]
+        # Rescaling keeps long products in range. It cancels in the end, so it needs no gradient.
+        product = torch.where(opportunity >= 2**level, joined / joined.detach().sum((0, 1)), product)
+
+    unknown, known = product[:, 0]
+    return known / (known + unknown)
+
+
+def p_correct(p_know: Tensor, parameters: Tensor) -> Tensor:
+    *_, guess, slip = parameters.unbind(1)
+    return p_know * (1 - slip) + (1 - p_know) * guess

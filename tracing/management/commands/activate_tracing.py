@@ -6,10 +6,10 @@ from django.core.management.base import CommandError
 from classroom.people.selectors import classroom_named
 from core.jobs import finishing_jobs
 from core.processes.commands import ProductCommand
-from tracing.actions import request_activation
-from tracing.evaluation import comparison_warning
 from tracing.models import ModelVersion
-from tracing.selectors import version_for
+from tracing.versions.actions.activation import request_activation
+from tracing.versions.evaluation import comparison_warning
+from tracing.versions.selectors import version_for
 
 AUTOMATIC = "automatic"
 

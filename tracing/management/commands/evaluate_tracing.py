@@ -11,14 +11,14 @@ from tqdm import tqdm
 
 from core.processes.commands import ProductCommand
 from core.tables import read_file, write_csv
-from tracing.actions.training import MAX_SEED
-from tracing.attempt_files import AttemptRow, read_attempts
-from tracing.attempt_files.reading import some_of
+from tracing.attempts.files import AttemptRow, read_attempts
+from tracing.attempts.files.reading import some_of
 from tracing.bkt import Answers, ClassicBKT, Model, Trace, model_class, scores
 from tracing.bkt.interface import Integers
 from tracing.bkt.leakage import repeated_share
-from tracing.evaluation import REPEATS_THAT_MATTER
 from tracing.models import ModelVersion
+from tracing.versions.actions.training import MAX_SEED
+from tracing.versions.evaluation import REPEATS_THAT_MATTER
 
 MAX_THREADS = 256
 

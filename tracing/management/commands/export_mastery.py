@@ -3,7 +3,7 @@ from typing import Any
 
 from classroom.people.selectors import classroom_named
 from core.processes.commands import ProductCommand
-from tracing.exports import write_mastery
+from tracing.mastery.exports import write_mastery
 
 
 class Command(ProductCommand):

@@ -5,8 +5,8 @@ from typing import Any
 from classroom.people.learner_codes import name_new_learners
 from core.processes.commands import ProductCommand
 from core.tables import read_file
-from tracing.actions import import_attempts
-from tracing.attempt_files.reading import some_of
+from tracing.attempts.actions.imports import import_attempts
+from tracing.attempts.files.reading import some_of
 
 
 class Command(ProductCommand):

@@ -9,11 +9,11 @@ from core.jobs.models import Job
 from core.processes.commands import ProductCommand
 from core.tables import clean
 from knowledge.models import Curriculum
-from tracing.actions import request_training
-from tracing.actions.training import TRAINING_JOB
-from tracing.evaluation import comparison_warning, score_warnings
+from tracing.attempts.selectors import attempts_in
 from tracing.models import ModelVersion
-from tracing.selectors import attempts_in, versions_in_use
+from tracing.versions.actions.training import TRAINING_JOB, request_training
+from tracing.versions.evaluation import comparison_warning, score_warnings
+from tracing.versions.selectors import versions_in_use
 
 
 class Command(ProductCommand):

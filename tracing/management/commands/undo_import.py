@@ -3,7 +3,7 @@ from typing import Any
 
 from core.errors import Refusal
 from core.processes.commands import ProductCommand
-from tracing.actions.undo import undo_import
+from tracing.attempts.actions.undo import undo_import
 from tracing.models import ImportBatch
 
 

@@ -1,0 +1,1 @@
+"""Quizzes, paper tests, and the concepts that a teacher sets for practice."""

@@ -1,0 +1,1 @@
+"""Learners' answers: storing them, importing them from files, and undoing an import."""

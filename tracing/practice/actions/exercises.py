@@ -1,0 +1,181 @@
+"""A learner's exercises: served and answered."""
+
+import random
+from contextlib import suppress
+
+from django.db import transaction
+from django.db.models import Max, Q
+from django.utils.translation import gettext as _
+
+from classroom import events
+from classroom.gate.actions.screens import lock_for_pupils
+from classroom.labelling import Screening
+from classroom.models import Activity, Learner
+from classroom.people.study_rules import require_allowed
+from classroom.safety.actions.flags import act_on_screening
+from classroom.safety.redactable import new_salt
+from classroom.safety.screening import screen_text
+from core.errors import Conflict, Refusal
+from core.live import notify
+from core.text.typed import accept_text
+from knowledge.curricula.actions.curricula import concept_in
+from knowledge.curricula.selectors import curriculum_of
+from knowledge.items.actions.items import generate_item
+from knowledge.items.grading import grade
+from knowledge.items.selectors import items_for
+from knowledge.models import Concept, Item
+from tracing.actions import record_attempt
+from tracing.events import Kind
+from tracing.models import Exercise
+from tracing.practice.models import MAX_KEPT_LENGTH, MAX_TYPED_LENGTH, NOTHING_KEPT
+from tracing.practice.selectors import items_kept_for_quizzes, next_concept, quiz_questions_due
+
+DRAWS_FOR_A_NEW_QUESTION = 12
+
+
+def current_exercise(learner: Learner, *, focus: int | None = None) -> Exercise | None:
+    """What is on the learner's screen, served now if nothing is. Reloading never skips a question."""
+    require_allowed(learner.classroom, Activity.PRACTICE)
+    if exercise := _still_current(learner, focus):
+        return exercise
+    with transaction.atomic():
+        events.lock(learner.classroom)
+        if exercise := _still_current(learner, focus):
+            return exercise
+        untried = learner.exercises.filter(is_current=True, tries=0)
+        untried.filter(NOTHING_KEPT).delete()
+        untried.update(quiz_question=None)  # Kept for what was typed; its quiz may ask the question again.
+        learner.exercises.filter(is_current=True).update(is_current=False)
+        if question := quiz_questions_due(learner).first():
+            assert question.item is not None  # Only paper questions lack one, and they are never due.
+            return learner.exercises.create(item=question.item, quiz_question=question)
+        concept = next_concept(learner, focus=focus)
+        return learner.exercises.create(item=_item_for(learner, concept)) if concept else None
+
+
+def answer_exercise(exercise: Exercise, typed: str | None, *, try_number: int) -> None:
+    """Grade a try; None gives up. A repeated request, whose `try_number` is spent, changes nothing."""
+    if typed is not None:
+        typed = accept_text(typed, limit=MAX_TYPED_LENGTH, if_empty=_("Write your answer first."))
+        # Apart from grading, which refuses whatever is not an answer and would roll an alert back.
+        if not (screening := screen_text(typed)).is_clear:
+            _keep_for_teacher(exercise, typed, screening)
+        if screening.distress:
+            with suppress(Refusal):  # A call for help is not met with "write one number".
+                _grade_try(exercise, typed, try_number)
+            return
+    _grade_try(exercise, typed, try_number)
+
+
+@transaction.atomic
+def _keep_for_teacher(exercise: Exercise, typed: str, screening: Screening) -> None:
+    """Later words join the earlier ones, so that they never hide a call for help."""
+    events.lock(exercise.learner.classroom)
+    row = Exercise.objects.filter(pk=exercise.pk).first()
+    if row is None or typed in row.call_for_help.splitlines():
+        return
+    earlier = [] if row.redacted_at else row.flags
+    was_unscreened, row.mistaken_flags = row.is_unscreened, []
+    row.take(screening)
+    known = [flag for flag in earlier if flag not in row.flags]
+    row.flags, row.is_unscreened = [*earlier, *row.flags], row.is_unscreened or was_unscreened
+    row.call_for_help = f"{row.call_for_help}\n{typed}".strip()[-MAX_KEPT_LENGTH:]
+    _save_new_text(row)
+    act_on_screening(row, known=known)
+
+
+def _save_new_text(exercise: Exercise) -> None:
+    """An exercise can be erased while it is on screen. What is typed afterwards must be erasable too."""
+    if exercise.written:
+        exercise.salt, exercise.redacted_at = exercise.salt or new_salt(), None
+    exercise.save()
+
+
+@transaction.atomic
+def _grade_try(exercise: Exercise, typed: str | None, try_number: int) -> None:
+    learner = exercise.learner
+    lock_for_pupils(learner.classroom)
+    require_allowed(learner.classroom, Activity.PRACTICE)
+    exercise = Exercise.objects.filter(pk=exercise.pk).first() or exercise
+    if exercise.is_over or try_number != exercise.tries + 1:
+        return
+    if not Exercise.objects.filter(pk=exercise.pk, is_current=True).exists():
+        raise Conflict(_("This page is out of date. Please reload it and try again."))
+    item = exercise.item
+    if exercise.quiz_question and not exercise.quiz_question.quiz.is_open:
+        raise Conflict(_("This quiz has ended."))
+    if item.is_retired:
+        raise Conflict(_("Your teacher has taken this question away."))
+    is_right = typed is not None and grade(item, typed)
+
+    if try_number == 1:
+        exercise.first_answer, exercise.was_right_first = typed or "", is_right
+        if not learner.exercises.filter(item=item, tries__gt=0).exists():
+            concept = concept_in(learner.classroom, item.concept)
+            exercise.attempt = record_attempt(learner, concept, is_right, item_label=_label(item), by=learner)
+    exercise.tries, exercise.is_solved = try_number, is_right
+    exercise.is_over = is_right or typed is None or try_number >= _tries_allowed(exercise)
+    _save_new_text(exercise)
+    if not (try_number == 1 and exercise.attempt):  # A new attempt has logged and announced itself.
+        events.record(
+            learner.classroom, Kind.EXERCISE_REPEATED, learner, exercise=exercise.pk, right=is_right
+        )
+        notify(learner.topic, learner.classroom.topic)
+
+
+@transaction.atomic
+def move_on(exercise: Exercise) -> None:
+    Exercise.objects.filter(pk=exercise.pk, is_over=True).update(is_current=False)
+    notify(exercise.learner.topic)
+
+
+def fresh_item(concept: Concept, seen: set[int], rng: random.Random) -> Item:
+    """A generated item, and one that is not in `seen` unless the generator has next to none left."""
+    for _draw in range(DRAWS_FOR_A_NEW_QUESTION):
+        item = generate_item(concept, rng.randrange(2**31))
+        if item.pk not in seen:
+            break
+    return item
+
+
+def _still_current(learner: Learner, focus: int | None) -> Exercise | None:
+    """An untried exercise gives way to a quiz, to its quiz's closing, and to a concept asked for."""
+    on_screen = learner.exercises.filter(is_current=True)
+    exercise = on_screen.select_related("item__concept", "quiz_question__quiz").first()
+    if exercise is None or (exercise.item.is_retired and not exercise.is_over):
+        return None
+    if exercise.tries:
+        return exercise
+    due = quiz_questions_due(learner).first()
+    if due or exercise.quiz_question:
+        return exercise if exercise.quiz_question == due else None
+    if exercise.item.concept.curriculum_id != curriculum_of(learner.classroom).pk:
+        return None
+    is_wanted = (
+        focus in {None, exercise.item.concept_id}
+        or next_concept(learner, focus=focus) == exercise.item.concept
+    )
+    return exercise if is_wanted else None
+
+
+def _item_for(learner: Learner, concept: Concept) -> Item:
+    """Teachers' own items come first, then generated ones, and failing both the one seen longest ago."""
+    tried = learner.exercises.filter(item__concept=concept, tries__gt=0)
+    seen = set(tried.values_list("item", flat=True))
+    kept = set(items_kept_for_quizzes(learner.classroom))
+    authored = items_for(learner.classroom).filter(concept=concept).exclude(pk__in=kept)
+    if item := authored.exclude(pk__in=seen).order_by("pk").first():
+        return item
+    if concept.generator:
+        return fresh_item(concept, seen | kept, random.Random(f"{learner.pk}:{concept.pk}:{tried.count()}"))
+    return authored.annotate(last=Max("exercises", filter=Q(exercises__learner=learner))).earliest("last")
+
+
+def _tries_allowed(exercise: Exercise) -> int:
+    is_either_or = len(exercise.item.local_choices) == 2
+    return 1 if exercise.quiz_question_id or is_either_or else 2
+
+
+def _label(item: Item) -> str:
+    """A generator's questions are nearly all asked once, so for learning difficulty they count as one."""
+    return item.generator or f"item {item.pk}"

@@ -1,0 +1,45 @@
+"""The heat map's cells. There are thousands, which a template's loop would take too long to write."""
+
+import hashlib
+from typing import NamedTuple
+
+from django.urls import reverse
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+
+from classroom.models import Learner
+from tracing.models import Level
+from tracing.reports.selectors import Standing, Summary
+
+
+class HeatRow(NamedTuple):
+    learner: Learner
+    url: str
+    cells: SafeString
+
+    @property
+    def digest(self) -> str:
+        """Goes in the row's id, so that a live update replaces the rows that changed and skips the rest."""
+        return hashlib.sha256(f"{self.learner.code} {self.cells}".encode()).hexdigest()[:16]
+
+
+def heat_rows(
+    learners: list[Learner], columns: list[Summary], standings: dict[int, list[Standing]]
+) -> list[HeatRow]:
+    words = {level: escape(level.label) for level in Level} | {Level.UNKNOWN: "?"}
+
+    def cell(url: str, concept: int, standing: Standing | None) -> str:
+        # The row's heading is the keyboard's one stop.
+        if standing is None:
+            return f'<td data-level="unknown"><a href="{url}" tabindex="-1">·</a></td>'
+        figure = "" if standing.level == Level.UNKNOWN else f" <small>{standing.percent}</small>"
+        link = f'<a href="{url}?concept={concept}" tabindex="-1">{words[standing.level]}{figure}</a>'
+        return f'<td data-level="{standing.level}">{link}</td>'
+
+    rows = []
+    for learner in learners:
+        url = reverse("mastery:learner", args=[learner.classroom_id, learner.pk])
+        own = {standing.concept.pk: standing for standing in standings[learner.pk]}
+        cells = "".join(cell(url, column.concept.pk, own.get(column.concept.pk)) for column in columns)
+        rows.append(HeatRow(learner, url, mark_safe(cells)))  # Ids, numbers and our own words: nobody's text.
+    return rows

@@ -1,0 +1,1 @@
+"""Trained models: fitting one, judging it, and putting it to use in a classroom."""
