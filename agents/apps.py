@@ -9,4 +9,4 @@ class AgentsConfig(AppConfig):
     def ready(self) -> None:
         # These connect their receivers.
         import agents.assistant.documents
-        import agents.redaction  # noqa: F401
+        import agents.calls.redaction  # noqa: F401

@@ -1,6 +1,6 @@
 """Importing these modules registers their job handlers."""
 
-import agents.answering
+import agents.answers.jobs
 import agents.assistant.jobs
 import agents.feedback.jobs
 import agents.observability.exchange  # noqa: F401

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-import agents.attention
+import agents.calls.attention
 import classroom.gate.attention
 import classroom.integrations.attention
 import knowledge.graph_copy.attention
@@ -47,7 +47,7 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
     warnings = {address_warning(request, room): room for room in classrooms.filter(pk__in=one_per_address)}
     notices = [
         *classroom.gate.attention.notices(user),
-        *agents.attention.notices(user),
+        *agents.calls.attention.notices(user),
         *research.consent.attention.notices(user),
         *tracing.attempts.attention.notices(user),
         *knowledge.graph_copy.attention.notices(),

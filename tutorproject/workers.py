@@ -4,8 +4,8 @@ from importlib import import_module
 
 from django.conf import settings
 
-from agents.profiles import default_profile
-from agents.providers import completer
+from agents.calls.profiles import default_profile
+from agents.calls.providers import completer
 from core.jobs.child import ChildWorker
 from core.jobs.models import Lane
 from core.jobs.worker import Worker

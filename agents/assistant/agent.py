@@ -21,12 +21,12 @@ from agents.assistant.focus import Focus
 from agents.assistant.memory import Memory
 from agents.assistant.savings.tool import savings_actions
 from agents.assistant.tools import Action, FinalAnswer, actions_for
-from agents.ledger import CallFailed, ModelNotReady, OverCap, call_model
+from agents.calls.ledger import CallFailed, ModelNotReady, OverCap, call_model
+from agents.calls.moderation import screen_model_words
+from agents.calls.profiles import profile_for
+from agents.calls.providers import Message, ToolCall
+from agents.calls.replies import json_object_in
 from agents.models import Purpose, Turn
-from agents.moderation import screen_model_words
-from agents.profiles import profile_for
-from agents.providers import Message, ToolCall
-from agents.replies import json_object_in
 from core.errors import Refusal
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from django.dispatch import receiver
 
 from agents.assistant import vectors
 from agents.assistant.summaries import write_summary
-from agents.ledger import CallFailed
+from agents.calls.ledger import CallFailed
 from agents.models import Outcome, Provider
 from core.jobs import Lane, Lease, TryLater, enqueue, handler
 from core.language import Reader, Role

@@ -17,8 +17,8 @@ from agents.assistant.memory import Memory
 from agents.assistant.savings.intent import continues_a_calculation
 from agents.assistant.savings.reply import reply_about_savings, reply_from_a_fact
 from agents.assistant.vectors import uses_provider
+from agents.calls.profiles import profile_for
 from agents.models import Turn
-from agents.profiles import profile_for
 from classroom.safety.screening import UNHURRIED, screen_text
 from core.language import Role
 from knowledge.calculators.sentences import arithmetic_in

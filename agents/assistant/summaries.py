@@ -7,9 +7,9 @@ from agents.assistant.evidence import Rejected, as_data
 from agents.assistant.grounding import check_plain
 from agents.assistant.links import without_links
 from agents.assistant.support import check_support, premises_of
-from agents.ledger import call_model
+from agents.calls.ledger import call_model
+from agents.calls.providers import Message
 from agents.models import Purpose
-from agents.providers import Message
 from core.language import Reader
 from knowledge.library.models import Document
 from knowledge.library.search.excerpts import sentences_of

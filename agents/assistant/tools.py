@@ -10,8 +10,8 @@ from agents.assistant.desk import Desk
 from agents.assistant.evidence import Evidence
 from agents.assistant.figures import Figure, figures_of
 from agents.assistant.focus import Focus
+from agents.calls.providers import Tool
 from agents.models import Turn
-from agents.providers import Tool
 from core.errors import Refusal
 from knowledge.calculators.arithmetic import evaluate
 from knowledge.calculators.expressions import Number, tokens_of

@@ -2,7 +2,7 @@
 
 from django.conf import settings
 
-from agents.ledger import CallFailed, ModelNotReady, embed_texts
+from agents.calls.ledger import CallFailed, ModelNotReady, embed_texts
 from agents.models import Turn
 from classroom.models import Classroom
 from knowledge.library.models import Document, Library

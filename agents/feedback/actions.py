@@ -7,11 +7,11 @@ from django.db.models import QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from agents.calls.profiles import profile_for
 from agents.feedback.evidence import Advice, paths_of
 from agents.feedback.pipeline import advise
 from agents.feedback.selectors import current_feedback, is_held_back, mastery_is_behind, policy_of
 from agents.models import ConceptFeedback, Feedback, FeedbackPolicy, Release
-from agents.profiles import profile_for
 from classroom import events
 from classroom.events import Actor, EventKind
 from classroom.models import Activity, Classroom, Learner, User

@@ -4,11 +4,11 @@ from enum import StrEnum, auto
 from django.db.models import QuerySet
 from django.utils import translation
 
+from agents.calls.profiles import profile_for
 from agents.feedback.evidence import Estimate, paths_of
 from agents.feedback.pipeline import estimates_of
 from agents.feedback.recommendation import Recommender
 from agents.models import ConceptFeedback, Feedback, FeedbackPolicy, Release
-from agents.profiles import profile_for
 from classroom.models import Activity, Classroom, Learner
 from classroom.people.study_rules import allows
 from knowledge import graph

@@ -9,12 +9,12 @@ from typing import Any, Generic, TypeVar
 from django.conf import settings
 from pydantic import BaseModel, ValidationError
 
+from agents.calls.ledger import CallFailed, ModelNotReady, call_model
+from agents.calls.replies import json_object_in
 from agents.feedback.evidence import Words
 from agents.feedback.grounding.briefs import Brief, Claim
 from agents.feedback.grounding.checker import Checker, Rejected
-from agents.ledger import CallFailed, ModelNotReady, call_model
 from agents.models import Fallback, Outcome, Purpose, Wording
-from agents.replies import json_object_in
 from classroom.models import Classroom
 from classroom.safety.screening import screen_reply
 from knowledge.curricula.selectors import curriculum_of

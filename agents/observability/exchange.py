@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from django.conf import settings
 from django.db import transaction
 
-from agents import system_prompts
+from agents.calls import system_prompts
 from agents.models import Delivery, LangfuseContact, PipelineTrace, Purpose, TraceRating
 from agents.observability import outbox
 from core.errors import Refusal

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agents.models import Delivery, LangfuseContact, PipelineTrace, TraceRating
+from agents.observability.models import Delivery, LangfuseContact, PipelineTrace, TraceRating
 from core.jobs import Lane, enqueue, queue
 from core.jobs.models import Job
 

@@ -10,8 +10,8 @@ from typing import Any
 from django.db import connection, transaction
 from django.utils import timezone
 
-from agents.models import PipelineTrace, TraceStep
 from agents.observability import outbox
+from agents.observability.models import PipelineTrace, TraceStep
 from classroom.models import Classroom
 from classroom.safety.scrubbing import scrub_soon
 from classroom.safety.signals import redacted

@@ -9,7 +9,7 @@ from classroom.models import Learner
 register = template.Library()
 
 
-@register.inclusion_tag("feedback/printable.html")
+@register.inclusion_tag("agents/feedback/printable.html")
 def printable_feedback(learner: Learner) -> dict[str, Any]:
     """The opening of the newest feedback that the pupil may see, less texts whose level has changed."""
     feedback = visible_feedback(learner)

@@ -12,7 +12,7 @@ register = template.Library()
 register.filter("as_blocks", blocks_in)
 
 
-@register.inclusion_tag("library/entries.html")
+@register.inclusion_tag("agents/assistant/entries.html")
 def library_entries(classroom: Classroom) -> dict[str, Any]:
     """The way into each library that is open to the classroom."""
     return {"libraries": list_usable_libraries(classroom)}

@@ -9,7 +9,7 @@ gc.disable()
 django.setup()
 # Not Daphne's server: importing it makes an event loop, which forks must not share.
 for name in (
-    "agents.providers.openai",
+    "agents.calls.providers.openai",
     "openai.resources.chat",
     "langgraph.graph",
     "tutorproject.urls",

@@ -9,11 +9,11 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from agents.assistant.vectors import uses_provider
+from agents.calls.moderation import moderation_model
+from agents.calls.profiles import profile_for
+from agents.calls.providers.base import DEFAULT_URLS, RETENTION_FLAGS
 from agents.models import Provider, Purpose
-from agents.moderation import moderation_model
 from agents.observability import outbox
-from agents.profiles import profile_for
-from agents.providers.base import DEFAULT_URLS, RETENTION_FLAGS
 from classroom.integrations.webhooks.actions import webhooks_of
 from classroom.models import Classroom, Study
 from classroom.people.models.slots import Activity

@@ -6,10 +6,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from agents.aliases import model_id_problem
+from agents.calls.aliases import model_id_problem
+from agents.calls.profiles import profile_for
+from agents.calls.system_prompts import current_system_prompt
 from agents.models import Provider, Purpose
-from agents.profiles import profile_for
-from agents.system_prompts import current_system_prompt
 from classroom.models import Activity, Condition, Lesson, Mode, Phrase, Study
 from research.protocol.changes import LESSON_FIELDS, lesson_label
 from research.protocol.models import Protocol

@@ -7,7 +7,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from agents.aliases import model_id_problem
+from agents.calls.aliases import model_id_problem
 from agents.models import Provider
 from classroom.models import Classroom, Condition, Course, Lesson
 from research.protocol.actions import MAX_MODEL_ID_LENGTH, MAX_SEED_LENGTH

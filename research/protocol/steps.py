@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from agents.profiles import profile_for, set_up_problem
+from agents.calls.profiles import profile_for, set_up_problem
 from classroom.models import Learner, LessonRun, Study, User
 from classroom.people.study_rules import unallocated_classrooms
 from core.web.attention import Notice

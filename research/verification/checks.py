@@ -8,7 +8,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from agents.options import read_numbered
+from agents.answers.options import read_numbered
 from classroom.labelling import inspect_answer
 from classroom.labelling.sentences import read_sentences
 from core.tables import fold

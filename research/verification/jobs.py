@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from agents.ledger import CallFailed, call_model
+from agents.calls.ledger import CallFailed, call_model
 from agents.models import ModelCall, Outcome, Purpose
 from classroom.labelling import rules_hash
 from core.errors import Refusal

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from agents.profiles import default_profile
+from agents.calls.profiles import default_profile
 from classroom.models import Study
 from classroom.people.access import user_of
 from classroom.people.admin.base import refusal_as_message

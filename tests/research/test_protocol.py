@@ -1,11 +1,11 @@
 import pytest
 from django.urls import reverse
 
-from agents import system_prompts
-from agents.aliases import is_moving_alias
 from agents.assistant.actions import ask, start_thread
+from agents.calls import system_prompts
+from agents.calls.aliases import is_moving_alias
+from agents.calls.ledger import ModelNotReady, call_model
 from agents.feedback.actions import request_feedback, write_feedback
-from agents.ledger import ModelNotReady, call_model
 from agents.models import ModelCall, ModelPin, ModelProfile, Purpose
 from classroom.events import first_broken_link
 from classroom.lessons.actions.lessons import Saved, copy_course, save_lesson

@@ -7,8 +7,8 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 from django.utils import timezone
 
+from agents.calls.system_prompts import current_system_prompt, pin_for_study
 from agents.models import AnswerGuard, ModelCall, ModelPin, ModelProfile, Purpose
-from agents.system_prompts import current_system_prompt, pin_for_study
 from classroom.models import Study
 from core.errors import Conflict, Refusal
 from core.jobs import run_due

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from agents.connection import last_connection_test
+from agents.calls.connection import last_connection_test
 from agents.models import Outcome
 from classroom.models import User
 from classroom.people.access import classrooms_of

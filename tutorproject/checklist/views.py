@@ -15,9 +15,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST, require_safe
 
-from agents.connection import last_connection_test, remedy_for, try_connection
+from agents.calls.connection import last_connection_test, remedy_for, try_connection
+from agents.calls.profiles import default_profile, set_up_problem
 from agents.models import Outcome
-from agents.profiles import default_profile, set_up_problem
 from classroom.models import School
 from classroom.people.access import classrooms_of, user_of
 from classroom.people.actions.accounts import create_teachers

@@ -2,8 +2,8 @@
 
 from django.db import transaction
 
+from agents.calls.profiles import default_profile
 from agents.feedback.actions import request_feedback_for
-from agents.profiles import default_profile
 from classroom.models import Classroom, Condition, School, User
 from classroom.people.actions.cards import current_card
 from classroom.people.actions.classrooms import add_learners, create_classroom

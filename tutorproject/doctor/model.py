@@ -9,10 +9,10 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agents.connection import remedy_for
+from agents.calls.connection import remedy_for
+from agents.calls.profiles import profile_for, set_up_problem
+from agents.calls.providers.base import DEFAULT_URLS, reply_for_status
 from agents.models import ModelCall, ModelProfile, Outcome, Provider
-from agents.profiles import profile_for, set_up_problem
-from agents.providers.base import DEFAULT_URLS, reply_for_status
 from classroom.models import Study
 from research.protocol.steps import needs_a_model
 from tutorproject.doctor.findings import TIMEOUT_SECONDS, Finding, Status

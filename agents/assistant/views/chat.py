@@ -15,8 +15,8 @@ from agents.assistant.access import known_libraries, require_usable, threads_of,
 from agents.assistant.views.closed import says_when_closed
 from agents.assistant.views.exchanges import exchanges_in, with_first_question
 from agents.assistant.views.suggestions import suggestions_for
+from agents.calls.profiles import profile_for
 from agents.models import Thread, Turn
-from agents.profiles import profile_for
 from classroom.gate.views.hints import prompt_hint
 from classroom.models import Activity, Learner, Team
 from classroom.people.access import holder_action, holder_required, is_preview
@@ -75,8 +75,8 @@ def conversation(
         request,
         topic=owner.topic,
         socket="/live/card/",
-        page="library/chat_page.html",
-        fragment="library/chat.html",
+        page="agents/assistant/chat_page.html",
+        fragment="agents/assistant/chat.html",
         context=context,
         loaded=[owner.classroom],
         page_context=lambda: {"is_preview": is_preview(request), "is_team": isinstance(owner, Team)},

@@ -23,6 +23,6 @@ def says_when_closed(view: Callable[..., HttpResponseBase]) -> Callable[..., Any
                 raise
             card = card_of(request)
             context = {"is_team": card and isinstance(card.holder, Team)}
-            return render(request, "library/closed_page.html", context, status=closed.status)
+            return render(request, "agents/assistant/closed_page.html", context, status=closed.status)
 
     return wrapper

@@ -89,7 +89,7 @@ def citation(request: HttpRequest, citation_id: int) -> HttpResponse:
     cited = reader.citation(citation_id)
     back = f"{reader.way_back_to_thread(cited.turn.thread)}#turn-{cited.turn_id}"
     if cited.document is None or is_left_behind(cited.document):
-        return render(request, "library/source_gone.html", {"citation": cited, "back": back})
+        return render(request, "agents/assistant/source_gone.html", {"citation": cited, "back": back})
     place = Place(cited.quote, cited.page, cited.paragraph)
     return _show(request, cited.document, place, citation=cited, back=back)
 
@@ -136,7 +136,7 @@ def _show(request: HttpRequest, shown: Document, place: Place, **context: object
     if _is_pdf(shown):
         quote = place.quote if sheet.is_cited else ""
         context["overlay"] = pdf.overlay(_bytes_of(shown), sheet.number, quote)
-    return render(request, "library/source.html", {"document": shown, "sheet": sheet, **context})
+    return render(request, "agents/assistant/source.html", {"document": shown, "sheet": sheet, **context})
 
 
 def _number(request: HttpRequest, name: str) -> int | None:

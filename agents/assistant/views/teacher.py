@@ -20,7 +20,7 @@ from classroom.safety.redactable import flagged
 from core.web.http import done
 
 THREADS_A_PAGE = 30
-PAGE = "library/teacher_page.html"
+PAGE = "agents/assistant/teacher_page.html"
 
 _KEPT = Q(turns__redacted_at=None)
 _FLAGGED = _KEPT & flagged("turns__")
@@ -51,7 +51,7 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
             "rows": [(each, latest[each.latest_id]) for each in page],
         }
 
-    return render_for_teacher(request, classroom, PAGE, "library/threads.html", context)
+    return render_for_teacher(request, classroom, PAGE, "agents/assistant/threads.html", context)
 
 
 @require_safe
@@ -62,7 +62,7 @@ def thread(request: HttpRequest, classroom: Classroom, thread_id: int) -> HttpRe
         request,
         classroom,
         PAGE,
-        "library/thread.html",
+        "agents/assistant/thread.html",
         lambda: {"thread": shown, "exchanges": exchanges_in(shown)},
     )
 

@@ -54,7 +54,7 @@ def try_library(request: HttpRequest, library_id: int) -> HttpResponse:
         "question": question,
         "error": error,
     }
-    return render(request, "library/trial.html", context)
+    return render(request, "agents/assistant/trial.html", context)
 
 
 def _answer(library: Library, question: str, earlier: list[Tried]) -> Tried:

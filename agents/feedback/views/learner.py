@@ -22,8 +22,8 @@ def home(request: HttpRequest, learner: Learner) -> HttpResponse:
         request,
         topic=learner.topic,
         socket="/live/card/",
-        page="feedback/home.html",
-        fragment="feedback/feedback.html",
+        page="agents/feedback/home.html",
+        fragment="agents/feedback/feedback.html",
         context=lambda: _context(learner),
         loaded=[learner.classroom],
     )

@@ -5,10 +5,10 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from agents.calls.profiles import profile_for
 from agents.feedback import actions, overview
 from agents.feedback.selectors import change_since, latest_feedback, policy_of
 from agents.models import Release
-from agents.profiles import profile_for
 from classroom.gate.views.desk.pages import render_for_teacher
 from classroom.models import Classroom
 from classroom.people.access import teacher_action, teacher_required, user_of
@@ -39,7 +39,7 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
         }
 
     return render_for_teacher(
-        request, classroom, "feedback/teacher_page.html", "feedback/class.html", context
+        request, classroom, "agents/feedback/teacher_page.html", "agents/feedback/class.html", context
     )
 
 
@@ -61,7 +61,7 @@ def learner(request: HttpRequest, classroom: Classroom, learner_id: int) -> Http
         }
 
     return render_for_teacher(
-        request, classroom, "feedback/teacher_page.html", "feedback/learner.html", context
+        request, classroom, "agents/feedback/teacher_page.html", "agents/feedback/learner.html", context
     )
 
 

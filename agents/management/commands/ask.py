@@ -17,7 +17,7 @@ from agents.assistant.jobs import HISTORY_TURNS
 from agents.assistant.language import language_of
 from agents.assistant.memory import Memory
 from agents.assistant.respond import may_not_be_sent, respond
-from agents.profiles import default_profile
+from agents.calls.profiles import default_profile
 from core.errors import Refusal
 from core.jobs import finishing_jobs
 from core.language import SCREENING_ROLES, Role

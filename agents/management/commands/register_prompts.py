@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from agents.calls.system_prompts import EDITABLE, own_prompt
 from agents.observability import outbox
 from agents.observability.exchange import copy_prompt
-from agents.system_prompts import EDITABLE, own_prompt
 from core.errors import Refusal
 from core.processes.commands import ProductCommand
 

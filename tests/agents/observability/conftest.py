@@ -3,7 +3,7 @@ from contextlib import suppress
 import pytest
 
 from agents import observability
-from agents.ledger import CallFailed, call_model
+from agents.calls.ledger import CallFailed, call_model
 from agents.models import Purpose
 from tests.langfuse_server import KEYS, LangfuseServer
 

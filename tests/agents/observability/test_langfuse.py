@@ -8,18 +8,18 @@ from django.urls import reverse
 from django.utils import timezone
 from opentelemetry import trace as opentelemetry
 
+from agents.calls.system_prompts import add_version, current_system_prompt, shipped_prompt
 from agents.feedback.actions import write_feedback
 from agents.models import Delivery, ModelCall, PipelineTrace, Purpose
 from agents.observability import client, outbox
 from agents.observability.ratings import rate
-from agents.system_prompts import add_version, current_system_prompt, shipped_prompt
 from classroom.models import Learner
 from classroom.safety.actions.redaction import redact
 from core.errors import Conflict
 from core.jobs import finishing_jobs, run_due
 from core.jobs.models import Job
 from core.jobs.queue import claim
-from tests.agents.feedback_support import learner_with_answers
+from tests.agents.feedback.feedback_support import learner_with_answers
 
 
 def a_minute_later():

@@ -3,10 +3,10 @@ import hashlib
 import pytest
 from django.urls import reverse
 
-from agents import system_prompts
-from agents.ledger import call_model
+from agents.calls import system_prompts
+from agents.calls.ledger import call_model
+from agents.calls.system_prompts import add_version, choose_version, current_system_prompt, shipped_prompt
 from agents.models import Purpose, SystemPrompt
-from agents.system_prompts import add_version, choose_version, current_system_prompt, shipped_prompt
 from core.errors import Refusal
 
 ADD = "/admin/agents/systemprompt/add/"

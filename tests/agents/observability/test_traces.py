@@ -4,13 +4,13 @@ import pytest
 from django.urls import reverse
 
 from agents import observability
-from agents.caps import set_daily_cap
+from agents.calls.caps import set_daily_cap
+from agents.calls.ledger import OverCap, call_model
 from agents.feedback.actions import write_feedback
-from agents.ledger import OverCap, call_model
 from agents.models import Delivery, PipelineTrace, Purpose, TraceRating
 from core.jobs.models import Job
 from core.live.topics import revision_of
-from tests.agents.feedback_support import learner_with_answers
+from tests.agents.feedback.feedback_support import learner_with_answers
 
 
 def page_of(trace):

@@ -6,7 +6,7 @@ from django.apps import apps
 from django.db import connection
 from lxml import html
 
-from agents.providers import openai
+from agents.calls.providers import openai
 from classroom.events import first_broken_link
 from classroom.gate.actions.prompts import release_prompt, submit_prompt
 from classroom.gate.actions.reviews import review_prompt

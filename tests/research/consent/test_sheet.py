@@ -6,7 +6,7 @@ from django.apps import apps
 from django.core.management import call_command
 from django.db import models
 
-from agents.ledger import call_model
+from agents.calls.ledger import call_model
 from agents.models import Purpose
 from core.language import Model, Role
 from research.consent.sheet import sheet_for

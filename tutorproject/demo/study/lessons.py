@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from agents import guard
+from agents.answers import guard
+from agents.calls.system_prompts import current_system_prompt
 from agents.models import ModelCall, Outcome, Provider, Purpose
-from agents.system_prompts import current_system_prompt
 from classroom.gate.actions.answers import ANSWER_JOB, record_answer
 from classroom.gate.actions.prompts import submit_prompt
 from classroom.gate.actions.reviews import review_prompt

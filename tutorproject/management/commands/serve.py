@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandError
 
-from agents.profiles import default_profile
+from agents.calls.profiles import default_profile
 from core.database.connections import one_process_at_a_time
 from core.processes.commands import ProductCommand
 from core.web import network

@@ -1,0 +1,1 @@
+"""Answering a team's prompt in a lesson."""

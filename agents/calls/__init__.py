@@ -1,0 +1,1 @@
+"""Calling a chat model: providers, profiles, system prompts, daily caps and the ledger."""

@@ -1,0 +1,48 @@
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from agents.calls.caps import usages_today
+from agents.calls.profiles import default_profile, profile_for, set_up_problem
+from agents.models import ModelCall
+from agents.observability.attention import notices as langfuse_notices
+from classroom.models import Classroom, User
+from classroom.people.access import classrooms_of
+from core.web.attention import Notice
+
+LONGEST_DAY = timedelta(hours=26)
+
+
+def notices(user: User) -> Iterator[Notice]:
+    profile = default_profile()
+    if profile.is_placeholder:
+        yield Notice(_("No model is connected, so answers are placeholders. Set GENERATOR in the .env file."))
+    elif problem := set_up_problem(profile, None):
+        yield Notice(problem, urgent=True)
+
+    yield from _daily_caps(user)
+    yield from langfuse_notices(user)
+    # An administrator hears of other people's classrooms once for the study, as its researchers do.
+    in_studies = Classroom.objects.filter(teachers=user).exclude(study=None)
+    one_of_each = {classroom.study_id: classroom for classroom in in_studies}
+    problems = {study: set_up_problem(profile_for(room), room) for study, room in one_of_each.items()}
+    for classroom in in_studies:
+        if problem := problems[classroom.study_id]:
+            yield Notice(f"{classroom}: {problem}", reverse("desk:home", args=[classroom.pk]), urgent=True)
+
+
+def _daily_caps(user: User) -> Iterator[Notice]:
+    # Others have used nothing today, in any time zone, and have no cap of their own that could be zero.
+    lately = ModelCall.objects.filter(classroom=OuterRef("pk"), created_at__gte=timezone.now() - LONGEST_DAY)
+    watched = classrooms_of(user).filter(Exists(lately) | Q(daily_cap__isnull=False))
+    for classroom, usage in usages_today(list(watched)).items():
+        page = reverse("admin:classroom_classroom_change", args=[classroom.pk], fragment="daily_cap-group")
+        if usage.refusal:
+            yield Notice(f"{classroom}: {usage.refusal}", page, urgent=True)
+        elif usage.is_near_cap:
+            warning = _("The daily cap is nearly used up.")
+            yield Notice(f"{classroom}: {warning} {usage}", page)
