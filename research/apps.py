@@ -8,7 +8,7 @@ class ResearchConfig(AppConfig):
 
     def ready(self) -> None:
         from classroom.people.rosters.merging import learners_merging
-        from research.merging import check_consent, keep_one_form_order
+        from research.consent.merging import check_consent, keep_one_form_order
 
         learners_merging.connect(check_consent)
         learners_merging.connect(keep_one_form_order)

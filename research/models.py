@@ -1,4 +1,4 @@
-"""Each subject keeps its own tables; Django finds them here."""
+"""Each feature keeps its own tables; Django finds them here."""
 
 from research.coding import models as coding  # noqa: F401
 from research.consent import models as consent  # noqa: F401

@@ -25,7 +25,7 @@ from classroom.people.access import classrooms_of, user_of
 from classroom.people.addresses import address_warning
 from core.jobs.models import Job
 from core.web.attention import Notice
-from research.access import studies_of
+from research.protocol.access import studies_of
 from tutorproject import after_restore
 from tutorproject.checklist.steps import checklist_for
 from tutorproject.doctor.findings import Status

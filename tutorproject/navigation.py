@@ -10,7 +10,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from classroom.models import User
-from research.access import studies_of
+from research.protocol.access import studies_of
 
 SECTIONS = [
     (

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 
 from classroom.models import Classroom, User
 from classroom.people.access import View, classrooms_of, user_of
-from research.access import studies_of
+from research.protocol.access import studies_of
 
 
 def classrooms_kept_by(user: User) -> QuerySet[Classroom]:

@@ -16,13 +16,13 @@ from core.errors import Refusal
 from core.jobs.queue import open_jobs
 from core.uploads import FileForm, Preview, Sample, rehearsal, upload_page
 from core.uploads.blanks import template_response
-from research.access import researcher_action, researcher_required, studies_of
 from research.consent import actions, erasure, files, receipts, selectors
 from research.consent.access import keeper_required
 from research.consent.forms import GridForm
 from research.consent.models import Consent, Erasure, TeamRule
 from research.consent.sheet import sheet_for
-from research.pages import study_page
+from research.protocol.access import researcher_action, researcher_required, studies_of
+from research.protocol.pages import study_page
 
 
 def _page(request: HttpRequest, name: str, study: Study, title: str, **context: Any) -> HttpResponse:

@@ -13,10 +13,10 @@ from classroom.models import Study, User
 from classroom.safety.backlog import screen_backlog
 from core.errors import Conflict, Forbidden
 from core.jobs import Lane, Lease, enqueue
-from research.access import studies_of
 from research.export.archive import Built, build_archive
 from research.export.models import Archive
 from research.export.selectors import is_outdated
+from research.protocol.access import studies_of
 
 EXPORT_JOB = "research.export"
 

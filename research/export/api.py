@@ -14,9 +14,9 @@ from core.api.downloads import attachment, download_action
 from core.api.errors import ErrorSerializer
 from core.api.fields import IdFilter, OwnRow
 from core.jobs import collect_open
-from research.access import studies_of
 from research.export.actions import EXPORT_JOB, discard_outdated_archives, open_for_download, request_export
 from research.export.models import Archive, ArchiveDownload
+from research.protocol.access import studies_of
 
 ZIP = "application/zip"
 

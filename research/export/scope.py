@@ -10,13 +10,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from classroom.models import Condition, LessonRun, Membership, Study, Team
+from research.analysis.summaries import summaries_by_arm
 from research.consent.selectors import SharedWork, exportable_learners
 from research.export.columns import DERIVED, Column, Record, Table, Type
 from research.export.origins import Origin, Paths
 from research.export.texts import Texts
 from research.fidelity.selectors import fidelity
 from research.protocol.selectors import counted_classrooms
-from research.summaries import summaries_by_arm
 
 SHARED = [
     Column("study", Type.TEXT, "Study", "연구", DERIVED),

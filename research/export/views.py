@@ -6,12 +6,12 @@ from django.utils.translation import gettext as _
 
 from classroom.models import Learner, Study
 from classroom.people.access import user_of
-from research.access import researcher_action, researcher_required
 from research.consent.selectors import exportable_learners, rule_in_words, team_rule
 from research.export.actions import discard_outdated_archives, open_for_download, request_export
 from research.export.models import Archive
 from research.export.selectors import archives_of
-from research.pages import study_page
+from research.protocol.access import researcher_action, researcher_required
+from research.protocol.pages import study_page
 from research.protocol.selectors import counted_classrooms
 
 

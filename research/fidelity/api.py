@@ -13,9 +13,9 @@ from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
 from classroom.models import Condition
 from core.api.fields import LARGEST_ID
-from research.access import studies_of
 from research.fidelity.checks import CHECKS
 from research.fidelity.selectors import Scope, fidelity
+from research.protocol.access import studies_of
 
 
 class ScopeSerializer(serializers.Serializer):

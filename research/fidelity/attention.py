@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from classroom.models import Event, User
 from core.web.attention import Notice
-from research.access import studies_of
 from research.fidelity.selectors import misses_since
+from research.protocol.access import studies_of
 
 # A miss cannot be undone, so its notice has to lapse. The dashboard keeps it.
 NOTICE_DAYS = 14

@@ -8,15 +8,15 @@ from django.utils.translation import gettext as _
 
 from classroom.models import Condition, Lesson, Study
 from core.errors import Refusal
-from research.access import researcher_required
+from research.analysis.summaries import summaries_by_arm
 from research.fidelity import display, selectors
 from research.fidelity.api import ScopeSerializer
 from research.fidelity.checks import CHECKS
 from research.fidelity.evidence import evidence_for
 from research.fidelity.selectors import Scope
-from research.pages import study_page
+from research.protocol.access import researcher_required
+from research.protocol.pages import study_page
 from research.protocol.selectors import counted_classrooms
-from research.summaries import summaries_by_arm
 
 ROWS_PER_PAGE = 50
 

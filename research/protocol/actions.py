@@ -18,9 +18,9 @@ from classroom.models import Activity, Classroom, Condition, Lesson, Study, Stud
 from classroom.people.study_rules import awaits_allocation, is_frozen
 from core.errors import Conflict, Refusal
 from core.text.typed import accept_text
-from research.access import lock_study
 from research.outcomes.selectors import answers_to_earlier_wordings
 from research.protocol import drafts, randomisation
+from research.protocol.access import lock_study
 from research.protocol.drafts import DEFAULT_ALLOWED, Allowed
 from research.protocol.events import Kind
 from research.protocol.models import Allocation, Protocol, RehearsalMark

@@ -8,7 +8,7 @@ from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
 from classroom.models import Classroom, Study
 from classroom.people.api.classrooms import ArmField
-from research.access import studies_of
+from research.protocol.access import studies_of
 from research.protocol.models import Protocol
 
 

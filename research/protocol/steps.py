@@ -10,9 +10,9 @@ from agents.calls.profiles import profile_for, set_up_problem
 from classroom.models import Learner, LessonRun, Study, User
 from classroom.people.study_rules import unallocated_classrooms
 from core.web.attention import Notice
-from research.access import studies_of
 from research.export.models import Archive
 from research.outcomes.models import Phase, TestAnswer
+from research.protocol.access import studies_of
 from research.protocol.selectors import current, enrolled_classrooms
 from research.verification.models import ModelCheck
 from research.verification.selectors import standing_check

@@ -11,12 +11,12 @@ from django.views.decorators.http import require_safe
 from classroom.models import Activity, Lesson, Study
 from classroom.people.access import user_of
 from core.web.forms import refusal_as_error
-from research.access import researcher_action, researcher_required, studies_of
-from research.pages import study_page
 from research.protocol import actions, drafts, grid, selectors
+from research.protocol.access import researcher_action, researcher_required, studies_of
 from research.protocol.changes import changes_between
 from research.protocol.forms import FreezeForm, HandForm, LessonsForm, ModelForm, RandomiseForm, RehearsalForm
 from research.protocol.models import Protocol
+from research.protocol.pages import study_page
 from research.protocol.steps import model_problem, steps_for
 
 

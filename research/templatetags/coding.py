@@ -1,8 +1,8 @@
 from django import template
 from django.utils.translation import gettext_lazy as _
 
+from research.analysis.statistics.agreement import Gap
 from research.coding.selectors.results import Agreement
-from research.statistics.agreement import Gap
 
 register = template.Library()
 

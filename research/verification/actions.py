@@ -14,7 +14,7 @@ from agents.models import Purpose
 from classroom.models import Study, User
 from core.errors import Conflict
 from core.jobs import Lane, Lease, enqueue
-from research.access import lock_study
+from research.protocol.access import lock_study
 from research.protocol.actions import profile_of
 from research.protocol.models import Protocol
 from research.verification.models import ModelCheck, ProbeSet

@@ -7,7 +7,7 @@ from unfold.admin import ModelAdmin
 
 from classroom.people.access import user_of
 from classroom.people.admin.base import ReadOnly
-from research.access import studies_of
+from research.protocol.access import studies_of
 from research.verification.models import ModelCheck
 from research.verification.selectors import checks_of
 from research.verification.views import report_page

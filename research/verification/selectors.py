@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from classroom.models import Study, User
-from research.access import studies_of
+from research.protocol.access import studies_of
 from research.protocol.models import Protocol
 from research.protocol.selectors import current, draft_of
 from research.verification.checks import Name

@@ -13,8 +13,8 @@ from classroom.people.admin.base import refusal_as_message
 from core.errors import Refusal
 from core.tables import limits, write_csv
 from core.web.http import posted_numbers
-from research.access import researcher_action, researcher_required
-from research.pages import study_page
+from research.protocol.access import researcher_action, researcher_required
+from research.protocol.pages import study_page
 from research.verification import actions, selectors
 from research.verification.checks import Method, Name
 from research.verification.models import ModelCheck, ProbeSet

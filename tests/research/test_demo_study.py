@@ -3,10 +3,10 @@ from django.urls import reverse
 
 from classroom.models import Classroom, Study, User
 from core.jobs import run_due
+from research.analysis.summaries import summaries_by_arm
 from research.coding.models import Sample
 from research.coding.selectors.queues import queues_of
 from research.fidelity.selectors import fidelity
-from research.summaries import summaries_by_arm
 from tutorproject.demo.study import seed_study_once, study_sign_ins
 
 

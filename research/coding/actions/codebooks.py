@@ -13,8 +13,8 @@ from django.utils.translation import gettext as _
 from classroom.models import Study
 from core.errors import Conflict, Refusal
 from core.text.typed import accept_text
-from research.access import lock_study
 from research.coding.models import Codebook, Dimension, TextKind
+from research.protocol.access import lock_study
 
 DEFAULT_CODEBOOK = Path(__file__).parent.parent / "default_codebook.toml"
 MAX_CATEGORIES = 9  # One for each digit key.

@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 from classroom.models import Study, User
 from classroom.people.actions.accounts import SignIn, check_usernames, issue_password, lift_lock_out
 from core.errors import Conflict, Forbidden
-from research.access import studies_of
 from research.coding.access import coders_of
+from research.protocol.access import studies_of
 
 
 def create_coder(study: Study, username: str) -> SignIn:

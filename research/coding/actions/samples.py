@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from classroom.labelling.reasons import narrative_score
 from classroom.models import Study, User
 from core.errors import Conflict, Refusal
+from research.analysis.statistics import sampling
 from research.coding.access import coders_of
 from research.coding.actions.codebooks import lock_codebook
 from research.coding.models import CodingTask, Sample, SampleItem, TextKind
@@ -16,7 +17,6 @@ from research.coding.selectors.labels import labels_of
 from research.coding.selectors.queues import questions_for, queue_holding
 from research.coding.selectors.texts import SOURCE_FIELDS, codable_texts
 from research.outcomes.actions.questions import accept_seed
-from research.statistics import sampling
 
 MAX_SAMPLE_SIZE = 10_000
 Part, Role = SampleItem.Part, CodingTask.Role

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from research.coding.models import Dimension, Sample, SampleItem
-from research.coding.selectors.labels import Label, labels_of
-from research.statistics.agreement import (
+from research.analysis.statistics.agreement import (
     CrossTable,
     Estimate,
     Gap,
@@ -14,6 +12,8 @@ from research.statistics.agreement import (
     kappa,
     proportion,
 )
+from research.coding.models import Dimension, Sample, SampleItem
+from research.coding.selectors.labels import Label, labels_of
 
 Part = SampleItem.Part
 

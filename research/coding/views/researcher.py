@@ -7,7 +7,6 @@ from classroom.models import Study
 from classroom.people.access import user_of
 from classroom.people.actions.accounts import SignIn
 from core.web.forms import refusal_as_error
-from research.access import researcher_action, researcher_required
 from research.coding import forms
 from research.coding.access import coders_of
 from research.coding.actions import codebooks, coders, samples
@@ -15,7 +14,8 @@ from research.coding.models import Dimension, TextKind
 from research.coding.selectors.labels import samples_of
 from research.coding.selectors.results import results_of
 from research.coding.selectors.texts import codable_texts
-from research.pages import study_page
+from research.protocol.access import researcher_action, researcher_required
+from research.protocol.pages import study_page
 
 
 @require_safe

@@ -7,8 +7,8 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from core.processes.commands import ProductCommand
-from research.access import study_named
 from research.consent.sheet import sheet_for
+from research.protocol.access import study_named
 
 
 class Command(ProductCommand):

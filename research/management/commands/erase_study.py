@@ -1,7 +1,7 @@
 from typing import Any
 
-from research.access import study_named
 from research.consent.commands import ErasingCommand
+from research.protocol.access import study_named
 
 
 class Command(ErasingCommand):

@@ -5,8 +5,8 @@ from django.core.management.base import CommandParser
 
 from core.language import SCREENING_ROLES
 from core.processes.commands import ProductCommand
-from research.access import study_named
 from research.export.actions import export_to_file
+from research.protocol.access import study_named
 
 
 class Command(ProductCommand):

@@ -6,8 +6,8 @@ from django.core.management.base import CommandParser
 from classroom.people.selectors import classroom_named
 from core.errors import Refusal
 from core.processes.commands import ProductCommand
-from research.access import study_named
 from research.export.chains import Verdict, heads_in, verify
+from research.protocol.access import study_named
 
 
 class Command(ProductCommand):

@@ -8,7 +8,7 @@ from django.core.management.base import CommandError
 from core.jobs import finishing_jobs
 from core.processes.commands import ProductCommand
 from core.tables import read_file
-from research.access import study_named
+from research.protocol.access import study_named
 from research.verification.actions import add_probe_set, request_check
 from research.verification.models import ModelCheck
 from research.verification.selectors import report

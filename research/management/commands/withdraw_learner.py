@@ -4,8 +4,8 @@ from typing import Any
 from classroom.models import Learner
 from core.errors import Refusal
 from core.tables import clean
-from research.access import study_named
 from research.consent.commands import ErasingCommand
+from research.protocol.access import study_named
 
 
 class Command(ErasingCommand):

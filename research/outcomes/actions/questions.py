@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from classroom.models import Study
 from core.errors import Conflict, Refusal
 from core.text.typed import accept_text
+from research.analysis.statistics.sampling import MAX_SEED
 from research.outcomes.models import Form, StudyTest, TestQuestion
-from research.statistics.sampling import MAX_SEED
 
 DEFAULT_TEST = Path(__file__).parent.parent / "default_test.toml"
 MAX_QUESTIONS = 20

@@ -11,6 +11,7 @@ from classroom.events import Actor
 from classroom.gate.live import notify_all_screens
 from classroom.models import Classroom
 from core.errors import Conflict, Refusal
+from research.analysis.statistics.sampling import shuffled
 from research.outcomes.actions.questions import lock_test
 from research.outcomes.events import Kind
 from research.outcomes.models import Form, FormOrder, Phase, Sitting
@@ -20,7 +21,6 @@ from research.outcomes.selectors import (
     standing_answers,
     study_test_of,
 )
-from research.statistics.sampling import shuffled
 
 
 @transaction.atomic

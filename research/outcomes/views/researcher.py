@@ -6,12 +6,12 @@ from django.shortcuts import get_object_or_404, redirect
 from classroom.models import Study
 from classroom.people.admin.base import refusal_as_message
 from core.web.forms import refusal_as_error
-from research.access import researcher_required
 from research.outcomes.actions.questions import QuestionPair, create_test, set_questions
 from research.outcomes.forms import NewTestForm, QuestionFormSet
 from research.outcomes.models import StudyTest
 from research.outcomes.selectors import earlier_wordings, progress_of, question_pairs
-from research.pages import study_page
+from research.protocol.access import researcher_required
+from research.protocol.pages import study_page
 
 
 @researcher_required

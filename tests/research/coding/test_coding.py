@@ -10,6 +10,7 @@ from classroom.labelling import Screening
 from classroom.models import User
 from classroom.safety.actions.flags import set_flag_mistaken
 from core.errors import Conflict, Refusal
+from research.analysis.statistics.agreement import Gap
 from research.coding.actions.codebooks import Category, create_codebook, save_dimension
 from research.coding.actions.samples import close_sample, draw_sample, rate
 from research.coding.models import CodingTask, TextKind
@@ -21,7 +22,6 @@ from research.consent.actions import record_consent
 from research.outcomes.actions.answers import enter_paper
 from research.outcomes.actions.questions import QuestionPair, create_test, set_questions
 from research.outcomes.actions.sittings import prepare_sitting
-from research.statistics.agreement import Gap
 from tests.research.simulation import ACCURACY, NARRATIVE, Simulation
 
 

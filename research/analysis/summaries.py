@@ -12,11 +12,11 @@ from django.db.models.functions import Length
 from django.utils.translation import gettext as _
 
 from classroom.models import Classroom, Condition, Mode, PromptVersion, Study
+from research.analysis.statistics.arms import DRAWS, Comparison, compare
 from research.coding.selectors.scores import final_test_scores
 from research.consent.selectors import SharedWork
 from research.outcomes.models import Phase
 from research.protocol.selectors import counted_classrooms
-from research.statistics.arms import DRAWS, Comparison, compare
 
 
 class Observed(NamedTuple):

@@ -3,9 +3,9 @@ import pytest
 from django.urls import reverse
 from scipy import stats
 
+from research.analysis.statistics.arms import compare
+from research.analysis.summaries import summaries_by_arm
 from research.consent.actions import choose_team_rule, record_consent
-from research.statistics.arms import compare
-from research.summaries import summaries_by_arm
 from tests.research.simulation import Simulation
 
 

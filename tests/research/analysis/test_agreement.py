@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score
 
-from research.statistics.agreement import Z_95, Gap, Weights, cross_table, kappa, proportion
-from research.statistics.sampling import draw
+from research.analysis.statistics.agreement import Z_95, Gap, Weights, cross_table, kappa, proportion
+from research.analysis.statistics.sampling import draw
 
 SHARES = np.array([[0.25, 0.06, 0.02], [0.04, 0.25, 0.08], [0.01, 0.05, 0.24]])
 

@@ -1,0 +1,1 @@
+"""Summaries by arm, and the statistics behind them."""
