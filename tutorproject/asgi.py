@@ -4,7 +4,7 @@ import django
 from channels.routing import ProtocolTypeRouter, URLRouter
 from channels.sessions import CookieMiddleware
 
-from tutorproject.pooled_requests import PooledHandler
+from tutorproject.server.pooled_requests import PooledHandler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tutorproject.settings")
 django.setup(set_prefix=False)

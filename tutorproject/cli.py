@@ -13,8 +13,8 @@ from pathlib import Path
 from core.database import full_disk
 from core.processes.logs import log_what_python_would_print
 from core.processes.priority import give_way
-from tutorproject import home_lock, home_marks
-from tutorproject.environment import IN_CHECKOUT, load_environment
+from tutorproject.server import home_lock, home_marks
+from tutorproject.server.environment import IN_CHECKOUT, load_environment
 
 # Their standard error is a log. Any other command's is read by the person who ran it.
 SERVICES = {"serve", "worker", "run_child_worker"}
@@ -106,7 +106,7 @@ def _replay_journal() -> None:
     from django.utils import translation
 
     from core.processes.commands import has_pending_migrations
-    from tutorproject import replay
+    from tutorproject.backups import replay
 
     try:
         if replay.is_in_step() or has_pending_migrations():

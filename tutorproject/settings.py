@@ -15,10 +15,10 @@ from django.core.exceptions import ImproperlyConfigured, RequestAborted
 from core.language import ReadingModels
 from core.language.catalogue import models_folder
 from core.web.network import own_hosts
-from tutorproject import home_marks, scaled
-from tutorproject.environment import ASSET_DIR, load_environment, stored_secret_key
-from tutorproject.mail_settings import mail_settings
-from tutorproject.theme import UNFOLD  # noqa: F401
+from tutorproject.backoffice.theme import UNFOLD  # noqa: F401
+from tutorproject.server import home_marks, scaled_settings
+from tutorproject.server.environment import ASSET_DIR, load_environment, stored_secret_key
+from tutorproject.server.mail_settings import mail_settings
 
 django_stubs_ext.monkeypatch()
 
@@ -198,14 +198,14 @@ CHILD_JOB_THREADS = {"tracing": 1, "heavy": 1}
 
 REDIS_URL = text("REDIS_URL")
 if REDIS_URL:
-    scaled.require_scaled_set_up(REDIS_URL, DATABASES["default"])
-    DATABASES["default"] = scaled.pooled(DATABASES["default"], number("DATABASE_POOL_SIZE"))
+    scaled_settings.require_scaled_set_up(REDIS_URL, DATABASES["default"])
+    DATABASES["default"] = scaled_settings.pooled(DATABASES["default"], number("DATABASE_POOL_SIZE"))
     CACHES["default"] |= {
         "BACKEND": "core.scaled.cache.SharedCache",
         "LOCATION": REDIS_URL,
         "KEY_PREFIX": "tutorgate",
     }
-    CHANNEL_LAYERS["processes"] = scaled.layer_between_processes(REDIS_URL)
+    CHANNEL_LAYERS["processes"] = scaled_settings.layer_between_processes(REDIS_URL)
     JOB_THREADS |= {"gate": 4, "answers": 64, "model": 32}
 
 STATIC_URL = "/static/"
@@ -226,7 +226,7 @@ LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 SESSION_ENGINE = "core.web.sessions"
 SESSION_COOKIE_NAME = "tutorgate_session"
-CSRF_FAILURE_VIEW = "tutorproject.views.csrf_failure"
+CSRF_FAILURE_VIEW = "tutorproject.server.views.csrf_failure"
 
 # Name and address together, so that a pupil guessing on a tablet does not lock the teacher's phone out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]

@@ -1,8 +1,8 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from tutorproject import views
 from tutorproject.doctor import views as doctor
+from tutorproject.server import views
 
 handler400 = views.bad_request
 handler500 = views.server_error
@@ -17,7 +17,7 @@ urlpatterns = [
     path("learner/", include("agents.urls")),
     path("calculators/", include("knowledge.calculators.urls")),
     path("traces/", include("agents.observability.urls")),
-    path("admin/setup/", include("tutorproject.checklist.urls")),
+    path("admin/setup/", include("tutorproject.backoffice.checklist.urls")),
     path("admin/doctor/", admin.site.admin_view(doctor.page), name="doctor"),
     path("admin/mastery/<int:classroom_id>/", include("tracing.reports.urls")),
     path("admin/quizzes/<int:classroom_id>/", include("tracing.assignments.urls")),

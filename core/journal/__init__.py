@@ -1,7 +1,7 @@
 """A journal of withdrawals, erasures and revocations, which a restore must not undo.
 
 An entry is a row, written in its action's transaction, and then a line of a file outside the database. So a
-line without a row is something that a restored database has missed: see `tutorproject.replay`.
+line without a row is something that a restored database has missed: see `tutorproject.backups.replay`.
 
 Ids are used again after a restore, and by every other school. An entry therefore names a row by its id and
 by the fingerprint of something that only that row has.

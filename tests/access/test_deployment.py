@@ -7,7 +7,7 @@ from http.client import HTTPConnection
 import pytest
 
 from tests.server import Server, run_command
-from tutorproject.body_limits import ANYONE, STAFF, UPLOAD
+from tutorproject.server.body_limits import ANYONE, STAFF, UPLOAD
 
 HOST = "tutor.school.test"
 PROXIED = {"Host": HOST, "X-Forwarded-Proto": "https"}

@@ -20,7 +20,7 @@ from tests.access.roles import MAY_SEE, PEOPLE
 from tests.access.rows import all_rows, listed_rows, page_rows
 from tests.access.world import build_world
 from tutorproject.asgi import sockets
-from tutorproject.body_limits import UPLOAD_ROUTES
+from tutorproject.server.body_limits import UPLOAD_ROUTES
 
 CATCH_ALLS = {"admin/(?P<url>.*)$", "api/v1/(?!schema$)"}
 HOMES = {"/admin/", "/admin/classroom/", "/admin/search/"}

@@ -8,7 +8,7 @@ import pytest
 
 from tests.homes import files_holding
 from tests.server import run_command
-from tutorproject import home_lock
+from tutorproject.server import home_lock
 
 pytestmark = pytest.mark.database
 

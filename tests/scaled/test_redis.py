@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from core.scaled import cache as shared_cache
 from core.scaled.cache import SharedCache
-from tutorproject import scaled
+from tutorproject.server import scaled_settings as scaled
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,1 @@
+"""The admin's frame: its theme, sidebar, home page and set-up checklist."""

@@ -15,9 +15,9 @@ from core import journal
 from core.errors import Refusal
 from core.jobs import roster
 from core.journal.backup_register import backups_folder, forget_unfinished
-from tutorproject import home_lock, home_marks
 from tutorproject.backups import sqlite
-from tutorproject.environment import KEY_LOCK
+from tutorproject.server import home_lock, home_marks
+from tutorproject.server.environment import KEY_LOCK
 
 ABANDONED_SECONDS = 24 * 60 * 60
 

@@ -18,8 +18,7 @@ from core.errors import Refusal
 from core.journal.backup_register import register, registered_while_unfinished
 from knowledge.library.models import Document
 from research.export.models import Archive
-from tutorproject import schema_versions
-from tutorproject.backups import postgresql, sqlite
+from tutorproject.backups import postgresql, schema_versions, sqlite
 from tutorproject.backups.archive import DATABASE, HOME, Manifest, Writer, flush_to_disk, is_backup
 from tutorproject.backups.folder import is_left_out, refusing_failures, remove_abandoned, workspace
 

@@ -19,12 +19,12 @@ from core.errors import Refusal
 from core.journal import backup_register
 from core.journal.backup_register import backups_folder
 from knowledge.library.models import Library
-from tutorproject import home_lock, home_marks, schema_versions
-from tutorproject.backups import archive, postgresql, sqlite
+from tutorproject.backups import archive, postgresql, schema_versions, sqlite
 from tutorproject.backups.archive import DATABASE, HOME, Manifest
 from tutorproject.backups.folder import is_left_out, refusing_failures, workspace
 from tutorproject.backups.making import back_up
-from tutorproject.first_run import ADMINISTRATOR
+from tutorproject.server import home_lock, home_marks
+from tutorproject.server.first_run import ADMINISTRATOR
 
 ENV, ARCHIVED_ENV, KEY = ".env", ".env.from-backup", "secret-key"
 # A school overwrites what these name. The one that was backed up may still be running on them.

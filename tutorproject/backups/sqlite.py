@@ -12,7 +12,7 @@ from core.database import full_disk
 from core.database.snapshot import snapshot
 from core.database.sqlite.checkpoints import LOCK_SUFFIX
 from core.errors import Refusal
-from tutorproject.schema_versions import Migration
+from tutorproject.backups.schema_versions import Migration
 
 USUAL_NAME = "tutorgate.sqlite3"
 HEADER = b"SQLite format 3\0"

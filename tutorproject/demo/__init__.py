@@ -12,7 +12,7 @@ from tutorproject.demo.gate import play_lesson
 from tutorproject.demo.library import stock_library
 from tutorproject.demo.practice import simulate_practice
 from tutorproject.demo.screening import take_as_clear
-from tutorproject.first_run import ADMINISTRATOR, generated_password
+from tutorproject.server.first_run import ADMINISTRATOR, generated_password
 
 SCHOOL = "가상초등학교 (simulated)"
 CLASSROOMS = [("5-1", Condition.TREATMENT, "teacher"), ("5-2", Condition.CONTROL, "teacher2")]

@@ -11,7 +11,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from tutorproject.after_restore import about_being_a_copy
+from tutorproject.backups.after_restore import about_being_a_copy
 from tutorproject.doctor import mail, services, storage
 from tutorproject.doctor.findings import Finding, Status
 from tutorproject.doctor.model import model, with_studies_and_calls

@@ -13,7 +13,7 @@ from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
 from core.database import full_disk
-from tutorproject import schema_versions
+from tutorproject.backups import schema_versions
 from tutorproject.doctor.findings import TIMEOUT_SECONDS, Finding, Status
 
 TOO_LITTLE_BYTES = 200 * 2**20

@@ -20,7 +20,7 @@ def page(request: HttpRequest) -> HttpResponse:
         "findings": [(TITLES[name], finding) for name, finding in found.items()],
         "statuses": {finding.status for finding in found.values()},
     }
-    return render(request, "setup/doctor.html", context)
+    return render(request, "tutorproject/doctor/page.html", context)
 
 
 def _for_a_teacher(finding: Finding) -> Finding:

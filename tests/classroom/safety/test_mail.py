@@ -8,7 +8,7 @@ from classroom.safety.actions.flags import acknowledge_alert
 from core.jobs import run_due
 from core.jobs.models import Job
 from tests.classroom.safety.texts import DISTRESS
-from tutorproject.mail_settings import mail_settings
+from tutorproject.server.mail_settings import mail_settings
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from research.consent.actions import record_consent
 from research.protocol.actions import draft_lessons, draft_model, freeze, randomise
 from tutorproject.demo.screening import take_as_clear
 from tutorproject.demo.study import coding, lessons
-from tutorproject.first_run import generated_password
+from tutorproject.server.first_run import generated_password
 
 NAME = "프롬프트 되돌림 연구 (simulated)"
 SCHOOL = "가상연구초등학교 (simulated)"

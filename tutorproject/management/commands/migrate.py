@@ -7,8 +7,8 @@ from django.db import DEFAULT_DB_ALIAS, connection
 
 from core.errors import Refusal
 from core.processes.commands import has_pending_migrations
-from tutorproject import home_marks
-from tutorproject.snapshots import snapshot_before_migrating
+from tutorproject.backups.snapshots import snapshot_before_migrating
+from tutorproject.server import home_marks
 
 
 class Command(migrate.Command):

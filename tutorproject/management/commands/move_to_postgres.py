@@ -7,9 +7,9 @@ from django.utils import timezone
 from core.errors import Refusal
 from core.journal import backup_register
 from core.processes.commands import ProductCommand
-from tutorproject import home_lock, home_marks
 from tutorproject.backups import sqlite
-from tutorproject.moving import move_to_postgres
+from tutorproject.backups.moving import move_to_postgres
+from tutorproject.server import home_lock, home_marks
 
 
 class Command(ProductCommand):

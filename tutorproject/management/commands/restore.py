@@ -10,11 +10,11 @@ from django.utils import timezone
 from core import journal
 from core.database.connections import connect_directly
 from core.processes.commands import ProductCommand
-from tutorproject import home_marks
-from tutorproject.after_restore import about_being_a_copy
+from tutorproject.backups.after_restore import about_being_a_copy
+from tutorproject.backups.old_copies import holds_text_erased_since
+from tutorproject.backups.replay import Replayed, replay_journal
 from tutorproject.backups.restoring import ARCHIVED_ENV, ENV, restore
-from tutorproject.old_copies import holds_text_erased_since
-from tutorproject.replay import Replayed, replay_journal
+from tutorproject.server import home_marks
 
 
 class Command(ProductCommand):

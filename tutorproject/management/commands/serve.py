@@ -9,16 +9,22 @@ from agents.calls.profiles import default_profile
 from core.database.connections import one_process_at_a_time
 from core.processes.commands import ProductCommand
 from core.web import network
-from tutorproject import after_restore, demo
+from tutorproject import demo
+from tutorproject.backups import after_restore
+from tutorproject.backups.first_entries import begin_journal
+from tutorproject.backups.replay import replay_journal
+from tutorproject.backups.snapshots import snapshot_database, taking_turns
 from tutorproject.demo.study import seed_study_once, study_sign_ins
-from tutorproject.first_entries import begin_journal
-from tutorproject.first_run import first_sign_in
-from tutorproject.reading_models import fetch_in_background
-from tutorproject.replay import replay_journal
-from tutorproject.second_renderer import configured_renderer
-from tutorproject.snapshots import snapshot_database, taking_turns
-from tutorproject.tuning import BACKLOG, IDLE_CONNECTION_SECONDS, tune_for_serving, use_the_faster_event_loop
-from tutorproject.workers import worker_for
+from tutorproject.server.first_run import first_sign_in
+from tutorproject.server.reading_models import fetch_in_background
+from tutorproject.server.second_renderer import configured_renderer
+from tutorproject.server.tuning import (
+    BACKLOG,
+    IDLE_CONNECTION_SECONDS,
+    tune_for_serving,
+    use_the_faster_event_loop,
+)
+from tutorproject.server.workers import worker_for
 
 # The only message that a page ever sends is its heartbeat.
 MAX_SOCKET_MESSAGE_BYTES = 1024
@@ -56,7 +62,7 @@ class Command(ProductCommand):
         from daphne.server import Server
 
         from tutorproject.asgi import application, pages
-        from tutorproject.bounded_requests import bound_requests
+        from tutorproject.server.bounded_requests import bound_requests
 
         def on_ready() -> None:
             settings.LISTENING_ON = (host, server.listening_addresses[0][1])

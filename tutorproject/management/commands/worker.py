@@ -12,9 +12,9 @@ from django.db import OperationalError, connection
 
 from core.jobs.roster import QUEUES
 from core.processes.commands import ProductCommand, has_pending_migrations
-from tutorproject.reading_models import fetch_in_background
-from tutorproject.replay import replay_journal
-from tutorproject.workers import worker_for
+from tutorproject.backups.replay import replay_journal
+from tutorproject.server.reading_models import fetch_in_background
+from tutorproject.server.workers import worker_for
 
 # Library answers, and indexing.
 READING_QUEUES = {"model", "tracing"}

@@ -1,5 +1,0 @@
-"""Moving an embedded school's database to PostgreSQL: all of it, or nothing."""
-
-from tutorproject.moving.move import move_to_postgres
-
-__all__ = ["move_to_postgres"]

@@ -1,0 +1,26 @@
+import sys
+from collections.abc import Collection
+from importlib import import_module
+
+from django.conf import settings
+
+from agents.calls.profiles import default_profile
+from agents.calls.providers import completer
+from core.jobs.child import ChildWorker
+from core.jobs.models import Lane
+from core.jobs.worker import Worker
+from tutorproject.server.environment import PACKAGE_DIR
+
+
+def worker_for(lanes: Collection[str] = Lane.values) -> Worker:
+    """Heavy lanes get a process to themselves: this one if it has nothing else to do, or else a child."""
+    light = {lane: threads for lane, threads in settings.JOB_THREADS.items() if lane in lanes}
+    heavy = {lane: threads for lane, threads in settings.CHILD_JOB_THREADS.items() if lane in lanes}
+    if not light:
+        return Worker(heavy)
+    # Slow imports, made now rather than while the first class waits.
+    completer(default_profile().provider)
+    if Lane.MODEL in light:
+        import_module("langgraph.graph")
+    command = [sys.executable, "-m", "tutorproject", "run_child_worker"]
+    return Worker(light, child=ChildWorker(heavy, command, folder=PACKAGE_DIR.parent) if heavy else None)
