@@ -45,7 +45,6 @@ def read_options() -> argparse.Namespace:
         "--quick", action="store_true", help="one of each fault, hurried devices, no time limits"
     )
     parser.add_argument("--plant", action="store_true", help="end by planting a breach of every check")
-    parser.add_argument("--second-renderer", action="store_true", help="use it although the load is light")
     parser.add_argument("--database", type=Path, help="a migrated SQLite file to start from; it is copied")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the data and the logs")
     parser.add_argument("--json", action="store_true", help="print every fault too, as JSON")
@@ -91,8 +90,6 @@ def main() -> int:
         own = stack.enter_context(services.own_services()) if options.mode == "scaled" else {}
         provider = Provider()
         configure(home, provider, own)
-        if options.second_renderer:
-            os.environ["TUTORGATE_SECOND_RENDERER"] = "always"
 
         from benchmarks.fault_drills.drill import Drill  # These need the apps loaded.
         from benchmarks.fault_drills.report import Report

@@ -1,11 +1,11 @@
 """How soon a change reaches a team's devices while N classrooms have a lesson, beside 4 s polling.
 
-    python benchmarks/live.py --classrooms 40 --json
+    python benchmarks/live.py --classrooms 40 --beside ffc2fc4 --json
     python benchmarks/live.py --classrooms 40 --burst --json
     python benchmarks/live.py --classrooms 40 --busy --json
     scripts/with-services python benchmarks/live.py --classrooms 40 --scaled 2 --json
 
-Starts its own server on loopback, with a simulated school in a temporary folder. docs/performance.md gives
+Starts its own server on loopback, with a simulated school in a temporary folder. docs/benchmarks.md gives
 the method and explains each figure.
 """
 
@@ -13,8 +13,8 @@ import argparse
 import asyncio
 import gc
 import json
-import os
 import random
+import subprocess
 import sys
 import tempfile
 import time
@@ -48,7 +48,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--seconds", type=between(1, 1200), default=60, metavar="S", help="the lesson's length (60)")
     add("--interval", type=between(3, 600), default=20, metavar="S", help="between a team's actions (20)")
     add("--scaled", type=between(1, 16), metavar="WEB", help="this many web processes, and a worker")
-    add("--second-renderer", choices=["busy", "always", "never"], default="busy", help="as the setting")
+    add("--beside", metavar="COMMIT", help="first run that commit's own benchmark, with the same options")
     add("--seed", type=int, default=0)
     add("--json", action="store_true")
     scenario = parser.add_mutually_exclusive_group().add_argument
@@ -118,18 +118,29 @@ def measure(options: argparse.Namespace, home: Path, stack: ExitStack) -> dict[s
     }
 
 
+def measure_commit(options: argparse.Namespace) -> dict[str, Any]:
+    same = [f"--{name}={getattr(options, name)}" for name in ("classrooms", "seconds", "interval", "seed")]
+    same += [f"--{name}" for name in ("burst", "busy") if getattr(options, name)]
+    same += [f"--scaled={options.scaled}"] if options.scaled else []
+    with tempfile.TemporaryDirectory(prefix="tutorgate-beside-") as folder:
+        files = subprocess.check_output(["git", "archive", options.beside], cwd=Path(__file__).parent.parent)
+        subprocess.run(["tar", "-x", "-C", folder], input=files, check=True)
+        command = [sys.executable, "benchmarks/live.py", *same, "--json"]
+        return json.loads(subprocess.check_output(command, cwd=folder))
+
+
 def main() -> None:
     options = parse_arguments()
+    beside = {options.beside: measure_commit(options)} if options.beside else {}
     random.seed(options.seed)
     collect_garbage_less_often()
     allow_many_sockets()
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tutorgate-live-")))
         configure(home, stack, scaled=bool(options.scaled))
-        os.environ["TUTORGATE_SECOND_RENDERER"] = options.second_renderer
         django.setup()
         stack.callback(connection.close)
-        result = measure(options, home, stack)
+        result = measure(options, home, stack) | beside
     print(json.dumps(result) if options.json else "\n".join(f"{k}: {v}" for k, v in result.items()))
 
 

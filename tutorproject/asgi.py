@@ -12,7 +12,6 @@ pages = PooledHandler()
 
 import classroom.gate.sockets  # noqa: E402 (these need the apps loaded)
 import tracing.practice.urls  # noqa: E402
-from core.live.repeats import RepeatedFetches  # noqa: E402
 
 sockets = URLRouter([*classroom.gate.sockets.urlpatterns, *tracing.practice.urls.sockets])
-application = ProtocolTypeRouter({"http": RepeatedFetches(pages), "websocket": CookieMiddleware(sockets)})
+application = ProtocolTypeRouter({"http": pages, "websocket": CookieMiddleware(sockets)})

@@ -59,12 +59,6 @@ def unless_held_back(name: str) -> str:
 
 SECRET_KEY = text("SECRET_KEY") or stored_secret_key(TUTORGATE_HOME)
 DEBUG = is_on("TUTORGATE_DEBUG")
-ALL_CORES = is_on("TUTORGATE_ALL_CORES")
-SECOND_RENDERER = text("TUTORGATE_SECOND_RENDERER", "busy").lower()
-if SECOND_RENDERER not in {"busy", "always", "never"}:
-    raise ImproperlyConfigured(
-        f"TUTORGATE_SECOND_RENDERER must be busy, always or never, not {SECOND_RENDERER!r}."
-    )
 
 PUBLIC_URL = text("PUBLIC_URL").rstrip("/")
 _public = urlsplit(PUBLIC_URL)
@@ -192,7 +186,6 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 20_000},
     }
 }
-CHANNEL_LAYERS = {"default": {"BACKEND": "core.live.layer.LocalLayer"}}
 JOB_THREADS = {"gate": 2, "answers": 32, "model": 4, "mirrors": 2, "webhooks": 8}
 CHILD_JOB_THREADS = {"tracing": 1, "heavy": 1}
 
@@ -205,7 +198,7 @@ if REDIS_URL:
         "LOCATION": REDIS_URL,
         "KEY_PREFIX": "tutorgate",
     }
-    CHANNEL_LAYERS["processes"] = scaled_settings.layer_between_processes(REDIS_URL)
+    CHANNEL_LAYERS = {"processes": scaled_settings.layer_between_processes(REDIS_URL)}
     JOB_THREADS |= {"gate": 4, "answers": 64, "model": 32}
 
 STATIC_URL = "/static/"

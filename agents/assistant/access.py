@@ -7,7 +7,6 @@ from agents.models import Thread, TrialQuestion
 from classroom.models import Activity, Classroom, Learner, Team, User
 from classroom.people.access import within_classrooms
 from classroom.people.study_rules import allows
-from core.database.prepared import prepared
 from core.errors import Forbidden
 from knowledge.library.access import libraries_of, libraries_open_to
 from knowledge.library.models import Library
@@ -21,14 +20,6 @@ class LibraryClosed(Forbidden):
 def usable_libraries(classroom: Classroom) -> QuerySet[Library]:
     """The libraries that this classroom's pupils may use now."""
     return libraries_open_to(classroom) if allows(classroom, Activity.LIBRARY) else Library.objects.none()
-
-
-_open_to = prepared(libraries_open_to)
-
-
-def list_usable_libraries(classroom: Classroom) -> list[Library]:
-    """The same, for a fraction of the cost: every redraw of a team's page shows them."""
-    return _open_to(classroom) if allows(classroom, Activity.LIBRARY) else []
 
 
 def known_libraries(classroom: Classroom) -> QuerySet[Library]:

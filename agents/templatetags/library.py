@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from django import template
 
-from agents.assistant.access import list_usable_libraries
+from agents.assistant.access import usable_libraries
 from agents.assistant.views.blocks import blocks_in
 from classroom.models import Classroom
 
@@ -15,7 +15,7 @@ register.filter("as_blocks", blocks_in)
 @register.inclusion_tag("agents/assistant/entries.html")
 def library_entries(classroom: Classroom) -> dict[str, Any]:
     """The way into each library that is open to the classroom."""
-    return {"libraries": list_usable_libraries(classroom)}
+    return {"libraries": usable_libraries(classroom)}
 
 
 @register.filter

@@ -1,9 +1,11 @@
 """One open live page, behaving as `static/js/live` does, on the timers that it reads from those files."""
 
 import asyncio
+import json
 import re
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, fields
 from http import HTTPStatus
 from pathlib import Path
@@ -29,6 +31,7 @@ class Timers:
     silence: float
     fetch_timeout: float
     send_timeout: float
+    push_wait: float
 
     @classmethod
     def of_the_scripts(cls) -> Self:
@@ -54,7 +57,7 @@ class Page:
         self._origin, self._timers, self._random, self._on_render = origin, timers, random, on_render
         self._stale = False
         self._fetching = asyncio.Lock()
-        self._heard = asyncio.Event()
+        self._heard, self._rendered = asyncio.Event(), asyncio.Event()
         self._tasks: set[asyncio.Task[None]] = set()
         self._listener: asyncio.Task[None] | None = None
         self._retry: asyncio.Task[None] | None = None
@@ -80,21 +83,31 @@ class Page:
     async def send(self, form: html.FormElement, **values: str) -> bool:
         """Whether the server acknowledged it. A form with `data-resend` is repeated until answered."""
         while True:
+            before = self._revision
             try:
                 response = await self.client.post(
                     form.get("action"),
-                    data={"csrfmiddlewaretoken": form.fields["csrfmiddlewaretoken"], **values},
+                    data={"csrfmiddlewaretoken": self.client.cookies["csrftoken"], **values},
                     headers={"Accept": "application/json", "X-Topic": self._topic},
                     timeout=self._timers.send_timeout,
                 )
             except httpx.TransportError:
                 response = None
             if response and response.status_code < HTTPStatus.INTERNAL_SERVER_ERROR:
-                await self._refresh()
-                return response.status_code == HTTPStatus.NO_CONTENT
+                is_taken = response.status_code == HTTPStatus.NO_CONTENT
+                await (self._show_change(before) if is_taken else self._refresh())
+                return is_taken
             if form.get("data-resend") is None:
                 return False
             await asyncio.sleep(self._timers.resend)
+
+    async def _show_change(self, before: str) -> None:
+        if self.socket and self._revision == before:
+            self._rendered.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._rendered.wait(), self._timers.push_wait)
+        if not self.socket or self._revision == before:
+            await self._refresh()
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
@@ -134,13 +147,27 @@ class Page:
                 ping_interval=None,
                 open_timeout=self._timers.silence,
             ) as self.socket:
-                self._spawn(self._refresh())
-                async for revision in self.socket:
+                async for message in self.socket:
                     self._heard.set()
-                    if revision != self._revision or self.is_offline:
-                        self._spawn(self._refresh())
+                    self._receive(json.loads(message))
         self.socket = None
         self._spawn(self._refresh())
+
+    def _receive(self, message: dict[str, str]) -> None:
+        if message.get("after") == self._revision and not (self._fetching.locked() or self.is_offline):
+            self._revision = message["revision"]
+            self._render(self._as_changed_by(message))
+        elif message["revision"] != self._revision or self.is_offline:
+            self._spawn(self._refresh())
+
+    def _as_changed_by(self, message: dict[str, str]) -> html.HtmlElement:
+        if "whole" in message:
+            return html.fragment_fromstring(message["whole"], create_parent=True)
+        region = deepcopy(self.region)
+        for part in html.fragments_fromstring(message["parts"]):
+            shown = region.get_element_by_id(part.get("id"))
+            shown.getparent().replace(shown, part)
+        return region
 
     async def _refresh(self) -> None:
         self._stale = True
@@ -171,4 +198,5 @@ class Page:
 
     def _render(self, region: html.HtmlElement) -> None:
         self.region = region
+        self._rendered.set()
         self._on_render(region)

@@ -1,6 +1,7 @@
 """A device with a live page open. It does what static/js/live does, with the same timings."""
 
 import asyncio
+import json
 import random
 import re
 import time
@@ -15,7 +16,7 @@ from websockets.exceptions import WebSocketException
 from live_load.wire import HOST, Browser, Response
 
 POLL_SECONDS, HEARTBEAT_SECONDS, SILENCE_SECONDS = 4, 10, 4
-FETCH_TIMEOUT_SECONDS, SEND_TIMEOUT_SECONDS, RESEND_SECONDS = 8, 10, 3
+FETCH_TIMEOUT_SECONDS, SEND_TIMEOUT_SECONDS, RESEND_SECONDS, PUSH_WAIT_SECONDS = 8, 10, 3, 1
 LINK_FAULTS = (OSError, EOFError, WebSocketException)
 
 
@@ -80,12 +81,18 @@ class Device:
 
     async def post(self, path: str, **form: str) -> bool:
         """Send a form, again if need be, and say whether the server took it."""
-        form["csrfmiddlewaretoken"] = self.find(r'name="csrfmiddlewaretoken" value="(\w+)"')
-        headers = {"Accept": "application/json", "X-Topic": self._topic}
+        form["csrfmiddlewaretoken"] = self._browser.cookies["csrftoken"]
+        headers, before = {"Accept": "application/json", "X-Topic": self._topic}, self._revision
         while (response := await self._request(path, headers, form)) is None and "request_key" in form:
             await asyncio.sleep(RESEND_SECONDS)
-        self._start(self.refresh())
+        self._start(self._show_change(before))
         return response is not None and response.status == 204
+
+    async def _show_change(self, before: str) -> None:
+        if self._socket:
+            await asyncio.sleep(PUSH_WAIT_SECONDS)
+        if not self._socket or self._revision == before:
+            await self.refresh()
 
     async def refresh(self) -> None:
         self._is_stale = True
@@ -99,11 +106,18 @@ class Device:
                 self._is_stale = True
                 await asyncio.sleep(POLL_SECONDS)
             elif response.status == 200:
-                self._show(response)
+                self._show(response.text, response.headers["x-revision"])
         self._is_fetching = False
 
-    def _show(self, fragment: Response) -> None:
-        self.html, self._revision = fragment.text, fragment.headers["x-revision"]
+    def _receive(self, message: dict[str, str]) -> None:
+        if message.get("after") == self._revision and not self._is_fetching:
+            # Parts go in front, where `find` meets them before what they replace.
+            self._show(message.get("whole") or message["parts"] + self.html, message["revision"])
+        elif message["revision"] != self._revision:
+            self._start(self.refresh())
+
+    def _show(self, html: str, revision: str) -> None:
+        self.html, self._revision = html, revision
         for change in [change for change in self._awaited if change.html in self.html]:
             change.arrivals.append((self.role, time.time()))
             change.awaited_by.remove(self)
@@ -129,7 +143,6 @@ class Device:
             ping_interval=None,
             proxy=None,
         )
-        self._start(self.refresh())
         return self._socket
 
     async def _listen(self, socket: ClientConnection | None) -> None:
@@ -137,10 +150,8 @@ class Device:
             try:
                 socket = socket or await self._connect()
                 while True:
-                    revision = await socket.recv()
+                    self._receive(json.loads(await socket.recv()))
                     self._heard()
-                    if revision != self._revision:
-                        self._start(self.refresh())
             except LINK_FAULTS:
                 self._errors["socket dropped"] += 1
             socket = self._socket = None

@@ -29,12 +29,12 @@ class Browser:
     def __init__(self, port: int, cookies: dict[str, str]) -> None:
         self.port = port
         self.origin = f"http://{HOST}:{port}"
-        self._cookies = cookies
+        self.cookies = cookies
         self._idle: list[Link] = []
 
     @property
     def cookie(self) -> str:
-        return "; ".join(f"{name}={value}" for name, value in self._cookies.items())
+        return "; ".join(f"{name}={value}" for name, value in self.cookies.items())
 
     async def request(
         self, path: str, headers: dict[str, str], form: dict[str, str] | None = None
@@ -75,7 +75,7 @@ class Browser:
             headers[name.lower()] = value
             if name.lower() == "set-cookie":
                 cookie, _, content = value.partition(";")[0].partition("=")
-                self._cookies[cookie] = content
+                self.cookies[cookie] = content
         body = await reader.readexactly(int(headers.get("content-length", 0)))
         if headers.get("content-encoding") == "gzip":
             body = zlib.decompress(body, wbits=31)

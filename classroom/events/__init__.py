@@ -7,12 +7,10 @@ from enum import StrEnum, auto
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from classroom.events.models import Event
 from classroom.people.models.classrooms import Classroom, Learner, Team, User
-from core.database.prepared import prepared
 
 # None is the server itself: a job, or a command.
 Actor = User | Team | Learner | None
@@ -85,19 +83,7 @@ def lock(classroom: Classroom) -> Classroom:
 
     On SQLite every transaction already is. Actions call this first, so what they then read stays true.
     """
-    if locked := _locked.first(classroom):
-        return locked
-    raise Classroom.DoesNotExist
-
-
-@prepared
-def _locked(pk: int) -> QuerySet[Classroom]:
-    return Classroom.objects.select_for_update(no_key=True).filter(pk=pk).order_by()
-
-
-@prepared
-def _last_link(classroom: Classroom) -> QuerySet[Event, tuple[int, str]]:
-    return Event.objects.filter(classroom=classroom).order_by("-serial").values_list("serial", "hash")[:1]
+    return Classroom.objects.select_for_update(no_key=True).get(pk=classroom.pk)
 
 
 _stand_in: ContextVar[tuple[Team | Learner, User, int | None] | None] = ContextVar("stand_in", default=None)
@@ -119,7 +105,8 @@ def record(classroom: Classroom, kind: EventKind, actor: Actor, /, **data: Any) 
         pupils, actor, api_key = stand_in
         data |= {str(pupils._meta.model_name): pupils.pk, "on_behalf": True, "api_key": api_key}
     lock(classroom)
-    serial, previous_hash = _last_link.first(classroom) or (0, "")
+    links = Event.objects.filter(classroom=classroom).values_list("serial", "hash")
+    serial, previous_hash = links.order_by("-serial").first() or (0, "")
     event = Event(
         classroom=classroom,
         serial=serial + 1,

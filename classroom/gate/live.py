@@ -2,17 +2,28 @@
 
 from classroom.lessons.selectors.work import waiting_line
 from classroom.models import Classroom, Learner, PromptVersion, Team
-from core.live import notify
+from core.live import notify, part_of
+
+# The one part of a team's page that changes by itself. The desk's parts are its cards, by their teams' ids.
+PLACE_IN_LINE = "place"
 
 
 def notify_team(team: Team) -> None:
-    notify(team.topic, team.classroom.topic)
+    """The team's own page, and its card on the desk."""
+    notify(team.topic, _card_of(team))
 
 
-def notify_queue(team: Team, left: PromptVersion | None = None) -> None:
-    """The team has left the queue. Those behind its prompt have a new place; if none is given, all may."""
-    behind = [Team(pk=other) for pk, other in waiting_line(team.classroom_id) if not left or pk > left.pk]
-    notify(team.topic, team.classroom.topic, unhurried=[other.topic for other in behind])
+def notify_card(team: Team) -> None:
+    """For what the teacher sees and the team does not."""
+    notify(_card_of(team))
+
+
+def notify_decided(prompt: PromptVersion) -> None:
+    """The prompt has left the line, so those behind it have a new place."""
+    team = prompt.team
+    behind = [other for pk, other in waiting_line(team.classroom_id) if pk > prompt.pk]
+    desk = team.classroom.topic if prompt.is_projected else _card_of(team)
+    notify(team.topic, desk, *(part_of(Team(pk=other).topic, PLACE_IN_LINE) for other in behind))
 
 
 def notify_everyone(classroom: Classroom) -> None:
@@ -23,3 +34,7 @@ def notify_all_screens(classroom: Classroom) -> None:
     """The learners' pages as well."""
     holders: list[Team | Learner] = [*classroom.teams.all(), *classroom.learners.all()]
     notify(classroom.topic, *(holder.topic for holder in holders))
+
+
+def _card_of(team: Team) -> str:
+    return part_of(team.classroom.topic, team.pk)

@@ -1,10 +1,11 @@
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
-from classroom.lessons.selectors.runs import published_demonstrations
+from classroom.lessons.selectors.runs import published_demonstrations, runs_of
 from classroom.lessons.selectors.work import TeamWork, work_on_screens
 from classroom.models import (
     Classroom,
@@ -15,8 +16,8 @@ from classroom.models import (
     Submission,
     Team,
 )
-from core.database.prepared import prepared
-from core.live import presence
+
+AFTER_ANY_WAIT = 10**12  # Later than any timestamp.
 
 
 @dataclass(frozen=True)
@@ -43,50 +44,35 @@ class DeskCard:
         return answer.finished_at if self.work and (answer := self.work.held_answer) else None
 
     @property
-    def devices(self) -> int:
-        return presence.device_count(self.team.topic)
+    def order(self) -> float:
+        """Those waiting for the teacher come first, the longest wait on top. The page sorts by it too."""
+        return self.waiting_since.timestamp() if self.waiting_since else AFTER_ANY_WAIT + self.team.number
 
 
-def desk_cards(classroom: Classroom, run: LessonRun | None) -> list[DeskCard]:
-    """A card for every team: those waiting for the teacher first, the longest wait on top."""
-    own_runs = {row.team_id: row.run for row in _reopened(classroom)}
-    teams = teams_of(classroom)
+def desk_cards(
+    classroom: Classroom, run: LessonRun | None, *, team_ids: Collection[str] | None = None
+) -> list[DeskCard]:
+    """A card for every team, or for those named, in the desk's order."""
+    teams = classroom.teams.all() if team_ids is None else classroom.teams.filter(pk__in=team_ids)
+    reopened = Submission.objects.filter(team=OuterRef("pk"), is_reopened=True)
     teams_by_run = defaultdict(list)
-    for team in teams:
-        team.classroom = classroom
-        teams_by_run[own_runs.get(team.pk, run)].append(team)
-    work = {
-        each.team: each
-        for its_run, group in teams_by_run.items()
-        if its_run
-        for each in work_on_screens(its_run, group)
-    }
-    cards = [DeskCard(team, work.get(team)) for team in teams]
-    return sorted(
-        cards, key=lambda card: (0, card.waiting_since) if card.waiting_since else (1, card.team.number)
-    )
-
-
-@prepared
-def teams_of(classroom: Classroom) -> QuerySet[Team]:
-    return Team.objects.filter(classroom=classroom)
-
-
-@prepared
-def _reopened(classroom: Classroom) -> QuerySet[Submission]:
-    reopened = Submission.objects.filter(team__classroom=classroom, is_reopened=True)
-    return reopened.select_related("run__lesson", "run__classroom")
+    for team in teams.annotate(reopened_run=Subquery(reopened.values("run")[:1])):
+        teams_by_run[team.reopened_run].append(team)
+    cards = []
+    for reopened_run, group in teams_by_run.items():
+        if its_run := runs_of(classroom).get(pk=reopened_run) if reopened_run else run:
+            cards += [DeskCard(work.team, work) for work in work_on_screens(its_run, group)]
+        else:
+            cards += [DeskCard(team, None) for team in group]
+    return sorted(cards, key=lambda card: card.order)
 
 
 def projected_prompts(classroom: Classroom, run: LessonRun | None) -> list[PromptVersion]:
     """Those chosen in the open lesson. A prompt blocked or redacted since then drops out."""
-    return [prompt for prompt in _chosen(classroom, run) if prompt.may_be_projected] if run else []
-
-
-@prepared
-def _chosen(classroom: Classroom, run: LessonRun) -> QuerySet[PromptVersion]:
+    if run is None:
+        return []
     chosen = PromptVersion.objects.filter(team__classroom=classroom, submission__run=run, is_projected=True)
-    return chosen.order_by("team__number", "number")
+    return [prompt for prompt in chosen.order_by("team__number", "number") if prompt.may_be_projected]
 
 
 def demonstrations_in(classroom: Classroom) -> QuerySet[Demonstration]:

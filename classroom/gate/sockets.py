@@ -4,25 +4,32 @@ from django.contrib.auth import get_user
 from django.http import HttpRequest
 from django.urls import path
 
-from classroom.models import User
+from classroom.gate.fragments import DESK, PROJECTOR, TEAM
+from classroom.models import Classroom, Learner, Team, User
 from classroom.people.access import card_of, classroom_of
 from core.live.consumer import LiveConsumer
 
 
-def card_topic(request: HttpRequest) -> str | None:
+def card_holder(request: HttpRequest) -> Team | Learner | None:
     card = card_of(request)
-    return card.holder.topic if card else None
+    return card.holder if card else None
 
 
-def desk_topic(request: HttpRequest, classroom_id: int) -> str | None:
+def signed_in_team(request: HttpRequest) -> Team | None:
+    card = card_of(request)
+    return card.team if card else None
+
+
+def taught_classroom(request: HttpRequest, classroom_id: int) -> Classroom | None:
     user = get_user(request)
-    if not (isinstance(user, User) and user.is_staff):
-        return None
-    classroom = classroom_of(user, classroom_id)
-    return classroom.topic if classroom else None
+    return classroom_of(user, classroom_id) if isinstance(user, User) and user.is_staff else None
 
 
+_DESK = "live/desk/<int:classroom_id>/"
 urlpatterns = [
-    path("live/card/", LiveConsumer.as_asgi(find_topic=card_topic)),
-    path("live/desk/<int:classroom_id>/", LiveConsumer.as_asgi(find_topic=desk_topic)),
+    path("live/card/", LiveConsumer.as_asgi(find_subject=card_holder)),
+    path("live/team/", LiveConsumer.as_asgi(find_subject=signed_in_team, fragment=TEAM)),
+    path(_DESK, LiveConsumer.as_asgi(find_subject=taught_classroom)),
+    path(f"{_DESK}board/", LiveConsumer.as_asgi(find_subject=taught_classroom, fragment=DESK)),
+    path(f"{_DESK}projector/", LiveConsumer.as_asgi(find_subject=taught_classroom, fragment=PROJECTOR)),
 ]

@@ -7,14 +7,13 @@ from typing import Any, TypeVar
 
 from django.contrib import admin
 from django.contrib.auth import get_user
-from django.db.models import BigIntegerField, Model, Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from classroom.models import Card, Classroom, Course, Learner, Team, User
-from core.database.prepared import prepared
 from core.errors import Conflict, Forbidden
 from core.web.sessions import SessionStore
 
@@ -45,26 +44,15 @@ def courses_of(user: User) -> QuerySet[Course]:
     return Course.objects.all() if user.is_superuser else Course.objects.filter(Q(owner=None) | Q(owner=user))
 
 
-@prepared
-def _working_card(pk: int) -> QuerySet[Card]:
-    return Card.objects.filter(pk=pk, revoked_at=None).select_related("team__classroom", "learner__classroom")
-
-
-@prepared
-def _taught_classroom(user: User, pk: int) -> QuerySet[Classroom]:
-    return Classroom.objects.filter(teachers=user, pk=pk)
-
-
 def classroom_of(user: User, pk: int) -> Classroom | None:
-    """One of `classrooms_of(user)`."""
-    if user.is_superuser or pk > BigIntegerField.MAX_BIGINT:  # A queryset knows that no row has such an id.
-        return classrooms_of(user).filter(pk=pk).first()
-    return _taught_classroom.first(user, pk)
+    return classrooms_of(user).filter(pk=pk).first()
 
 
 def card_of(request: HttpRequest) -> Card | None:
-    card_id = request.session.get(CARD_SESSION_KEY)
-    card = _working_card.first(card_id) if card_id else None
+    if not (card_id := request.session.get(CARD_SESSION_KEY)):
+        return None
+    cards = Card.objects.select_related("team__classroom", "learner__classroom")
+    card = cards.filter(pk=card_id, revoked_at=None).first()
     if card and is_preview(request) and not _teaches(request, card.holder.classroom):
         return None
     return card

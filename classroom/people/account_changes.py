@@ -15,7 +15,7 @@ from classroom.models import Classroom, Study, User
 from classroom.people.actions.accounts import has_issued_password
 from core import journal
 from core.journal import JournalEntry, Kind, fingerprint
-from core.live.rechecks import recheck_accounts
+from core.live import recheck_accounts
 
 RIGHTS = ("is_active", "is_staff", "is_superuser")
 # The lists of accounts that a classroom or a study has, by their field's name.
@@ -32,7 +32,7 @@ def named(user: User) -> dict[str, Any]:
 def _signed_out(request: HttpRequest, user: User | None, **_signal: Any) -> None:
     if user:
         request.session.flush()  # Django does this only after the signal, when a socket may have looked.
-        recheck_accounts(user.pk)
+        recheck_accounts()
 
 
 @receiver(pre_save, sender=User)
@@ -57,7 +57,7 @@ def _is_only_hashed_anew(user: User) -> bool:
 @receiver(post_save, sender=User)
 def _account_saved(instance: User, created: bool, update_fields: Any, **_signal: Any) -> None:
     if not created and update_fields != {"last_login"}:
-        recheck_accounts(instance.pk)
+        recheck_accounts()
 
 
 @receiver(m2m_changed, sender=Classroom.teachers.through)
@@ -83,4 +83,4 @@ def _note_role(user: User, role: str, place: Classroom | Study, *, has: bool) ->
     if not has or earlier.exists():
         journal.record(Kind.ROLE, **subject, has=has)
     if not has:
-        recheck_accounts(user.pk)  # Sockets hear of it only after the commit.
+        recheck_accounts()  # Sockets hear of it only after the commit.

@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from classroom.models import Alert, Classroom, ErasedDraft, Learner, Screened, Team
 from classroom.safety.redactable import flagged
-from core.database.prepared import prepared
 from core.language import Role
 
 SUPPORT_SHOWN_FOR = timedelta(minutes=20)
@@ -51,25 +50,16 @@ def alerts_about(row: Screened) -> QuerySet[Alert]:
     return Alert.objects.filter(source_type=ContentType.objects.get_for_model(row), source_id=row.pk)
 
 
-@prepared
 def unseen_alerts(classroom: Classroom) -> QuerySet[Alert]:
     return alerts_in(classroom).filter(seen_at=None).order_by("pk")
 
 
 def is_offered_support(author: Team | Learner) -> bool:
     """Whether their page gives the helpline."""
-    times = _team_alert_times(author) if isinstance(author, Team) else _alert_times(learner=author)
-    return any(raised_at >= timezone.now() - SUPPORT_SHOWN_FOR for raised_at in times)
+    recent = timezone.now() - SUPPORT_SHOWN_FOR
+    whose = {"team" if isinstance(author, Team) else "learner": author}
+    return Alert.objects.filter(**whose, mistaken_at=None, created_at__gte=recent).exists()
 
 
-def _alert_times(**author: Team | Learner) -> QuerySet[Alert, datetime]:
-    real = Alert.objects.filter(**author, mistaken_at=None)
-    return real.order_by("-created_at").values_list("created_at", flat=True)[:1]
-
-
-_team_alert_times = prepared(lambda team: _alert_times(team=team))
-
-
-@prepared
 def erased_drafts(classroom: Classroom) -> QuerySet[ErasedDraft, tuple[str, datetime]]:
     return ErasedDraft.objects.filter(classroom=classroom).values_list("key", "erased_at")

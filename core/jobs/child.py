@@ -5,8 +5,6 @@ import time
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from core.processes.priority import allow_all_cores
-
 # A child that dies at once is not restarted in a tight loop.
 RESTART_SECONDS = 3
 
@@ -29,7 +27,6 @@ class ChildWorker:
             self._process = subprocess.Popen(
                 self._command, cwd=self._folder, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
             )
-            allow_all_cores(self._process.pid)
 
     def stop(self) -> None:
         if self._process is None:

@@ -17,7 +17,7 @@ import numpy as np
 
 from core.language import wire
 from core.language.catalogue import ReadingModels
-from core.processes.priority import allow_all_cores, at_usual_priority
+from core.processes.priority import at_usual_priority
 
 COMMAND = [sys.executable, "-m", "core.language.process"]
 # The process speaks every few seconds, except while Python loads a library, which can be slow on Windows.
@@ -145,7 +145,6 @@ def _start(models: ReadingModels) -> subprocess.Popen[bytes]:
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
     )
-    allow_all_cores(process.pid)  # Before it has its orders, and so before it counts its cores.
     assert process.stdin
     with process.stdin:
         process.stdin.write(json.dumps(orders).encode())

@@ -1,7 +1,7 @@
-import random
+import json
+import secrets
 import time
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -9,99 +9,72 @@ from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
-from django.contrib.auth import SESSION_KEY as ACCOUNT_SESSION_KEY
-from django.http import HttpRequest
+from django.http import QueryDict
 
 from core.live import presence
-from core.live.rechecks import account_recheck, topic_recheck
-from core.live.relay import TRUST_SECONDS, relay
-from core.live.topics import revision_of
+from core.live.pages import SharedFragment
+from core.live.publisher import publisher
+from core.live.updates import Subject, Watcher, subjects_of
 
 SHORTEST_HEARTBEAT_SECONDS = 1
 
 
 class LiveConsumer(AsyncWebsocketConsumer):
-    """Sends a topic's revision when it changes, and in reply to each heartbeat.
+    """A page's socket. The publisher sends it changes; by itself it only answers heartbeats.
 
-    `find_topic(request, **route_arguments)` names the topic that the caller may watch, or gives None.
+    `find_subject(request, **route_arguments)` gives what the caller may watch, or None.
     """
 
-    def __init__(self, find_topic: Callable[..., str | None]) -> None:
+    def __init__(
+        self, find_subject: Callable[..., Subject | None], fragment: SharedFragment | None = None
+    ) -> None:
         super().__init__()
-        self.find_topic = find_topic
-        self.topic: str | None = None
-        self.account_id: str | None = None
-        self.last_heartbeat = 0.0
-        # A class connects all at once. Its look-ups should not stay in step.
-        self._trusted_until = time.monotonic() + random.uniform(0, TRUST_SECONDS)
+        self._find_subject, self._fragment = find_subject, fragment
+        self._link = secrets.token_hex(8)
+        self._last_heartbeat = 0.0
 
     async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels would first visit the database's thread, so that a notice waited behind every heartbeat.
+        # Channels would first visit the database's thread, so that every heartbeat waited for a rendering.
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
-        began = time.monotonic()
-        if self._is_own_origin():
-            self.topic, _ = await self._look_up()
-        if self.topic is None:
+        self._watcher = watcher = Watcher(
+            session_key=self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, ""),
+            find_subject=self._find_subject,
+            arguments=self.scope["url_route"]["kwargs"],
+            fragment=self._fragment,
+            language=self._language(),
+        )
+        subjects = await database_sync_to_async(subjects_of)([watcher]) if self._is_own_origin() else {}
+        if not (subject := subjects.get(watcher)):
             await self.close()
             return
-        relay.attach()
-        await self._join_groups()
-        if not relay.still_stands(began):  # A recheck went by before this socket could hear it.
-            self._trusted_until = 0
         await self.accept()
-        self._mark_present(self.topic, presence.SOCKET_SECONDS)
+        watcher.topic = subject.topic
+        publisher.join(watcher, self)
+        self._mark_present(presence.SOCKET_SECONDS)
 
     async def disconnect(self, code: int) -> None:
-        if self.topic:
-            for group in self._groups:
-                await self.channel_layer.group_discard(group, self.channel_name)
-            self._mark_present(self.topic, 0)
+        if self._watcher.topic:
+            publisher.leave(self._watcher)
+            self._mark_present(0)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if time.monotonic() - self.last_heartbeat < SHORTEST_HEARTBEAT_SECONDS:
+        """Repeat the revision that the page was last sent. With no reply, it drops the socket and polls."""
+        if time.monotonic() - self._last_heartbeat < SHORTEST_HEARTBEAT_SECONDS:
             return
-        self.last_heartbeat = now = time.monotonic()
-        assert self.topic is not None
-        revision = relay.revision(self.topic) if now < self._trusted_until else None
-        if revision is None:
-            topic, revision = await self._look_up()
-            if topic != self.topic:
-                await self.close()
-                return
-            if now >= self._trusted_until:
-                self._trusted_until = now + TRUST_SECONDS
-            await relay.observe({topic: revision}, read_at=now)
-        # The layer drops members silently: after a day, and whenever one of their messages expires.
-        await self._join_groups()
-        await self.send(revision)
-        self._mark_present(self.topic, presence.SOCKET_SECONDS)
+        self._last_heartbeat = time.monotonic()
+        if (state := self._watcher.state) and publisher.is_in_touch:
+            await self.send(json.dumps({"revision": state.revision}))
+            self._mark_present(presence.SOCKET_SECONDS)
 
-    async def changed(self, message: dict[str, Any]) -> None:
-        if message["topic"] == self.topic:
-            await self.send(message["revision"])
-            return
-        topic, _ = await self._look_up()  # The other groups carry rechecks.
-        if topic != self.topic:
-            await self.close()
+    def _mark_present(self, seconds: int) -> None:
+        watcher = self._watcher
+        presence.mark_soon(watcher.topic, device=watcher.session_key, link=self._link, seconds=seconds)
 
-    @property
-    def _groups(self) -> list[str]:
-        assert self.topic is not None
-        of_account = [account_recheck(self.account_id)] if self.account_id else []
-        return [self.topic, topic_recheck(self.topic), *of_account]
-
-    async def _join_groups(self) -> None:
-        for group in self._groups:
-            await self.channel_layer.group_add(group, self.channel_name)
-
-    @property
-    def _session_key(self) -> str:
-        return self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
-
-    def _mark_present(self, topic: str, seconds: int) -> None:
-        presence.mark_soon(topic, device=self._session_key, link=self.channel_name, seconds=seconds)
+    def _language(self) -> str:
+        asked = QueryDict(self.scope["query_string"]).get("language", "")
+        return asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
 
     def _is_own_origin(self) -> bool:
         headers = {name.decode(): value.decode("latin-1") for name, value in self.scope["headers"]}
@@ -109,12 +82,3 @@ class LiveConsumer(AsyncWebsocketConsumer):
         own_schemes = {"https"} if settings.PUBLIC_URL.startswith("https:") else {"http", "https"}
         own_hosts = {headers.get("host"), urlsplit(settings.PUBLIC_URL).netloc}
         return scheme in own_schemes and host in own_hosts - {""}
-
-    @database_sync_to_async
-    def _look_up(self) -> tuple[str | None, str]:
-        # The session is read afresh each time, because the scope's copy outlives a sign-out.
-        request = HttpRequest()
-        request.session = import_module(settings.SESSION_ENGINE).SessionStore(self._session_key)
-        self.account_id = self.account_id or request.session.get(ACCOUNT_SESSION_KEY)
-        topic = self.find_topic(request, **self.scope["url_route"]["kwargs"])
-        return topic, revision_of(topic) if topic else ""

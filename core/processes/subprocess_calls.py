@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 from core.processes.logs import log_what_python_would_print
-from core.processes.priority import allow_other_cores
 
 
 class SubprocessFailed(Exception):
@@ -73,7 +72,6 @@ class Subprocess:
                 stdout=subprocess.PIPE,
             )
             atexit.register(self._process.kill)
-            allow_other_cores(self._process.pid)
         return self._process
 
 

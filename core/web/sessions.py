@@ -1,4 +1,4 @@
-"""Django's database sessions, for pages that fetch in the background. Nothing is cached.
+"""Django's database sessions, made safe for pages that fetch in the background.
 
 Signing in gives the session a new key, while the old page may still be fetching with the old one.
 Those fetches must not disturb the sign-in.
@@ -8,33 +8,17 @@ from datetime import timedelta
 
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
-from django.db.models import QuerySet
 from django.utils import timezone
-
-from core.database.prepared import prepared
 
 # How long a new cookie may take to reach its browser.
 NEW_COOKIE_DUE = timedelta(seconds=20)
 _REPLACED = "was:{}"
 
 
-@prepared
-def _stored(key: str) -> QuerySet[Session]:
-    return Session.objects.filter(session_key=key)
-
-
 class SessionStore(db.SessionStore):
     def __init__(self, session_key: str | None = None) -> None:
         super().__init__(session_key)
         self._sent_key = session_key or ""
-
-    def _get_session_from_db(self) -> Session | None:
-        """A cheaper read than Django's, since every live fetch makes one."""
-        session = _stored.first(self.session_key or "")
-        if session and session.expire_date > timezone.now():
-            return session
-        self._session_key = None
-        return None
 
     def is_empty(self) -> bool:
         """Django deletes an empty session's cookie, which may by then be a newer one than the request had.
@@ -57,5 +41,5 @@ class SessionStore(db.SessionStore):
 
     def awaits_new_cookie(self) -> bool:
         """Whether the key that the browser sent was replaced a moment ago."""
-        note = _stored.first(_REPLACED.format(self._sent_key)) if self._sent_key.isalnum() else None
-        return note is not None and timezone.now() < note.expire_date + NEW_COOKIE_DUE
+        recent = Session.objects.filter(expire_date__gt=timezone.now() - NEW_COOKIE_DUE)
+        return self._sent_key.isalnum() and recent.filter(pk=_REPLACED.format(self._sent_key)).exists()

@@ -7,8 +7,6 @@ from channels.db import database_sync_to_async
 from classroom.people.actions.accounts import reset_password
 from classroom.people.actions.cards import reissue_card
 from classroom.people.actions.classrooms import add_learners, move_learner
-from core.live import notify
-from core.live.consumer import LiveConsumer
 from tests.core.live.test_live import is_accepted, socket_for
 
 pytestmark = pytest.mark.usefixtures("committing_db")
@@ -66,19 +64,6 @@ def test_losing_a_right_closes_its_sockets_and_no_others(
         spares=[(own, card)],
     )
     assert colleague.get("/team/").url == "/"
-
-
-def test_an_ordinary_notice_looks_nothing_up(client_for, team, monkeypatch):
-    socket = socket_for(client_for(team))
-
-    async def scenario():
-        await socket.connect(timeout=5)
-        monkeypatch.delattr(LiveConsumer, "_look_up")
-        await database_sync_to_async(notify)(team.topic)
-        assert await socket.receive_from(5)
-        await socket.disconnect()
-
-    async_to_sync(scenario)()
 
 
 def test_a_socket_needs_the_pages_own_origin(client_for, team, settings):

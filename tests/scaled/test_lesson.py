@@ -15,9 +15,9 @@ pytestmark = pytest.mark.database
 
 OPEN_A_LESSON = """
 import json
-from classroom.actions.cards import current_card
-from classroom.actions.people import create_classroom
-from classroom.actions.runs import open_lesson
+from classroom.people.actions.cards import current_card
+from classroom.people.actions.classrooms import create_classroom
+from classroom.lessons.actions.runs import open_lesson
 teacher = User.objects.get()
 room = create_classroom("5-1", school=School.objects.create(name="S"), teachers=[teacher], grace_seconds=0)
 run = open_lesson(room, Lesson.objects.get(course__slug="open-practice"), by=teacher)

@@ -5,6 +5,7 @@ import secrets
 import socket
 
 import pytest
+from channels.layers import get_channel_layer
 from django.core.exceptions import ImproperlyConfigured
 
 from core.scaled import cache as shared_cache
@@ -41,22 +42,24 @@ def test_counts_are_kept_in_redis_and_a_lapsed_one_stays_lapsed(redis_url):
 
 
 @pytest.mark.database
-def test_a_notice_travels_through_redis(redis_url, settings):
-    from core.scaled import notices
+def test_a_notice_travels_through_redis_to_other_processes_only(redis_url, settings):
+    from core.live import between_processes as notices
 
     layer = scaled.layer_between_processes(redis_url)
     layer["CONFIG"]["prefix"] = secrets.token_hex()
-    settings.CHANNEL_LAYERS = {**settings.CHANNEL_LAYERS, notices.LAYER: layer}
+    settings.CHANNEL_LAYERS = {notices.LAYER: layer}
 
     async def hear():
         heard = asyncio.ensure_future(anext(notices.listen()))
         async with asyncio.timeout(20):
             while not heard.done():
-                notices.publish({"team.1": "abc"})
+                notices.publish(["own"])
+                notice = {"type": "notice", "topics": ["team.1"], "sender": "another"}
+                await get_channel_layer(notices.LAYER).group_send(notices.GROUP, notice)
                 await asyncio.wait([heard], timeout=0.05)
         return heard.result()
 
-    assert asyncio.run(hear()) == {"team.1": "abc"}
+    assert asyncio.run(hear()) == ["team.1"]
 
 
 @pytest.mark.database

@@ -40,11 +40,6 @@ def practising_learner(request: HttpRequest) -> Learner | None:
     return card.learner if card else None
 
 
-def practice_topic(request: HttpRequest) -> str | None:
-    learner = practising_learner(request)
-    return learner.topic if learner else None
-
-
 def practising(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """The practising learner becomes the view's second argument."""
 

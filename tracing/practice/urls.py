@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from core.live.consumer import LiveConsumer
 from tracing.practice import views
-from tracing.practice.turns import practice_topic
+from tracing.practice.turns import practising_learner
 
 learner_patterns = [
     path("", views.home, name="home"),
@@ -17,4 +17,4 @@ urlpatterns = [
     path("practice/", include((learner_patterns, "practice"))),
 ]
 
-sockets = [path("live/practice/", LiveConsumer.as_asgi(find_topic=practice_topic))]
+sockets = [path("live/practice/", LiveConsumer.as_asgi(find_subject=practising_learner))]

@@ -10,7 +10,6 @@ from django.urls import reverse
 from django.utils import translation
 
 from core.processes.open_files import allow_many_sockets
-from core.processes.priority import keep_to_one_core
 from tutorproject.server.environment import ASSET_DIR
 
 # Connections not yet accepted. Beyond Twisted's 50, a tablet waits a second or more before trying again.
@@ -21,7 +20,6 @@ IDLE_CONNECTION_SECONDS = 130
 SWITCH_SECONDS = 0.001
 # Often and briefly. At a command's threshold, each search would stop every page for 100 ms.
 GARBAGE_THRESHOLDS = (3000, 5, 100)
-LIVE_FOLDERS = ["classroom", "desk", "team"]
 
 
 def use_the_faster_event_loop() -> None:
@@ -34,13 +32,7 @@ def use_the_faster_event_loop() -> None:
 
 def tune_for_serving() -> None:
     allow_many_sockets()
-    if not (settings.REDIS_URL or settings.ALL_CORES):  # Several web processes might choose the same one.
-        keep_to_one_core()
     sys.setswitchinterval(SWITCH_SECONDS)
-    tune_for_rendering()
-
-
-def tune_for_rendering() -> None:
     _load_what_a_lesson_needs()
     gc.set_threshold(*GARBAGE_THRESHOLDS)
     gc.freeze()  # What is loaded by now stays, and searching it for garbage would stall every page.
@@ -50,6 +42,6 @@ def _load_what_a_lesson_needs() -> None:
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
             reverse("team:home")
-    for folder in LIVE_FOLDERS:
-        for file in (ASSET_DIR / "templates" / folder).glob("*.html"):
-            get_template(f"{folder}/{file.name}")
+    templates = ASSET_DIR / "templates"
+    for file in (templates / "classroom" / "gate").rglob("*.html"):
+        get_template(file.relative_to(templates).as_posix())

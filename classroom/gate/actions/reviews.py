@@ -1,7 +1,6 @@
 """The teacher's three decisions. None of them takes a prompt's text, so none can change it."""
 
 from collections.abc import Iterable
-from copy import copy
 from datetime import timedelta
 from typing import NoReturn
 
@@ -14,14 +13,12 @@ from classroom import events
 from classroom.events import Actor, Kind
 from classroom.gate.actions.answers import request_answer
 from classroom.gate.actions.reasons import accept_return
-from classroom.gate.live import notify_queue
+from classroom.gate.live import notify_card, notify_decided
 from classroom.labelling import screen_by_rules
 from classroom.models import Classroom, PromptVersion, Review, Submission, User
 from classroom.safety.actions.flags import act_on_screening
-from core.database.prepared import reread
 from core.errors import Conflict, Forbidden, Refusal
 from core.jobs import Lane, enqueue
-from core.live import notify
 
 APPLY_REVIEW_JOB = "classroom.apply_review"
 
@@ -53,8 +50,8 @@ def review_prompt(
             raise Refusal(_("In a control classroom a prompt can only be passed or blocked."))
         grounds = accept_return(prompt.submission.run.lesson, tags, reason, starter)
 
-    reread(prompt)
-    if prompt.status != Status.PENDING or prompt.review:
+    prompt.refresh_from_db(fields=["status"])
+    if prompt.status != Status.PENDING or prompt.reviews.filter(taken_back_at=None).exists():
         raise Conflict(_("This prompt is no longer waiting for a decision."))
 
     review = Review(
@@ -80,7 +77,7 @@ def review_prompt(
     act_on_screening(review)
     if classroom.grace_seconds:
         enqueue(APPLY_REVIEW_JOB, Lane.GATE, {"review": review.pk}, not_before=review.effective_at)
-        notify(classroom.topic)
+        notify_card(prompt.team)
     else:
         apply_review(review)
     return review
@@ -90,9 +87,8 @@ def review_prompt(
 def apply_review(review: Review) -> None:
     """Let a decision take effect. Does nothing if it already has, or was taken back."""
     classroom = events.lock(review.prompt.team.classroom)
-    prompt = review.prompt = copy(review.prompt)  # The caller's own prompt stays as it was.
-    reread(review)
-    reread(prompt)
+    review.refresh_from_db(from_queryset=Review.objects.select_related("prompt__team__classroom", "teacher"))
+    prompt = review.prompt
     if review.taken_back_at or prompt.status != Status.PENDING:
         return
 
@@ -104,7 +100,7 @@ def apply_review(review: Review) -> None:
         request_answer(prompt)
     elif review.decision == Decision.RETURN:
         Submission.objects.filter(pk=prompt.submission_id).update(return_count=F("return_count") + 1)
-    notify_queue(prompt.team, prompt)
+    notify_decided(prompt)
 
 
 @transaction.atomic
@@ -118,7 +114,7 @@ def take_back_review(review: Review, *, by: User | None) -> None:
     review.taken_back_at = timezone.now()
     review.save(update_fields=["taken_back_at"])
     events.record(classroom, Kind.REVIEW_TAKEN_BACK, by, prompt=review.prompt_id, review=review.pk)
-    notify(classroom.topic)
+    notify_card(review.prompt.team)
 
 
 def refuse_edit(classroom: Classroom, prompt: PromptVersion | None, *, by: Actor) -> NoReturn:

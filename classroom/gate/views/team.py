@@ -1,21 +1,17 @@
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
+from classroom.gate import fragments
 from classroom.gate.actions.answers import retry_answer
 from classroom.gate.actions.prompts import submit_prompt
 from classroom.gate.actions.reviews import refuse_edit
 from classroom.gate.views.edits import carries_an_edit
 from classroom.lessons.actions import activities
 from classroom.lessons.actions.peers import return_to_peer
-from classroom.lessons.selectors.runs import current_run
-from classroom.lessons.selectors.work import place_in_line, work_on_screens
-from classroom.models import Answer, PeerReturn, PromptVersion, Team
+from classroom.models import Answer, PeerReturn, Team
 from classroom.people.access import is_preview, team_action, team_required
 from classroom.safety.screening import warm_up
-from classroom.safety.selectors import is_offered_support
 from core.live import render_live
 from core.web.http import done, posted_numbers
 
@@ -23,29 +19,15 @@ from core.web.http import done, posted_numbers
 @require_safe
 @team_required
 def home(request: HttpRequest, team: Team) -> HttpResponse:
-    def context() -> dict[str, Any]:
-        run = current_run(team)
-        work = work_on_screens(run, [team])[0] if run else None
-        latest = work.latest if work else None
-        place = place_in_line(latest) if latest and latest.status == PromptVersion.Status.PENDING else None
-        return {
-            "team": team,
-            "classroom": team.classroom,
-            "run": run,
-            "work": work,
-            "place": place,
-            "offers_support": is_offered_support(team),
-        }
-
     if "X-Revision" not in request.headers:
         warm_up()
     return render_live(
         request,
         topic=team.topic,
-        socket="/live/card/",
+        socket="/live/team/",
         page="classroom/gate/team/page.html",
-        fragment="classroom/gate/team/lesson.html",
-        context=context,
+        fragment=fragments.TEAM_PAGE,
+        context=lambda: fragments.team_context(team),
         loaded=[team.classroom],
         is_shared=True,
         page_context=lambda: {"is_preview": is_preview(request)},

@@ -9,7 +9,7 @@ from classroom import events
 from classroom.events import Actor, Kind
 from classroom.gate.actions.reviews import apply_review
 from classroom.gate.actions.screens import lock_for_pupils
-from classroom.gate.live import notify_all_screens, notify_everyone, notify_queue
+from classroom.gate.live import notify_all_screens, notify_everyone
 from classroom.lessons.selectors.runs import current_run
 from classroom.models import Classroom, Lesson, LessonRun, PromptVersion, Submission, Team
 from classroom.people.study_rules import is_frozen, require_in_protocol
@@ -70,7 +70,7 @@ def reopen_for_team(run: LessonRun, team: Team, *, by: Actor) -> None:
     _settle(team.prompts.all(), by)
     Submission.objects.update_or_create(run=run, team=team, defaults={"is_reopened": True})
     events.record(team.classroom, Kind.LESSON_REOPENED_FOR_TEAM, by, run=run.pk, team=team.pk)
-    notify_queue(team)
+    notify_everyone(team.classroom)
     _refresh_activities(team.classroom)
 
 
@@ -83,7 +83,7 @@ def close_for_team(team: Team, *, by: Actor) -> None:
         return
     _settle(submission.prompts.all(), by)
     _end_reopening(submission, by)
-    notify_queue(team)
+    notify_everyone(team.classroom)
     _refresh_activities(team.classroom)
 
 

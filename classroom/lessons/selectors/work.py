@@ -1,6 +1,5 @@
 """Teams' work in a lesson, read in a fixed number of queries and shaped for pages."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -18,11 +17,9 @@ from classroom.models import (
     Phrase,
     PromptVersion,
     Reflection,
-    Review,
     SelfTagging,
     Team,
 )
-from core.database.prepared import prepared, set_prefetched
 
 Status = PromptVersion.Status
 
@@ -201,23 +198,15 @@ def work_in(run: LessonRun, teams: Sequence[Team]) -> list[TeamWork]:
     demonstration = published_demonstration(run) if run.mode == Mode.JUDGE else None
     work = {team.pk: TeamWork(team, run, demonstration=demonstration) for team in teams}
     own = {"submission__run": run, "submission__team__in": teams}
-    # A prepared query takes no list, so these read a span of teams, and any that were not asked for drop out.
-    span = run, min(work, default=0), max(work, default=0)
 
-    prompts, reviews, versions = _prompts_of(*span), defaultdict(list), {}
-    for review in _reviews_of(*span):
-        reviews[review.prompt_id].append(review)
-    for prompt in prompts:
-        if its_work := work.get(prompt.team_id):
-            prompt.team, prompt.submission.run = its_work.team, run
-            for review in reviews[prompt.pk]:
-                review.prompt = prompt
-            set_prefetched(prompt, "reviews", reviews[prompt.pk])
-            versions[prompt.pk] = _version(prompt)
-            its_work.versions.append(versions[prompt.pk])
-    for reflection in _reflections_of(*span):
-        if its_work := work.get(reflection.submission.team_id):
-            its_work.reflections.append(reflection)
+    versions = {}
+    prompts = PromptVersion.objects.filter(**own).select_related("answer", "submission")
+    for prompt in prompts.prefetch_related("reviews").order_by("pk"):
+        prompt.team, prompt.submission.run = work[prompt.team_id].team, run
+        versions[prompt.pk] = _version(prompt)
+        work[prompt.team_id].versions.append(versions[prompt.pk])
+    for reflection in Reflection.objects.filter(**own).select_related("submission").order_by("pk"):
+        work[reflection.submission.team_id].reflections.append(reflection)
 
     if run.lesson.verdicts:
         _add_judgments(run, versions, Judgment.objects.filter(**own))
@@ -228,36 +217,15 @@ def work_in(run: LessonRun, teams: Sequence[Team]) -> list[TeamWork]:
     return list(work.values())
 
 
-def place_in_line(prompt: PromptVersion) -> int:
-    return sum(pk <= prompt.pk for pk, _team in waiting_line(prompt.team.classroom_id))
+def place_in_line(team: Team) -> int | None:
+    teams = [waiting for _prompt, waiting in waiting_line(team.classroom_id)]
+    return teams.index(team.pk) + 1 if team.pk in teams else None
 
 
-@prepared
-def waiting_line(classroom: int) -> QuerySet[PromptVersion, tuple[int, int]]:
-    """The ids of each prompt that waits for the teacher, and of its team."""
-    waiting = PromptVersion.objects.filter(team__classroom=classroom, status=Status.PENDING)
-    return waiting.values_list("pk", "team")
-
-
-def _of_teams(path: str, run: LessonRun, first: int, last: int) -> dict[str, object]:
-    return {f"{path}__run": run, f"{path}__team__gte": first, f"{path}__team__lte": last}
-
-
-@prepared
-def _prompts_of(run: LessonRun, first_team: int, last_team: int) -> QuerySet[PromptVersion]:
-    prompts = PromptVersion.objects.filter(**_of_teams("submission", run, first_team, last_team))
-    return prompts.select_related("answer", "submission").order_by("pk")
-
-
-@prepared
-def _reviews_of(run: LessonRun, first_team: int, last_team: int) -> QuerySet[Review]:
-    return Review.objects.filter(**_of_teams("prompt__submission", run, first_team, last_team)).order_by("pk")
-
-
-@prepared
-def _reflections_of(run: LessonRun, first_team: int, last_team: int) -> QuerySet[Reflection]:
-    reflections = Reflection.objects.filter(**_of_teams("submission", run, first_team, last_team))
-    return reflections.select_related("submission").order_by("pk")
+def waiting_line(classroom_id: int) -> QuerySet[PromptVersion, tuple[int, int]]:
+    """The ids of each prompt that waits for the teacher, and of its team. The longest wait is first."""
+    waiting = PromptVersion.objects.filter(team__classroom=classroom_id, status=Status.PENDING)
+    return waiting.order_by("pk").values_list("pk", "team")
 
 
 def _version(prompt: PromptVersion) -> Version:

@@ -13,7 +13,6 @@ from classroom.people.access import CARD_SESSION_KEY, PREVIEW_SESSION_KEY, card_
 from core import journal
 from core.errors import Refusal
 from core.live import notify
-from core.live.rechecks import recheck_watchers
 
 WRONG_CODES_PER_MINUTE = guessing.PER_DEVICE  # QR codes are never throttled.
 
@@ -54,7 +53,6 @@ def reissue_card(holder: Team | Learner, *, by: Actor) -> Card:
     events.record(
         holder.classroom, Kind.CARD_REISSUED, by, card=card.pk, team=card.team_id, learner=card.learner_id
     )
-    notify(holder.topic)
     _recheck_sockets(holder)
     return card
 
@@ -95,9 +93,9 @@ def sign_out(request: HttpRequest) -> None:
 
 
 def _recheck_sockets(holder: Team | Learner) -> None:
-    """A team's card also opens its members' practice, in turns."""
+    """Every change makes sockets prove their right. A team's card also opens its members' practice."""
     members = Learner.objects.filter(memberships__team=holder) if isinstance(holder, Team) else []
-    recheck_watchers(holder.topic, *(member.topic for member in members))
+    notify(holder.topic, *(member.topic for member in members))
 
 
 def _sign_in(request: HttpRequest, card: Card) -> Card:

@@ -1,11 +1,12 @@
-// Tells a page when its topic may have changed: by socket when there is one, by polling when not.
+// Brings a page its socket's messages. With no socket, it brings null whenever the page should fetch.
+// `watch` returns a function that says whether the socket is open.
 
 const POLL_MS = 4000;
 const HEARTBEAT_MS = 10000;
 // Dropped wifi sends no close frame, so a socket that stays silent this long after a ping is dead.
 const SILENCE_MS = 4000;
 
-export function watch(path, onRevision) {
+export function watch(path, onMessage) {
   let socket = null;
   let silenceTimer = null;
 
@@ -14,13 +15,10 @@ export function watch(path, onRevision) {
     url.protocol = url.protocol.replace("http", "ws");
     socket = new WebSocket(url);
     expectReply();
-    socket.onopen = () => {
-      clearTimeout(silenceTimer);
-      onRevision(null);
-    };
+    socket.onopen = () => clearTimeout(silenceTimer);
     socket.onmessage = (message) => {
       clearTimeout(silenceTimer);
-      onRevision(message.data);
+      onMessage(JSON.parse(message.data));
     };
     socket.onclose = drop;
   }
@@ -31,7 +29,7 @@ export function watch(path, onRevision) {
     socket.onopen = socket.onmessage = socket.onclose = null;
     socket.close();
     socket = null;
-    onRevision(null);
+    onMessage(null);
   }
 
   function expectReply() {
@@ -42,12 +40,12 @@ export function watch(path, onRevision) {
   const isOpen = () => socket?.readyState === WebSocket.OPEN;
 
   function poll() {
-    if (!isOpen()) onRevision(null);
+    if (!isOpen()) onMessage(null);
     if (!socket) connect();
   }
 
   function wake() {
-    onRevision(null);
+    onMessage(null);
     if (!socket) connect();
   }
 
@@ -61,4 +59,5 @@ export function watch(path, onRevision) {
   addEventListener("online", wake);
   document.addEventListener("visibilitychange", () => document.hidden || wake());
   connect();
+  return isOpen;
 }

@@ -1,7 +1,7 @@
 // Posts the region's forms without leaving the page. A form fires "form:sent" once the server has it.
 // One marked data-resend is safe to repeat, so it is sent again by itself until it gets through or is edited.
 
-import { refresh, region, timeout } from "./region.js";
+import { refresh, region, showChange, timeout } from "./region.js";
 
 const SEND_TIMEOUT_MS = 10000;
 const RESEND_MS = 3000;
@@ -39,9 +39,10 @@ region.addEventListener("draft:erased", ({ target: form }) => {
 async function deliver(form, url, body) {
   cancelResend(form);
   form.setAttribute("aria-busy", "true");
+  const before = region.dataset.revision;
   const refusal = await send(url, body, "resend" in form.dataset);
   if (refusal === "") form.dispatchEvent(new CustomEvent("form:sent", { bubbles: true, detail: body }));
-  if (refusal !== null) await refresh();
+  if (refusal !== null) await (refusal === "" ? showChange(before) : refresh());
   form.removeAttribute("aria-busy");
   if (refusal !== null) return showError(form, refusal);
 

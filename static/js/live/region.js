@@ -5,6 +5,8 @@ import { watch } from "./connection.js";
 
 const FETCH_TIMEOUT_MS = 8000;
 const RETRY_MS = 4000;
+// How long a form's own change may take to come over the socket.
+const PUSH_WAIT_MS = 1000;
 
 export const region = document.querySelector("[data-live]");
 const offlineBanner = document.querySelector("[data-offline]");
@@ -57,9 +59,67 @@ async function fetchFragment() {
   if (!signedOut && !response.ok) throw new Error(response.statusText);
   if (signedOut || response.headers.get("X-Topic") !== region.dataset.topic) return location.reload();
   if (response.status === 204) return;
-  Idiomorph.morph(region, await response.text(), { morphStyle: "innerHTML", callbacks });
-  region.dataset.revision = response.headers.get("X-Revision");
+  morph(region, await response.text(), "innerHTML");
+  reach(response.headers.get("X-Revision"));
+}
+
+const morph = (element, html, morphStyle) => Idiomorph.morph(element, html, { morphStyle, callbacks });
+
+function reach(revision) {
+  region.dataset.revision = revision;
   region.dispatchEvent(new Event("live:updated"));
+}
+
+// HTML from the socket builds on the revision in `after`. Any other page fetches instead.
+function receive(message) {
+  const isInStep = !running && offlineBanner.hidden;
+  if (isInStep && message?.after === region.dataset.revision && show(message)) return;
+  if (message?.revision !== region.dataset.revision || !offlineBanner.hidden) refresh();
+}
+
+function show({ whole, parts, revision }) {
+  if (whole !== undefined) morph(region, whole, "innerHTML");
+  else if (!replaceParts(parts)) return false;
+  // It was rendered for many devices, so it has no token of this one's.
+  const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+  for (const field of region.querySelectorAll("[name=csrfmiddlewaretoken]")) field.value = token;
+  reach(revision);
+  return true;
+}
+
+function replaceParts(html) {
+  const parsed = Object.assign(document.createElement("template"), { innerHTML: html });
+  const parts = [...parsed.content.children].map((part) => [document.getElementById(part.id), part]);
+  if (parts.some(([shown]) => !shown)) return false;
+  for (const [shown, part] of parts) morph(shown, part.outerHTML, "outerHTML");
+  region.querySelectorAll("[data-sorted]").forEach(sort);
+  return true;
+}
+
+// The item with the focus stays put, since moving it would cut short a Hangul syllable being typed.
+function sort(list) {
+  const items = [...list.children].sort((a, b) => a.dataset.order - b.dataset.order);
+  const fixed = items.find((item) => item.contains(document.activeElement)) ?? items[0];
+  const place = items.indexOf(fixed);
+  if (items.every((item, index) => item === list.children[index])) return;
+  fixed.before(...items.slice(0, place));
+  fixed.after(...items.slice(place + 1));
+}
+
+// Resolves once the page shows what a form has changed. `before` is its revision when the form was sent.
+export async function showChange(before) {
+  if ("shared" in region.dataset && isConnected()) {
+    if (region.dataset.revision === before) await nextRender(PUSH_WAIT_MS);
+    if (region.dataset.revision !== before) return;
+  }
+  await refresh();
+}
+
+function nextRender(milliseconds) {
+  return new Promise((resolve) => {
+    region.addEventListener("live:updated", resolve, { once: true });
+    setTimeout(resolve, milliseconds);
+  });
 }
 
 // Schools keep tablets for longer than AbortSignal.timeout has existed.
@@ -74,6 +134,4 @@ export function onEachRender(listener) {
   listener();
 }
 
-watch(region.dataset.socket, (revision) => {
-  if (revision !== region.dataset.revision || !offlineBanner.hidden) refresh();
-});
+const isConnected = watch(region.dataset.socket, receive);

@@ -68,9 +68,7 @@ class TestChangingCard:
 
     def test_the_fetch_that_a_closed_socket_starts_waits_too(self, tablet, old_fetch, teams, monkeypatch):
         replies = []
-        monkeypatch.setattr(
-            "classroom.people.actions.cards.recheck_watchers", lambda *_: replies.append(old_fetch())
-        )
+        monkeypatch.setattr("classroom.people.actions.cards.notify", lambda *_: replies.append(old_fetch()))
         tablet.get(f"/join/{current_card(teams[1]).token}/")
         assert [reply.status_code for reply in replies] == [409]
 

@@ -1,4 +1,3 @@
-import os
 import pickle
 import subprocess
 import sys
@@ -16,12 +15,11 @@ from tests.waiting import until
 SCRIPTED = [sys.executable, "-m", "tests.core.language.scripted_process"]
 ANOTHER_CLIENT = f"""
 import pickle, sys
-from core import affinity
 from core.language import Reader, client
+from core.processes.priority import give_way
 
 client.COMMAND = {SCRIPTED!r}
-affinity.keep_to_one_core()
-affinity.give_way()
+give_way()
 reader = Reader(pickle.loads(bytes.fromhex(sys.argv[1])))
 answered_by = int(reader.embed(["text"])[0, 1])
 print(answered_by, *{{"torch", "huggingface_hub", "django"}} & set(sys.modules), flush=True)
@@ -160,11 +158,10 @@ def test_an_idle_process_exits_and_the_next_request_starts_another(models):
     assert serving(models) != first
 
 
-def test_the_process_has_every_core_at_full_priority_and_dies_with_whoever_started_it(models, other_client):
+def test_the_process_has_full_priority_and_dies_with_whoever_started_it(models, other_client):
     starter = other_client()
     process = psutil.Process(int(starter.stdout.readline()))
     if sys.platform == "linux":
-        assert set(process.cpu_affinity()) == os.sched_getaffinity(0)
         assert process.nice() == psutil.Process().nice()
     starter.kill()
     until(lambda: has_ended(process))

@@ -1,11 +1,13 @@
 import pytest
 from asgiref.sync import async_to_sync
-from channels.db import database_sync_to_async
+from channels.db import database_sync_to_async as in_thread
 from channels.testing import WebsocketCommunicator
-from django.utils import timezone
+from django.db import OperationalError
 
 from classroom.gate.actions.prompts import submit_prompt
+from core.live import notify, presence, publisher
 from core.live.models import Topic
+from core.live.revisions import revision_of
 from tutorproject.asgi import application
 
 pytestmark = pytest.mark.usefixtures("committing_db")
@@ -38,21 +40,64 @@ def test_sockets_open_only_to_their_own_people(client, client_for, classroom, te
 def test_a_change_reaches_the_team_and_a_sign_out_closes_the_socket(client_for, team, run):
     device = client_for(team)
 
+    async def hears_the_latest(socket):
+        return await socket.receive_json_from(5) == {"revision": await in_thread(revision_of)(team.topic)}
+
     async def scenario():
         socket = socket_for(device)
         await socket.connect(timeout=5)
-        await database_sync_to_async(submit_prompt)(team, run, "Help us")
-        assert await socket.receive_from(5) == (await Topic.objects.aget(name=team.topic)).revision
+        assert await hears_the_latest(socket)
+        await in_thread(submit_prompt)(team, run, "Help us")
+        assert await hears_the_latest(socket)
 
         # As another process would write it: in the table, with no word to this one.
-        await Topic.objects.filter(name=team.topic).aupdate(revision="elsewhere", changed_at=timezone.now())
-        assert await socket.receive_from(5) == "elsewhere"
-
-        await database_sync_to_async(device.post)("/sign-out/")
+        await Topic.objects.filter(name=team.topic).aupdate(revision="elsewhere")
+        assert await hears_the_latest(socket)
         await socket.send_to("ping")
+        assert await hears_the_latest(socket)
+
+        await in_thread(device.post)("/sign-out/")
         assert (await socket.receive_output(5))["type"] == "websocket.close"
         await socket.disconnect()
 
+    async_to_sync(scenario)()
+
+
+def test_a_socket_is_sent_its_fragment_in_its_own_language_and_counts_as_present(client_for, team, run):
+    sockets = [socket_for(client_for(team), f"/live/team/?language={code}") for code in ("ko", "en", "xx")]
+
+    async def scenario():
+        for socket in sockets:
+            await socket.connect(timeout=5)
+            await socket.receive_from(5)
+        await in_thread(submit_prompt)(team, run, "Help us")
+        pages = [(await socket.receive_json_from(5))["whole"] for socket in sockets]
+        assert ["next in line" in page for page in pages] == [False, True, True]
+        await presence.store_marks()
+        assert presence.device_count(team.topic) == 3
+        for socket in sockets:
+            await socket.disconnect()
+
+    async_to_sync(scenario)()
+
+
+def test_no_page_is_told_that_it_is_up_to_date_while_the_database_is_away(client_for, team, monkeypatch):
+    def fail(*_arguments):
+        raise OperationalError
+
+    async def scenario():
+        await socket.connect(timeout=5)
+        await socket.receive_from(5)
+        monkeypatch.setattr(publisher, "LATE_SECONDS", 0)
+        await socket.send_to("ping")
+        assert await socket.receive_nothing()
+
+        monkeypatch.setattr(publisher, "update_for", fail)
+        await in_thread(notify)(team.topic)
+        assert (await socket.receive_output(5))["type"] == "websocket.close"
+        await socket.disconnect()
+
+    socket = socket_for(client_for(team))
     async_to_sync(scenario)()
 
 

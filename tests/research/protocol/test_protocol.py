@@ -14,7 +14,7 @@ from classroom.models import Activity, Classroom, Lesson, Study
 from classroom.people.actions.classrooms import add_learners, change_classroom
 from classroom.people.study_rules import allowed_activities
 from core.errors import Conflict, Forbidden, Refusal
-from core.live.topics import revision_of
+from core.live.revisions import revision_of
 from knowledge.library.models import Library
 from research.protocol import actions, drafts, selectors, steps
 from tracing.practice.actions.exercises import current_exercise

@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from classroom.models import Classroom
 from classroom.people.actions.classrooms import ensure_learners
 from core.errors import Refusal
-from core.live.topics import revision_of
+from core.live.revisions import revision_of
 from knowledge.curricula.actions.curricula import get_or_create_curriculum
 from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Concept

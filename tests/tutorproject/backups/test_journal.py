@@ -317,7 +317,7 @@ def test_an_older_releases_backup_is_upgraded_if_it_holds_erased_text(tmp_path):
     assert (json.loads(first.stdout)["needs_upgrade"], "may have come back" in first.stderr) == (True, True)
     erasing = """
 from django.core.management import call_command
-from classroom.actions.redaction import redact
+from classroom.safety.actions.redaction import redact
 call_command("migrate", verbosity=0, backup=False)
 for row in Judgment.objects.all(): redact(row, by=None)
 """

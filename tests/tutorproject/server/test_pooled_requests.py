@@ -6,49 +6,49 @@ from asgiref.sync import sync_to_async
 from django.http import HttpResponse, StreamingHttpResponse
 from django.utils import translation
 
-from tutorproject.server.pooled_requests import PooledHandler, Queue
+from tutorproject.server import pooled_requests
+from tutorproject.server.pooled_requests import PooledHandler
 
 
-def test_calls_take_turns_until_one_runs_out_of_patience():
-    asyncio.run(take_turns())
+async def body_of(handler, path):
+    async def receive():
+        return {"type": "http.request"}
+
+    async def send(message):
+        sent.append(message)
+
+    sent = []
+    await handler({"path": path, "headers": []}, receive, send)
+    return sent[-1]["body"].decode()
 
 
-async def take_turns():
-    order, opened = [], threading.Event()
+def test_a_request_does_not_inherit_the_last_ones_language(monkeypatch):
+    def respond(self, scope, body):
+        response = HttpResponse(translation.get_language())
+        translation.activate("ko")
+        return response
 
-    def call(number):
-        order.append(number)
-        opened.wait(0.01)
-        order.append(number)
-
-    patient = Queue("patient", at_once=1, patience=60, threads=3)
-    await asyncio.gather(*(patient.run(call, number) for number in range(3)))
-    assert order == [0, 0, 1, 1, 2, 2]
-    with pytest.raises(ZeroDivisionError):
-        await patient.run(divmod, 1, 0)
-
-    hasty = Queue("hasty", at_once=1, patience=0.01, threads=2)
-    assert await asyncio.gather(hasty.run(opened.wait, 10), hasty.run(opened.set)) == [True, None]
+    monkeypatch.setattr(pooled_requests, "THREADS", 1)
+    monkeypatch.setattr(PooledHandler, "respond", respond)
+    handler = PooledHandler()
+    assert [asyncio.run(body_of(handler, "/")) for _ in range(2)] == ["en", "en"]
 
 
-def test_a_call_that_gives_way_lets_the_line_go_first():
-    async def crowd():
-        queue = Queue("mixed", at_once=1, patience=60, threads=1)
-        waits = {"team 1": 0, "desk": 60, "team 2": 0, "team 3": 0}
-        await asyncio.gather(*(queue.run(order.append, name, gives_way=wait) for name, wait in waits.items()))
+def test_a_server_whose_threads_all_wait_still_says_that_it_is_alive(monkeypatch):
+    probed = threading.Event()
 
-    order = []
-    asyncio.run(crowd())
-    assert order == ["team 1", "team 2", "team 3", "desk"]
+    def respond(self, scope, body):
+        if scope["path"] == "/health/alive":
+            probed.set()
+        return HttpResponse(str(probed.wait(5)))
 
+    async def both():
+        return await asyncio.gather(body_of(handler, "/slow"), body_of(handler, "/health/alive"))
 
-def test_a_call_does_not_inherit_the_last_ones_language():
-    async def two_calls():
-        queue = Queue("one thread", at_once=1, patience=60, threads=1)
-        await queue.run(translation.activate, "ko")
-        return await queue.run(translation.get_language)
-
-    assert asyncio.run(two_calls()) == "en"
+    monkeypatch.setattr(pooled_requests, "THREADS", 1)
+    monkeypatch.setattr(PooledHandler, "respond", respond)
+    handler = PooledHandler()
+    assert asyncio.run(both()) == ["True", "True"]
 
 
 @pytest.mark.django_db
@@ -75,28 +75,3 @@ def test_a_slow_download_does_not_hold_up_the_sockets_thread(monkeypatch):
     monkeypatch.setattr(PooledHandler, "respond", lambda *_: StreamingHttpResponse(content()))
     asyncio.run(download_and_beat())
     assert b"heard" in sent
-
-
-def test_a_fragment_that_the_deputy_hands_back_is_rendered_here(monkeypatch):
-    class Deputy:
-        def takes(self, scope):
-            return scope["path"] != "/declined/"
-
-        def respond(self, scope):
-            return HttpResponse("theirs") if scope["path"] != "/handed-back/" else None
-
-    async def body_of(path, headers):
-        async def receive():
-            return {"type": "http.request"}
-
-        async def send(message):
-            sent.append(message)
-
-        await handler({"path": path, "headers": headers}, receive, send)
-        return sent[-1]["body"]
-
-    sent, handler, fragment = [], PooledHandler(), [(b"x-revision", b"old")]
-    handler.deputy = Deputy()
-    monkeypatch.setattr(handler, "respond", lambda scope, body: HttpResponse("ours"))
-    asked = [("/team/", fragment), ("/team/", []), ("/declined/", fragment), ("/handed-back/", fragment)]
-    assert [asyncio.run(body_of(*each)) for each in asked] == [b"theirs", b"ours", b"ours", b"ours"]

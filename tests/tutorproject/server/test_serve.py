@@ -70,7 +70,6 @@ def test_a_server_answers_to_its_public_address_and_no_other(empty_home):
         ({"GENERATOR": "gpt"}, "GENERATOR"),
         ({"PUBLIC_URL": "192.168.0.10"}, "PUBLIC_URL"),
         ({"MODEL_TEMPERATURE": "warm"}, "MODEL_TEMPERATURE"),
-        ({"TUTORGATE_SECOND_RENDERER": "often"}, "TUTORGATE_SECOND_RENDERER"),
         ({}, "migrate"),
     ],
 )

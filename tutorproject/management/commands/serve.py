@@ -17,7 +17,6 @@ from tutorproject.backups.snapshots import snapshot_database, taking_turns
 from tutorproject.demo.study import seed_study_once, study_sign_ins
 from tutorproject.server.first_run import first_sign_in
 from tutorproject.server.reading_models import fetch_in_background
-from tutorproject.server.second_renderer import configured_renderer
 from tutorproject.server.tuning import (
     BACKLOG,
     IDLE_CONNECTION_SECONDS,
@@ -61,7 +60,7 @@ class Command(ProductCommand):
         from daphne.endpoints import build_endpoint_description_strings
         from daphne.server import Server
 
-        from tutorproject.asgi import application, pages
+        from tutorproject.asgi import application
         from tutorproject.server.bounded_requests import bound_requests
 
         def on_ready() -> None:
@@ -83,7 +82,6 @@ class Command(ProductCommand):
             ready_callable=on_ready,
         )
         tune_for_serving()
-        pages.deputy = configured_renderer()
         server.run()
         if not server.listening_addresses:
             raise CommandError(

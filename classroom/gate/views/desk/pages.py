@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from django.contrib import admin
@@ -5,11 +6,11 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
-from classroom.gate import selectors
+from classroom.gate import fragments, selectors
 from classroom.lessons.selectors.lessons import lessons_to_open
-from classroom.lessons.selectors.runs import is_any_lesson_open, open_run, published_demonstration, runs_of
+from classroom.lessons.selectors.runs import is_any_lesson_open, open_run, runs_of
 from classroom.lessons.selectors.work import work_in
-from classroom.models import Classroom, Mode
+from classroom.models import Classroom
 from classroom.people.access import teacher_required, user_of
 from classroom.people.addresses import address_warning
 from classroom.safety.selectors import unseen_alerts
@@ -22,23 +23,14 @@ from core.live.pages import Context
 def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     def context() -> dict[str, Any]:
         run = open_run(classroom)
-        cards = selectors.desk_cards(classroom, run)
-        judging = list(run.of_all_versions().order_by("pk")) if run and run.mode == Mode.JUDGE else []
         return {
-            "run": run,
-            "cards": cards,
-            "is_dealt": any(card.work.dealt for card in cards if card.work and card.work.run == run),
-            "projected": selectors.projected_prompts(classroom, run),
-            "demonstrations": list(selectors.demonstrations_in(classroom).filter(run__in=judging)),
-            "first_run_id": judging[0].pk if judging else None,
+            **fragments.desk_context(classroom, run),
             "lessons": [] if run else lessons_to_open(classroom, user_of(request)),
-            "closes_a_lesson": run is not None or is_any_lesson_open(classroom),
             "taught": [] if run else classroom.runs.values_list("lesson", flat=True),
         }
 
-    return render_for_teacher(
-        request, classroom, "classroom/gate/desk/page.html", "classroom/gate/desk/board.html", context
-    )
+    page = "classroom/gate/desk/page.html"
+    return render_for_teacher(request, classroom, page, fragments.BOARD, context, shared_as="board")
 
 
 @require_safe
@@ -63,20 +55,9 @@ def lessons(request: HttpRequest, classroom: Classroom) -> HttpResponse:
 @require_safe
 @teacher_required
 def projector(request: HttpRequest, classroom: Classroom) -> HttpResponse:
-    def context() -> dict[str, Any]:
-        run = open_run(classroom)
-        return {
-            "run": run,
-            "prompts": selectors.projected_prompts(classroom, run),
-            "demonstration": published_demonstration(run) if run else None,
-        }
-
+    page, context = "classroom/gate/projector/page.html", partial(fragments.projector_context, classroom)
     return render_for_teacher(
-        request,
-        classroom,
-        "classroom/gate/projector/page.html",
-        "classroom/gate/projector/screen.html",
-        context,
+        request, classroom, page, fragments.PROJECTOR_SCREEN, context, shared_as="projector"
     )
 
 
@@ -108,18 +89,24 @@ def portfolios(request: HttpRequest, classroom: Classroom, team_number: int | No
 @teacher_required
 def connections(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     """Devices by team number. The desk polls this, so that comings and goings redraw nothing else."""
-    return JsonResponse(
-        {team.number: presence.device_count(team.topic) for team in selectors.teams_of(classroom)}
-    )
+    return JsonResponse({team.number: presence.device_count(team.topic) for team in classroom.teams.all()})
 
 
 def render_for_teacher(
-    request: HttpRequest, classroom: Classroom, page: str, fragment: str, context: Context
+    request: HttpRequest,
+    classroom: Classroom,
+    page: str,
+    fragment: str,
+    context: Context,
+    *,
+    shared_as: str = "",
 ) -> HttpResponse:
+    """`shared_as` names the socket that sends this fragment, if one does."""
     return render_live(
         request,
         topic=classroom.topic,
-        socket=f"/live/desk/{classroom.pk}/",
+        socket=f"/live/desk/{classroom.pk}/{shared_as}/" if shared_as else f"/live/desk/{classroom.pk}/",
+        is_shared=bool(shared_as),
         page=page,
         fragment=fragment,
         loaded=[classroom],

@@ -1,6 +1,7 @@
-"""New revisions, carried to every web process by channels-redis. The topic table makes up for losses."""
+"""Notices, carried to every other web process by channels-redis. The topic table makes up for losses."""
 
 import asyncio
+import secrets
 import threading
 from collections.abc import AsyncIterator
 from functools import cache
@@ -11,17 +12,19 @@ from redis import RedisError
 from core.scaled.outage import RETRY_SECONDS, Outage
 
 LAYER = "processes"
-GROUP = "revisions"
+GROUP = "notices"
 
+# Redis sends each notice back to its sender too.
+_sender = secrets.token_hex(8)
 _outage = Outage("pages learn of changes from the database, a little later")
 
 
-def publish(revisions: dict[str, str]) -> None:
+def publish(topics: list[str]) -> None:
     """Returns at once, in any thread of any process."""
-    asyncio.run_coroutine_threadsafe(_publish(revisions), _sending_loop())
+    asyncio.run_coroutine_threadsafe(_publish(topics), _sending_loop())
 
 
-async def listen() -> AsyncIterator[dict[str, str]]:
+async def listen() -> AsyncIterator[list[str]]:
     layer = get_channel_layer(LAYER)
     while True:
         try:
@@ -33,15 +36,19 @@ async def listen() -> AsyncIterator[dict[str, str]]:
             await layer.flush()
             await asyncio.sleep(RETRY_SECONDS)
     while True:  # From here on, the layer reconnects and subscribes again by itself.
-        yield (await layer.receive(channel))["revisions"]
+        notice = await layer.receive(channel)
+        if notice["sender"] != _sender:
+            yield notice["topics"]
 
 
-async def _publish(revisions: dict[str, str]) -> None:
+async def _publish(topics: list[str]) -> None:
     if _outage.is_fresh:
         return
     try:
         async with asyncio.timeout(RETRY_SECONDS):  # Any later, the table has told them already.
-            await get_channel_layer(LAYER).group_send(GROUP, {"type": "revisions", "revisions": revisions})
+            await get_channel_layer(LAYER).group_send(
+                GROUP, {"type": "notice", "topics": topics, "sender": _sender}
+            )
     except (RedisError, OSError) as error:
         _outage.note(error)
     else:

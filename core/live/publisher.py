@@ -1,0 +1,136 @@
+"""Keeps this process's sockets up to date, one topic at a time.
+
+A notice only names a topic to look at, so notices may be lost, repeated or late. The table says what is new.
+They come from this process's threads, from other processes through Redis, and from a watch on the table,
+which finds whatever neither brought.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Iterable
+from contextvars import Context
+
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django import db
+from django.conf import settings
+
+from core.live import presence
+from core.live.revisions import State, states_of
+from core.live.updates import Watcher, update_for
+
+logger = logging.getLogger(__name__)
+
+WATCH_SECONDS = 0.5
+# Once the table has been out of reach for this long, pages must not be told that they are up to date.
+LATE_SECONDS = 5
+# No page watches this topic. It changes when any account loses a right.
+ACCOUNTS = "accounts"
+
+
+class Publisher:
+    def __init__(self) -> None:
+        self._task: asyncio.Task[None] | None = None
+        self._reset()
+
+    def _reset(self) -> None:
+        self._sockets: dict[str, dict[Watcher, AsyncWebsocketConsumer]] = {}
+        # The topics to look at, in order. Changes that come while one waits share a rendering.
+        self._due: dict[str, None] = {}
+        self._has_work = asyncio.Event()
+        self._accounts: State | None = None
+        self._watched_at = time.monotonic()
+
+    @property
+    def is_in_touch(self) -> bool:
+        return time.monotonic() - self._watched_at < LATE_SECONDS
+
+    def join(self, watcher: Watcher, socket: AsyncWebsocketConsumer) -> None:
+        loop = asyncio.get_running_loop()
+        if self._task is None or self._task.done() or self._task.get_loop() is not loop:
+            self._reset()
+            self._task = loop.create_task(self._run(), context=Context())
+        self._sockets.setdefault(watcher.topic, {})[watcher] = socket
+        self._look_at([watcher.topic])
+
+    def leave(self, watcher: Watcher) -> None:
+        sockets = self._sockets.get(watcher.topic, {})
+        if sockets.pop(watcher, None) and not sockets:
+            del self._sockets[watcher.topic]
+
+    def announce(self, topics: list[str]) -> None:
+        """Returns at once, in any thread of any process."""
+        if self._task and self._task.get_loop().is_running():
+            self._task.get_loop().call_soon_threadsafe(self._look_at, topics, context=Context())
+        if settings.REDIS_URL:
+            from core.live import between_processes
+
+            between_processes.publish(topics)
+
+    def _look_at(self, topics: Iterable[str]) -> None:
+        for topic in topics:
+            if topic == ACCOUNTS:
+                watchers = (watcher for sockets in self._sockets.values() for watcher in sockets)
+                self._look_at(watcher.topic for watcher in watchers if watcher.has_account)
+            elif topic in self._sockets:
+                self._due[topic] = None
+                self._has_work.set()
+
+    async def _run(self) -> None:
+        others = [self._hear_other_processes()] if settings.REDIS_URL else []
+        await asyncio.gather(self._publish_what_is_due(), self._watch_table(), *others)
+
+    async def _publish_what_is_due(self) -> None:
+        while await self._has_work.wait():
+            while topic := next(iter(self._due), None):
+                del self._due[topic]
+                if sockets := self._sockets.get(topic):
+                    await self._publish(topic, sockets.copy())
+            self._has_work.clear()
+
+    async def _publish(self, topic: str, sockets: dict[Watcher, AsyncWebsocketConsumer]) -> None:
+        try:
+            update = await database_sync_to_async(update_for)(topic, sockets)
+        except Exception as error:
+            if not isinstance(error, db.Error):  # The watch reports an outage, once.
+                logger.exception("A live page could not be rendered")
+            closing = list(sockets)  # Their pages then fetch, and say so if that fails too.
+        else:
+            closing = update.refused
+            for watcher, message in update.messages.items():
+                watcher.state = update.state
+                await sockets[watcher].send(message)
+        for watcher in closing:
+            self.leave(watcher)
+            await sockets[watcher].close()
+
+    async def _hear_other_processes(self) -> None:
+        from core.live import between_processes
+
+        async for topics in between_processes.listen():
+            self._look_at(topics)
+
+    async def _watch_table(self) -> None:
+        is_failing = False
+        while True:
+            await asyncio.sleep(WATCH_SECONDS)
+            try:
+                states = await database_sync_to_async(states_of)([ACCOUNTS, *self._sockets])
+            except db.Error:
+                if not is_failing:
+                    logger.exception("Live topics could not be read")
+                is_failing = True
+            else:
+                is_failing, self._watched_at = False, time.monotonic()
+                self._look_at([topic for topic, state in states.items() if self._is_news(state)])
+                self._accounts = states[ACCOUNTS]
+            await presence.store_marks()
+
+    def _is_news(self, state: State) -> bool:
+        if state.topic == ACCOUNTS:
+            return state != self._accounts
+        return any(watcher.state != state for watcher in self._sockets.get(state.topic, ()))
+
+
+publisher = Publisher()
