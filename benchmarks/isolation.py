@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+ROOT = Path(__file__).resolve().parents[1]
 OUTSIDE_SETTINGS = (
     *("OPENAI_", "ANTHROPIC_", "MODEL_", "EMBEDDING", "LANGFUSE_", "NEO4J_", "TUTORGATE_"),
     *("PUBLIC_URL", "DATABASE_", "REDIS_", "SUPPORT_MODEL", "RELEVANCE_MODEL"),
@@ -24,6 +25,6 @@ def isolate(home: Path, *, model_url: str) -> None:
         OPENAI_API_KEY="loopback",
         READING_MODELS="off",
         # Without a stand-in for the screening models, every answer would be held.
-        PYTHONPATH=str(Path(__file__).parents[1] / "tests" / "stand_in"),
+        PYTHONPATH=os.pathsep.join([str(ROOT / "tests" / "stand_in"), str(ROOT)]),
         NO_PROXY="127.0.0.1",
     )
