@@ -125,6 +125,13 @@ def test_a_desk_with_no_lesson_is_not_shared_since_it_lists_her_own(classroom, r
     assert desk.follow() == "revision"
 
 
+def test_a_fragment_too_large_for_a_socket_is_fetched(team, run, tablet, monkeypatch):
+    page = tablet(team)
+    monkeypatch.setattr("core.live.updates.MAX_MESSAGE_BYTES", 1000)
+    submit_prompt(team, run, "Help us")
+    assert page.follow() == "revision"
+
+
 def test_more_devices_cost_no_more_queries(team, run, tablet, django_assert_num_queries):
     watchers = [tablet(team).watcher for _ in range(4)]
     submit_prompt(team, run, "Help us")
