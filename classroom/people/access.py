@@ -51,8 +51,7 @@ def classroom_of(user: User, pk: int) -> Classroom | None:
 def card_of(request: HttpRequest) -> Card | None:
     if not (card_id := request.session.get(CARD_SESSION_KEY)):
         return None
-    cards = Card.objects.select_related("team__classroom", "learner__classroom")
-    card = cards.filter(pk=card_id, revoked_at=None).first()
+    card = Card.objects.select_related("team__classroom").filter(pk=card_id, revoked_at=None).first()
     if card and is_preview(request) and not _teaches(request, card.holder.classroom):
         return None
     return card

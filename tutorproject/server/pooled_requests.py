@@ -18,24 +18,30 @@ from django.http import FileResponse, HttpResponseBase
 from django.urls import set_script_prefix
 
 THREADS = 24
+# Live pages that fetch have a few of their own, so that a crowd of them cannot keep a form waiting.
+FETCH_THREADS = 3
 
 
 class PooledHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         self._pool = ThreadPoolExecutor(THREADS, "request")
+        self._fetch_pool = ThreadPoolExecutor(FETCH_THREADS, "fetch")
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
             body = await self.read_body(receive)
         except RequestAborted:
             return
-        # A process whose requests all wait for the database is still alive, and must be able to say so.
-        pool = None if scope["path"] == "/health/alive" else self._pool
         with body:
-            loop = asyncio.get_running_loop()
+            loop, pool = asyncio.get_running_loop(), self._pool_for(scope)
             response = await loop.run_in_executor(pool, copy_context().run, self.respond, scope, body)
             await (self._stream if response.streaming else self.send_response)(response, send)
+
+    def _pool_for(self, scope: Any) -> ThreadPoolExecutor | None:
+        if scope["path"] == "/health/alive":
+            return None  # The loop's own: a process whose requests all wait for the database is still alive.
+        return self._fetch_pool if b"x-revision" in dict(scope["headers"]) else self._pool
 
     async def _stream(self, response: HttpResponseBase, send: Any) -> None:
         # In a thread of its own: Django would read the file in the one that renders the live pages.

@@ -8,9 +8,9 @@ def runs_of(classroom: Classroom) -> QuerySet[LessonRun]:
 
 
 def other_runs_of_lesson(run: LessonRun) -> list[LessonRun]:
-    """Those of the lesson's other versions, oldest first."""
-    others = run.of_all_versions().exclude(pk=run.pk)
-    return list(others.select_related("lesson").order_by("pk"))
+    """Those of the lesson's other versions, oldest first. There are seldom any."""
+    others = set(run.of_all_versions().values_list("pk", flat=True)) - {run.pk}
+    return list(runs_of(run.classroom).filter(pk__in=others).order_by("pk")) if others else []
 
 
 def open_run(classroom: Classroom) -> LessonRun | None:
@@ -19,8 +19,8 @@ def open_run(classroom: Classroom) -> LessonRun | None:
 
 def current_run(team: Team) -> LessonRun | None:
     """The lesson on a team's screen: one reopened for it, or else the class's."""
-    reopened = runs_of(team.classroom).filter(submissions__team=team, submissions__is_reopened=True)
-    return reopened.first() or open_run(team.classroom)
+    reopened = team.submissions.filter(is_reopened=True).values_list("run", flat=True)
+    return runs_of(team.classroom).get(pk=reopened[0]) if reopened else open_run(team.classroom)
 
 
 def is_any_lesson_open(classroom: Classroom) -> bool:

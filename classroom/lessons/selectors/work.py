@@ -205,11 +205,13 @@ def work_in(run: LessonRun, teams: Sequence[Team]) -> list[TeamWork]:
         prompt.team, prompt.submission.run = work[prompt.team_id].team, run
         versions[prompt.pk] = _version(prompt)
         work[prompt.team_id].versions.append(versions[prompt.pk])
-    for reflection in Reflection.objects.filter(**own).select_related("submission").order_by("pk"):
-        work[reflection.submission.team_id].reflections.append(reflection)
 
-    if run.lesson.verdicts:
+    if run.lesson.verdicts and any(hasattr(version.prompt, "answer") for version in versions.values()):
         _add_judgments(run, versions, Judgment.objects.filter(**own))
+    # In the other modes, closing lines come only after marks.
+    if run.mode in {Mode.RETRACE, Mode.JUDGE} or any(version.judged_count for version in versions.values()):
+        for reflection in Reflection.objects.filter(**own).select_related("submission").order_by("pk"):
+            work[reflection.submission.team_id].reflections.append(reflection)
     if run.mode == Mode.RETRACE:
         _add_looking_back(run, work, SelfTagging.objects.filter(**own))
     if run.mode == Mode.PEER:
