@@ -22,7 +22,7 @@ from core.jobs.models import Job
 from research.consent.flows import flows_of
 
 WEBHOOKS = "/admin/integrations/webhook/"
-MANUAL = Path(__file__).parents[2] / "docs/webhooks.md"
+MANUAL = Path(__file__).parents[2] / "docs/api/webhooks.md"
 
 
 class Receiver(BaseHTTPRequestHandler):

@@ -8,7 +8,7 @@ import httpx
 from classroom.integrations.keys import issue_key
 from core.jobs import run_due
 
-MANUAL = Path(__file__).parents[2] / "docs/api.md"
+MANUAL = Path(__file__).parents[2] / "docs/api/README.md"
 
 
 def test_the_manuals_example_runs_as_written(client, teacher, monkeypatch):
