@@ -1,6 +1,6 @@
-"""Importing these modules registers their job handlers."""
+"""Each feature keeps its own job handlers; the worker finds them here."""
 
 import agents.answers.jobs
 import agents.assistant.jobs
 import agents.feedback.jobs
-import agents.observability.exchange  # noqa: F401
+import agents.observability.jobs  # noqa: F401

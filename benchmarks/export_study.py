@@ -34,7 +34,7 @@ def simulate() -> None:
 
     from classroom.models import Study, User
     from classroom.people.actions.classrooms import add_learners, create_classroom, move_learner
-    from research.consent.actions import record_consent
+    from research.consent.actions.decisions import record_consent
 
     Study.objects.create(name="empty")
     study, teacher = Study.objects.create(name="year"), User.objects.create_user("teacher", is_staff=True)

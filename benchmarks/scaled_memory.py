@@ -49,7 +49,7 @@ class Caller(httpx.Client):
     """One of the demo's accounts, using the REST API."""
 
     def __init__(self, url: str, username: str) -> None:
-        from classroom.integrations.keys import SCOPES, issue_key
+        from classroom.integrations.actions import SCOPES, issue_key
         from classroom.models import User
 
         _key, secret = issue_key("memory", User.objects.get(username=username), SCOPES)

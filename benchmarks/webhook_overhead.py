@@ -2,7 +2,7 @@
 
     python benchmarks/webhook_overhead.py
 
-Runs on a temporary SQLite database and sends nothing. The baseline has the webhooks' receiver disconnected.
+Runs on a temporary SQLite database and sends nothing. The baseline leaves the webhooks' step out.
 """
 
 import os
@@ -22,12 +22,10 @@ EVENTS = 500
 def measure() -> None:
     from django.core.management import call_command
     from django.db import transaction
-    from django.db.models.signals import post_save
 
     from classroom import events
     from classroom.integrations.models import Webhook
     from classroom.integrations.webhooks.actions import owe_deliveries
-    from classroom.models import Event
     from classroom.people.actions.classrooms import create_classroom
 
     call_command("migrate", verbosity=0)
@@ -38,7 +36,7 @@ def measure() -> None:
         for _ in range(EVENTS):
             for case, taken in times.items():  # In turn, so that a busy moment slows all alike.
                 Webhook.objects.update(is_active=case == "one webhook on")
-                (post_save.disconnect if case == "baseline" else post_save.connect)(owe_deliveries, Event)
+                events.owe_deliveries = (lambda _event: None) if case == "baseline" else owe_deliveries
                 started = time.perf_counter()
                 events.record(classroom, events.Kind.SCREENS_PAUSED, None)
                 taken.append(time.perf_counter() - started)

@@ -1,4 +1,5 @@
 """Each feature keeps its own job handlers; the worker finds them here."""
 
-from classroom.gate import jobs as gate  # noqa: F401
-from classroom.safety import jobs as safety  # noqa: F401
+import classroom.gate.jobs
+import classroom.integrations.webhooks.jobs
+import classroom.safety.jobs  # noqa: F401

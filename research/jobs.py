@@ -1,5 +1,5 @@
 """Each feature keeps its own job handlers; the worker finds them here."""
 
-from research.consent import erasure  # noqa: F401
-from research.export import jobs as export  # noqa: F401
-from research.verification import jobs as verification  # noqa: F401
+import research.consent.jobs
+import research.export.jobs
+import research.verification.jobs  # noqa: F401

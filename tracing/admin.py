@@ -1,5 +1,5 @@
 """Each feature keeps its own admin pages; Django finds them here."""
 
-from tracing.attempts import admin as attempts  # noqa: F401
-from tracing.mastery import admin as mastery  # noqa: F401
-from tracing.versions import admin as versions  # noqa: F401
+import tracing.attempts.admin
+import tracing.mastery.admin
+import tracing.versions.admin  # noqa: F401

@@ -1,1 +1,1 @@
-from tutorproject.backoffice import admin  # noqa: F401
+import tutorproject.backoffice.admin  # noqa: F401

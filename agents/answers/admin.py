@@ -1,13 +1,9 @@
 from unfold.admin import StackedInline
 
 from agents.models import AnswerGuard
-from classroom.models import Answer
-from classroom.people.admin.base import ReadOnly, add_inline
+from classroom.people.admin.base import ReadOnly
 
 
 class AnswerGuardInline(ReadOnly, StackedInline):
     model = AnswerGuard
     exclude = ["retry_fixed"]
-
-
-add_inline(Answer, AnswerGuardInline)

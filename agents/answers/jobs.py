@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils import translation
 
 from agents.answers import guard, options
+from agents.answers.actions import record_verdict
 from agents.answers.guard import Draft
 from agents.calls.ledger import CallFailed, ModelNotReady, OverCap, call_model
 from agents.calls.moderation import screen_model_words
@@ -69,7 +70,7 @@ def answer_prompt(lease: Lease) -> None:
         record_answer(
             answer, verdict.shown.texts, lease=lease, screening=screening, shape=verdict.shown.shape
         )
-        guard.record_verdict(answer, verdict)
+        record_verdict(answer, verdict)
 
 
 def _ask(answer: Answer) -> Draft:

@@ -1,20 +1,37 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
+from django.conf import settings
+from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from agents import observability
-from agents.assistant.actions import TURN_JOB, fail_turn, record_answer, show_activity
+from agents.assistant import vectors
+from agents.assistant.actions.conversations import TURN_JOB, fail_turn, record_answer, show_activity
+from agents.assistant.actions.documents import SUMMARY_JOB, VECTORS_JOB
+from agents.assistant.actions.trials import (
+    FORGET_TRIAL_JOB,
+    TRIAL_JOB,
+    fail_trial,
+    forget_trial,
+    record_trial_answer,
+)
 from agents.assistant.agent import Exchange
 from agents.assistant.answers import Answer, Claim
 from agents.assistant.desk import Desk
 from agents.assistant.memory import Memory
 from agents.assistant.respond import respond, respond_to_teacher
-from agents.assistant.trials import FORGET_TRIAL_JOB, TRIAL_JOB, fail_trial, forget_trial, record_trial_answer
-from agents.models import TrialQuestion, Turn
-from classroom.safety.backlog import finish_screening
-from core.jobs import Lease, handler
+from agents.assistant.summaries import write_summary
+from agents.calls.ledger import CallFailed
+from agents.models import Outcome, Provider, TrialQuestion, Turn
+from classroom.safety.actions.backlog import finish_screening
+from core.jobs import Lease, TryLater, handler
+from core.language import Reader, Role
+from knowledge.library.actions import set_summary
+from knowledge.library.models import Document, Status, SummarySource
 
 HISTORY_TURNS = 4
 
@@ -74,3 +91,39 @@ def answer_trial(lease: Lease) -> None:
 @handler(FORGET_TRIAL_JOB)
 def expire_trial(lease: Lease) -> None:
     forget_trial(lease.payload["trial"], lease=lease)
+
+
+@handler(SUMMARY_JOB)
+def summarise(lease: Lease) -> None:
+    wanted = Document.objects.filter(
+        pk=lease.payload["document"], status=Status.READY, summary_source=SummarySource.EXTRACT
+    )
+    if settings.GENERATOR == Provider.NULL or not (document := wanted.first()):
+        return
+    if Reader(settings.READING_MODELS).lacks(Role.SUPPORT):  # It could not be checked.
+        return
+    with _patient_with_rate_limits():
+        summary = write_summary(document)
+    with transaction.atomic():
+        lease.finish()
+        if summary and wanted.exists():
+            set_summary(document, summary, SummarySource.MODEL)
+
+
+@handler(VECTORS_JOB)
+def embed(lease: Lease) -> None:
+    document = Document.objects.filter(pk=lease.payload["document"], status=Status.READY).first()
+    if document and vectors.uses_provider():
+        with _patient_with_rate_limits():
+            vectors.embed_document(document)
+
+
+@contextmanager
+def _patient_with_rate_limits() -> Iterator[None]:
+    """Any other failure ends the job at once: the document can be searched as it is."""
+    try:
+        yield
+    except CallFailed as failure:
+        if failure.outcome == Outcome.RATE_LIMITED:
+            raise TryLater(str(failure), failure.retry_after) from failure
+        raise

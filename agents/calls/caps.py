@@ -4,23 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
-from enum import auto
 
-from django.db import transaction
 from django.db.models import Count, Q, Sum
 from django.utils.translation import gettext as _
 
 from agents.calls.profiles import profile_for
 from agents.models import DailyCap, ModelCall, Outcome, Provider
-from classroom import events
-from classroom.events import Actor, EventKind
 from classroom.models import Classroom
 
 NEAR_SHARE = Decimal("0.8")
-
-
-class Kind(EventKind):
-    DAILY_CAP_CHANGED = auto()
 
 
 @dataclass(frozen=True)
@@ -109,11 +101,3 @@ def usages_today(classrooms: Collection[Classroom]) -> dict[Classroom, Usage]:
         cap = caps.get(classroom.pk) or DailyCap(classroom_id=classroom.pk)
         usages[classroom] = Usage(cap, *used.get(classroom.pk, (0, Decimal(0), 0)))
     return usages
-
-
-@transaction.atomic
-def set_daily_cap(classroom: Classroom, *, calls: int, cost: Decimal, by: Actor) -> DailyCap:
-    events.lock(classroom)
-    cap = DailyCap.objects.update_or_create(classroom=classroom, defaults={"calls": calls, "cost": cost})[0]
-    events.record(classroom, Kind.DAILY_CAP_CHANGED, by, calls=calls, cost=f"{cost:.2f}")
-    return cap

@@ -13,7 +13,7 @@ from agents.feedback.actions import request_feedback_for
 from agents.models import ConceptFeedback, Feedback, Wording
 from classroom.models import Classroom, Learner
 from classroom.people.access import user_of
-from classroom.people.admin.base import ClassroomFilter, ReadOnly, RecordAdmin, add_action
+from classroom.people.admin.base import ClassroomFilter, ReadOnly, RecordAdmin
 
 
 class ConceptFeedbackInline(ReadOnly, TabularInline):
@@ -100,7 +100,3 @@ def write_feedback(_admin: Any, request: HttpRequest, learners: QuerySet[Learner
 @admin.action(description=_("Write feedback for everyone in the selected classrooms"), permissions=["view"])
 def write_class_feedback(model_admin: Any, request: HttpRequest, classrooms: QuerySet[Classroom]) -> None:
     write_feedback(model_admin, request, Learner.objects.filter(classroom__in=classrooms))
-
-
-add_action(Learner, write_feedback)
-add_action(Classroom, write_class_feedback)

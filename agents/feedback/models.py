@@ -105,7 +105,7 @@ class Feedback(Redactable):
         return "\n".join(concept.text for concept in self.concepts.all())
 
     def erased_fields(self) -> dict[str, Any]:
-        """Its words are in its concepts' rows, which `agents.calls.redaction` removes."""
+        """Its words are in its concepts' rows, which `agents.calls.actions.redaction` removes."""
         return {"status": self.Status.ERASED}
 
     @property

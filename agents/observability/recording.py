@@ -13,8 +13,8 @@ from django.utils import timezone
 from agents.observability import outbox
 from agents.observability.models import PipelineTrace, TraceStep
 from classroom.models import Classroom
+from classroom.safety.actions.copies import erase_copies
 from classroom.safety.scrubbing import scrub_soon
-from classroom.safety.signals import redacted
 
 
 @dataclass
@@ -91,5 +91,5 @@ def _store(run: Run) -> None:
     if not stored.filter(redacted_at=None).update(output=record.output, delivery=record.delivery, **ending):
         # It was erased while it ran, and its steps have just been written again.
         stored.update(**ending)
-        redacted.send(PipelineTrace, row=record)
+        erase_copies(record)
         scrub_soon()

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from agents.models import PipelineTrace
-from agents.observability import ratings
+from agents.observability import actions
 from classroom.people.access import user_of, within_classrooms
 from core.errors import Refusal
 from core.web.http import done
@@ -22,7 +22,7 @@ def rate(request: HttpRequest, trace_id: int) -> HttpResponse:
     verdict = request.POST.get("helpful")
     if verdict not in {"yes", "no"}:
         raise Refusal(_("Choose whether it was helpful."))
-    ratings.rate(trace, helpful=verdict == "yes", comment=request.POST.get("comment", ""), by=teacher)
+    actions.rate(trace, helpful=verdict == "yes", comment=request.POST.get("comment", ""), by=teacher)
 
     page = request.POST.get("next", "")
     if page.startswith("/") and url_has_allowed_host_and_scheme(page, allowed_hosts=None):

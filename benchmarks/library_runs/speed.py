@@ -8,7 +8,7 @@ import numpy as np
 import psutil
 from django.conf import settings
 
-from agents.assistant.actions import ask, start_thread
+from agents.assistant.actions.conversations import ask, start_thread
 from agents.assistant.grounding import is_supported
 from agents.management.commands.ask import Conversation
 from agents.models import Turn

@@ -8,7 +8,7 @@ from django.test import Client, RequestFactory
 from django.urls import reverse
 
 from benchmarks.school_year.seed import ADMINISTRATOR, TEACHER
-from classroom.integrations.keys import issue_key
+from classroom.integrations.actions import issue_key
 from classroom.integrations.scopes import SCOPES
 from classroom.models import Classroom, User
 from classroom.people.actions.cards import current_card

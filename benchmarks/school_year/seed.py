@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 
-from agents.assistant.actions import ask, start_thread
+from agents.assistant.actions.conversations import ask, start_thread
 from agents.feedback.actions import request_feedback
 from classroom.gate.actions.prompts import submit_prompt
 from classroom.gate.actions.reviews import review_prompt

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from classroom.events.models import Event
+from classroom.integrations.webhooks.actions import owe_deliveries
 from classroom.people.models.classrooms import Classroom, Learner, Team, User
 
 # None is the server itself: a job, or a command.
@@ -30,6 +31,9 @@ class Kind(EventKind):
     TEAMS_ADDED = auto()
     LEARNERS_ADDED = auto()
     LEARNER_MOVED = auto()
+    LEARNERS_MERGED = auto()
+    ROSTER_IMPORTED = auto()
+    ROSTER_UNDONE = auto()
     CARDS_PRINTED = auto()
     CARD_REISSUED = auto()
     SIGNED_IN = auto()
@@ -118,6 +122,7 @@ def record(classroom: Classroom, kind: EventKind, actor: Actor, /, **data: Any) 
     )
     event.hash = event.compute_hash()
     event.save(force_insert=True)
+    owe_deliveries(event)
     return event
 
 

@@ -8,8 +8,9 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 from rest_framework.throttling import SimpleRateThrottle
 
-from classroom.integrations.keys import key_for, note_use
+from classroom.integrations.actions import note_use
 from classroom.integrations.models import ApiKey
+from classroom.integrations.selectors import key_for
 from classroom.models import User
 
 

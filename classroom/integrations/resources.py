@@ -15,6 +15,7 @@ from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
 from classroom.integrations import idempotency
+from classroom.integrations.actions import issue_ticket
 from classroom.integrations.models import Ticket
 from classroom.integrations.scopes import Area
 from classroom.models import User
@@ -99,9 +100,7 @@ class Resource(CredentialsFirst, GenericViewSet):
 
     def pending(self, jobs: Iterable[Job], result_path: str) -> Response:
         """202 for jobs that are already enqueued."""
-        with transaction.atomic():
-            ticket = Ticket.objects.create(user=self.user, result_path=result_path)
-            ticket.jobs.set(jobs)
+        ticket = issue_ticket(self.user, jobs, result_path)
         body = JobSerializer(ticket, context=self.get_serializer_context()).data
         return Response(body, HTTPStatus.ACCEPTED, headers={"Location": body["url"]})
 

@@ -1,16 +1,13 @@
 """What follows when an account loses a right: its sockets close, its keys end, and the journal is told.
 
-These are signals because Django's own views and commands make most such changes, and call no action.
+These receive signals, because Django's own views and commands make most such changes, and call no action.
 """
 
 from typing import Any
 
-from django.contrib.auth.signals import user_logged_out
-from django.db.models.signals import m2m_changed, post_save, pre_save
-from django.dispatch import receiver
 from django.http import HttpRequest
 
-from classroom.integrations.keys import revoke_keys_of
+from classroom.integrations.actions import revoke_keys_of
 from classroom.models import Classroom, Study, User
 from classroom.people.actions.accounts import has_issued_password
 from core import journal
@@ -20,7 +17,7 @@ from core.live import recheck_accounts
 RIGHTS = ("is_active", "is_staff", "is_superuser")
 # The lists of accounts that a classroom or a study has, by their field's name.
 ROLES: dict[str, Any] = {"teachers": Classroom, "researchers": Study, "coders": Study}
-_ROLE_OF_TABLE = {getattr(model, role).through: role for role, model in ROLES.items()}
+ROLE_OF_TABLE = {getattr(model, role).through: role for role, model in ROLES.items()}
 
 
 def named(user: User) -> dict[str, Any]:
@@ -28,15 +25,13 @@ def named(user: User) -> dict[str, Any]:
     return {"row": user.pk, "mark": fingerprint(user.date_joined)}
 
 
-@receiver(user_logged_out)
-def _signed_out(request: HttpRequest, user: User | None, **_signal: Any) -> None:
+def close_signed_out_sockets(request: HttpRequest, user: User | None, **_signal: Any) -> None:
     if user:
         request.session.flush()  # Django does this only after the signal, when a socket may have looked.
         recheck_accounts()
 
 
-@receiver(pre_save, sender=User)
-def _account_changing(instance: User, update_fields: Any, **_signal: Any) -> None:
+def note_account_change(instance: User, update_fields: Any, **_signal: Any) -> None:
     saved = [name for name in (*RIGHTS, "password") if update_fields is None or name in update_fields]
     if not (saved and instance.pk and (before := User.objects.filter(pk=instance.pk).first())):
         return
@@ -54,21 +49,17 @@ def _is_only_hashed_anew(user: User) -> bool:
     return user.has_usable_password() and not is_new
 
 
-@receiver(post_save, sender=User)
-def _account_saved(instance: User, created: bool, update_fields: Any, **_signal: Any) -> None:
+def recheck_saved_account(instance: User, created: bool, update_fields: Any, **_signal: Any) -> None:
     if not created and update_fields != {"last_login"}:
         recheck_accounts()
 
 
-@receiver(m2m_changed, sender=Classroom.teachers.through)
-@receiver(m2m_changed, sender=Study.researchers.through)
-@receiver(m2m_changed, sender=Study.coders.through)
-def _roles_changing(
+def note_role_change(
     sender: Any, instance: Any, action: str, model: Any, pk_set: set[int] | None, **_signal: Any
 ) -> None:
     if action not in {"post_add", "pre_remove", "pre_clear"}:
         return
-    role, own, other = _ROLE_OF_TABLE[sender], instance._meta.model_name, model._meta.model_name
+    role, own, other = ROLE_OF_TABLE[sender], instance._meta.model_name, model._meta.model_name
     links = sender.objects.filter(**{own: instance}).select_related(own, other)
     for link in links if pk_set is None else links.filter(**{f"{other}__in": pk_set}):
         _note_role(link.user, role, getattr(link, ROLES[role]._meta.model_name), has=action == "post_add")

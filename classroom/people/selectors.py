@@ -1,10 +1,11 @@
 import unicodedata
+from typing import Any
 
-from django.db.models import Q, QuerySet, Value
+from django.db.models import Exists, ForeignKey, ManyToOneRel, Model, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Concat
 from django.utils.translation import gettext as _
 
-from classroom.models import Classroom, School, User
+from classroom.models import Classroom, Learner, School, User
 from core.errors import Refusal
 
 
@@ -30,3 +31,16 @@ def schools_of(user: User) -> QuerySet[School]:
     if user.is_superuser:
         return School.objects.all()
     return School.objects.filter(Q(user=user) | Q(classroom__teachers=user)).distinct()
+
+
+def keys_to_learner() -> list["ForeignKey[Any, Any]"]:
+    """Every column that points at a learner, in any app, with those of many-to-many tables."""
+    relations = Learner._meta.get_fields(include_hidden=True)
+    return [relation.field for relation in relations if isinstance(relation, ManyToOneRel)]
+
+
+def without_records(learners: QuerySet[Learner], *, ignoring: type[Model] | None = None) -> QuerySet[Learner]:
+    for key in keys_to_learner():
+        if key.model is not ignoring:
+            learners = learners.exclude(Exists(key.model._base_manager.filter(**{key.name: OuterRef("pk")})))
+    return learners

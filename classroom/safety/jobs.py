@@ -1,7 +1,7 @@
 from classroom.models import Classroom
+from classroom.safety.actions.backlog import BACKLOG_JOB, finish_screening, screen_backlog
 from classroom.safety.actions.flags import SCREEN_JOB
-from classroom.safety.backlog import BACKLOG_JOB, finish_screening, screen_backlog
-from classroom.safety.mail import MAIL_JOB, mail_alerts
+from classroom.safety.actions.mail import MAIL_JOB, mail_alerts
 from classroom.safety.scrubbing import SCRUB_JOB, scrub
 from classroom.safety.selectors import screened_models
 from core.jobs import Lease, handler

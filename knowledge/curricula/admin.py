@@ -15,7 +15,7 @@ from unfold.decorators import action
 
 from classroom.models import Classroom
 from classroom.people.access import user_of
-from classroom.people.admin.base import ClassroomFilter, OpenToTeachers, ReadOnly, add_inline
+from classroom.people.admin.base import ClassroomFilter, OpenToTeachers, ReadOnly
 from core.uploads import Preview, rehearsal, upload_page
 from knowledge import graph
 from knowledge.curricula.access import changeable_curricula, concepts_of, curricula_of, may_change
@@ -289,6 +289,3 @@ class ClassroomCurriculumInline(OpenToTeachers, StackedInline):
         formset.form.user = user_of(request)  # The form class is made anew for each request.
         formset.form.is_for_new_classroom = obj is None or obj.pk is None
         return formset
-
-
-add_inline(Classroom, ClassroomCurriculumInline)

@@ -9,7 +9,7 @@ from knowledge.models import DEFAULT_CURRICULUM, Concept, Curriculum, Prerequisi
 
 def curriculum_of(classroom: Classroom) -> Curriculum:
     chosen = Curriculum.objects.filter(classroom_links__classroom=classroom).first()
-    return chosen or Curriculum.objects.get_or_create(name=DEFAULT_CURRICULUM)[0]
+    return chosen or Curriculum.objects.get(name=DEFAULT_CURRICULUM)
 
 
 def in_use(model: type[Model]) -> Q:

@@ -10,15 +10,18 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core.errors import Refusal
-from core.jobs import enqueue
+from core.jobs import Lane, collecting_jobs, enqueue
+from core.jobs.models import Job
 from core.jobs.queue import collected, open_jobs
 from knowledge.graph_copy import bolt, cypher
 from knowledge.graph_copy.models import GraphChange, GraphCopy, Problem
-from knowledge.graph_copy.triggers import COPY_JOB, COPY_LANE, install_triggers
+from knowledge.graph_copy.triggers import install_triggers
 from knowledge.models import Concept, Prerequisite
 
 RETRY_AFTER = timedelta(seconds=30)
 ROWS_PER_STATEMENT = 1000
+COPY_JOB = "knowledge.copy_graph"
+COPY_LANE = Lane.MIRRORS
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,15 @@ def start_following() -> None:
     GraphChange.objects.create()
     if bolt.is_configured():
         enqueue(COPY_JOB, COPY_LANE, {}, once=True)
+
+
+def copy_after_edit() -> None:
+    """Part of a transaction that edits the graph. After any other write, the next query asks for the copy."""
+    # Not `once`, which locks the waiting job's row, and would make two editors wait for each other.
+    waiting = Job.objects.filter(name=COPY_JOB, lane=COPY_LANE, status=Job.Status.QUEUED)
+    if bolt.is_configured() and not waiting.exists():
+        with collecting_jobs():  # Kept from the caller's list: an import does not wait for Neo4j.
+            enqueue(COPY_JOB, COPY_LANE, {})
 
 
 def up_to_date_copy() -> GraphCopy | None:

@@ -2,8 +2,7 @@ from contextlib import suppress
 
 from core.jobs import Lease, handler
 from knowledge.graph_copy import bolt
-from knowledge.graph_copy.actions import rebuild_copy, up_to_date_copy
-from knowledge.graph_copy.triggers import COPY_JOB
+from knowledge.graph_copy.actions import COPY_JOB, rebuild_copy, up_to_date_copy
 
 
 @handler(COPY_JOB)

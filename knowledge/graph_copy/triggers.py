@@ -1,40 +1,28 @@
 """The database itself notices edits, so bulk writes, raw SQL and other processes cannot slip past.
 
-In the edit's own transaction, a trigger replaces the last `GraphChange` with a new one and queues the job.
+In the edit's own transaction, a trigger replaces the last `GraphChange` with a new one, so that the copy
+is not read again until it has been rebuilt.
 """
 
 from itertools import product
 
 from django.db import connection, transaction
 
-from core.jobs import Lane
-
-COPY_JOB = "knowledge.copy_graph"
-COPY_LANE = Lane.MIRRORS
-
 _TABLES = ("knowledge_concept", "knowledge_prerequisite")
 _OPERATIONS = ("insert", "update", "delete")
 
-_ENQUEUE = f"""
-    INSERT INTO core_job (name, lane, payload, status, claims, error, not_before, created_at)
-    SELECT '{COPY_JOB}', '{COPY_LANE}', {{no_payload}}, 'queued', 0, '', {{now}}, {{now}}
-    FROM graph_copy_graphcopy WHERE NOT EXISTS (
-        SELECT 1 FROM core_job WHERE status = 'queued' AND lane = '{COPY_LANE}' AND name = '{COPY_JOB}');
-"""
-_SQLITE = f"""
+_SQLITE = """
     BEGIN
         DELETE FROM graph_copy_graphchange;
         INSERT INTO graph_copy_graphchange (id) VALUES (NULL);
-        {_ENQUEUE.format(no_payload="json_object()", now="datetime('now')")}
     END
 """
 # Skipping locked rows keeps two editors from waiting for each other.
-_POSTGRESQL = f"""
+_POSTGRESQL = """
     CREATE FUNCTION graph_changed() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
         DELETE FROM graph_copy_graphchange
         WHERE id IN (SELECT id FROM graph_copy_graphchange FOR UPDATE SKIP LOCKED);
         INSERT INTO graph_copy_graphchange DEFAULT VALUES;
-        {_ENQUEUE.format(no_payload="jsonb_build_object()", now="now()")}
         RETURN NULL;
     END $$
 """

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from django.core.files.base import ContentFile
 from django.db import IntegrityError, transaction
 from django.db.models import F, ProtectedError
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from classroom.gate.live import notify_all_screens
@@ -21,8 +22,9 @@ from knowledge.library.chunking import Passage
 from knowledge.library.models import Chunk, Document, Library, SameName, Status, SummarySource
 from knowledge.library.reading import Problem, Reading, refusal_unread
 from knowledge.library.reading.base import tidy
+from knowledge.library.savings.actions.papers import read_paper
 from knowledge.library.selectors import find_library
-from knowledge.library.signals import document_ready
+from knowledge.library.vectors.actions import queue_local_vectors
 from knowledge.library.versions import Names, deletion_of, earlier_versions_of, fold_name, lineage_of
 
 READ_JOB = "library.read"
@@ -30,6 +32,10 @@ MAX_DOCUMENTS = 5000
 LONGEST_NAME = 255
 LONGEST_SUMMARY = 4000
 PASSAGE_FIELDS = list(Passage.__dataclass_fields__)
+
+# Sent with `document` inside the transaction that stores its chunks, after a re-index too.
+# Higher apps enqueue what a provider derives from the text: a summary, vectors.
+document_ready = Signal()
 
 
 def library_named(name: str) -> Library:
@@ -223,6 +229,8 @@ def record_reading(document: Document, reading: Reading, passages: Sequence[Pass
         _store_chunks(document, passages)
     if document.status == Status.READY:
         document_ready.send(Document, document=document)
+        read_paper(document)
+        queue_local_vectors(document)
 
 
 def _store(document: Document, name: str, data: bytes) -> Document:

@@ -7,9 +7,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-import classroom.admin  # noqa: F401 (registers the list that the action joins)
 from classroom.models import Classroom
-from classroom.people.admin.base import add_action
 
 
 @admin.action(description=_("Record consent in the selected classroom"), permissions=["view"])
@@ -18,6 +16,3 @@ def record_consent(_admin: Any, request: HttpRequest, classrooms: QuerySet[Class
         return redirect("class-consent:grid", classrooms[0].pk)
     messages.error(request, gettext("Select one classroom that is in a study."))
     return None
-
-
-add_action(Classroom, record_consent)

@@ -7,7 +7,8 @@ from classroom.models import Learner, Study
 from core.errors import Refusal
 from core.jobs import finishing_jobs
 from core.processes.commands import ProductCommand
-from research.consent import erasure, receipts
+from research.consent import receipts
+from research.consent.actions import erasure
 
 
 class ErasingCommand(ProductCommand):

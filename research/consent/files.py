@@ -9,7 +9,7 @@ from classroom.models import Classroom, Study
 from classroom.people.learner_codes import LEARNER_COLUMN, LearnerIndex
 from core.tables import CellError, Column, TableError, TimestampParser, fold, read_table
 from core.uploads import ignored_headings
-from research.consent.actions import Decision
+from research.consent.actions.decisions import Decision
 from research.consent.models import Consent
 from research.consent.selectors import learners_with_consent
 

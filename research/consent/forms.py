@@ -5,7 +5,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from classroom.models import Classroom, Study
-from research.consent.actions import Decision
+from research.consent.actions.decisions import Decision
 from research.consent.models import Consent
 from research.consent.selectors import learners_with_consent
 

@@ -4,10 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from django.dispatch import receiver
-
 from classroom.models import Learner, Study
-from classroom.people.rosters.merging import learners_merging
 from core import journal
 from core.journal import JournalEntry, Kind, fingerprint
 from research.consent.models import Consent, Erasure
@@ -24,8 +21,7 @@ def note_erasure(erasure: Erasure, *, at: datetime | None = None) -> None:
     journal.record(Kind.ERASURE, at=at, **subject, rule=str(erasure.team_rule))
 
 
-@receiver(learners_merging)
-def _note_merge(kept: Learner, duplicate: Learner, **_signal: Any) -> None:
+def note_merge(kept: Learner, duplicate: Learner, **_signal: Any) -> None:
     """The duplicate's row goes, but a backup still has it. Later entries about the pupil name it too."""
     journal.record(Kind.MERGE, kept=kept.pk, row=duplicate.pk, mark=_mark(duplicate))
 

@@ -16,8 +16,10 @@ from core.errors import Refusal
 from core.jobs.queue import open_jobs
 from core.uploads import FileForm, Preview, Sample, rehearsal, upload_page
 from core.uploads.blanks import template_response
-from research.consent import actions, erasure, files, receipts, selectors
+from research.consent import files, receipts, selectors
 from research.consent.access import keeper_required
+from research.consent.actions import erasure
+from research.consent.actions.decisions import Decision, choose_team_rule, record_consent, record_decisions
 from research.consent.forms import GridForm
 from research.consent.models import Consent, Erasure, TeamRule
 from research.consent.sheet import sheet_for
@@ -55,7 +57,7 @@ def home(request: HttpRequest, study: Study) -> HttpResponse:
 @researcher_action
 def choose_rule(request: HttpRequest, study: Study) -> HttpResponse:
     with refusal_as_message(request):
-        actions.choose_team_rule(study, request.POST.get("rule", ""), by=user_of(request))
+        choose_team_rule(study, request.POST.get("rule", ""), by=user_of(request))
         messages.success(request, _("The rule for teams' work is saved."))
     return redirect("consent:home", study.pk)
 
@@ -80,14 +82,14 @@ def grid(request: HttpRequest, classroom: Classroom, study: Study) -> HttpRespon
 
 @keeper_required
 def upload(request: HttpRequest, classroom: Classroom, study: Study) -> HttpResponse:
-    def read(cleaned: dict[str, Any]) -> list[actions.Decision]:
+    def read(cleaned: dict[str, Any]) -> list[Decision]:
         return files.read_decisions(classroom, cleaned["file"].data, cleaned["file"].name)
 
     def preview(cleaned: dict[str, Any]) -> Preview:
         rows, new, decisions = [], 0, read(cleaned)
         with rehearsal():
             for learner, status, day in decisions:
-                recorded = actions.record_consent(learner, status, by=user_of(request), decided_on=day)
+                recorded = record_consent(learner, status, by=user_of(request), decided_on=day)
                 change = pgettext("import", "New") if recorded else pgettext("import", "Already there")
                 day = recorded.decided_on if recorded else day
                 rows.append([learner.code, Consent.Status(status).label, str(day or ""), change])
@@ -120,8 +122,8 @@ def template(_request: HttpRequest, classroom: Classroom, study: Study) -> HttpR
     return template_response(f"consent-{classroom.pk}", files.template_rows(classroom, study), "csv")
 
 
-def _record(request: HttpRequest, classroom: Classroom, decisions: list[actions.Decision]) -> HttpResponse:
-    count = actions.record_decisions(decisions, by=user_of(request))
+def _record(request: HttpRequest, classroom: Classroom, decisions: list[Decision]) -> HttpResponse:
+    count = record_decisions(decisions, by=user_of(request))
     messages.success(request, _("Decisions recorded: %(count)d.") % {"count": count})
     return redirect("class-consent:grid", classroom.pk)
 

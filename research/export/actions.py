@@ -10,7 +10,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from classroom.models import Study, User
-from classroom.safety.backlog import screen_backlog
+from classroom.safety.actions.backlog import screen_backlog
 from core.errors import Conflict, Forbidden
 from core.jobs import Lane, Lease, enqueue
 from research.export.archive import Built, build_archive

@@ -8,7 +8,7 @@ from zipfile import BadZipFile, ZipFile
 
 from django.utils.translation import gettext as _
 
-from agents.assistant.actions import Kind as LibraryKind
+from agents.assistant.actions.conversations import Kind as LibraryKind
 from agents.models import Turn
 from classroom.events import Kind, first_broken_link
 from classroom.models import (

@@ -9,7 +9,8 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agents.calls.system_prompts import accept_wording, pin_for_study
+from agents.calls.actions.system_prompts import pin_for_study
+from agents.calls.system_prompts import accept_wording
 from agents.models import ModelPin, ModelProfile, Provider
 from classroom import events
 from classroom.gate.live import notify_all_screens

@@ -7,9 +7,10 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from agents.calls.actions.system_prompts import study_prompt
 from agents.calls.ledger import ModelNotReady
 from agents.calls.profiles import profile_for, set_up_problem
-from agents.calls.system_prompts import in_use, study_prompt
+from agents.calls.system_prompts import in_use
 from agents.models import Purpose
 from classroom.models import Study, User
 from core.errors import Conflict

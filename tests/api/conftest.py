@@ -1,7 +1,7 @@
 import pytest
 from rest_framework.test import APIClient
 
-from classroom.integrations.keys import issue_key, note_use
+from classroom.integrations.actions import issue_key, note_use
 from classroom.integrations.scopes import SCOPES
 
 

@@ -3,7 +3,7 @@ import hashlib
 from classroom.models import Study
 from classroom.people.actions.classrooms import create_classroom, ensure_learners
 from core.jobs import run_due
-from research.consent.actions import record_consent
+from research.consent.actions.decisions import record_consent
 
 API = "/api/v1"
 

@@ -5,8 +5,8 @@ import pytest
 from django.utils import timezone
 from rest_framework.test import APIClient
 
+from classroom.integrations.actions import issue_key
 from classroom.integrations.callers import CallerThrottle
-from classroom.integrations.keys import issue_key
 from classroom.integrations.models import ApiKey
 from classroom.models import User
 from core.errors import Refusal

@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from agents.assistant.actions import Kind
+from agents.assistant.actions.conversations import Kind
 from classroom.models import Classroom, Event, Study
 from classroom.people.actions.classrooms import create_classroom, ensure_learners
 from core.jobs import run_due

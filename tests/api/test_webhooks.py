@@ -15,7 +15,8 @@ from classroom import events
 from classroom.events import Kind
 from classroom.integrations.attention import notices
 from classroom.integrations.models import Delivery, Webhook
-from classroom.integrations.webhooks import actions, sending, wire
+from classroom.integrations.webhooks import actions, wire
+from classroom.integrations.webhooks.jobs import LOG_KEPT_FOR
 from classroom.people.actions.classrooms import create_classroom
 from core.jobs import Lane, collecting_jobs, queue, run_due, runner
 from core.jobs.models import Job
@@ -181,7 +182,7 @@ def test_neither_crashes_nor_switching_off_lose_a_message(hook, classroom, recei
         run_due()
     assert len(receiver.messages) == 1
 
-    Delivery.objects.update(tried_at=timezone.now() - sending.LOG_KEPT_FOR)
+    Delivery.objects.update(tried_at=timezone.now() - LOG_KEPT_FOR)
     latest = pause(classroom)
     run_due()
     assert Delivery.objects.get().event == latest

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import httpx
 
-from classroom.integrations.keys import issue_key
+from classroom.integrations.actions import issue_key
 from core.jobs import run_due
 
 MANUAL = Path(__file__).parents[2] / "docs/api.md"

@@ -4,7 +4,7 @@ from core.jobs import run_due
 from knowledge.graph_copy import bolt
 from knowledge.graph_copy.actions import request_copy
 from knowledge.graph_copy.models import GraphCopy
-from knowledge.models import Concept, Curriculum, Prerequisite
+from knowledge.models import DEFAULT_CURRICULUM, Concept, Curriculum, Prerequisite
 from tests.bolt_server import bolt_settings
 
 
@@ -12,7 +12,7 @@ from tests.bolt_server import bolt_settings
 def neo4j(committing_db, settings, monkeypatch):
     """Queries inside a transaction go to SQL, so these tests commit."""
     monkeypatch.setattr(bolt, "READ_SECONDS", 30)  # A new server's first query is slow on a busy machine.
-    Curriculum.objects.all().delete()
+    Curriculum.objects.exclude(name=DEFAULT_CURRICULUM).delete()
     for name, value in bolt_settings().items():
         setattr(settings, name, value)
     yield

@@ -8,7 +8,7 @@ from classroom.lessons.actions.runs import close_lesson, open_lesson
 from classroom.models import Lesson
 from classroom.people.actions.classrooms import add_learners, create_classroom
 from core.jobs import run_due
-from research.consent.actions import record_consent
+from research.consent.actions.decisions import record_consent
 from research.protocol.actions import draft_lessons, draft_model, freeze
 
 NARRATIVE = "우리 반을 모르는 사람이 읽으면 누가 무엇을 남기는지 떠올리지 못해 막막할 거예요."

@@ -10,7 +10,7 @@ from django.urls import reverse
 from classroom.events import first_broken_link
 from classroom.models import Event
 from core.jobs import run_due
-from research.consent.erasure import withdraw_learner
+from research.consent.actions.erasure import withdraw_learner
 from research.export.archive import build_archive
 from tests.model_server import RETURNED_MODEL
 from tests.research.simulation import ACCURACY, ASKS_BACK, Simulation, reply_from

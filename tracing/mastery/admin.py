@@ -12,10 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import StackedInline
 from unfold.decorators import action, display
 
-import classroom.admin  # noqa: F401 (registers the page that this inline joins)
-from classroom.models import Classroom
 from classroom.people.access import classrooms_of, user_of
-from classroom.people.admin.base import ClassroomFilter, OpenToTeachers, RecordAdmin, add_inline
+from classroom.people.admin.base import ClassroomFilter, OpenToTeachers, RecordAdmin
 from tracing.mastery.actions.thresholds import save_thresholds
 from tracing.mastery.exports import write_mastery
 from tracing.mastery.selectors import masteries_in_use, with_levels
@@ -98,6 +96,3 @@ class ThresholdsInline(OpenToTeachers, StackedInline):
                 return self.instance
 
         return super().get_formset(request, obj, form=Form, **kwargs)
-
-
-add_inline(Classroom, ThresholdsInline)

@@ -11,11 +11,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from classroom import events
-from classroom.models import Activity, Learner, Team
+from classroom.models import Learner, Team
 from classroom.people.access import card_of
-from classroom.people.study_rules import require_allowed
-from tracing.events import Kind
 
 TURN_SESSION_KEY = "turn"
 
@@ -24,13 +21,6 @@ def members_of(team: Team) -> QuerySet[Learner]:
     return Learner.objects.filter(memberships__team=team, memberships__ends_on=None).select_related(
         "classroom"
     )
-
-
-def start_turn(request: HttpRequest, team: Team, learner: Learner) -> None:
-    require_allowed(team.classroom, Activity.PRACTICE)
-    request.session[TURN_SESSION_KEY] = learner.pk
-    learner.exercises.filter(is_current=True, is_over=True).update(is_current=False)  # Read last turn.
-    events.record(team.classroom, Kind.TURN_STARTED, team, learner=learner.pk)
 
 
 def practising_learner(request: HttpRequest) -> Learner | None:

@@ -16,7 +16,7 @@ from core.web.http import done, posted_numbers
 from tracing.mastery.selectors import masteries_of, thresholds_of
 from tracing.models import Level
 from tracing.practice import turns
-from tracing.practice.actions.exercises import answer_exercise, current_exercise, move_on
+from tracing.practice.actions.exercises import answer_exercise, current_exercise, move_on, start_turn
 
 QUESTIONS_PER_TURN = 5
 
@@ -86,5 +86,7 @@ def choose_turn(request: HttpRequest, team: Team) -> HttpResponse:
 
 @team_action
 def take_turn(request: HttpRequest, team: Team, learner_id: int) -> HttpResponse:
-    turns.start_turn(request, team, get_object_or_404(turns.members_of(team), pk=learner_id))
+    learner = get_object_or_404(turns.members_of(team), pk=learner_id)
+    start_turn(team, learner)
+    request.session[turns.TURN_SESSION_KEY] = learner.pk
     return redirect("practice:home")

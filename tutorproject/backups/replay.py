@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.apps import apps
 from django.db.models import QuerySet
 
-from classroom.integrations.keys import revoke_key
+from classroom.integrations.actions import revoke_key
 from classroom.integrations.models import ApiKey, Webhook
 from classroom.integrations.webhooks import actions as webhooks
 from classroom.models import Card, Event, Learner, PeerReturn, Study, User
@@ -21,8 +21,8 @@ from classroom.safety.scrubbing import clear_copies, rewrite_or_retry, scrub_soo
 from core import journal
 from core.jobs import finishing_jobs
 from core.journal import JournalEntry, Kind, fingerprint
-from research.consent.actions import store_decision
-from research.consent.erasure import request_erasure
+from research.consent.actions.decisions import store_decision
+from research.consent.actions.erasure import request_erasure
 from research.consent.journal import learners_named_by
 from research.consent.models import Consent
 from research.export.actions import discard_outdated_archives

@@ -13,8 +13,8 @@ from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agents.assistant import actions
 from agents.assistant.access import threads_taught_by
+from agents.assistant.actions import conversations
 from agents.assistant.api.answers import AnsweredSerializer
 from agents.models import Citation, Thread, Turn
 from classroom.integrations.behalf import on_behalf_of
@@ -53,7 +53,7 @@ class QuestionSerializer(AnsweredSerializer):
 
 
 class NewQuestionSerializer(serializers.Serializer):
-    question = serializers.CharField(max_length=actions.MAX_QUESTION_LENGTH)
+    question = serializers.CharField(max_length=conversations.MAX_QUESTION_LENGTH)
     thread = OwnRow(threads_taught_by, required=False, help_text="For a follow-up.")
     library = OwnRow(libraries_of, required=False, help_text="With a team or a learner, to begin a thread.")
     team = OwnRow(lambda user: within_classrooms(Team.objects.all(), "classroom", user), required=False)
@@ -144,8 +144,8 @@ class Questions(ListModelMixin, RetrieveModelMixin, Resource):
         owner = earlier.owner if earlier else given.get("team") or given["learner"]
 
         def start() -> str:
-            thread = earlier or actions.start_thread(**given)
-            return reverse("api:question-detail", args=[actions.ask(thread, question).pk])
+            thread = earlier or conversations.start_thread(**given)
+            return reverse("api:question-detail", args=[conversations.ask(thread, question).pk])
 
         with on_behalf_of(owner, request):
             return self.accepted(start)
@@ -154,14 +154,14 @@ class Questions(ListModelMixin, RetrieveModelMixin, Resource):
     @action(["post"], detail=True)
     def hide(self, request: Request, pk: int) -> Response:
         """Its text is kept."""
-        actions.set_answer_hidden(self.get_object(), True, by=self.user)
+        conversations.set_answer_hidden(self.get_object(), True, by=self.user)
         return self.show(self.get_object())
 
     @extend_schema(summary="Put a hidden answer back", request=None)
     @action(["post"], detail=True, url_path="show", url_name="show")
     def unhide(self, request: Request, pk: int) -> Response:
         """Does nothing if it is not hidden."""
-        actions.set_answer_hidden(self.get_object(), False, by=self.user)
+        conversations.set_answer_hidden(self.get_object(), False, by=self.user)
         return self.show(self.get_object())
 
     @extend_schema(summary="Erase a question and its answer, for good", request=None)

@@ -13,9 +13,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from agents.assistant.access import trial_questions_of
-from agents.assistant.actions import MAX_QUESTION_LENGTH
+from agents.assistant.actions.conversations import MAX_QUESTION_LENGTH
+from agents.assistant.actions.trials import ask_as_teacher
 from agents.assistant.api.answers import AnsweredSerializer, CitationSerializer
-from agents.assistant.trials import ask_as_teacher
 from agents.models import TrialQuestion
 from classroom.integrations.resources import JobSerializer, Resource
 from classroom.integrations.scopes import Area

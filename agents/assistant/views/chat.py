@@ -10,8 +10,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
-from agents.assistant import actions
 from agents.assistant.access import known_libraries, require_usable, threads_of, usable_libraries
+from agents.assistant.actions import conversations
 from agents.assistant.views.closed import says_when_closed
 from agents.assistant.views.exchanges import exchanges_in, with_first_question
 from agents.assistant.views.suggestions import suggestions_for
@@ -93,7 +93,9 @@ def ask(request: HttpRequest, owner: Owner, library_id: int, thread_id: int | No
     library = _library(owner, library_id)
     with transaction.atomic():  # A refused question leaves no empty conversation behind.
         thread = _chosen(_threads(owner, library), thread_id) or _start(owner, library)
-        actions.ask(thread, request.POST.get("question", ""), request_key=request.POST.get("request_key", ""))
+        conversations.ask(
+            thread, request.POST.get("question", ""), request_key=request.POST.get("request_key", "")
+        )
     return done(request, "library:thread", library.pk, thread.pk)
 
 
@@ -120,5 +122,5 @@ def _chosen(threads: QuerySet[Thread], thread_id: int | None) -> Thread | None:
 
 def _start(owner: Owner, library: Library) -> Thread:
     if isinstance(owner, Team):
-        return actions.start_thread(library, team=owner)
-    return actions.start_thread(library, learner=owner)
+        return conversations.start_thread(library, team=owner)
+    return conversations.start_thread(library, learner=owner)

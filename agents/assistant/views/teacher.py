@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from agents.assistant.access import usable_libraries
-from agents.assistant.actions import set_answer_hidden
+from agents.assistant.actions.conversations import set_answer_hidden
 from agents.assistant.views.exchanges import exchanges_in
 from agents.models import Turn
 from classroom.gate.views.desk.pages import render_for_teacher

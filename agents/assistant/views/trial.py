@@ -12,7 +12,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from agents.assistant.actions import accept_question
+from agents.assistant.actions.conversations import accept_question
 from agents.assistant.answers import Source
 from agents.assistant.language import language_of
 from agents.assistant.memory import Memory

@@ -4,13 +4,13 @@ from django.http import HttpRequest
 from django.utils.html import format_html
 from unfold.admin import StackedInline
 
-import classroom.admin  # noqa: F401 (registers the page that this inline joins)
-from agents.calls.caps import set_daily_cap, usage_today
+from agents.calls.actions.caps import set_daily_cap
+from agents.calls.caps import usage_today
 from agents.calls.profiles import default_profile
 from agents.models import DailyCap
 from classroom.models import Classroom
 from classroom.people.access import user_of
-from classroom.people.admin.base import OpenToTeachers, add_inline
+from classroom.people.admin.base import OpenToTeachers
 
 
 class DailyCapInline(OpenToTeachers, StackedInline):
@@ -35,6 +35,3 @@ class DailyCapInline(OpenToTeachers, StackedInline):
                 return cap
 
         return super().get_formset(request, obj, form=Form, **kwargs)
-
-
-add_inline(Classroom, DailyCapInline)

@@ -6,10 +6,9 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin, StackedInline
 
-import classroom.admin  # noqa: F401 (registers the page that the inline joins)
 from agents.models import ModelPin, ModelProfile, Provider
 from classroom.models import Study
-from classroom.people.admin.base import AdministratorsOnly, add_inline
+from classroom.people.admin.base import AdministratorsOnly
 from classroom.people.study_rules import is_frozen
 
 
@@ -42,6 +41,3 @@ class ModelPinInline(AdministratorsOnly, StackedInline):
     def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         kwargs["queryset"] = ModelProfile.objects.exclude(provider=Provider.NULL)
         return super().formfield_for_foreignkey(db_field, request, **kwargs)
-
-
-add_inline(Study, ModelPinInline)

@@ -13,6 +13,7 @@ from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget
 
 from agents.calls import system_prompts
+from agents.calls.actions.system_prompts import add_version, choose_version
 from agents.models import Purpose, SystemPrompt
 from classroom.people.access import user_of
 from classroom.people.admin.base import ReadOnly
@@ -94,7 +95,7 @@ class SystemPromptAdmin(ReadOnly, ModelAdmin):
     def save_form(self, request: HttpRequest, form: Any, change: bool) -> SystemPrompt:
         form.save(commit=False)
         purpose, text = Purpose(form.cleaned_data["purpose"]), form.cleaned_data["text"]
-        return system_prompts.add_version(purpose, text, by=user_of(request))
+        return add_version(purpose, text, by=user_of(request))
 
     def save_model(self, request: HttpRequest, obj: SystemPrompt, form: Any, change: bool) -> None:
         """`save_form` has stored it, or found it among the earlier versions."""
@@ -108,7 +109,7 @@ class SystemPromptAdmin(ReadOnly, ModelAdmin):
 
     def choose_view(self, request: HttpRequest, prompt_id: int) -> HttpResponse:
         prompt = get_object_or_404(SystemPrompt, pk=prompt_id)
-        system_prompts.choose_version(prompt, by=user_of(request))
+        choose_version(prompt, by=user_of(request))
         message = gettext("%(prompt)s is chosen.") % {"prompt": prompt}
         self.log_change(request, prompt, message)
         messages.success(request, message)

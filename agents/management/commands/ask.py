@@ -10,7 +10,7 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.utils import translation
 
-from agents.assistant.actions import accept_question
+from agents.assistant.actions.conversations import accept_question
 from agents.assistant.agent import Exchange
 from agents.assistant.desk import Desk
 from agents.assistant.jobs import HISTORY_TURNS

@@ -3,7 +3,7 @@ from typing import Any
 
 from agents.calls.system_prompts import EDITABLE, own_prompt
 from agents.observability import outbox
-from agents.observability.exchange import copy_prompt
+from agents.observability.jobs import copy_prompt
 from core.errors import Refusal
 from core.processes.commands import ProductCommand
 

@@ -12,10 +12,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from classroom.integrations.actions import issue_key, revoke_key
 from classroom.integrations.admin.base import SecretAdmin
-from classroom.integrations.keys import issue_key, revoke_key, working_keys
 from classroom.integrations.models import ApiKey
 from classroom.integrations.scopes import SCOPES, Area
+from classroom.integrations.selectors import working_keys
 from classroom.models import User
 from classroom.people.access import user_of
 from classroom.people.admin.base import OpenToTeachers

@@ -3,7 +3,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from classroom.integrations.scopes import Area
-from classroom.models import User
+from classroom.people.models.classrooms import User
 
 
 class ApiKey(models.Model):

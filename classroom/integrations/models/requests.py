@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 from rest_framework.utils.encoders import JSONEncoder
 
-from classroom.models import User
+from classroom.people.models.classrooms import User
 from core.jobs.models import Job
 
 

@@ -10,7 +10,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from classroom.models import Classroom, Event
+from classroom.events.models import Event
+from classroom.people.models.classrooms import Classroom
 from core.jobs.models import Job
 from core.journal import fingerprint
 

@@ -1,19 +1,22 @@
-from typing import Any
+"""The event log calls this module, and loads with the models, so it cannot import `classroom.models`."""
+
+from datetime import datetime
 
 from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
-from django.db.models.signals import post_save
-from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from classroom.events.models import Event
 from classroom.integrations.models import Delivery, Webhook
 from classroom.integrations.models.webhooks import new_secret
-from classroom.integrations.webhooks.sending import wake
-from classroom.models import Classroom, Event
+from classroom.people.models.classrooms import Classroom
 from core import journal
 from core.errors import Refusal
+from core.jobs import Lane, collecting_jobs, enqueue
+
+SEND_JOB = "integrations.send_webhook"
 
 
 def webhooks_of(classrooms: QuerySet[Classroom] | list[int]) -> QuerySet[Webhook]:
@@ -22,14 +25,13 @@ def webhooks_of(classrooms: QuerySet[Classroom] | list[int]) -> QuerySet[Webhook
     return Webhook.objects.filter(covering, is_active=True).distinct()
 
 
-@receiver(post_save, sender=Event)
-def owe_deliveries(instance: Event, raw: bool, **_signal: Any) -> None:
+def owe_deliveries(event: Event) -> None:
     """In the event's own transaction, so that a message is owed exactly when its event is stored."""
-    if raw or not _any_webhook_is_on():
+    if not _any_webhook_is_on():
         return
-    for webhook in webhooks_of([instance.classroom_id]):
-        if webhook.all_kinds or instance.kind in webhook.kinds:
-            webhook.deliveries.create(event=instance)
+    for webhook in webhooks_of([event.classroom_id]):
+        if webhook.all_kinds or event.kind in webhook.kinds:
+            webhook.deliveries.create(event=event)
             wake(webhook.pk)
 
 
@@ -91,3 +93,10 @@ def send_again(deliveries: QuerySet[Delivery]) -> int:
     for webhook_id in set(deliveries.values_list("webhook", flat=True)):
         wake(webhook_id)
     return deliveries.update(status=Delivery.Status.WAITING, tries=0, due_at=timezone.now())
+
+
+def wake(webhook_id: int, *, at: datetime | None = None) -> None:
+    """Without `at` this only inserts, so writers in different classrooms never wait on a shared row."""
+    payload = {"webhook": webhook_id, "at": at and at.timestamp()}
+    with collecting_jobs():  # Kept from the caller's list: no command or API job waits for a receiver.
+        enqueue(SEND_JOB, Lane.WEBHOOKS, payload, not_before=at, once=at is not None)

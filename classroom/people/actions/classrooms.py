@@ -78,14 +78,18 @@ def left_to_administrators(classroom: Classroom | None, user: User) -> set[str]:
 
 
 @transaction.atomic
-def change_classroom(classroom: Classroom, changed: Collection[str], *, by: Actor) -> None:
-    """Save the named fields of a classroom."""
+def change_classroom(
+    classroom: Classroom, changed: Collection[str], *, by: Actor, teachers: Iterable[User] | None = None
+) -> None:
+    """Save the named fields of a classroom, and its teachers if they are given."""
     stored = events.lock(classroom)
     if FIXED_AFTER_FIRST_LESSON & set(changed) and classroom.runs.exists():
         raise Conflict(_("A classroom's condition and study cannot change once a lesson has been opened."))
     if fixed_by_study(stored) & set(changed):
         raise Conflict(_("This classroom's place in its study is on record. Ask a researcher to change it."))
     classroom.save(update_fields=[field.name for field in classroom._meta.fields if field.name in changed])
+    if teachers is not None:
+        classroom.teachers.set(teachers)
     events.record(
         classroom,
         Kind.CLASSROOM_CHANGED,

@@ -81,18 +81,6 @@ class ClassroomFilter(LinksOrMenuFilter):
         return True
 
 
-def add_inline(model: type[Model], inline: type) -> None:
-    """Lets a higher app put its own rows on a lower app's admin page."""
-    model_admin = admin.site.get_model_admin(model)
-    model_admin.inlines = [*model_admin.inlines, inline]  # type: ignore[misc]
-
-
-def add_action(model: type[Model], action: Any) -> None:
-    """Lets a higher app put a bulk action on a lower app's admin list."""
-    model_admin = admin.site.get_model_admin(model)
-    model_admin.actions = [*(model_admin.actions or ()), action]
-
-
 @contextmanager
 def refusal_as_message(request: HttpRequest) -> Iterator[None]:
     try:

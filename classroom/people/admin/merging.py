@@ -9,8 +9,8 @@ from django.utils.translation import gettext_lazy as _
 
 from classroom.models import Learner
 from classroom.people.access import user_of
+from classroom.people.actions.merging import merge_learners
 from classroom.people.admin.base import ScopedAdmin, refusal_as_message
-from classroom.people.rosters.merging import merge_learners
 
 
 @admin.action(description=_("Merge two learners who are one pupil"))

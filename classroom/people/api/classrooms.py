@@ -120,11 +120,10 @@ class Classrooms(ClassroomRows):
         for name in changed:
             setattr(classroom, name, given[name])
         if teachers is not None and set(teachers) != set(classroom.teachers.all()):
-            classroom.teachers.set(teachers)
             changed.append("teachers")
         if changed:
             classrooms.check_classroom_name(classroom.name, classroom.school, renaming=classroom.pk)
-            classrooms.change_classroom(classroom, changed, by=self.user)
+            classrooms.change_classroom(classroom, changed, by=self.user, teachers=teachers)
         return self.show_afresh(classroom)
 
     @verb("Pause every screen")

@@ -11,8 +11,7 @@ from classroom.models import Event, Learner, User
 from classroom.people.access import classrooms_of, user_of
 from classroom.people.admin.upload_forms import ClassroomUploadForm
 from classroom.people.learner_codes import name_new_learners
-from classroom.people.rosters.actions import Change, RosterReport, import_roster
-from classroom.people.rosters.undo import latest_roster, undo_roster
+from classroom.people.rosters.actions import Change, RosterReport, import_roster, latest_roster, undo_roster
 from core.uploads import Preview, Sample, TableField, Undoable, rehearsal, upload_page
 
 

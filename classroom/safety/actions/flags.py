@@ -10,7 +10,7 @@ from classroom import events
 from classroom.events import Actor, Kind
 from classroom.gate.live import notify_all_screens
 from classroom.models import Alert, AlertNote, Flag, Learner, Screened, Team, User
-from classroom.safety.mail import mail_if_unseen
+from classroom.safety.actions.mail import mail_if_unseen
 from classroom.safety.redactable import SCREENING_FIELDS
 from classroom.safety.screening import has_models
 from classroom.safety.selectors import alerts_about

@@ -12,8 +12,8 @@ from classroom.gate.actions.prompts import withdraw_prompt
 from classroom.gate.actions.reviews import take_back_review
 from classroom.gate.live import notify_everyone
 from classroom.models import Classroom, Demonstration, ErasedDraft, PromptVersion, Redactable, User
+from classroom.safety.actions.copies import erase_copies
 from classroom.safety.scrubbing import scrub_soon
-from classroom.safety.signals import redacted
 from core import journal
 
 # A device drops an untouched draft after two weeks by itself.
@@ -44,7 +44,7 @@ def redact(row: Redactable, *, by: User | None) -> None:
     for field, value in {**row.erased_fields(), "salt": "", "redacted_at": timezone.now()}.items():
         setattr(row, field, value)
     row.save()
-    redacted.send(type(row), row=row)
+    erase_copies(row)
     events.record(classroom, Kind.TEXT_REDACTED, by, table=row.kind, row=row.pk)
     for key in row.draft_keys:
         _recall_drafts(classroom, key)

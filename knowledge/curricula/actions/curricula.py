@@ -2,6 +2,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from classroom import events
@@ -11,7 +12,8 @@ from core.tables import clean
 from knowledge.curricula.access import check_may_change, owner_for
 from knowledge.curricula.labels import ambiguity_message, free_code
 from knowledge.curricula.selectors import counterparts_in, curriculum_of, skill_index
-from knowledge.curricula.signals import curriculum_changed
+from knowledge.curricula.starter import starter_rows
+from knowledge.graph_copy.actions import copy_after_edit
 from knowledge.models import (
     DEFAULT_CURRICULUM,
     MAX_LABEL_LENGTH,
@@ -21,9 +23,14 @@ from knowledge.models import (
     Concept,
     Curriculum,
     FormerLabel,
+    Prerequisite,
 )
 
 FOUND_BY_NAME = (DEFAULT_CURRICULUM, STARTER_CURRICULUM)
+
+# Sent with `classroom`, `previous`, `curriculum` and `by` inside the transaction that gives a classroom
+# another curriculum. Higher apps move their records to its concepts.
+curriculum_changed = Signal()
 
 
 def get_or_create_curriculum(name: str, *, by: User | None = None) -> Curriculum:
@@ -35,6 +42,29 @@ def get_or_create_curriculum(name: str, *, by: User | None = None) -> Curriculum
         )
     owner = None if name == DEFAULT_CURRICULUM else owner_for(by)
     return Curriculum.objects.get_or_create(name=name, defaults={"owner": owner})[0]
+
+
+def install_default_curriculum() -> None:
+    """The one that a classroom follows until it is given another. It starts empty."""
+    get_or_create_curriculum(DEFAULT_CURRICULUM)
+
+
+@transaction.atomic
+def install_starter_curriculum() -> Curriculum:
+    """One that is there already is left as it is, since an administrator may have changed it."""
+    curriculum, is_new = Curriculum.objects.get_or_create(name=STARTER_CURRICULUM)
+    if is_new:
+        concepts = {row.pop("id"): row for row in starter_rows("concepts.csv")}
+        stored = Concept.objects.bulk_create(
+            Concept(curriculum=curriculum, code=code, **fields) for code, fields in concepts.items()
+        )
+        by_code = {concept.code: concept for concept in stored}
+        Prerequisite.objects.bulk_create(
+            Prerequisite(prerequisite=by_code[row["prerequisite"]], concept=by_code[row["concept"]])
+            for row in starter_rows("edges.csv")
+        )
+        copy_after_edit()
+    return curriculum
 
 
 @transaction.atomic
@@ -96,6 +126,8 @@ def carry_concepts(classroom: Classroom, concepts: Iterable[Concept]) -> dict[in
             FormerLabel(classroom=classroom, label=label, concept=new)
             for label in {old.code, old.name, old.name_en} - {new.code, new.name, new.name_en, "", *known}
         )
+    if len(counterparts) < len(concepts):
+        copy_after_edit()
     return carried
 
 
@@ -142,7 +174,8 @@ def resolve_concepts(
     if resolved.errors:
         known = {label: concept for label, concept in resolved.concepts.items() if concept.pk}
         return ResolvedConcepts(known, resolved.errors)
-    Concept.objects.bulk_create(resolved.created)
+    if Concept.objects.bulk_create(resolved.created):
+        copy_after_edit()
     return resolved
 
 

@@ -15,6 +15,7 @@ from knowledge.curricula.access import check_may_change, curricula_of, owner_for
 from knowledge.curricula.actions.curricula import lock
 from knowledge.curricula.actions.graph_import import store_concepts
 from knowledge.curricula.selectors import counterparts_in, curriculum_of
+from knowledge.graph_copy.actions import copy_after_edit
 from knowledge.items.grading import key_of
 from knowledge.items.selectors import items_open_to
 from knowledge.models import MAX_NAME_LENGTH, Concept, Curriculum, Item, Prerequisite
@@ -32,6 +33,7 @@ def save_concept(concept: Concept, *, by: User) -> Concept:
     else:
         fields = ["name", "name_en", "description", "grade", "standard", "generator"]
         store_concepts(curriculum, {concept.code: concept}, fields)
+    copy_after_edit()
     return concept
 
 
@@ -56,6 +58,7 @@ def check_edge(prerequisite: Concept, concept: Concept) -> None:
 def add_prerequisite(prerequisite: Concept, concept: Concept, *, by: User) -> Prerequisite:
     check_may_change(by, lock(concept.curriculum))
     check_edge(prerequisite, concept)
+    copy_after_edit()
     return Prerequisite.objects.get_or_create(prerequisite=prerequisite, concept=concept)[0]
 
 
@@ -63,6 +66,7 @@ def add_prerequisite(prerequisite: Concept, concept: Concept, *, by: User) -> Pr
 def remove_prerequisite(edge: Prerequisite, *, by: User) -> None:
     check_may_change(by, lock(edge.concept.curriculum))
     edge.delete()
+    copy_after_edit()
 
 
 @transaction.atomic
@@ -80,6 +84,7 @@ def copy_curriculum(source: Curriculum, *, by: User) -> Curriculum:
         Prerequisite(prerequisite=copies[first], concept=copies[second])
         for first, second in edges.values_list("prerequisite", "concept")
     )
+    copy_after_edit()
     items = Item.objects.filter(Q(owner=None) | Q(owner=by), concept__in=originals, generator="")
     Item.objects.bulk_create(
         _clone(item, concept=copies[item.concept_id], owner=owner)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from django.db import models, transaction
 from django.db.models import Q
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from classroom.models import Classroom, User
@@ -15,10 +16,14 @@ from knowledge.curricula.actions.curricula import assign_curriculum, get_or_crea
 from knowledge.curricula.graph_files import GraphFiles
 from knowledge.curricula.labels import LabelIndex, free_code
 from knowledge.curricula.selectors import cycles_in, in_use
-from knowledge.curricula.signals import concept_merged
+from knowledge.graph_copy.actions import copy_after_edit
 from knowledge.models import DEFAULT_CURRICULUM, Concept, Curriculum, Prerequisite
 
 EXAMPLES = 5
+
+# Sent with `concept` inside a graph import's transaction, once the records of a placeholder that turned
+# out to be the same concept have moved to it. Higher apps recompute what they derive from those records.
+concept_merged = Signal()
 
 
 @dataclass(frozen=True)
@@ -101,6 +106,7 @@ def import_graph(
         graph = {concept.code: concept for concept in curriculum.concepts.filter(is_placeholder=False)}
         links = [(graph[a], graph[b]) for a, b in sorted(files.read_edges(graph.values()))]
         new_edges, unlisted = _store_edges(curriculum, {(a.pk, b.pk) for a, b in links}, replace_edges)
+        copy_after_edit()
     for classroom in classrooms:
         assign_curriculum(classroom, curriculum, by=by)
     visible = (concepts_of(by) if by else Concept.objects).filter(curriculum=curriculum)

@@ -1,4 +1,5 @@
 from django.db import transaction
+from django.dispatch import Signal
 from django.forms import model_to_dict
 from django.utils.translation import gettext as _
 
@@ -11,8 +12,15 @@ from knowledge.generators import GENERATORS, draft_item
 from knowledge.items.access import may_change_item
 from knowledge.items.grading import key_of
 from knowledge.items.grading.keys import prepare_item
-from knowledge.items.signals import item_concept_changed, item_key_changed, item_retired
 from knowledge.models import Concept, Item
+
+# Sent with `item` and `by` inside the transaction of an edit or upload that changes which answers are right.
+# Higher apps grade its stored answers again.
+item_key_changed = Signal()
+# Sent likewise when an item is given another concept. Higher apps move its stored answers.
+item_concept_changed = Signal()
+# Sent likewise when an item is retired. Higher apps stop showing it.
+item_retired = Signal()
 
 
 def generate_item(concept: Concept, seed: int | str) -> Item:

@@ -18,8 +18,8 @@ from knowledge.library.access import libraries_of
 from knowledge.library.admin.base import OwnedAdmin
 from knowledge.library.admin.documents import LibraryFilter
 from knowledge.library.models import Status
-from knowledge.library.savings import actions
 from knowledge.library.savings.accounts import Account
+from knowledge.library.savings.actions import corrections
 from knowledge.library.savings.forms import FactForm
 from knowledge.library.savings.models import Fact, Origin, Paper
 from knowledge.library.savings.people import OLDEST
@@ -102,7 +102,7 @@ class PaperAdmin(OwnedAdmin):
 
     def rule(self, request: HttpRequest, paper: Paper) -> HttpResponse:
         if "is_savings" in request.POST:
-            actions.rule_on(paper, is_savings=request.POST["is_savings"] == "yes")
+            corrections.rule_on(paper, is_savings=request.POST["is_savings"] == "yes")
         return _back_to(paper)
 
     def save(self, request: HttpRequest, paper: Paper) -> HttpResponse:
@@ -114,9 +114,9 @@ class PaperAdmin(OwnedAdmin):
         if form.is_valid():
             try:
                 if fact:
-                    actions.correct_fact(fact, *form.entered)
+                    corrections.correct_fact(fact, *form.entered)
                 else:
-                    actions.add_fact(
+                    corrections.add_fact(
                         Paper.objects.get(pk=account.document_on(form.topic)), form.topic, *form.entered
                     )
             except Refusal as refusal:
@@ -129,13 +129,13 @@ class PaperAdmin(OwnedAdmin):
     def remove(self, request: HttpRequest, paper: Paper) -> HttpResponse:
         if fact := _posted_fact(request, paper):
             with refusal_as_message(request):
-                actions.remove_fact(fact)
+                corrections.remove_fact(fact)
         return _back_to(paper, fact.topic if fact else "")
 
     def restore(self, request: HttpRequest, paper: Paper) -> HttpResponse:
         if fact := _posted_fact(request, paper):
             with refusal_as_message(request):
-                actions.restore_fact(fact)
+                corrections.restore_fact(fact)
         return _back_to(paper, fact.topic if fact else "")
 
 

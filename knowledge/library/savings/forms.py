@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from knowledge.library.savings.actions import LONGEST_TEXT
+from knowledge.library.savings.actions.corrections import LONGEST_TEXT
 from knowledge.library.savings.models import MAX_RATE, Fact
 from knowledge.library.savings.topics import CHOICES, RATES, Topic
 

@@ -1,5 +1,4 @@
 from collections.abc import Mapping
-from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -26,7 +25,7 @@ def store_vectors(document: Document, vectors: Mapping[int, ArrayLike]) -> None:
     )
 
 
-def queue_local_vectors(document: Document, **_: Any) -> None:
+def queue_local_vectors(document: Document) -> None:
     """If the model has yet to arrive, `queue_missing_vectors` catches up then."""
     if settings.READING_MODELS[Role.EMBEDDING].is_present:
         enqueue(EMBED_JOB, Lane.HEAVY, {"document": document.pk}, once=True)

@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from agents.answers import guard
-from agents.calls.caps import set_daily_cap
+from agents.calls.actions.caps import set_daily_cap
 from agents.models import AnswerGuard, ModelCall
 from classroom.gate.actions.prompts import submit_prompt
 from classroom.gate.actions.reviews import review_prompt

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from agents.assistant.actions import ask, start_thread
+from agents.assistant.actions.conversations import ask, start_thread
 from core.jobs import run_due
 from core.jobs.models import Job
 from core.language import SCREENING_ROLES, Model

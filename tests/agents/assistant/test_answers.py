@@ -7,14 +7,14 @@ import pytest
 from django.urls import reverse
 
 from agents.assistant import jobs as assistant_jobs
-from agents.assistant.actions import Kind, ask, record_answer, set_answer_hidden, start_thread
+from agents.assistant.actions.conversations import Kind, ask, record_answer, set_answer_hidden, start_thread
+from agents.assistant.actions.trials import ask_as_teacher, record_trial_answer
 from agents.assistant.answers import Answer, Claim, Layout, Source
 from agents.assistant.memory import Memory, Subject
-from agents.assistant.trials import ask_as_teacher, record_trial_answer
 from agents.assistant.views import trial
 from classroom.models import Event
 from classroom.people.actions.classrooms import add_learners, create_classroom
-from classroom.safety.backlog import finish_screening
+from classroom.safety.actions.backlog import finish_screening
 from core.jobs import run_due
 from core.jobs.models import Job
 from knowledge.library import actions, jobs, reading

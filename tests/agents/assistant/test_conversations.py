@@ -5,9 +5,9 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from agents.assistant import actions
 from agents.assistant.access import threads_of
-from agents.assistant.actions import ask, start_thread
+from agents.assistant.actions import conversations
+from agents.assistant.actions.conversations import ask, start_thread
 from agents.models import Thread
 from classroom.gate.actions.screens import set_paused
 from classroom.models import Learner
@@ -168,7 +168,7 @@ def test_a_pause_and_a_closed_library_refuse_questions(thread, classroom, teache
 
 
 def test_a_new_thread_does_not_escape_the_rate_limit(say, library, team, monkeypatch):
-    monkeypatch.setattr(actions, "QUESTIONS_A_MINUTE", 1)
+    monkeypatch.setattr(conversations, "QUESTIONS_A_MINUTE", 1)
     say("1 + 1")
     with pytest.raises(Throttled):
         ask(start_thread(library, team=team), "2 + 2")

@@ -4,10 +4,10 @@ from decimal import Decimal
 
 import pytest
 
-from agents.assistant.actions import ask
+from agents.assistant.actions.conversations import ask
 from agents.assistant.agent import MAX_TOOL_ROUNDS
 from agents.assistant.jobs import HISTORY_TURNS
-from agents.calls.caps import set_daily_cap
+from agents.calls.actions.caps import set_daily_cap
 from agents.models import ModelCall, PipelineTrace, TraceStep
 from classroom.events import first_broken_link
 from classroom.safety.actions.redaction import redact

@@ -3,7 +3,8 @@ from decimal import Decimal
 
 import pytest
 
-from agents.calls.caps import set_daily_cap, usage_today
+from agents.calls.actions.caps import set_daily_cap
+from agents.calls.caps import usage_today
 from agents.calls.ledger import CallFailed, OverCap, call_model
 from agents.models import DailyCap, ModelCall, Purpose
 from classroom.people.actions.classrooms import create_classroom

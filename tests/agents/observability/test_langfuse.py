@@ -8,11 +8,12 @@ from django.urls import reverse
 from django.utils import timezone
 from opentelemetry import trace as opentelemetry
 
-from agents.calls.system_prompts import add_version, current_system_prompt, shipped_prompt
+from agents.calls.actions.system_prompts import add_version
+from agents.calls.system_prompts import current_system_prompt, shipped_prompt
 from agents.feedback.actions import write_feedback
 from agents.models import Delivery, ModelCall, PipelineTrace, Purpose
 from agents.observability import client, outbox
-from agents.observability.ratings import rate
+from agents.observability.actions import rate
 from classroom.models import Learner
 from classroom.safety.actions.redaction import redact
 from core.errors import Conflict

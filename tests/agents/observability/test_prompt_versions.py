@@ -4,8 +4,9 @@ import pytest
 from django.urls import reverse
 
 from agents.calls import system_prompts
+from agents.calls.actions.system_prompts import add_version, choose_version
 from agents.calls.ledger import call_model
-from agents.calls.system_prompts import add_version, choose_version, current_system_prompt, shipped_prompt
+from agents.calls.system_prompts import current_system_prompt, shipped_prompt
 from agents.models import Purpose, SystemPrompt
 from core.errors import Refusal
 

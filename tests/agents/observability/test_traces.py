@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from agents import observability
-from agents.calls.caps import set_daily_cap
+from agents.calls.actions.caps import set_daily_cap
 from agents.calls.ledger import OverCap, call_model
 from agents.feedback.actions import write_feedback
 from agents.models import Delivery, PipelineTrace, Purpose, TraceRating

@@ -7,7 +7,7 @@ from classroom.people.actions.cards import current_card
 from classroom.people.actions.classrooms import ensure_learners, move_learner
 from core.errors import Refusal
 from knowledge.curricula.actions.graph_import import import_graph
-from research.consent.actions import record_consent
+from research.consent.actions.decisions import record_consent
 from research.outcomes.models import FormOrder, Sitting, StudyTest, TestAnswer
 from tracing.assignments.actions.paper import create_paper_test
 from tracing.assignments.actions.paper_files import import_marks

@@ -14,7 +14,7 @@ from classroom.models import (
     PeerReturn,
     PromptVersion,
 )
-from classroom.safety import backlog
+from classroom.safety.actions import backlog
 from core.errors import Conflict
 from core.jobs import run_due
 from core.jobs.models import Job

@@ -53,7 +53,7 @@ def test_it_is_sent_once_the_mail_server_is_back(outbox, team, run, monkeypatch)
 
     submit_prompt(team, run, DISTRESS)
     with monkeypatch.context() as outage:
-        outage.setattr("classroom.safety.mail.send_mail", refuse)
+        outage.setattr("classroom.safety.actions.mail.send_mail", refuse)
         run_due()
     assert outbox == []
     let_time_pass()

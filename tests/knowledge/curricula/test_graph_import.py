@@ -89,7 +89,7 @@ def test_korean_headings_and_edges_by_name_are_read():
 def test_a_bad_row_saves_nothing(concepts, edges, cause):
     with pytest.raises(TableError, match=cause):
         load(concepts, edges)
-    assert not Curriculum.objects.filter(name="default").exists()
+    assert not Curriculum.objects.get(name="default").concepts.exists()
 
 
 def test_two_curricula_may_use_the_same_ids():

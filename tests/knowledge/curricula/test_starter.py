@@ -2,9 +2,9 @@ import pytest
 from django.urls import reverse
 
 from classroom.models import Classroom
+from knowledge.curricula.actions.curricula import install_starter_curriculum
 from knowledge.curricula.actions.graph_edits import copy_curriculum
 from knowledge.curricula.selectors import curriculum_of, cycles_in
-from knowledge.curricula.starter import install_starter_curriculum
 from knowledge.generators import GENERATORS
 from knowledge.items.actions.items import generate_item, save_item
 from knowledge.models import STARTER_CURRICULUM, Curriculum, Item, Prerequisite

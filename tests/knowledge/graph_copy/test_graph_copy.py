@@ -11,10 +11,18 @@ from django.utils import timezone
 from core.jobs import finishing_jobs, run_due
 from core.jobs.models import Job
 from knowledge import graph
+from knowledge.curricula.actions.curricula import carry_concepts, install_starter_curriculum, resolve_concepts
+from knowledge.curricula.actions.graph_edits import (
+    add_prerequisite,
+    copy_curriculum,
+    remove_prerequisite,
+    save_concept,
+)
+from knowledge.curricula.actions.graph_import import import_graph
 from knowledge.graph_copy import bolt
 from knowledge.graph_copy.actions import rebuild_copy
 from knowledge.graph_copy.models import GraphCopy
-from knowledge.models import Concept, Prerequisite
+from knowledge.models import Concept, Curriculum, Prerequisite
 from tests.knowledge.graphs import build, catch_up, neo4j, paths  # noqa: F401
 
 pytestmark = pytest.mark.xdist_group("bolt")
@@ -33,7 +41,7 @@ def before(concept_pk):
     return session.store, found
 
 
-def test_every_kind_of_write_queues_one_job_and_sql_answers_until_it_has_run(pk):
+def test_after_any_kind_of_write_sql_answers_until_the_copy_is_rebuilt(pk):
     edge = Prerequisite(prerequisite_id=pk["d"], concept_id=pk["c"])
     edits = [
         (lambda: Prerequisite.objects.bulk_create([edge]), ["cb", "cd", "cba"]),
@@ -43,10 +51,28 @@ def test_every_kind_of_write_queues_one_job_and_sql_answers_until_it_has_run(pk)
     ]
     for edit, expected in edits:
         edit()
-        assert Job.objects.filter(status=Job.Status.QUEUED).count() == 1
+        assert not Job.objects.filter(status=Job.Status.QUEUED).exists()
         assert before(pk["c"]) == ("sql", expected)
         assert run_due() == 1
         assert before(pk["c"]) == ("neo4j", expected)
+
+
+def test_every_action_that_edits_the_graph_queues_the_copy(pk, administrator, classroom):
+    a, c = Concept.objects.get(pk=pk["a"]), Concept.objects.get(pk=pk["c"])
+    edits = [
+        lambda: add_prerequisite(a, c, by=administrator),
+        lambda: remove_prerequisite(Prerequisite.objects.get(prerequisite=a, concept=c), by=administrator),
+        lambda: save_concept(a, by=administrator),
+        lambda: copy_curriculum(a.curriculum, by=administrator),
+        lambda: resolve_concepts(a.curriculum, ["new"]),
+        lambda: carry_concepts(classroom, [a]),
+        lambda: import_graph(b"id,name\nx,X", b"prerequisite,concept\n", curriculum_name="Other"),
+        install_starter_curriculum,
+    ]
+    for edit in edits:
+        edit()
+        assert run_due() == 1
+        assert before(pk["b"]) == ("neo4j", ["ba"])
 
 
 def test_a_command_that_finds_the_copy_behind_brings_it_up_to_date_before_it_ends(pk):
@@ -151,4 +177,5 @@ def test_the_command_names_the_setting_that_is_wrong(pk, settings):
 
 def test_without_neo4j_edits_queue_nothing(db):
     assert before(build(["ab"])["b"]) == ("sql", ["ba"])
+    resolve_concepts(Curriculum.objects.get(name="Test"), ["new"])
     assert not Job.objects.exists()

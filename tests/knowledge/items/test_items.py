@@ -11,10 +11,9 @@ from core.tables import TableError
 from knowledge.curricula.actions.curricula import assign_curriculum
 from knowledge.curricula.actions.graph_edits import copy_curriculum
 from knowledge.items.actions.item_import import import_items
-from knowledge.items.actions.items import generate_item, save_item
+from knowledge.items.actions.items import generate_item, item_key_changed, save_item
 from knowledge.items.grading import grade
 from knowledge.items.selectors import items_for
-from knowledge.items.signals import item_key_changed
 from knowledge.models import STARTER_CURRICULUM, Curriculum, Item
 
 FILE = """concept,question,answer,choices,form

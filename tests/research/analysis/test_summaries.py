@@ -5,7 +5,7 @@ from scipy import stats
 
 from research.analysis.statistics.arms import compare
 from research.analysis.summaries import summaries_by_arm
-from research.consent.actions import choose_team_rule, record_consent
+from research.consent.actions.decisions import choose_team_rule, record_consent
 from tests.research.simulation import Simulation
 
 

@@ -18,7 +18,7 @@ from research.coding.selectors.queues import questions_for, queues_of
 from research.coding.selectors.results import results_of
 from research.coding.selectors.scores import final_test_scores
 from research.coding.selectors.texts import codable_texts
-from research.consent.actions import record_consent
+from research.consent.actions.decisions import record_consent
 from research.outcomes.actions.answers import enter_paper
 from research.outcomes.actions.questions import QuestionPair, create_test, set_questions
 from research.outcomes.actions.sittings import prepare_sitting

@@ -1,7 +1,7 @@
 import pytest
 
 from classroom.people.actions.classrooms import create_classroom, ensure_learners, move_learner
-from research.consent.actions import record_consent
+from research.consent.actions.decisions import record_consent
 
 
 @pytest.fixture

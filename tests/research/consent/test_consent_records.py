@@ -7,7 +7,7 @@ from django.utils import timezone, translation
 from classroom.people.actions.classrooms import move_learner
 from core.errors import Refusal
 from core.uploads.blanks import template_response
-from research.consent.actions import choose_team_rule, record_consent
+from research.consent.actions.decisions import choose_team_rule, record_consent
 from research.consent.files import read_decisions, template_rows
 from research.consent.selectors import SharedWork, exportable_learners
 

@@ -9,10 +9,10 @@ from django.db import connection
 from django.utils import timezone
 
 from agents import observability
-from agents.assistant.actions import ask, start_thread
+from agents.assistant.actions.conversations import ask, start_thread
 from agents.feedback.actions import request_feedback
 from agents.models import Delivery, ModelCall, PipelineTrace
-from agents.observability.ratings import rate
+from agents.observability.actions import rate
 from classroom.events import first_broken_link
 from classroom.gate.actions.prompts import submit_prompt
 from classroom.gate.actions.reviews import review_prompt
@@ -31,8 +31,8 @@ from core.jobs.models import Job
 from core.journal.backup_register import register
 from knowledge.curricula.actions.curricula import assign_curriculum, get_or_create_curriculum
 from knowledge.library.models import Library
-from research.consent import erasure
-from research.consent.actions import choose_team_rule, record_consent
+from research.consent.actions import erasure
+from research.consent.actions.decisions import choose_team_rule, record_consent
 from research.consent.models import TeamRule
 from research.consent.scope import LABELS
 from research.consent.selectors import SharedWork

@@ -10,7 +10,7 @@ from classroom.gate.actions.reviews import review_prompt
 from classroom.lessons.actions.runs import open_lesson
 from classroom.people.actions.classrooms import create_classroom, ensure_learners, move_learner
 from core.jobs import run_due
-from research.consent.actions import record_consent
+from research.consent.actions.decisions import record_consent
 from research.export import archive
 from research.export.archive import build_archive
 from research.export.scope import Scope

@@ -14,7 +14,7 @@ from core.database.snapshot import snapshot
 from core.errors import Forbidden
 from core.jobs import run_due
 from core.jobs.models import Job
-from research.consent.actions import choose_team_rule, record_consent
+from research.consent.actions.decisions import choose_team_rule, record_consent
 from research.export import actions
 from research.export import archive as building
 from research.export.actions import request_export

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from agents.assistant.actions import ask, start_thread
+from agents.assistant.actions.conversations import ask, start_thread
 from agents.feedback.actions import write_feedback
 from classroom.gate.actions.answers import set_answer_hidden
 from classroom.gate.actions.prompts import submit_prompt
@@ -20,7 +20,7 @@ from knowledge.library.models import Library
 from research.coding.actions.codebooks import create_codebook
 from research.coding.actions.samples import close_sample, draw_sample, rate
 from research.coding.models import CodingTask
-from research.consent.actions import choose_team_rule
+from research.consent.actions.decisions import choose_team_rule
 from research.outcomes.actions.answers import enter_paper
 from research.outcomes.actions.questions import create_test
 from research.outcomes.actions.sittings import prepare_sitting

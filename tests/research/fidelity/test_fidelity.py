@@ -14,7 +14,7 @@ from classroom.lessons.actions.demonstrations import ask_demonstration, release_
 from classroom.models import Answer, PromptVersion, Review
 from classroom.safety.actions.redaction import redact
 from core.jobs import run_due
-from research.consent.actions import record_consent
+from research.consent.actions.decisions import record_consent
 from research.fidelity.selectors import Scope, fidelity
 from research.protocol.actions import draft_model, freeze
 from tests.research.simulation import ACCURACY, ASKS_BACK, Simulation, reply_from

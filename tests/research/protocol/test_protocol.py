@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from agents.assistant.actions import ask, start_thread
+from agents.assistant.actions.conversations import ask, start_thread
 from agents.calls import system_prompts
 from agents.calls.aliases import is_moving_alias
 from agents.calls.ledger import ModelNotReady, call_model

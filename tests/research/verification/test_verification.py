@@ -7,7 +7,8 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 from django.utils import timezone
 
-from agents.calls.system_prompts import current_system_prompt, pin_for_study
+from agents.calls.actions.system_prompts import pin_for_study
+from agents.calls.system_prompts import current_system_prompt
 from agents.models import AnswerGuard, ModelCall, ModelPin, ModelProfile, Purpose
 from classroom.models import Study
 from core.errors import Conflict, Refusal

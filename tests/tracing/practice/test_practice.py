@@ -8,8 +8,7 @@ from classroom.people.actions.classrooms import add_learners
 from core.errors import Conflict, Refusal
 from knowledge.curricula.actions.curricula import assign_curriculum, get_or_create_curriculum
 from knowledge.curricula.actions.graph_edits import copy_curriculum
-from knowledge.items.actions.items import save_item
-from knowledge.items.signals import item_key_changed
+from knowledge.items.actions.items import item_key_changed, save_item
 from knowledge.models import STARTER_CURRICULUM, Prerequisite
 from tracing.assignments.actions.paper import create_paper_test, grid_of, save_grid
 from tracing.assignments.actions.quizzes import create_quiz, set_goals, set_quiz_open

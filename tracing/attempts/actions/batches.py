@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.models import Classroom
-from classroom.people.rosters.merging import without_records
+from classroom.people.selectors import without_records
 from core.errors import Conflict
 from knowledge.curricula.actions.curricula import carry_concepts
 from knowledge.curricula.selectors import curriculum_of

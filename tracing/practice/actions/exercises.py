@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from classroom import events
 from classroom.gate.actions.screens import lock_for_pupils
 from classroom.labelling import Screening
-from classroom.models import Activity, Learner
+from classroom.models import Activity, Learner, Team
 from classroom.people.study_rules import require_allowed
 from classroom.safety.actions.flags import act_on_screening
 from classroom.safety.redactable import new_salt
@@ -31,6 +31,14 @@ from tracing.practice.models import MAX_KEPT_LENGTH, MAX_TYPED_LENGTH, NOTHING_K
 from tracing.practice.selectors import items_kept_for_quizzes, next_concept, quiz_questions_due
 
 DRAWS_FOR_A_NEW_QUESTION = 12
+
+
+@transaction.atomic
+def start_turn(team: Team, learner: Learner) -> None:
+    require_allowed(team.classroom, Activity.PRACTICE)
+    events.lock(team.classroom)
+    learner.exercises.filter(is_current=True, is_over=True).update(is_current=False)  # Read last turn.
+    events.record(team.classroom, Kind.TURN_STARTED, team, learner=learner.pk)
 
 
 def current_exercise(learner: Learner, *, focus: int | None = None) -> Exercise | None:

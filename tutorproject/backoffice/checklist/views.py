@@ -24,8 +24,7 @@ from classroom.people.actions.accounts import create_teachers
 from classroom.people.actions.classrooms import create_classroom
 from classroom.people.admin.base import refusal_as_message
 from core.errors import Refusal
-from knowledge.curricula.actions.curricula import assign_curriculum
-from knowledge.curricula.starter import install_starter_curriculum
+from knowledge.curricula.actions.curricula import assign_curriculum, install_starter_curriculum
 from tutorproject.backoffice.checklist.forms import ClassroomForm, OwnPasswordForm, TeachersForm
 from tutorproject.backoffice.checklist.steps import checklist_for
 

@@ -5,7 +5,7 @@ from django.db import transaction
 
 from classroom.models import Classroom, Lesson, School, Study, User
 from classroom.people.actions.classrooms import add_learners, create_classroom
-from research.consent.actions import record_consent
+from research.consent.actions.decisions import record_consent
 from research.protocol.actions import draft_lessons, draft_model, freeze, randomise
 from tutorproject.demo.screening import take_as_clear
 from tutorproject.demo.study import coding, lessons

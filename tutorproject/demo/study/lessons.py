@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from agents.answers import guard
+from agents.answers.actions import record_verdict
 from agents.calls.system_prompts import current_system_prompt
 from agents.models import ModelCall, Outcome, Provider, Purpose
 from classroom.gate.actions.answers import ANSWER_JOB, record_answer
@@ -69,7 +70,7 @@ def _answer(answer: Answer, first_try: str, retry: str) -> None:
     assert lease is not None
     verdict = guard.check(_reply(answer, first_try), lambda: _reply(answer, retry, guard.retry_instruction()))
     record_answer(answer, verdict.shown.texts, lease=lease, screening=Screening())
-    guard.record_verdict(answer, verdict)
+    record_verdict(answer, verdict)
 
 
 def _reply(answer: Answer, text: str, retry_instruction: str = "") -> guard.Draft:

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from knowledge.library.savings.actions import correct_fact, remove_fact
+from knowledge.library.savings.actions.corrections import correct_fact, remove_fact
 
 pytestmark = pytest.mark.usefixtures("bank")
 

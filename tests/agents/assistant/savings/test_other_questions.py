@@ -4,7 +4,7 @@ import pytest
 
 from agents.assistant import respond
 from knowledge.library.actions import delete_document
-from knowledge.library.savings.actions import rule_on
+from knowledge.library.savings.actions.corrections import rule_on
 from knowledge.library.savings.models import Paper
 
 TRIP = (

@@ -6,7 +6,13 @@ from django.db.models.signals import post_migrate
 
 from core.errors import Conflict, Refusal
 from knowledge.library.actions import delete_document, replace_document
-from knowledge.library.savings.actions import add_fact, correct_fact, remove_fact, restore_fact, rule_on
+from knowledge.library.savings.actions.corrections import (
+    add_fact,
+    correct_fact,
+    remove_fact,
+    restore_fact,
+    rule_on,
+)
 from knowledge.library.savings.models import Fact, Paper
 from knowledge.library.savings.selectors import accounts_in, savings_documents
 from knowledge.library.savings.topics import Topic
@@ -90,7 +96,7 @@ def test_the_teacher_overrules_either_way_and_a_reindex_respects_it(library, ott
 
 def test_documents_from_before_facts_were_read_get_them_on_migrating(library, otter):
     Paper.objects.all().delete()
-    config = apps.get_app_config("savings")
+    config = apps.get_app_config("classroom")
     post_migrate.send(config, app_config=config, using="default")
 
     assert rates(library) == [3, 3.5]

@@ -18,9 +18,9 @@ from classroom.events import EventKind
 from classroom.gate.actions.screens import lock_for_pupils
 from classroom.labelling import screen_by_rules
 from classroom.models import Learner, Team, User
+from classroom.safety.actions.copies import erase_copies
 from classroom.safety.actions.flags import act_on_screening
 from classroom.safety.scrubbing import scrub_soon
-from classroom.safety.signals import redacted
 from core.errors import Conflict, Refusal, Throttled
 from core.jobs import Lane, Lease, enqueue
 from core.live import notify
@@ -172,7 +172,7 @@ def _finish(turn: Turn, state: Turn.State) -> None:
     turn.save()
     # Calls that were under way when a question was erased have written it to the ledger again.
     for erased in turn.thread.turns.filter(redacted_at__gte=turn.created_at):
-        redacted.send(Turn, row=erased)
+        erase_copies(erased)
         scrub_soon()
     notify_about(turn.thread)
 

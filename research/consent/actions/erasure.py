@@ -10,14 +10,14 @@ from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.models import Answer, Classroom, Learner, Study, User
+from classroom.safety.actions.copies import erase_copies
 from classroom.safety.actions.redaction import redact
 from classroom.safety.scrubbing import clear_copies, rewrite_or_retry
-from classroom.safety.signals import redacted
 from core.errors import Refusal
-from core.jobs import Lane, Lease, enqueue, handler
+from core.jobs import Lane, Lease, enqueue
 from core.tables import clean, fold
 from research.consent import receipts
-from research.consent.actions import record_consent
+from research.consent.actions.decisions import record_consent
 from research.consent.events import Kind
 from research.consent.journal import note_erasure
 from research.consent.models import Consent, Erasure, TeamRule
@@ -85,10 +85,8 @@ def request_erasure(study: Study, learner: Learner | None, rule: str, *, by: Use
     return erasure
 
 
-@handler(ERASE_JOB)
-def run_erasure(lease: Lease) -> None:
+def carry_out(erasure: Erasure, *, lease: Lease) -> None:
     """Each step looks for what is left, so running it again after a crash finishes the work."""
-    erasure = Erasure.objects.get(pk=lease.payload["erasure"])
     if erasure.finished_at:
         return
     scope = _scope_of_order(erasure)
@@ -97,7 +95,7 @@ def run_erasure(lease: Lease) -> None:
     # An upgraded database may still hold copies of answers that were erased before.
     for answer in scope.rows[Answer].filter(redacted_at__lt=erasure.requested_at):
         with transaction.atomic():
-            redacted.send(Answer, row=answer)
+            erase_copies(answer)
     is_file_clean = rewrite_or_retry()
     receipt = receipts.write(erasure, scope, is_file_clean=is_file_clean, clean_copies=clear_copies())
     with transaction.atomic():

@@ -1,18 +1,18 @@
-import hashlib
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from classroom.integrations.models import ApiKey
+from classroom.integrations.models import ApiKey, StoredReply, Ticket
 from classroom.integrations.scopes import SCOPES
+from classroom.integrations.selectors import digest_of
 from classroom.models import User
 from core import journal
 from core.errors import Refusal
+from core.jobs.models import Job
 
 
 def issue_key(
@@ -29,7 +29,7 @@ def issue_key(
         user=user,
         scopes=sorted(set(scopes)),
         prefix=secret[:9],
-        digest=_digest(secret),
+        digest=digest_of(secret),
         expires_at=expires_at,
     )
     return key, secret
@@ -47,16 +47,6 @@ def revoke_keys_of(user: User) -> None:
         revoke_key(key)
 
 
-def working_keys() -> QuerySet[ApiKey]:
-    return ApiKey.objects.filter(revoked_at=None, user__is_active=True).exclude(
-        expires_at__lte=timezone.now()
-    )
-
-
-def key_for(secret: str) -> ApiKey | None:
-    return working_keys().select_related("user").filter(digest=_digest(secret)).first()
-
-
 def note_use(key: ApiKey) -> None:
     """To the minute, so that reading does not become writing."""
     now = timezone.now()
@@ -64,6 +54,13 @@ def note_use(key: ApiKey) -> None:
         ApiKey.objects.filter(pk=key.pk).update(last_used_at=now)
 
 
-def _digest(secret: str) -> str:
-    # 256 random bits need no slow hash.
-    return hashlib.sha256(secret.encode()).hexdigest()
+def erase_stored_replies() -> None:
+    """Any of them may quote the text. Their keys stay, so that a late retry still writes nothing."""
+    StoredReply.objects.filter(is_erased=False, body__isnull=False).update(body=None, is_erased=True)
+
+
+@transaction.atomic
+def issue_ticket(user: User, jobs: Iterable[Job], result_path: str) -> Ticket:
+    ticket = Ticket.objects.create(user=user, result_path=result_path)
+    ticket.jobs.set(jobs)
+    return ticket

@@ -1,37 +1,21 @@
 """Two learners who are one pupil become one."""
 
-from typing import Any
-
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, ForeignKey, ManyToOneRel, Model, OuterRef, QuerySet
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from classroom import events
-from classroom.events import Actor
+from classroom.events import Actor, Kind
 from classroom.gate.live import notify_everyone
 from classroom.models import Learner
 from classroom.people.actions.cards import reissue_card
 from classroom.people.actions.classrooms import move_learner
-from classroom.people.rosters.events import Kind
+from classroom.people.selectors import keys_to_learner
 from core.errors import Conflict, Refusal
 
 # Sent with `kept` and `duplicate`, inside the merging transaction and before any row moves. A higher app
 # settles the rows that a learner has only one of, or raises a `Refusal`.
 learners_merging = Signal()
-
-
-def keys_to_learner() -> list["ForeignKey[Any, Any]"]:
-    """Every column that points at a learner, in any app, with those of many-to-many tables."""
-    relations = Learner._meta.get_fields(include_hidden=True)
-    return [relation.field for relation in relations if isinstance(relation, ManyToOneRel)]
-
-
-def without_records(learners: QuerySet[Learner], *, ignoring: type[Model] | None = None) -> QuerySet[Learner]:
-    for key in keys_to_learner():
-        if key.model is not ignoring:
-            learners = learners.exclude(Exists(key.model._base_manager.filter(**{key.name: OuterRef("pk")})))
-    return learners
 
 
 @transaction.atomic

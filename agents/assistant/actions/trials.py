@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from agents.assistant.actions import QUESTIONS_A_MINUTE, accept_question
+from agents.assistant.actions.conversations import QUESTIONS_A_MINUTE, accept_question
 from agents.assistant.answers import Answer
 from agents.assistant.language import language_of
 from agents.models import TrialQuestion, Turn

@@ -7,11 +7,13 @@ from django.db import transaction
 
 from classroom.models import Course, Lesson
 
+COURSE_DIR = Path(__file__).parents[1] / "courses"
+
 
 @transaction.atomic
 def install_shipped_courses() -> None:
     """Add what is missing. A lesson's wording changes only by raising its `version` in the file."""
-    for path in sorted(Path(__file__).parent.glob("*.toml")):
+    for path in sorted(COURSE_DIR.glob("*.toml")):
         fields = tomllib.loads(path.read_text(encoding="utf-8"))
         lessons = fields.pop("lessons")
         course, _ = Course.objects.get_or_create(slug=path.stem, defaults=fields)

@@ -3,31 +3,25 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.dispatch import receiver
 
 from agents.models import Delivery, Feedback, ModelCall, PipelineTrace, Turn
 from classroom.models import Answer, Demonstration, PromptVersion
-from classroom.safety.signals import redacted
 from core.jobs.models import Job
 from core.live import notify
 
 
-@receiver(redacted, sender=Answer)
-def erase_from_ledger(row: Answer, **_signal: Any) -> None:
+def erase_answer_from_ledger(row: Answer, **_signal: Any) -> None:
     # A retry may have sent the first reply back.
     _erase_calls(row.model_calls.all(), keeping={"system", "user"} if row.question else {"system"})
     _erase_job_errors(answer=row.pk)
 
 
-@receiver(redacted, sender=PromptVersion)
-@receiver(redacted, sender=Demonstration)
 def erase_question_from_ledger(row: PromptVersion | Demonstration, **_signal: Any) -> None:
     """An answer that was erased earlier left its question in the ledger, and is not erased twice."""
     if hasattr(row, "answer"):
         _erase_calls(row.answer.model_calls.all())
 
 
-@receiver(redacted, sender=Turn)
 def erase_turn_from_ledger(row: Turn, **_signal: Any) -> None:
     """Later turns sent the question again, as history."""
     row.citations.all().delete()
@@ -36,14 +30,12 @@ def erase_turn_from_ledger(row: Turn, **_signal: Any) -> None:
     notify(row.thread.owner.topic)
 
 
-@receiver(redacted, sender=Feedback)
 def erase_feedback_texts(row: Feedback, **_signal: Any) -> None:
     row.concepts.all().delete()
     _erase_job_errors(feedback=row.pk)
     notify(row.learner.topic)
 
 
-@receiver(redacted, sender=PipelineTrace)
 def erase_steps(row: PipelineTrace, **_signal: Any) -> None:
     row.steps.update(input=None, output=None)
     row.ratings.update(comment="")

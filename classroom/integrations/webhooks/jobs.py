@@ -3,7 +3,7 @@
 Tries are counted on the delivery, so the job system's own few quick retries are left for crashes.
 """
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
@@ -12,19 +12,12 @@ from django.utils import timezone
 
 from classroom.integrations.models import Delivery, Webhook
 from classroom.integrations.webhooks import wire
-from core.jobs import Lane, Lease, collecting_jobs, enqueue, handler
+from classroom.integrations.webhooks.actions import SEND_JOB, wake
+from core.jobs import Lease, handler
 from core.jobs.queue import open_jobs
 
-SEND_JOB = "integrations.send_webhook"
 PAUSES = [timedelta(seconds=5), *(timedelta(minutes=n) for n in (1, 5, 30, 120, 300, 600, 1200, 1440))]
 LOG_KEPT_FOR = timedelta(days=30)
-
-
-def wake(webhook_id: int, *, at: datetime | None = None) -> None:
-    """Without `at` this only inserts, so writers in different classrooms never wait on a shared row."""
-    payload = {"webhook": webhook_id, "at": at and at.timestamp()}
-    with collecting_jobs():  # Kept from the caller's list: no command or API job waits for a receiver.
-        enqueue(SEND_JOB, Lane.WEBHOOKS, payload, not_before=at, once=at is not None)
 
 
 def _come_back_later(lease: Lease, error: Exception) -> None:

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import transaction
 
 from agents.calls import system_prompts
+from agents.calls.actions.system_prompts import follow_registry, leave_registry
 from agents.models import Delivery, LangfuseContact, PipelineTrace, Purpose, TraceRating
 from agents.observability import outbox
 from core.errors import Refusal
@@ -39,13 +40,13 @@ def exchange(lease: Lease) -> None:
 
 def copy_prompt(purpose: Purpose, registered: "Registered | None") -> None:
     if registered is None:
-        system_prompts.leave_registry(purpose)
+        leave_registry(purpose)
         return
     try:
-        system_prompts.follow_registry(purpose, registered.text, registered.version)
+        follow_registry(purpose, registered.text, registered.version)
     except Refusal as refusal:
         logger.warning("Langfuse's prompt %s is not used: %s", purpose.registry_name, str(refusal))
-        system_prompts.leave_registry(purpose)
+        leave_registry(purpose)
 
 
 def _talk() -> str:

@@ -1,0 +1,21 @@
+"""What a provider adds to a document once it has been read: a summary, and vectors."""
+
+from typing import Any
+
+from django.conf import settings
+
+from agents.assistant import vectors
+from agents.models import Provider
+from core.jobs import Lane, enqueue
+from knowledge.library.models import Document, SummarySource
+
+SUMMARY_JOB = "agents.summarise_document"
+VECTORS_JOB = "agents.embed_document"
+
+
+def queue_provider_work(document: Document, **_signal: Any) -> None:
+    # Not the model lane, where a folder of documents would keep pupils' questions waiting.
+    if settings.GENERATOR != Provider.NULL and document.summary_source == SummarySource.EXTRACT:
+        enqueue(SUMMARY_JOB, Lane.HEAVY, {"document": document.pk}, once=True)
+    if vectors.uses_provider():
+        enqueue(VECTORS_JOB, Lane.HEAVY, {"document": document.pk}, once=True)
