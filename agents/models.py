@@ -3,8 +3,7 @@
 from agents.answers.models import AnswerGuard
 from agents.assistant.models import Citation, DocumentState, Thread, TrialQuestion, Turn
 from agents.calls.models.caps import DailyCap
-from agents.calls.models.ledger import ModelCall, Outcome, PromptChoice, Purpose, SystemPrompt
-from agents.calls.models.pins import PromptPin
+from agents.calls.models.ledger import ModelCall, Outcome, PromptChoice, PromptPin, Purpose, SystemPrompt
 from agents.calls.models.profiles import ModelPin, ModelProfile, Provider
 from agents.feedback.models import (
     ConceptFeedback,

@@ -81,7 +81,7 @@ def practise(classroom: "Classroom") -> None:
     """Written in bulk, each attempt with the event that practice would have logged."""
     from classroom.models import Event
     from knowledge.curricula.selectors import curriculum_of
-    from tracing.events import Kind
+    from tracing.attempts.events import Kind
     from tracing.models import Attempt
 
     chance, last = random.Random(classroom.pk), classroom.events.latest("serial")

@@ -1,6 +1,7 @@
 from django.urls import URLResolver, include, path
 
 from research.coding.urls import coder_patterns
+from research.consent.urls import class_consent_patterns
 from research.outcomes.urls import classroom_patterns
 from research.protocol.views import studies
 
@@ -17,7 +18,7 @@ study_patterns: list[URLResolver] = [
 urlpatterns = [
     *classroom_patterns,
     *coder_patterns,
-    path("admin/consent/<int:classroom_id>/", include("research.consent.classroom_urls")),
+    path("admin/consent/<int:classroom_id>/", include((class_consent_patterns, "class-consent"))),
     path("admin/research/studies/", studies, name="studies"),
     path("admin/research/<int:study_id>/", include(study_patterns)),
 ]

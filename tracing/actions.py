@@ -13,9 +13,9 @@ from core.jobs import Lane, enqueue
 from core.live import notify
 from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Concept, Curriculum
+from tracing.attempts.events import Kind
 from tracing.attempts.selectors import last_sequence
 from tracing.bkt import DEFAULT_PARAMETERS
-from tracing.events import Kind
 from tracing.mastery.actions.replay import lock_learners, replay
 from tracing.models import Attempt, ModelVersion
 from tracing.versions.histories import running_model

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from agents.calls.replies import json_object_in
+from agents.calls.ledger import json_object_in
 
 _NUMBER = re.compile(r"^[#* ]{0,6}(?:(\d{1,2})[.)]|([①-⑩]))(?!\d)[ \t]*", re.MULTILINE)
 

@@ -21,11 +21,10 @@ from agents.assistant.focus import Focus
 from agents.assistant.memory import Memory
 from agents.assistant.savings.tool import savings_actions
 from agents.assistant.tools import Action, FinalAnswer, actions_for
-from agents.calls.ledger import CallFailed, ModelNotReady, OverCap, call_model
+from agents.calls.ledger import CallFailed, ModelNotReady, OverCap, call_model, json_object_in
 from agents.calls.moderation import screen_model_words
 from agents.calls.profiles import profile_for
 from agents.calls.providers import Message, ToolCall
-from agents.calls.replies import json_object_in
 from agents.models import Purpose, Turn
 from core.errors import Refusal
 

@@ -170,3 +170,8 @@ def _require_room_under_cap(classroom: Classroom) -> None:
     """The lock lasts until the call's row is written, so racing calls count each other."""
     if refusal := usage_today(events.lock(classroom)).refusal:
         raise OverCap(refusal)
+
+
+def json_object_in(reply: str) -> str:
+    """Models like to wrap JSON in a code fence or a greeting."""
+    return reply[reply.find("{") : reply.rfind("}") + 1]

@@ -9,8 +9,7 @@ from typing import Any, Generic, TypeVar
 from django.conf import settings
 from pydantic import BaseModel, ValidationError
 
-from agents.calls.ledger import CallFailed, ModelNotReady, call_model
-from agents.calls.replies import json_object_in
+from agents.calls.ledger import CallFailed, ModelNotReady, call_model, json_object_in
 from agents.feedback.evidence import Words
 from agents.feedback.grounding.briefs import Brief, Claim
 from agents.feedback.grounding.checker import Checker, Rejected

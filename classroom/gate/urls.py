@@ -4,9 +4,7 @@ from classroom.gate.views import hints, team
 from classroom.gate.views.desk import gate, lesson, pages
 from classroom.people.access import teacher_action, team_action
 from classroom.people.views import printouts
-from classroom.safety import views as safety
-
-_FLAG = "flags/<slug:kind>/<int:row_id>/<slug:flag>"
+from classroom.safety.urls import safety_desk_patterns
 
 team_patterns = [
     path("", team.home, name="home"),
@@ -39,12 +37,7 @@ desk_patterns = [
     path("answers/<int:answer_id>/show/", gate.set_hidden, {"hidden": False}, name="show"),
     path("hints/prompt/", teacher_action(hints.prompt_hint), name="prompt-hint"),
     path("hints/reason/", teacher_action(hints.reason_hint), name="reason-hint"),
-    # Alerts, flags and erasing
-    path("flags/", safety.flags, name="flags"),
-    path(f"{_FLAG}/mistaken/", safety.set_mistaken, {"mistaken": True}, name="dismiss-flag"),
-    path(f"{_FLAG}/restore/", safety.set_mistaken, {"mistaken": False}, name="restore-flag"),
-    path("alerts/<int:alert_id>/seen/", safety.acknowledge, name="acknowledge"),
-    path("redact/<slug:kind>/<int:row_id>/", safety.erase, name="redact"),
+    *safety_desk_patterns,
     # The lesson and the room
     path("lessons/<int:lesson_id>/open/", lesson.open_lesson, name="open-lesson"),
     path("lessons/close/", lesson.close_lesson, name="close-lesson"),

@@ -90,6 +90,15 @@ class Resource(CredentialsFirst, GenericViewSet):
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
 
+    def edited(self) -> Any:
+        """The route's row with the body's changes made to it, for an action to check and save."""
+        row = self.get_object()
+        changes = self.get_serializer(row, self.request.data, partial=True)
+        changes.is_valid(raise_exception=True)
+        for field, value in changes.validated_data.items():
+            setattr(row, field, value)
+        return row
+
     def show(self, row: Any, status: HTTPStatus = HTTPStatus.OK) -> Response:
         return Response(self.get_serializer(row).data, status)
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.forms import BaseForm
+from django.forms import BaseForm, ValidationError
 
 from core.errors import Refusal
 
@@ -13,3 +13,12 @@ def refusal_as_error(form: BaseForm) -> Iterator[None]:
         yield
     except Refusal as refusal:
         form.add_error(None, str(refusal))
+
+
+@contextmanager
+def refusal_as_invalid() -> Iterator[None]:
+    """For a form's `clean` that runs one of an action's checks."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise ValidationError(str(refusal)) from None

@@ -1,5 +1,3 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django import forms
@@ -14,9 +12,9 @@ from unfold.widgets import (
 
 from classroom.models import Classroom, User
 from classroom.people.access import classrooms_of
-from core.errors import Refusal
 from core.tables import clean
 from core.uploads.fields import EXTENSIONS, TableField
+from core.web.forms import refusal_as_invalid
 from knowledge.curricula.access import changeable_curricula, curricula_of
 from knowledge.curricula.actions.curricula import FOUND_BY_NAME, assign_curriculum
 from knowledge.curricula.actions.graph_edits import check_edge
@@ -148,11 +146,3 @@ class PrerequisiteForm(forms.ModelForm[Prerequisite]):
         if not self.errors:
             with refusal_as_invalid():
                 check_edge(self.cleaned_data["prerequisite"], self.cleaned_data["concept"])
-
-
-@contextmanager
-def refusal_as_invalid() -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        raise forms.ValidationError(str(refusal)) from None

@@ -19,7 +19,6 @@ from core.api.fields import IdFilter, OwnRow
 from core.api.tables import Label, TableFile, errors_by_row
 from core.text.typed import accept_text
 from knowledge.curricula.access import concepts_of, curricula_of
-from knowledge.curricula.api.editing import edited
 from knowledge.items.access import items_of, may_change_item
 from knowledge.items.actions.item_import import import_items
 from knowledge.items.actions.items import save_item
@@ -135,7 +134,7 @@ class Items(ListModelMixin, RetrieveModelMixin, Resource):
     @extend_schema(summary="Change or retire an item")
     def partial_update(self, request: Request, pk: int) -> Response:
         """A new right answer regrades what pupils have typed. The choices of an item in use cannot move."""
-        return self.show(save_item(edited(self), by=self.user))
+        return self.show(save_item(self.edited(), by=self.user))
 
     @extend_schema(summary="Import items", request=ItemFileSerializer, responses=ItemReportSerializer)
     @action(["post"], detail=False, url_path="import", parser_classes=[MultiPartParser])

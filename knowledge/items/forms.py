@@ -10,8 +10,9 @@ from unfold.widgets import (
 
 from classroom.models import User
 from core.uploads.fields import TableField
+from core.web.forms import refusal_as_invalid
 from knowledge.curricula.access import concepts_of, curricula_of
-from knowledge.curricula.forms import ConceptField, offer_concepts, refusal_as_invalid
+from knowledge.curricula.forms import ConceptField, offer_concepts
 from knowledge.items.actions.items import check_item
 from knowledge.items.choices_widget import Choices, ChoicesWidget
 from knowledge.models import (

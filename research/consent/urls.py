@@ -10,3 +10,12 @@ urlpatterns = [
     path("erase/", views.erase, name="erase"),
     path("erasures/<int:pk>/", views.study_receipt, name="receipt"),
 ]
+
+
+class_consent_patterns = [
+    path("", views.grid, name="grid"),
+    path("template.csv", views.template, name="template"),
+    path("upload/", views.upload, name="upload"),
+    path("withdraw/<int:learner_id>/", views.withdraw, name="withdraw"),
+    path("erasures/<int:pk>/", views.learner_receipt, name="receipt"),
+]

@@ -16,8 +16,8 @@ from knowledge.curricula.labels import LabelIndex
 from knowledge.curricula.selectors import counterparts_in, curriculum_of, skill_index
 from knowledge.models import Concept, Curriculum
 from tracing.attempts.duplicates import contents_of, without_duplicates
+from tracing.attempts.events import Kind
 from tracing.attempts.files import AttemptFile
-from tracing.events import Kind
 
 
 @dataclass

@@ -1,8 +1,6 @@
 from django.urls import include, path
 
-from core.live.consumer import LiveConsumer
 from tracing.practice import views
-from tracing.practice.turns import practising_learner
 
 learner_patterns = [
     path("", views.home, name="home"),
@@ -16,5 +14,3 @@ learner_patterns = [
 urlpatterns = [
     path("practice/", include((learner_patterns, "practice"))),
 ]
-
-sockets = [path("live/practice/", LiveConsumer.as_asgi(find_subject=practising_learner))]

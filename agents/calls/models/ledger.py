@@ -6,7 +6,7 @@ from django.utils.translation import pgettext_lazy
 from agents.assistant.models import Turn
 from agents.calls.models.profiles import Provider
 from agents.observability.models import TraceStep
-from classroom.models import Answer, Classroom, User
+from classroom.models import Answer, Classroom, Study, User
 
 
 class Purpose(models.TextChoices):
@@ -133,3 +133,17 @@ class ModelCall(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_purpose_display()} #{self.pk}"
+
+
+class PromptPin(models.Model):
+    """The wording that a study's calls get for one purpose, whatever is shipped or chosen later."""
+
+    study = models.ForeignKey(Study, models.CASCADE, "prompt_pins")
+    purpose = models.CharField(max_length=30)
+    prompt = models.ForeignKey(SystemPrompt, models.PROTECT, "pins")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "purpose"], name="one_pin_per_purpose")]
+
+    def __str__(self) -> str:
+        return str(self.prompt)

@@ -25,7 +25,6 @@ from knowledge.curricula.actions.graph_edits import (
     remove_prerequisite,
     save_concept,
 )
-from knowledge.curricula.api.editing import edited
 from knowledge.generators import GENERATORS
 from knowledge.models import MAX_LABEL_LENGTH, Concept, Prerequisite
 
@@ -115,7 +114,7 @@ class Concepts(ListModelMixin, RetrieveModelMixin, Resource):
     @extend_schema(summary="Change a concept")
     def partial_update(self, request: Request, pk: int) -> Response:
         """Its curriculum and its code stay as they are."""
-        return self.show(save_concept(edited(self), by=self.user))
+        return self.show(save_concept(self.edited(), by=self.user))
 
     @_graph_query("What is learned before a concept", DepthSerializer)
     def prerequisites(self, request: Request, pk: int) -> Response:

@@ -17,5 +17,4 @@ class VectorsConfig(AppConfig):
     name = "knowledge.library.vectors"
 
     def ready(self) -> None:
-
         checks.register(check_settings)

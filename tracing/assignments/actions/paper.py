@@ -14,8 +14,8 @@ from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Concept
 from tracing.actions import recompute_mastery
 from tracing.assignments.actions.quizzes import check_question_count
+from tracing.assignments.events import Kind
 from tracing.attempts.selectors import last_sequence
-from tracing.events import Kind
 from tracing.models import Attempt, PaperMark, Quiz, QuizQuestion
 
 MAX_CELLS = 2400

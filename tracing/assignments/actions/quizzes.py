@@ -12,7 +12,7 @@ from classroom.models import Classroom, Learner
 from core.errors import Refusal
 from knowledge.items.selectors import items_for
 from knowledge.models import Concept, Item
-from tracing.events import Kind
+from tracing.assignments.events import Kind
 from tracing.mastery.live import notify_learners
 from tracing.models import Exercise, PracticeGoal, Quiz, QuizQuestion
 from tracing.practice.actions.exercises import fresh_item

@@ -16,8 +16,8 @@ from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Concept
 from tracing.attempts import bulk
 from tracing.attempts.duplicates import Content, without_duplicates
+from tracing.attempts.events import Kind
 from tracing.attempts.selectors import last_sequence
-from tracing.events import Kind
 from tracing.models import Attempt, ImportBatch
 
 Status = ImportBatch.Status

@@ -11,7 +11,7 @@ from knowledge.curricula.actions.graph_edits import carry_items
 from knowledge.curricula.selectors import counterparts_in
 from knowledge.items.grading import key_of
 from knowledge.models import Concept, Curriculum, Item
-from tracing.events import Kind
+from tracing.attempts.events import Kind
 from tracing.mastery.live import notify_learners
 from tracing.models import Exercise, Mastery, ModelChoice, PracticeGoal, QuizQuestion
 from tracing.practice.actions.corrections import regrade

@@ -32,11 +32,11 @@ from tracing.attempts.actions.batches import (
     write_batch,
 )
 from tracing.attempts.duplicates import contents_of
+from tracing.attempts.events import Kind
 from tracing.attempts.files import AttemptFile, read_attempts
 from tracing.attempts.reused_ids import check_followed, earlier_ids_in
 from tracing.attempts.unnamed_learners import continue_codes
 from tracing.attempts.uploads import check_upload
-from tracing.events import Kind
 from tracing.models import ImportBatch
 from tracing.versions.actions.activation import refresh_mastery
 

@@ -10,8 +10,8 @@ from core.jobs import Lane, enqueue
 from knowledge.curricula.selectors import curriculum_of
 from tracing.assignments.actions.paper_files import restore_grid
 from tracing.attempts.actions.batches import discard_unfinished, remove_added_learners
+from tracing.attempts.events import Kind
 from tracing.attempts.selectors import attempts_in
-from tracing.events import Kind
 from tracing.mastery.actions.replay import forget_mastery
 from tracing.mastery.live import notify_learners
 from tracing.models import ImportBatch

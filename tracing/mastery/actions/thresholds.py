@@ -2,7 +2,7 @@ from django.db import transaction
 
 from classroom import events
 from classroom.events import Actor
-from tracing.events import Kind
+from tracing.mastery.events import Kind
 from tracing.mastery.live import notify_learners
 from tracing.models import Thresholds
 

@@ -1,13 +1,12 @@
 """What follows when a teacher corrects or retires an item that learners have met."""
 
 from collections import defaultdict
-from enum import auto
 from typing import Any
 
 from django.db import transaction
 
 from classroom import events
-from classroom.events import Actor, EventKind
+from classroom.events import Actor
 from classroom.models import Classroom, Learner
 from core.errors import Refusal
 from core.live import notify
@@ -15,12 +14,8 @@ from knowledge.curricula.actions.curricula import concept_in
 from knowledge.items.grading import grade
 from knowledge.models import Item
 from tracing.actions import recompute_mastery
-from tracing.events import Kind
 from tracing.models import Attempt, Exercise
-
-
-class CorrectionKind(EventKind):
-    ITEM_CONCEPT_CORRECTED = auto()
+from tracing.practice.events import Kind
 
 
 @transaction.atomic
@@ -57,7 +52,7 @@ def move_answers(item: Item, by: Actor, **_signal: Any) -> None:
         attempts.update(concept=concept)
         events.record(
             classroom,
-            CorrectionKind.ITEM_CONCEPT_CORRECTED,
+            Kind.ITEM_CONCEPT_CORRECTED,
             by,
             item=item.pk,
             concept=concept.pk,

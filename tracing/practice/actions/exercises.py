@@ -25,8 +25,8 @@ from knowledge.items.grading import grade
 from knowledge.items.selectors import items_for
 from knowledge.models import Concept, Item
 from tracing.actions import record_attempt
-from tracing.events import Kind
 from tracing.models import Exercise
+from tracing.practice.events import Kind
 from tracing.practice.models import MAX_KEPT_LENGTH, MAX_TYPED_LENGTH, NOTHING_KEPT
 from tracing.practice.selectors import items_kept_for_quizzes, next_concept, quiz_questions_due
 

@@ -17,11 +17,11 @@ from knowledge.curricula.actions.curricula import lock
 from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Concept, Curriculum
 from tracing.attempts import bulk
-from tracing.events import Kind
 from tracing.mastery.actions.replay import catch_up
 from tracing.mastery.live import notify_learners
 from tracing.models import Mastery, ModelChoice, ModelVersion
 from tracing.versions.actions.training import fit
+from tracing.versions.events import Kind
 from tracing.versions.histories import read_histories
 from tracing.versions.selectors import default_version
 
