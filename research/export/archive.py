@@ -17,12 +17,13 @@ from classroom.models import Study
 from core.database.snapshot import snapshot
 from core.errors import Refusal
 from research.export.chains import MANIFEST, Head, head_of
-from research.export.columns import Row, Table
+from research.export.columns import Row
 from research.export.formats import csv, spss, xlsx
 from research.export.formats.dictionary import dictionary
 from research.export.methods import methods, software_version
 from research.export.scope import Scope
 from research.export.tables import TABLES
+from research.export.tables.base import Table
 from research.verification.selectors import report as check_report
 
 README = Path(__file__).with_name("README.txt")

@@ -1,18 +1,15 @@
-"""How a table is declared. Every file format and the data dictionary are written from these."""
+"""How a table's columns are declared. Every file format and the data dictionary are written from these."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import TextChoices
 from django.utils import translation
 
 from classroom.models import Phrase
-
-if TYPE_CHECKING:
-    from research.export.scope import Scope
 
 Record = dict[str, Any]
 Row = tuple[Any, ...]
@@ -83,29 +80,6 @@ _CONVERSIONS: dict[object, Callable[[Any], Any]] = {
     Type.TEXT: str,
     Type.LIST: lambda items: "; ".join(map(str, items)),
 }
-
-
-@dataclass(frozen=True)
-class Table:
-    """`read` yields a record for each row, keyed by column name; a key left out is an empty cell."""
-
-    name: str
-    english: str
-    korean: str
-    columns: list[Column]
-    read: Callable[["Scope"], Iterable[Record]]
-    # The shared columns that mean nothing in this table.
-    never: tuple[str, ...] = ()
-
-    @property
-    def header(self) -> list[str]:
-        return [column.name for column in self.columns]
-
-    def rows(self, scope: "Scope") -> list[Row]:
-        return [
-            tuple(column.cell(record.get(column.name)) for column in self.columns)
-            for record in self.read(scope)
-        ]
 
 
 def in_both_languages(lazy_text: object) -> Phrase:

@@ -13,9 +13,10 @@ from research.coding.models import Sample
 from research.consent.models import Consent
 from research.consent.selectors import learners_with_consent, rule_in_words
 from research.export.chains import Head, first_fault
-from research.export.columns import Record, Row, Table
+from research.export.columns import Record, Row
 from research.export.formats.markdown import grid, inline, verbatim
 from research.export.scope import Scope
+from research.export.tables.base import Table
 from research.fidelity.checks import CHECKS
 from research.fidelity.display import readings
 from research.fidelity.selectors import hidden_misses

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from django.db import models
 from django.utils.translation import pgettext_lazy
@@ -11,11 +10,9 @@ from agents.models import Turn
 from classroom.models import Answer, Demonstration, PromptVersion
 from classroom.safety.redactable import Screened
 from classroom.safety.selectors import unscreened_is_withheld
+from research.export.admission import Admission
 from research.export.columns import DERIVED, Column, Record
 from research.export.origins import PATHS, Origin
-
-if TYPE_CHECKING:
-    from research.export.scope import Scope
 
 
 class TextStatus(models.TextChoices):
@@ -38,8 +35,8 @@ FLAGS = ("redacted_at", "personal_data", "shows_distress", "is_harmful", "is_uns
 class Texts:
     """The status of each text that others depend on, by id. A row that is left out altogether has none."""
 
-    def __init__(self, scope: "Scope") -> None:
-        self._scope = scope
+    def __init__(self, admission: Admission) -> None:
+        self._admission = admission
 
     @cached_property
     def prompts(self) -> dict[int, TextStatus]:
@@ -52,10 +49,10 @@ class Texts:
     @cached_property
     def answers(self) -> dict[int, TextStatus]:
         statuses = {}
-        rows = self._scope.values(Answer.objects.all(), PATHS[Answer], "prompt", "demonstration", *FLAGS)
+        rows = self._admission.values(Answer.objects.all(), PATHS[Answer], "prompt", "demonstration", *FLAGS)
         for origin, row in rows:
             question = self.prompts.get(row["prompt"]) or self.demonstrations.get(row["demonstration"])
-            if question and self._scope.admits(origin):
+            if question and self._admission.admits(origin):
                 statuses[row["pk"]] = self.status(origin, row, source=question)
         return statuses
 
@@ -63,10 +60,10 @@ class Texts:
     def turns(self) -> dict[int, TextStatus]:
         """The model sees a conversation's earlier turns, so one without consent withholds the rest."""
         statuses, closed = {}, set()
-        for origin, row in self._scope.values(Turn.objects.all(), PATHS[Turn], "thread", *FLAGS):
+        for origin, row in self._admission.values(Turn.objects.all(), PATHS[Turn], "thread", *FLAGS):
             if not self._has_consent(origin):
                 closed.add(row["thread"])
-            if self._scope.admits(origin):
+            if self._admission.admits(origin):
                 earlier = TextStatus.NO_CONSENT if row["thread"] in closed else TextStatus.PRESENT
                 statuses[row["pk"]] = self.status(origin, row, source=earlier)
         return statuses
@@ -88,12 +85,12 @@ class Texts:
 
     def _has_consent(self, origin: Origin) -> bool:
         if origin.team and origin.time and not origin.learner:
-            return self._scope.shared_work.may_use_text(origin.team, origin.time)
-        return self._scope.admits(origin)
+            return self._admission.shared_work.may_use_text(origin.team, origin.time)
+        return self._admission.admits(origin)
 
     def _admitted(self, model: type[Screened]) -> Iterator[tuple[Origin, Record]]:
-        rows = self._scope.values(model._default_manager.all(), PATHS[model], *FLAGS)
-        return ((origin, row) for origin, row in rows if self._scope.admits(origin))
+        rows = self._admission.values(model._default_manager.all(), PATHS[model], *FLAGS)
+        return ((origin, row) for origin, row in rows if self._admission.admits(origin))
 
 
 def with_status(record: Record, status: TextStatus, *text_columns: str) -> Record:

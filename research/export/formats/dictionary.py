@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from research.export.columns import Row, Table
+from research.export.columns import Row
+from research.export.tables.base import Table
 
 Sheet = tuple[list[str], list[Row]]
 

@@ -5,7 +5,8 @@ from datetime import UTC
 from pathlib import Path
 from typing import Any
 
-from research.export.columns import Column, Row, Table, Type
+from research.export.columns import Column, Row, Type
+from research.export.tables.base import Table
 
 # SPSS counts in bytes, and a Hangul syllable takes three.
 STRING_BYTES = 32_767

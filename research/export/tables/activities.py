@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from classroom.models import Judgment, LessonRun, PeerReturn, Reflection, SelfTagging
 from research.export.columns import DERIVED, Column, Record, Type
 from research.export.origins import PATHS
-from research.export.scope import RUN, Scope, table
+from research.export.scope import Scope
+from research.export.tables.base import RUN, table
 from research.export.tables.gate import PROMPT, REASONED, TAGS, reviews
 from research.export.texts import FLAGS, TEXT_STATUS
 

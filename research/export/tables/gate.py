@@ -7,7 +7,8 @@ from classroom.events import Kind
 from classroom.models import Answer, Demonstration, Event, PromptVersion, Review, Starter
 from research.export.columns import DERIVED, Column, Record, Type
 from research.export.origins import PATHS
-from research.export.scope import RUN, Scope, table
+from research.export.scope import Scope
+from research.export.tables.base import RUN, table
 from research.export.texts import FLAGS, TEXT_STATUS, with_status
 
 PROMPT = Column("prompt_id", Type.ID, "Id in prompts", "프롬프트 번호", "prompt")

@@ -7,7 +7,8 @@ from django.db.models import Count
 from agents.models import ConceptFeedback, Fallback, Query, Release, Turn, Wording
 from research.export.columns import Column, Record, Type
 from research.export.origins import PATHS, Paths
-from research.export.scope import LEARNER, Scope, table
+from research.export.scope import Scope
+from research.export.tables.base import LEARNER, table
 from research.export.texts import TEXT_STATUS, with_status
 from tracing.mastery.selectors import masteries_in_use, with_levels
 from tracing.models import Attempt, Level

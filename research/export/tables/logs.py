@@ -11,7 +11,8 @@ from agents.models import ModelCall, Outcome, PipelineTrace, Provider, Purpose
 from classroom.models import Event
 from research.export.columns import DERIVED, Column, Record, Type
 from research.export.origins import PATHS, Origin, Paths
-from research.export.scope import LEARNER, RUN, Scope, table
+from research.export.scope import Scope
+from research.export.tables.base import LEARNER, RUN, table
 from research.export.texts import TEXT_STATUS, TextStatus, with_status
 
 LOGGED = Paths("classroom", "created_at")

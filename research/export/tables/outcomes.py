@@ -7,7 +7,8 @@ from classroom.models import PromptVersion, Review
 from research.coding.models import CodingTask, Rating, SampleItem, TextKind
 from research.export.columns import DERIVED, Column, Record, Type
 from research.export.origins import PATHS
-from research.export.scope import LEARNER, Scope, table
+from research.export.scope import Scope
+from research.export.tables.base import LEARNER, table
 from research.export.texts import FLAGS, TEXT_STATUS, with_status
 from research.outcomes.models import Form, Phase, TestAnswer, TestQuestion
 

@@ -8,7 +8,8 @@ from classroom.models import Classroom, Learner, LessonRun, Membership, Mode, Te
 from research.consent.selectors import learners_with_consent
 from research.export.columns import DERIVED, Column, Record, Type
 from research.export.origins import PATHS, Paths
-from research.export.scope import LEARNER, RUN, Scope, table
+from research.export.scope import Scope
+from research.export.tables.base import LEARNER, RUN, table
 
 
 @table(

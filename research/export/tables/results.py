@@ -13,7 +13,8 @@ from research.coding.models import Sample, SampleItem, TextKind
 from research.coding.selectors.results import results_of
 from research.export.columns import DERIVED, Column, Record, Type
 from research.export.origins import Origin
-from research.export.scope import Scope, table
+from research.export.scope import Scope
+from research.export.tables.base import table
 from research.fidelity import selectors as fidelity_selectors
 
 _NO_CLASSROOM = ["arm", "classroom_id", "classroom", "team", "lesson", "time"]

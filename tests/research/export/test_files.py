@@ -13,10 +13,11 @@ from django.core.management import CommandError, call_command
 from python_calamine import CalamineWorkbook
 
 from agents.models import ModelCall
-from research.export.columns import Column, Table, Type
+from research.export.columns import Column, Type
 from research.export.formats import spss, xlsx
 from research.export.formats.markdown import grid, verbatim
 from research.export.tables import TABLES
+from research.export.tables.base import Table
 from research.protocol.actions import allocate_by_hand, draft_lessons, draft_model, freeze
 from tests.research.simulation import ACCURACY, Simulation
 
