@@ -6,8 +6,8 @@ import torch
 
 from tracing.bkt import Answers, Parameters
 from tracing.bkt.transformer import Config, difficulty
-from tracing.bkt.transformer.muon import Muon
 from tracing.bkt.transformer.network import Attention, p_know_before, rope, rotations, window_mask
+from tracing.bkt.transformer.training import Muon
 
 
 def attend(attention, x, step):

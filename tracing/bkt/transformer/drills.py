@@ -11,8 +11,7 @@ import torch
 from torch import Tensor
 
 from tracing.bkt.interface import NO_ITEM, Answers, Floats
-from tracing.bkt.transformer.batches import Batch
-from tracing.bkt.transformer.features import Runs
+from tracing.bkt.transformer.inputs import Batch, Runs
 
 DRILLS = 4000
 RUN = 7  # From this many like answers on, mastery has to be past its mark.

@@ -15,11 +15,8 @@ from tracing.bkt.classic import ClassicBKT
 from tracing.bkt.interface import NO_ITEM, Answers, Belief, Epoch, Progress, Trace
 from tracing.bkt.parameters import DEFAULT_PARAMETERS, Parameters
 from tracing.bkt.transformer import difficulty, drills
-from tracing.bkt.transformer.batches import packed
-from tracing.bkt.transformer.catalogue import Catalogue, numbered
-from tracing.bkt.transformer.config import PRESETS, Config
-from tracing.bkt.transformer.features import Runs
-from tracing.bkt.transformer.network import Network, bounded
+from tracing.bkt.transformer.inputs import Catalogue, Runs, numbered, packed
+from tracing.bkt.transformer.network import PRESETS, Config, Network, bounded
 from tracing.bkt.transformer.training import train
 
 FORMAT = 1

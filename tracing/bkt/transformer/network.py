@@ -1,6 +1,11 @@
-"""The transformer that turns a history into BKT parameters, step by step."""
+"""The whole network: a transformer sets the five BKT parameters at each step, and BKT predicts from them.
+
+It reads from the outside in: the configuration, the network, its layers, the positions and the window that
+attention uses, and last the BKT recursion.
+"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import torch
@@ -8,13 +13,60 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from tracing.bkt.parameters import DEFAULT_PARAMETERS, Parameters
-from tracing.bkt.transformer.batches import Batch
-from tracing.bkt.transformer.config import Config
-from tracing.bkt.transformer.features import FEATURES, ITEM_EASE
+from tracing.bkt.transformer.inputs import FEATURES, ITEM_EASE, Batch
 
+ROPE_BASE = 1000.0
 LOWEST = 1e-4
 # Short of a half by enough to survive rounding. Capping learn and forget too keeps evidence from reversing.
 HIGHEST = Parameters(prior=0.999, learn=0.499, forget=0.499, guess=0.499, slip=0.499)
+
+
+@dataclass(frozen=True)
+class Config:
+    """The network's shape and its training recipe. A saved model keeps its own copy."""
+
+    layers: int = 2
+    width: int = 64
+    heads: int = 2
+    hidden: int = 128
+    window: int = 32  # How many steps a layer attends to, the current one included.
+    rope: bool = True
+    item_difficulty: bool = True  # Without it, the model is not told which question was asked.
+    # At this size a second thread gains little, and on a busy machine the two spend their time waiting.
+    single_threaded: bool = True
+
+    # Training stops at whichever comes first. None of them reads the clock, so a seed gives one model.
+    budget: int = 2_000_000  # Answers trained on, over all epochs.
+    max_epochs: int = 6
+    patience: int = 3
+
+    batch_size: int = 2048  # Answers.
+    adam_rate: float = 1e-2
+    muon_rate: float = 1e-2
+    weight_decay: float = 0.6
+    averaging: float = 0.3  # Roughly the share of the steps so far that the averaged weights span.
+    skill_dropout: float = 0.05
+    item_dropout: float = 0.3
+
+    size_penalty: float = 1e-3
+    jump_penalty: float = 1e-3
+    mastery_weight: float = 0.15
+    drill_weight: float = 0.08
+
+
+PRESETS = {
+    "small": Config(),
+    "large": Config(
+        layers=3,
+        width=256,
+        heads=8,
+        hidden=704,
+        window=128,
+        adam_rate=2e-3,
+        muon_rate=5e-3,
+        single_threaded=False,
+    ),
+}
 
 
 class Output(NamedTuple):
@@ -24,51 +76,6 @@ class Output(NamedTuple):
     p_know: Tensor
     parameters: Tensor
     offsets: Tensor
-
-
-def bounded(logits: Tensor) -> Tensor:
-    """The five parameters, each inside its range whatever the logits are."""
-    logits = logits.double()
-    return LOWEST + (logits.new_tensor(HIGHEST) - LOWEST) * logits.sigmoid()
-
-
-class FallibleEmbedding(nn.Embedding):
-    """One more row stands for anything unknown. Hiding some inputs in training is how that row is learnt."""
-
-    def __init__(self, known: int, width: int, dropout: float) -> None:
-        super().__init__(known + 1, width)
-        self.unknown, self.dropout = known, dropout
-        nn.init.normal_(self.weight, std=0.02)
-
-    def forward(self, numbers: Tensor) -> Tensor:
-        if self.training:
-            hidden = torch.rand(numbers.shape, device=numbers.device) < self.dropout
-            numbers = numbers.masked_fill(hidden, self.unknown)
-        return super().forward(numbers.clamp(max=self.unknown))
-
-
-class SwiGLU(nn.Module):
-    def __init__(self, config: Config) -> None:
-        super().__init__()
-        self.gate = nn.Linear(config.width, config.hidden, bias=False)
-        self.up = nn.Linear(config.width, config.hidden, bias=False)
-        self.down = nn.Linear(config.hidden, config.width, bias=False)
-
-    def forward(self, x: Tensor) -> Tensor:
-        return self.down(F.silu(self.gate(x)) * self.up(x))
-
-
-class Block(nn.Module):
-    def __init__(self, config: Config) -> None:
-        super().__init__()
-        self.attention_norm = nn.LayerNorm(config.width)
-        self.attention = Attention(config)
-        self.feed_forward_norm = nn.LayerNorm(config.width)
-        self.feed_forward = SwiGLU(config)
-
-    def forward(self, x: Tensor, rotation: Tensor, mask: Tensor) -> Tensor:
-        x = x + self.attention(self.attention_norm(x), rotation, mask)
-        return x + self.feed_forward(self.feed_forward_norm(x))
 
 
 class Network(nn.Module):
@@ -113,7 +120,59 @@ class Network(nn.Module):
         return self.head(self.norm(x))
 
 
-ROPE_BASE = 1000.0
+class FallibleEmbedding(nn.Embedding):
+    """One more row stands for anything unknown. Hiding some inputs in training is how that row is learnt."""
+
+    def __init__(self, known: int, width: int, dropout: float) -> None:
+        super().__init__(known + 1, width)
+        self.unknown, self.dropout = known, dropout
+        nn.init.normal_(self.weight, std=0.02)
+
+    def forward(self, numbers: Tensor) -> Tensor:
+        if self.training:
+            hidden = torch.rand(numbers.shape, device=numbers.device) < self.dropout
+            numbers = numbers.masked_fill(hidden, self.unknown)
+        return super().forward(numbers.clamp(max=self.unknown))
+
+
+class Block(nn.Module):
+    def __init__(self, config: Config) -> None:
+        super().__init__()
+        self.attention_norm = nn.LayerNorm(config.width)
+        self.attention = Attention(config)
+        self.feed_forward_norm = nn.LayerNorm(config.width)
+        self.feed_forward = SwiGLU(config)
+
+    def forward(self, x: Tensor, rotation: Tensor, mask: Tensor) -> Tensor:
+        x = x + self.attention(self.attention_norm(x), rotation, mask)
+        return x + self.feed_forward(self.feed_forward_norm(x))
+
+
+class Attention(nn.Module):
+    def __init__(self, config: Config) -> None:
+        super().__init__()
+        self.config = config
+        self.project = nn.Linear(config.width, 3 * config.width, bias=False)
+        self.output = nn.Linear(config.width, config.width, bias=False)
+
+    def forward(self, x: Tensor, rotation: Tensor, mask: Tensor) -> Tensor:
+        q, k, v = self.project(x).view(len(x), 3, self.config.heads, -1).unbind(1)
+        if self.config.rope:
+            q, k = rope(q, rotation), rope(k, rotation)
+        q, k, v = (_windows(part, self.config.window).transpose(1, 2) for part in (q, k, v))
+        mixed = F.scaled_dot_product_attention(q, _with_previous(k), _with_previous(v), mask)
+        return self.output(mixed.transpose(1, 2).reshape(-1, self.config.width)[: len(x)])
+
+
+class SwiGLU(nn.Module):
+    def __init__(self, config: Config) -> None:
+        super().__init__()
+        self.gate = nn.Linear(config.width, config.hidden, bias=False)
+        self.up = nn.Linear(config.width, config.hidden, bias=False)
+        self.down = nn.Linear(config.hidden, config.width, bias=False)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.down(F.silu(self.gate(x)) * self.up(x))
 
 
 def rotations(step: Tensor, head_width: int) -> Tensor:
@@ -129,36 +188,27 @@ def rope(x: Tensor, rotation: Tensor) -> Tensor:
 
 
 def window_mask(step: Tensor, window: int) -> Tensor:
-    """What each step may see of its own block and the one before: its learner's last `window` steps."""
+    """What each step may see of its own window and the one before: its learner's last `window` steps."""
     keys = torch.arange(2 * window, device=step.device)
     distance = keys[window:, None] - keys
-    reach = _blocks(step.clamp(max=window - 1), window)[:, None, :, None]
+    reach = _windows(step.clamp(max=window - 1), window)[:, None, :, None]
     return torch.where((distance >= 0) & (distance <= reach), 0.0, -torch.inf)
 
 
-class Attention(nn.Module):
-    def __init__(self, config: Config) -> None:
-        super().__init__()
-        self.config = config
-        self.project = nn.Linear(config.width, 3 * config.width, bias=False)
-        self.output = nn.Linear(config.width, config.width, bias=False)
-
-    def forward(self, x: Tensor, rotation: Tensor, mask: Tensor) -> Tensor:
-        q, k, v = self.project(x).view(len(x), 3, self.config.heads, -1).unbind(1)
-        if self.config.rope:
-            q, k = rope(q, rotation), rope(k, rotation)
-        q, k, v = (_blocks(part, self.config.window).transpose(1, 2) for part in (q, k, v))
-        mixed = F.scaled_dot_product_attention(q, _with_previous(k), _with_previous(v), mask)
-        return self.output(mixed.transpose(1, 2).reshape(-1, self.config.width)[: len(x)])
-
-
-def _blocks(x: Tensor, window: int) -> Tensor:
+def _windows(x: Tensor, window: int) -> Tensor:
+    """Cut time into windows, so that attention's cost grows with the length and not with its square."""
     padding = x.new_zeros(-len(x) % window, *x.shape[1:])
     return torch.cat([x, padding]).unflatten(0, (-1, window))
 
 
-def _with_previous(blocks: Tensor) -> Tensor:
-    return torch.cat([blocks.roll(1, 0), blocks], dim=2)
+def _with_previous(windows: Tensor) -> Tensor:
+    return torch.cat([windows.roll(1, 0), windows], dim=2)
+
+
+def bounded(logits: Tensor) -> Tensor:
+    """The five parameters, each inside its range whatever the logits are."""
+    logits = logits.double()
+    return LOWEST + (logits.new_tensor(HIGHEST) - LOWEST) * logits.sigmoid()
 
 
 def p_know_before(parameters: Tensor, correct: Tensor, opportunity: Tensor) -> Tensor:

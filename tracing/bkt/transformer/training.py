@@ -3,6 +3,7 @@
 import copy
 import itertools
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,9 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from tracing.bkt.interface import Epoch, Integers, Progress
-from tracing.bkt.transformer.batches import Batch, Log, packed
-from tracing.bkt.transformer.config import Config
 from tracing.bkt.transformer.drills import shortfall
-from tracing.bkt.transformer.muon import Muon
-from tracing.bkt.transformer.network import Network, Output
+from tracing.bkt.transformer.inputs import Batch, Log, packed
+from tracing.bkt.transformer.network import Config, Network, Output
 
 # Enough learners are held out to give this many answers, within these shares of them all.
 VALIDATION_ANSWERS = 10_000
@@ -27,6 +26,8 @@ DRILL_BATCH = 384
 PLAIN_GUESS, PLAIN_SLIP = 0.1, 0.05
 # Longer histories are trained on in pieces, which bounds the memory that gradients take.
 LONGEST = 10_000
+MUON_MOMENTUM = 0.9
+MUON_ITERATIONS = 4
 
 
 def train(
@@ -149,3 +150,35 @@ def _penalties(output: Output, batch: Batch, config: Config) -> Tensor:
 def _validation_loss(network: Network, batches: list[Batch]) -> float:
     total = sum(_log_loss(network(batch).p_correct, batch).item() * len(batch.step) for batch in batches)
     return total / sum(len(batch.step) for batch in batches)
+
+
+class Muon:
+    """Momentum whose every step is made nearly orthogonal, which gets further on a small budget.
+
+    PyTorch's own computes in bfloat16. On processors without it, that takes a third of the training time.
+    """
+
+    def __init__(self, matrices: Iterable[Tensor], weight_decay: float) -> None:
+        self.velocities = [(matrix, torch.zeros_like(matrix)) for matrix in matrices]
+        self.weight_decay = weight_decay
+
+    @torch.no_grad()
+    def step(self, rate: float) -> None:
+        for matrix, velocity in self.velocities:
+            assert matrix.grad is not None
+            velocity.lerp_(matrix.grad, 1 - MUON_MOMENTUM)
+            direction = matrix.grad.lerp(velocity, MUON_MOMENTUM)
+            rows, columns = matrix.shape
+            direction = _orthogonal(direction.T).T if rows > columns else _orthogonal(direction)
+            matrix.mul_(1 - rate * self.weight_decay).sub_(
+                direction, alpha=rate * max(1, rows / columns) ** 0.5
+            )
+
+
+def _orthogonal(wide: Tensor) -> Tensor:
+    """Newton-Schulz iteration: an odd polynomial pushes every singular value towards 1."""
+    wide = wide / (wide.norm() + 1e-7)
+    for _ in range(MUON_ITERATIONS):
+        gram = wide @ wide.T
+        wide = wide.addmm(gram.addmm(gram, gram, beta=-4.775, alpha=2.0315), wide, beta=3.4445)
+    return wide

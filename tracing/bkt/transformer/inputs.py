@@ -1,0 +1,192 @@
+"""From answers to the network's input.
+
+A `Catalogue` numbers the skills and items, and reads answers into a `Log` with a row of `features` for each.
+A `Batch` packs some of the log's histories end to end, so that it needs no padding between learners.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from tracing.bkt.interface import NO_ITEM, Answers, Floats, Integers
+from tracing.bkt.transformer import difficulty
+from tracing.bkt.transformer.difficulty import ITEM_COLUMNS, sigmoid
+
+WHOLE = 2**40
+LEARNER_SPANS = (1, 2, 5, 15, 50, WHOLE)
+SKILL_SPANS = (1, 2, 3, 6, 15, WHOLE)
+ITEM_SPANS = (1, WHOLE)
+ITEM_EASE = 0  # The first column, of the features as of the item table.
+# The item, the skill, two for each span, three counts and four gaps.
+FEATURES = ITEM_COLUMNS + 1 + 2 * len(LEARNER_SPANS + SKILL_SPANS + ITEM_SPANS) + 3 + 4
+# With fewer answers than this, an item's own embedding would only memorise them.
+COMMON = 30
+
+
+class Runs:
+    """The rows of a log gathered by some keys, oldest first within each run."""
+
+    def __init__(self, *keys: Integers) -> None:
+        self.order = np.lexsort(keys[::-1])
+        index = np.arange(len(self.order))
+        begins = np.any([np.diff(key[self.order], prepend=key[self.order[:1]]) != 0 for key in keys], axis=0)
+        self.place = index - np.maximum.accumulate(index * begins)  # Within the run, for each of `order`.
+        self.inverse = np.empty_like(index)
+        self.inverse[self.order] = index
+
+    def count(self) -> Integers:
+        """For each row, how many of its run came before it."""
+        return self.place[self.inverse]
+
+    def previous(self, values: Integers, first: Integers | int) -> Integers:
+        """For each row, the value at the row before it in its run."""
+        return np.where(self.count() > 0, values[self.order[self.inverse - 1]], first)
+
+    def last_rows(self) -> Integers:
+        return self.order[np.roll(self.place, -1) == 0]
+
+    def earlier_sums(self, values: Floats, spans: tuple[int, ...]) -> list[Floats]:
+        """For each span, the sums over that many rows before each row. The row itself is never among them."""
+        totals = np.concatenate([np.zeros_like(values[:1]), values[self.order].cumsum(axis=0)])
+        count = self.count()
+        return [totals[self.inverse] - totals[self.inverse - np.minimum(count, span)] for span in spans]
+
+
+def features(answers: Answers, skill_ease: Floats, item_rows: Floats) -> NDArray[np.float32]:
+    """A row per answer, which depends on no answer but that learner's earlier ones."""
+    expected = sigmoid(skill_ease + item_rows[:, ITEM_EASE])
+    evidence = np.column_stack(
+        [
+            answers.correct - expected,
+            expected * (1 - expected),
+            2.0 * answers.correct - 1,
+            np.ones(len(answers)),
+        ]
+    )
+    # On a binary grid the running sums are exact, so not even rounding passes between learners.
+    evidence = np.round(evidence * 2**16) / 2**16
+
+    by_learner = Runs(answers.learner)
+    by_skill = Runs(answers.learner, answers.skill)
+    # Two questions that are not known are not the same question.
+    question = np.where(answers.item == NO_ITEM, -1 - np.arange(len(answers)), answers.item)
+    by_item = Runs(answers.learner, question)
+
+    columns = [*item_rows.T, skill_ease]
+    for runs, spans in (by_learner, LEARNER_SPANS), (by_skill, SKILL_SPANS), (by_item, ITEM_SPANS):
+        columns.append(np.log1p(runs.count()) / 3)
+        for sums in runs.earlier_sums(evidence, spans):
+            residual, variance, lead, count = sums.T
+            columns += [residual / (variance + 1), lead / (count + 1)]
+
+    step = by_learner.count()
+    gap = step - by_skill.previous(step, first=step)
+    item_gap = step - by_item.previous(step, first=step)
+    columns += [np.log1p(gap) / 3, gap == 0, gap == 1, np.log1p(item_gap) / 3]
+    return np.stack(columns, axis=1, dtype=np.float32)
+
+
+class Batch(NamedTuple):
+    """One entry per answer: learner after learner, each oldest first."""
+
+    features: Tensor
+    skill: Tensor
+    previous_skill: Tensor
+    item: Tensor
+    correct: Tensor
+    step: Tensor  # How many of the learner's answers came before.
+    by_skill: Tensor  # The order that brings each learner's answers on each skill together.
+    opportunity: Tensor  # In that order, how many answers on the skill came before.
+
+
+@dataclass(frozen=True)
+class Log:
+    """Answers as the network reads them, in the order in which they were given."""
+
+    learner: Integers
+    skill: Integers  # In the model's numbering.
+    item: Integers  # Rows of the item embedding.
+    correct: NDArray[np.bool_]
+    features: NDArray[np.float32]
+
+    def histories(self) -> list[Integers]:
+        """Each learner's row numbers."""
+        runs = Runs(self.learner)
+        return np.split(runs.order, np.flatnonzero(runs.place == 0))[1:]
+
+    def batch(self, histories: list[Integers], device: torch.device) -> Batch:
+        rows = np.concatenate(histories)
+        history = np.repeat(np.arange(len(histories)), [len(rows) for rows in histories])
+        skill = self.skill[rows]
+        by_history, by_skill = Runs(history), Runs(history, skill)
+        columns = (
+            self.features[rows],
+            skill,
+            by_history.previous(skill, first=skill),
+            self.item[rows],
+            self.correct[rows],
+            by_history.place,
+            by_skill.order,
+            by_skill.place,
+        )
+        return Batch(*(torch.as_tensor(column, device=device) for column in columns))
+
+
+def packed(histories: list[Integers], size: int) -> Iterator[list[Integers]]:
+    """Whole histories in groups, each closed once it holds `size` answers."""
+    group, held = [], 0
+    for history in histories:
+        group.append(history)
+        held += len(history)
+        if held >= size:
+            yield group
+            group, held = [], 0
+    if group:
+        yield group
+
+
+def numbered(names: Sequence[str]) -> dict[str, int]:
+    return {name: number for number, name in enumerate(names)}
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    """Each array has one more row than there are names: the last, for whatever training never saw."""
+
+    skills: Mapping[str, int]
+    items: Mapping[str, int]
+    skill_ease: Floats
+    item_table: Floats
+    item_embedding: Integers  # Rare and unseen items share the last embedding.
+
+    @classmethod
+    def of(cls, answers: Answers) -> Self:
+        common = (
+            np.bincount(answers.item[answers.item != NO_ITEM], minlength=len(answers.items) + 1) >= COMMON
+        )
+        return cls(
+            numbered(answers.skills),
+            numbered(answers.items),
+            difficulty.skill_ease(answers),
+            difficulty.item_table(answers),
+            np.where(common, common.cumsum() - 1, common.sum()),
+        )
+
+    @property
+    def common_items(self) -> int:
+        return int(self.item_embedding[-1])
+
+    def read(self, answers: Answers, item_rows: Floats | None = None) -> Log:
+        """Training answers bring `item_rows` of their own, because the catalogue's have seen them."""
+        # Unseen skills get numbers past the catalogue's, so that their histories stay apart.
+        spare = enumerate(answers.skills, start=len(self.skills))
+        skill = np.array([self.skills.get(name, number) for number, name in spare], np.int64)[answers.skill]
+        item = np.array([*(self.items.get(name, NO_ITEM) for name in answers.items), NO_ITEM])[answers.item]
+        item_rows = self.item_table[item] if item_rows is None else item_rows
+        inputs = features(answers, self.skill_ease.take(skill, mode="clip"), item_rows)
+        return Log(answers.learner, skill, self.item_embedding[item], answers.correct, inputs)
