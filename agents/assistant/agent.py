@@ -15,12 +15,12 @@ from pydantic import ValidationError
 from agents.assistant import grounding
 from agents.assistant.answers import Answer
 from agents.assistant.composer import decline
-from agents.assistant.desk import Desk
 from agents.assistant.evidence import Evidence, Rejected, as_data
 from agents.assistant.focus import Focus
+from agents.assistant.inquiry import Inquiry
 from agents.assistant.memory import Memory
-from agents.assistant.savings.tool import savings_actions
-from agents.assistant.tools import Action, FinalAnswer, actions_for
+from agents.assistant.savings.tool import savings_tools
+from agents.assistant.tools import FinalAnswer, LibraryTool, tools_for
 from agents.calls.ledger import CallFailed, ModelNotReady, OverCap, call_model, json_object_in
 from agents.calls.moderation import screen_model_words
 from agents.calls.profiles import profile_for
@@ -47,11 +47,11 @@ class Exchange(NamedTuple):
 
 @dataclass(frozen=True)
 class Task:
-    desk: Desk
+    inquiry: Inquiry
     focus: Focus
     memory: Memory
     evidence: Evidence
-    actions: dict[str, type[Action]]
+    tools: dict[str, type[LibraryTool]]
     # The turns whose words the messages hold.
     turns: list[int]
 
@@ -65,10 +65,14 @@ class State(TypedDict, total=False):
     answer: Answer
 
 
-def run_agent(desk: Desk, question: str, focus: Focus, memory: Memory, history: Sequence[Exchange]) -> Answer:
+def run_agent(
+    inquiry: Inquiry, question: str, focus: Focus, memory: Memory, history: Sequence[Exchange]
+) -> Answer:
     """An answer whose every claim has passed its checks or given way to its quote, or `Rejected`."""
-    if desk.is_private:
-        raise Rejected(Fallback.UNSCREENED if desk.turn and not desk.turn.is_flagged else Fallback.FLAGGED)
+    if inquiry.is_private:
+        raise Rejected(
+            Fallback.UNSCREENED if inquiry.turn and not inquiry.turn.is_flagged else Fallback.FLAGGED
+        )
     from langsmith import tracing_context
 
     evidence = Evidence(
@@ -86,10 +90,10 @@ def run_agent(desk: Desk, question: str, focus: Focus, memory: Memory, history: 
         "subject": focus.subject.title if focus.subject else None,
         **evidence.show(focus.findings, with_candidates=focus.surveyed),
     }
-    actions = actions_for(focus) | savings_actions(desk, focus)
-    turns = [each.turn for each in history if each.turn] + ([desk.turn.pk] if desk.turn else [])
+    tools = tools_for(focus) | savings_tools(inquiry, focus)
+    turns = [each.turn for each in history if each.turn] + ([inquiry.turn.pk] if inquiry.turn else [])
     start = State(
-        task=Task(desk, focus, memory, evidence, actions, turns),
+        task=Task(inquiry, focus, memory, evidence, tools, turns),
         messages=[Message("user", as_data(request))],
         rounds=0,
     )
@@ -99,20 +103,20 @@ def run_agent(desk: Desk, question: str, focus: Focus, memory: Memory, history: 
 
 
 def think(state: State) -> State:
-    task, desk = state["task"], state["task"].desk
+    task, inquiry = state["task"], state["task"].inquiry
     if Turn.objects.filter(pk__in=task.turns).exclude(redacted_at=None).exists():
         raise Rejected(Fallback.FLAGGED)  # Erased meanwhile, so not to be sent again.
-    desk.report(Turn.Activity.THINKING)
-    tools = [*(action.tool() for action in task.actions.values()), FinalAnswer.tool()]
+    inquiry.report(Turn.Activity.THINKING)
+    offered = [*(each.tool() for each in task.tools.values()), FinalAnswer.tool()]
     try:
-        with desk.step("think"):
+        with inquiry.step("think"):
             call = call_model(
                 Purpose.LIBRARY_ANSWER,
                 "",
-                classroom=desk.classroom,
-                turn=desk.turn,
+                classroom=inquiry.classroom,
+                turn=inquiry.turn,
                 earlier=state["messages"],
-                tools=tools,
+                tools=offered,
             )
     except (CallFailed, ModelNotReady) as error:
         raise Rejected(Fallback.OVER_CAP if isinstance(error, OverCap) else Fallback.CALL_FAILED) from error
@@ -139,8 +143,8 @@ def act(state: State) -> State:
 
 def check(state: State) -> State:
     task, reply = state["task"], state["messages"][-1]
-    task.desk.report(Turn.Activity.CHECKING)
-    with task.desk.step("check") as step:
+    task.inquiry.report(Turn.Activity.CHECKING)
+    with task.inquiry.step("check") as step:
         try:
             answer = _checked(reply, task)
         except Rejected as rejection:
@@ -161,15 +165,15 @@ def check(state: State) -> State:
 
 
 def _result_of(call: ToolCall, task: Task) -> dict[str, Any]:
-    actions = task.actions
-    if call.name not in actions:
-        return {"error": f"The tools are: {', '.join([*actions, FinalAnswer.name])}."}
-    with task.desk.step(call.name) as step:
+    tools = task.tools
+    if call.name not in tools:
+        return {"error": f"The tools are: {', '.join([*tools, FinalAnswer.name])}."}
+    with task.inquiry.step(call.name) as step:
         try:
             return (
-                actions[call.name]
+                tools[call.name]
                 .model_validate_json(call.arguments)
-                .run(task.desk, task.focus, task.evidence)
+                .run(task.inquiry, task.focus, task.evidence)
             )
         except (ValidationError, Refusal) as error:
             step.error = type(error).__name__
@@ -191,7 +195,7 @@ def _checked(reply: Message, task: Task) -> Answer:
     rejections: list[Rejected] = []
     for claim in offered.claims:
         try:
-            checked.append(grounding.check(claim, task.evidence, task.desk.reader))
+            checked.append(grounding.check(claim, task.evidence, task.inquiry.reader))
         except Rejected as rejection:
             rejections.append(rejection)
     if not checked:
@@ -206,14 +210,14 @@ def _checked(reply: Message, task: Task) -> Answer:
         writer=Turn.Writer.COMPOSER if all(each.cause for each in checked) else Turn.Writer.MODEL,
         fallback=next(iter(causes), ""),
     )
-    _require_harmless(answer, task.desk)
+    _require_harmless(answer, task.inquiry)
     return replace(answer, memory=_memory_after(answer, task))
 
 
-def _require_harmless(answer: Answer, desk: Desk) -> None:
+def _require_harmless(answer: Answer, inquiry: Inquiry) -> None:
     """The documents' own words are the teacher's choice, and can always stand in for the model's."""
     if own_words := "\n".join(claim.text for claim in answer.claims if not claim.is_quote):
-        screening = screen_model_words(own_words, profile_for(desk.classroom).provider)
+        screening = screen_model_words(own_words, profile_for(inquiry.classroom).provider)
         if not screening.is_clear:
             cause = Fallback.HARMFUL if screening.harmful else Fallback.UNCHECKED
             raise Rejected(cause, "Its wording could not be passed as fit for children.")

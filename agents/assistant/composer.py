@@ -4,8 +4,8 @@ from django.utils.translation import gettext as _
 
 from agents.assistant.answers import Answer, Claim
 from agents.assistant.calculations import from_arithmetic
-from agents.assistant.desk import subject_of
 from agents.assistant.focus import Focus
+from agents.assistant.inquiry import subject_of
 from agents.assistant.memory import Memory
 from agents.assistant.overview import overview
 from agents.assistant.passages import set_out

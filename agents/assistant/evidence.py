@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from agents.assistant.answers import Calculation
-from agents.assistant.desk import subject_of
+from agents.assistant.inquiry import subject_of
 from agents.assistant.links import without_links
 from agents.assistant.memory import Subject
 from agents.models import Turn

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from agents.assistant.desk import Desk, subject_of
+from agents.assistant.inquiry import Inquiry, subject_of
 from agents.assistant.memory import Memory, Subject
 from agents.assistant.savings.facts import account_of, accounts_of
 from agents.assistant.savings.intent import asks_to_compare
@@ -70,56 +70,62 @@ class Focus:
 
 
 def focus_on(
-    desk: Desk, question: str, memory: Memory, *, last_answer: str = "", is_calculation: bool = False
+    inquiry: Inquiry, question: str, memory: Memory, *, last_answer: str = "", is_calculation: bool = False
 ) -> Focus:
     """A name or a place in the last list settles the subject. Otherwise the best answer does."""
-    if asks_to_compare(question) and len(compared := _compared(desk, question, memory)) > 1:
-        return replace(_survey(desk, _POINTER.sub(" ", question)), subject=None, compared=compared)
+    if asks_to_compare(question) and len(compared := _compared(inquiry, question, memory)) > 1:
+        return replace(_survey(inquiry, _POINTER.sub(" ", question)), subject=None, compared=compared)
     if picked := _picked(question, memory.listed):
-        return _follow(desk, _ORDINAL.sub(" ", question, count=1), desk.current(picked))
+        return _follow(inquiry, _ORDINAL.sub(" ", question, count=1), inquiry.current(picked))
     subject = memory.subject or next(iter(memory.listed), None)
     if subject is None:
-        return _survey(desk, question)
+        return _survey(inquiry, question)
 
-    subject, rest = desk.current(subject), _POINTER.sub(" ", question)
+    subject, rest = inquiry.current(subject), _POINTER.sub(" ", question)
     points_back = bool(_POINTER.search(question)) and not _INSTEAD.search(question)
-    named = [subject_of(each) for each in desk.named_in(rest)]
-    if _names_another_bank(desk, question, subject):
-        return replace(_survey(desk, rest), subject=None, meant=named) if named[1:] else _survey(desk, rest)
+    named = [subject_of(each) for each in inquiry.named_in(rest)]
+    if _names_another_bank(inquiry, question, subject):
+        return (
+            replace(_survey(inquiry, rest), subject=None, meant=named)
+            if named[1:]
+            else _survey(inquiry, rest)
+        )
     if points_back:  # Then only a whole title names something else.
         named = [each for each in named if joined(each.title) in joined(question)]
     is_named = any(_is_same(each, subject) for each in named)
     if named and (not is_named or _INSTEAD.search(question)):
-        return _survey(desk, rest)
+        return _survey(inquiry, rest)
     if is_named:
-        return _follow(desk, rest, subject, last_answer)
-    if not desk.is_account(subject):
-        return _better_of_both(desk, question, subject, last_answer, points_back=points_back)
-    follow_up = _follow(desk, rest, subject, last_answer, is_assumed=memory.subject is None)
+        return _follow(inquiry, rest, subject, last_answer)
+    if not inquiry.is_account(subject):
+        return _better_of_both(inquiry, question, subject, last_answer, points_back=points_back)
+    follow_up = _follow(inquiry, rest, subject, last_answer, is_assumed=memory.subject is None)
     return (
-        follow_up if is_calculation else _unless_answered_elsewhere(desk, follow_up, points_back=points_back)
+        follow_up
+        if is_calculation
+        else _unless_answered_elsewhere(inquiry, follow_up, points_back=points_back)
     )
 
 
 def _better_of_both(
-    desk: Desk, question: str, subject: Subject, last_answer: str, *, points_back: bool
+    inquiry: Inquiry, question: str, subject: Subject, last_answer: str, *, points_back: bool
 ) -> Focus:
-    findings = desk.look_up(question, so_far=SoFar(subject.documents, last_answer))
+    findings = inquiry.look_up(question, so_far=SoFar(subject.documents, last_answer))
     best = subject_of(findings.subject) if findings.subject else None
     if findings.asks_which or (best and not _is_same(best, subject)):
         return Focus(question, findings, best, surveyed=True, is_chosen=False)
     return Focus(question, findings, subject, surveyed=False, is_chosen=findings.answerable or points_back)
 
 
-def _unless_answered_elsewhere(desk: Desk, follow_up: Focus, *, points_back: bool) -> Focus:
+def _unless_answered_elsewhere(inquiry: Inquiry, follow_up: Focus, *, points_back: bool) -> Focus:
     """An account's papers are long enough to half answer anything, so they get no head start over a notice.
 
     But one account's terms must not answer a question about another's.
     """
-    fresh, own = _survey(desk, follow_up.question), follow_up.findings
+    fresh, own = _survey(inquiry, follow_up.question), follow_up.findings
     if fresh.findings.asks_which and not points_back:
         return fresh
-    is_elsewhere = fresh.subject and fresh.findings.answerable and not desk.is_account(fresh.subject)
+    is_elsewhere = fresh.subject and fresh.findings.answerable and not inquiry.is_account(fresh.subject)
     is_better = (
         not own.answerable
         or (fresh.findings.is_sure and not points_back)
@@ -128,26 +134,26 @@ def _unless_answered_elsewhere(desk: Desk, follow_up: Focus, *, points_back: boo
     return fresh if is_elsewhere and is_better else follow_up
 
 
-def _compared(desk: Desk, question: str, memory: Memory) -> list[Subject]:
+def _compared(inquiry: Inquiry, question: str, memory: Memory) -> list[Subject]:
     """Each side is a name, a place in the list, or the current subject."""
     sides: list[Subject] = []
     parts = _BETWEEN.split(question)
     for part in parts if len(parts) > 1 else []:
-        named = [subject_of(each) for each in desk.named_in(_POINTER.sub(" ", _TAIL.sub("", part)))]
+        named = [subject_of(each) for each in inquiry.named_in(_POINTER.sub(" ", _TAIL.sub("", part)))]
         side = _picked(part, memory.listed) or (named[0] if len(named) == 1 else None)
         if side is None and _POINTER.search(part):
             side = memory.subject or next(iter(memory.listed), None)
-        if side and desk.is_account(side) and not any(_is_same(side, each) for each in sides):
-            sides.append(desk.current(side))
+        if side and inquiry.is_account(side) and not any(_is_same(side, each) for each in sides):
+            sides.append(inquiry.current(side))
     # “굴비적금이랑 비교해 줘” leaves the current subject unsaid.
     is_half_said = len(sides) == 1 and len(parts) == 2 and not _PRODUCTS.search(parts[1])
     if is_half_said and re.search("비교|보다|compare|than", question) and (current := memory.subject):
-        return sides if _is_same(current, sides[0]) or not desk.is_account(current) else [current, *sides]
+        return sides if _is_same(current, sides[0]) or not inquiry.is_account(current) else [current, *sides]
     return sides
 
 
-def _names_another_bank(desk: Desk, question: str, subject: Subject) -> bool:
-    account, asked = account_of(subject, accounts_of(desk.library)), fold(question)
+def _names_another_bank(inquiry: Inquiry, question: str, subject: Subject) -> bool:
+    account, asked = account_of(subject, accounts_of(inquiry.library)), fold(question)
     named = {
         bank
         for bank, pattern in issuer_patterns().items()
@@ -166,15 +172,17 @@ def _picked(question: str, listed: list[Subject]) -> Subject | None:
 
 
 def _follow(
-    desk: Desk, question: str, subject: Subject, last_answer: str = "", *, is_assumed: bool = False
+    inquiry: Inquiry, question: str, subject: Subject, last_answer: str = "", *, is_assumed: bool = False
 ) -> Focus:
-    findings = desk.look_up(question, within=subject.documents, so_far=SoFar(subject.documents, last_answer))
+    findings = inquiry.look_up(
+        question, within=subject.documents, so_far=SoFar(subject.documents, last_answer)
+    )
     return Focus(question, findings, subject, surveyed=False, is_assumed=is_assumed)
 
 
-def _survey(desk: Desk, question: str) -> Focus:
-    findings = desk.look_up(question)
-    named = desk.named_in(question)
+def _survey(inquiry: Inquiry, question: str) -> Focus:
+    findings = inquiry.look_up(question)
+    named = inquiry.named_in(question)
     found = findings.subject or (named[0] if len(named) == 1 and not findings.asks_which else None)
     is_chosen = any(found and each.title == found.title for each in named)
     return Focus(question, findings, subject_of(found) if found else None, surveyed=True, is_chosen=is_chosen)

@@ -21,7 +21,7 @@ from agents.assistant.actions.trials import (
 )
 from agents.assistant.agent import Exchange
 from agents.assistant.answers import Answer, Claim
-from agents.assistant.desk import Desk
+from agents.assistant.inquiry import Inquiry
 from agents.assistant.memory import Memory
 from agents.assistant.respond import respond, respond_to_teacher
 from agents.assistant.summaries import write_summary
@@ -57,12 +57,12 @@ def answer_turn(lease: Lease) -> None:
     # A model would repeat an outdated answer as if it still held.
     recalled = [each for each in earlier if each.is_clear and not each.is_outdated]
     history = [Exchange(each.pk, each.question, each.answer) for each in recalled]
-    desk = Desk(thread.library, turn, is_private=not turn.is_clear, report=partial(show_activity, turn))
+    inquiry = Inquiry(thread.library, turn, is_private=not turn.is_clear, report=partial(show_activity, turn))
     with (
         translation.override(turn.language),
         observability.trace("library_assistant", classroom=thread.classroom, input={"turn": turn.pk}) as run,
     ):
-        answer, _focus = respond(desk, turn.question, memory, history[-HISTORY_TURNS:])
+        answer, _focus = respond(inquiry, turn.question, memory, history[-HISTORY_TURNS:])
         if turn.is_flagged:
             answer = _with_care(answer, turn, memory)
         run.output = {"answerable": answer.answerable, "writer": answer.writer, "fallback": answer.fallback}

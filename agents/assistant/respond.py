@@ -10,9 +10,9 @@ from agents.assistant.agent import Exchange, run_agent
 from agents.assistant.answers import Answer, Claim
 from agents.assistant.composer import compose, why_only_quotes
 from agents.assistant.courtesy import is_courtesy
-from agents.assistant.desk import Desk
 from agents.assistant.evidence import Rejected
 from agents.assistant.focus import Focus, focus_on
+from agents.assistant.inquiry import Inquiry
 from agents.assistant.memory import Memory
 from agents.assistant.savings.intent import continues_a_calculation
 from agents.assistant.savings.reply import reply_about_savings, reply_from_a_fact
@@ -27,7 +27,7 @@ from knowledge.library.models import Library, Status
 
 
 def respond(
-    desk: Desk, question: str, memory: Memory, history: Sequence[Exchange] = ()
+    inquiry: Inquiry, question: str, memory: Memory, history: Sequence[Exchange] = ()
 ) -> tuple[Answer, Focus]:
     """In the active language. The focus holds the search that code made, whatever a model did afterwards."""
     if is_courtesy(question):
@@ -36,17 +36,17 @@ def respond(
         return Answer([Claim(reply)], answerable=True, memory=memory), Focus(
             question, nothing, None, surveyed=False
         )
-    with desk.step("focus") as step:
+    with inquiry.step("focus") as step:
         last_answer = next((each.answer for each in reversed(history) if "[1]" in each.answer), "")
         is_calculation = continues_a_calculation(question, memory)
-        focus = focus_on(desk, question, memory, last_answer=last_answer, is_calculation=is_calculation)
+        focus = focus_on(inquiry, question, memory, last_answer=last_answer, is_calculation=is_calculation)
         step.output = {
             "surveyed": focus.surveyed,
             "subject": focus.subject.title if focus.subject else None,
             "passages": [{"file": hit.file, "page": hit.page} for hit in focus.findings.hits],
         }
-    answer = reply_about_savings(desk, question, focus, memory) or _from_the_documents(
-        desk, question, focus, memory, history
+    answer = reply_about_savings(inquiry, question, focus, memory) or _from_the_documents(
+        inquiry, question, focus, memory, history
     )
     if focus.is_assumed and focus.subject and answer.memory.subject == focus.subject:
         text = _("I took you to mean the first on the list, %(title)s.") % {"title": focus.subject.title}
@@ -55,23 +55,23 @@ def respond(
 
 
 def _from_the_documents(
-    desk: Desk, question: str, focus: Focus, memory: Memory, history: Sequence[Exchange]
+    inquiry: Inquiry, question: str, focus: Focus, memory: Memory, history: Sequence[Exchange]
 ) -> Answer:
-    if not (desk.library.documents.filter(status=Status.READY).exists() or arithmetic_in(question)):
+    if not (inquiry.library.documents.filter(status=Status.READY).exists() or arithmetic_in(question)):
         return Answer(
             [Claim(_("This library has no documents yet. Please tell your teacher."))], memory=memory
         )
     fallback, hindrance = "", focus.findings.unjudged
-    if not profile_for(desk.classroom).is_placeholder:
-        if cause := desk.reader.lacks(Role.SUPPORT):  # What cannot be checked is not worth asking for.
+    if not profile_for(inquiry.classroom).is_placeholder:
+        if cause := inquiry.reader.lacks(Role.SUPPORT):  # What cannot be checked is not worth asking for.
             fallback, hindrance = Turn.Fallback.UNCHECKED, cause
         else:
             try:
-                return run_agent(desk, question, focus, memory, history)
+                return run_agent(inquiry, question, focus, memory, history)
             except Rejected as rejection:
                 fallback = rejection.cause
-    with desk.step("compose"):
-        answer = reply_from_a_fact(desk, focus, memory) or compose(question, focus, memory)
+    with inquiry.step("compose"):
+        answer = reply_from_a_fact(inquiry, focus, memory) or compose(question, focus, memory)
     answer = replace(answer, fallback=fallback)
     if hindrance and not answer.calculations:
         return replace(answer, claims=[*answer.claims, why_only_quotes(hindrance)])
@@ -87,4 +87,4 @@ def may_not_be_sent(question: str) -> bool:
 def respond_to_teacher(library: Library, question: str, memory: Memory, language: str) -> Answer:
     """Outside any classroom, but screened as a pupil's question is."""
     with translation.override(language):
-        return respond(Desk(library, is_private=may_not_be_sent(question)), question, memory)[0]
+        return respond(Inquiry(library, is_private=may_not_be_sent(question)), question, memory)[0]

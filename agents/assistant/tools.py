@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 from pydantic import BaseModel, Field
 
 from agents.assistant.calculations import from_arithmetic
-from agents.assistant.desk import Desk
 from agents.assistant.evidence import Evidence
 from agents.assistant.figures import Figure, figures_of
 from agents.assistant.focus import Focus
+from agents.assistant.inquiry import Inquiry
 from agents.calls.providers import Tool
 from agents.models import Turn
 from core.errors import Refusal
@@ -33,45 +33,45 @@ class Arguments(BaseModel):
         return Tool(cls.name, schema.pop("description"), schema)
 
 
-class Action(Arguments):
-    def run(self, desk: Desk, focus: Focus, evidence: Evidence) -> dict[str, Any]:
+class LibraryTool(Arguments):
+    def run(self, inquiry: Inquiry, focus: Focus, evidence: Evidence) -> dict[str, Any]:
         raise NotImplementedError
 
 
-class Survey(Action):
+class Survey(LibraryTool):
     """Survey the whole library for the five products or documents that best fit a query."""
 
     name = "survey_library"
     query: str = Field(max_length=300, description="Key words in the documents' language.")
 
-    def run(self, desk: Desk, focus: Focus, evidence: Evidence) -> dict[str, Any]:
-        return evidence.show(desk.look_up(self.query), with_candidates=True)
+    def run(self, inquiry: Inquiry, focus: Focus, evidence: Evidence) -> dict[str, Any]:
+        return evidence.show(inquiry.look_up(self.query), with_candidates=True)
 
 
-class Search(Action):
+class Search(LibraryTool):
     """Search the passages of one product or document for a detail."""
 
     name = "search_details"
     query: str = Field(max_length=300, description="Key words in the documents' language.")
     title: str = Field("", description="A candidate's exact title. Leave it out for the current subject.")
 
-    def run(self, desk: Desk, focus: Focus, evidence: Evidence) -> dict[str, Any]:
+    def run(self, inquiry: Inquiry, focus: Focus, evidence: Evidence) -> dict[str, Any]:
         named = [each for each in evidence.subjects if each.title == self.title]
         subjects = named or ([focus.subject] if focus.subject and not self.title else [])
         if not subjects:
             raise Refusal(f"Give one of these titles: {[each.title for each in evidence.subjects]}")
         within = [document for subject in subjects for document in subject.documents]
-        return evidence.show(desk.look_up(self.query, within=within), with_candidates=False)
+        return evidence.show(inquiry.look_up(self.query, within=within), with_candidates=False)
 
 
-class Arithmetic(Action):
+class Arithmetic(LibraryTool):
     """Work out a sum exactly: + - × ÷, percentages, fractions, average(…). Use it for every sum."""
 
     name = "calculate"
     expression: str = Field(description="Such as 3.0% + 0.5%, with numbers from the pupil or a passage.")
 
-    def run(self, desk: Desk, focus: Focus, evidence: Evidence) -> dict[str, Any]:
-        desk.report(Turn.Activity.CALCULATING)
+    def run(self, inquiry: Inquiry, focus: Focus, evidence: Evidence) -> dict[str, Any]:
+        inquiry.report(Turn.Activity.CALCULATING)
         done = evaluate(self.expression)
         known = {value for _unit, value in given_figures(evidence) | passage_figures(evidence)}
         known |= {value / 100 for value in known}
@@ -104,12 +104,12 @@ class FinalAnswer(Arguments):
     claims: list[OfferedClaim] = Field([], max_length=8)
 
 
-def actions_for(focus: Focus) -> dict[str, type[Action]]:
+def tools_for(focus: Focus) -> dict[str, type[LibraryTool]]:
     """A follow-up keeps its subject, so it is offered no survey."""
-    actions: list[type[Action]] = [Search, Arithmetic]
+    tools: list[type[LibraryTool]] = [Search, Arithmetic]
     if focus.surveyed:
-        actions.insert(0, Survey)
-    return {action.name: action for action in actions}
+        tools.insert(0, Survey)
+    return {tool.name: tool for tool in tools}
 
 
 def given_figures(evidence: Evidence) -> set[Figure]:

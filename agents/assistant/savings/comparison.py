@@ -7,7 +7,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from agents.assistant.answers import Answer, Claim, Layout
-from agents.assistant.desk import Desk
+from agents.assistant.inquiry import Inquiry
 from agents.assistant.memory import Memory, Subject
 from agents.assistant.passages import quoting, source_of
 from agents.assistant.savings.details import bonus_conditions, topics_in
@@ -23,13 +23,13 @@ _NO_TOPIC = re.compile(
 )
 
 
-def compare(desk: Desk, question: str, accounts: Sequence[Account], memory: Memory) -> Answer:
+def compare(inquiry: Inquiry, question: str, accounts: Sequence[Account], memory: Memory) -> Answer:
     rest = without_names(question, [account.title for account in accounts], loosely=True)
     topics = topics_in(rest)
     if Topic.BONUS in topics and all(account.facts(Topic.BONUS) for account in accounts):
         claims = [claim for account in accounts for claim in bonus_conditions(account)]
     elif not topics and (words := words_of(rest, besides=_NO_TOPIC)):
-        claims = [_passage_on(desk, " ".join(words), *each) for each in enumerate(accounts, start=1)]
+        claims = [_passage_on(inquiry, " ".join(words), *each) for each in enumerate(accounts, start=1)]
     else:
         claims = [_table(accounts)]
     return Answer(
@@ -76,8 +76,8 @@ def _cell(entry: Entry | None) -> str:
     return marked(entry.value, entry.facts) if entry else _("Not stated")
 
 
-def _passage_on(desk: Desk, topic: str, number: int, account: Account) -> Claim:
-    findings = desk.look_up(topic, within=account.documents)
+def _passage_on(inquiry: Inquiry, topic: str, number: int, account: Account) -> Claim:
+    findings = inquiry.look_up(topic, within=account.documents)
     if findings.answerable and (source := source_of(findings.hits[0])):
         return quoting(source, title=f"{number}. {account.title}")
     lacking = _("The documents on %(title)s do not answer that.") % {"title": account.title}

@@ -7,7 +7,7 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from agents.assistant.answers import Answer, Claim
-from agents.assistant.desk import Desk
+from agents.assistant.inquiry import Inquiry
 from agents.assistant.memory import Memory, Saver, Wish
 from agents.assistant.savings import savers
 from agents.assistant.savings.facts import Entry, account_of, as_table, entry_on, rate_entries, subject_of
@@ -25,7 +25,7 @@ _BY_RATE = (Order.HIGHEST, Order.HIGHEST_BASE, Order.LOWEST)
 
 
 def list_accounts(
-    desk: Desk, question: str, request: Request, accounts: list[Account], memory: Memory
+    inquiry: Inquiry, question: str, request: Request, accounts: list[Account], memory: Memory
 ) -> Answer | None:
     """None if the wish is no fact, and no account's documents speak of it."""
     # “할머니는?” and “예금은?” change one part of the last list's wish. A whole question starts afresh.
@@ -38,7 +38,7 @@ def list_accounts(
     memory = remembering(request, memory)
     options = _options(_pool(request, accounts, memory), wish, memory.saver)
     fitting = [option.account for option in options]
-    matches = matches_for(desk, question, request.topic, fitting) if request.topic else {}
+    matches = matches_for(inquiry, question, request.topic, fitting) if request.topic else {}
     if request.topic and not matches and wish.is_open and not (request.mention or request.wants_advice):
         return None
     # With nothing else to go by, it is for the pupil.

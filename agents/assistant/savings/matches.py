@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from agents.assistant.answers import Claim
-from agents.assistant.desk import Desk
+from agents.assistant.inquiry import Inquiry
 from agents.assistant.passages import quoting, source_of
 from agents.assistant.savings.facts import account_of, saying
 from agents.assistant.savings.wording import letters_of
@@ -32,7 +32,7 @@ class Match(NamedTuple):
 
 
 def matches_for(
-    desk: Desk, question: str, topic: list[str], accounts: Sequence[Account]
+    inquiry: Inquiry, question: str, topic: list[str], accounts: Sequence[Account]
 ) -> dict[Account, Match]:
     if not accounts:
         return {}
@@ -40,8 +40,8 @@ def matches_for(
     stems = {stem for stem in stems if len(stem) > 1}
     matches = _by_facts(stems, accounts)
     # With no reranker a score only counts shared words, of which "적금" is one.
-    is_judged = desk.reader.has(Role.RELEVANCE)
-    for subject, hit in desk.rank(question, [pk for account in accounts for pk in account.documents]):
+    is_judged = inquiry.reader.has(Role.RELEVANCE)
+    for subject, hit in inquiry.rank(question, [pk for account in accounts for pk in account.documents]):
         if (account := account_of(subject, accounts)) is None:
             continue
         has_a_word = any(stem in letters_of(hit.quote) for stem in stems)

@@ -7,8 +7,8 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from agents.assistant.answers import Answer, Claim
-from agents.assistant.desk import Desk
 from agents.assistant.focus import Focus
+from agents.assistant.inquiry import Inquiry
 from agents.assistant.memory import Memory, Subject
 from agents.assistant.savings import details, intent, wishes
 from agents.assistant.savings.comparison import ask_which, compare
@@ -42,14 +42,14 @@ _POINTS_INTO_A_LIST = re.compile(
 )
 
 
-def reply_about_savings(desk: Desk, question: str, focus: Focus, memory: Memory) -> Answer | None:
+def reply_about_savings(inquiry: Inquiry, question: str, focus: Focus, memory: Memory) -> Answer | None:
     """None for any other question, which is then searched for in the usual way."""
     if arithmetic_in(question):
         return None
     if intent.is_aside(question, memory):
         text = _("I left the calculation as it was. To change it, tell me how much you will put in.")
         return Answer([Claim(text)], answerable=True, memory=memory)
-    asked = _Question(desk, question, focus, memory, accounts_of(desk.library))
+    asked = _Question(inquiry, question, focus, memory, accounts_of(inquiry.library))
     readings = (
         asked.comparison,
         asked.overview,
@@ -62,9 +62,9 @@ def reply_about_savings(desk: Desk, question: str, focus: Focus, memory: Memory)
     return next(filter(None, (reading() for reading in readings)), None)
 
 
-def reply_from_a_fact(desk: Desk, focus: Focus, memory: Memory) -> Answer | None:
+def reply_from_a_fact(inquiry: Inquiry, focus: Focus, memory: Memory) -> Answer | None:
     """Who may join, the term, the limit, the rate or the tax, if the search found that it asks for one."""
-    account, topic = account_of(focus.chosen, accounts_of(desk.library)), focus.findings.fact_asked
+    account, topic = account_of(focus.chosen, accounts_of(inquiry.library)), focus.findings.fact_asked
     if not (account and topic and account.facts(Topic(topic))) or OTHER_RATE.search(focus.question):
         return None
     return Answer(details.on(Topic(topic), account), answerable=True, memory=memory.moved_to(focus.chosen))
@@ -74,7 +74,7 @@ def reply_from_a_fact(desk: Desk, focus: Focus, memory: Memory) -> Answer | None
 class _Question:
     """Each public method is one way to read it, and gives None if that is not what it asks."""
 
-    desk: Desk
+    inquiry: Inquiry
     text: str
     focus: Focus
     memory: Memory
@@ -83,7 +83,7 @@ class _Question:
     def comparison(self) -> Answer | None:
         compared = [account for each in self.focus.compared if (account := self._account_of(each))]
         if len(compared) > 1:
-            return compare(self.desk, self.focus.question, compared, self.memory)
+            return compare(self.inquiry, self.focus.question, compared, self.memory)
         if self.focus.meant and all(map(self._account_of, self.focus.meant)):
             return ask_which(self.focus.meant, self.memory)
         return None
@@ -103,14 +103,14 @@ class _Question:
     def choice(self) -> Answer | None:
         if not (self.accounts and self._asks_for_a_list):
             return None
-        return list_accounts(self.desk, self.text, self._request, self.accounts, self.memory)
+        return list_accounts(self.inquiry, self.text, self._request, self.accounts, self.memory)
 
     def calculation(self) -> Answer | None:
         if not self._asks_for_a_sum:
             return None
         subject = self._subject_for(self._account) if self._account else None
         if self.memory.is_calculating and not (self._is_named or _POINTS_INTO_A_LIST.search(self.text)):
-            subject = self.memory.subject and self.desk.current(self.memory.subject)
+            subject = self.memory.subject and self.inquiry.current(self.memory.subject)
         return work_out(self.focus.question, subject, self._account_of(subject), self.memory)
 
     def bonus(self) -> Answer | None:
@@ -201,7 +201,9 @@ class _Question:
             return self._account is not None
         if _is_only_a_kind(self._account) and not self._request.wish.banks:
             return False
-        named = (Subject(each.title, each.document_ids) for each in self.desk.named_in(self.focus.question))
+        named = (
+            Subject(each.title, each.document_ids) for each in self.inquiry.named_in(self.focus.question)
+        )
         return self._account in map(self._account_of, named)
 
     @property
@@ -224,7 +226,7 @@ class _Question:
 
     @cached_property
     def _savings_documents(self) -> set[int]:
-        return savings_documents(self.desk.library)
+        return savings_documents(self.inquiry.library)
 
     @property
     def _is_about_another_document(self) -> bool:

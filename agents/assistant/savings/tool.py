@@ -8,16 +8,16 @@ from django.utils.translation import gettext as _
 from pydantic import Field
 
 from agents.assistant.answers import Calculation
-from agents.assistant.desk import Desk
 from agents.assistant.evidence import Evidence
 from agents.assistant.figures import is_among
 from agents.assistant.focus import Focus
+from agents.assistant.inquiry import Inquiry
 from agents.assistant.memory import Memory
 from agents.assistant.savings.facts import account_of, accounts_of
 from agents.assistant.savings.intent import figures_in
 from agents.assistant.savings.sums import work_out
 from agents.assistant.savings.wording import without_title
-from agents.assistant.tools import Action, given_figures, passage_figures, unsourced
+from agents.assistant.tools import LibraryTool, given_figures, passage_figures, unsourced
 from agents.models import Turn
 from core.errors import Refusal
 from knowledge.calculators.quantities import Measure
@@ -25,14 +25,14 @@ from knowledge.calculators.savings import accept_amount, accept_rate, accept_ter
 from knowledge.library.savings.accounts import Account
 
 
-def savings_actions(desk: Desk, focus: Focus) -> dict[str, type[Action]]:
+def savings_tools(inquiry: Inquiry, focus: Focus) -> dict[str, type[LibraryTool]]:
     """None where the question is about another kind of document."""
-    accounts = accounts_of(desk.library)
+    accounts = accounts_of(inquiry.library)
     is_savings = account_of(focus.subject, accounts) if focus.subject else accounts
     return {Savings.name: Savings} if is_savings else {}
 
 
-class Savings(Action):
+class Savings(LibraryTool):
     """Work out the interest, tax and payout of savings. Copy each figure from the pupil or a passage."""
 
     name = "calculate_savings"
@@ -40,9 +40,9 @@ class Savings(Action):
     rate: str = Field(description="Yearly, such as 3.5%. To add a bonus to a base rate, use calculate first.")
     term: str = Field(description="Such as 12개월.")
 
-    def run(self, desk: Desk, focus: Focus, evidence: Evidence) -> dict[str, Any]:
-        desk.report(Turn.Activity.CALCULATING)
-        account = account_of(focus.subject, accounts_of(desk.library))
+    def run(self, inquiry: Inquiry, focus: Focus, evidence: Evidence) -> dict[str, Any]:
+        inquiry.report(Turn.Activity.CALCULATING)
+        account = account_of(focus.subject, accounts_of(inquiry.library))
         months, rate = accept_term(self.term), accept_rate(self.rate)
         given = given_figures(evidence)
         known = given | passage_figures(evidence)

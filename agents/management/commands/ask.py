@@ -12,7 +12,7 @@ from django.utils import translation
 
 from agents.assistant.actions.conversations import accept_question
 from agents.assistant.agent import Exchange
-from agents.assistant.desk import Desk
+from agents.assistant.inquiry import Inquiry
 from agents.assistant.jobs import HISTORY_TURNS
 from agents.assistant.language import language_of
 from agents.assistant.memory import Memory
@@ -114,12 +114,12 @@ class Conversation:
 
     def ask(self, question: str) -> dict[str, Any]:
         question = accept_question(question)
-        desk = Desk(self.library, is_private=may_not_be_sent(question))
+        inquiry = Inquiry(self.library, is_private=may_not_be_sent(question))
         self.language = language_of(question, default=self.language)
         with translation.override(self.language):
-            reply, focus = respond(desk, question, self.memory, self.history[-HISTORY_TURNS:])
+            reply, focus = respond(inquiry, question, self.memory, self.history[-HISTORY_TURNS:])
         self.memory = reply.memory
-        if not desk.is_private:
+        if not inquiry.is_private:
             self.history.append(Exchange(None, question, reply.text))
         listed = [each.documents[0] for each in reply.memory.listed] if reply.memory.wish else []
         documents = self.library.documents.in_bulk(listed)

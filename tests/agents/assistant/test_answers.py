@@ -192,7 +192,7 @@ def test_the_next_answer_is_not_told_a_withdrawn_one(
     monkeypatch.setattr(assistant_jobs, "respond", respond := Mock(return_value=(Answer(), None)))
     ask(turn.thread, "And for two?")
     run_due()
-    _desk, _question, memory, history = respond.call_args.args
+    _inquiry, _question, memory, history = respond.call_args.args
     assert ([SAID in each.answer for each in history], len(memory.listed)) == (recalled, listed)
 
 

@@ -1,4 +1,4 @@
-"""One question's way to a library: what it may look up, and whom to tell what is going on."""
+"""The context of one question: the library that it searches, its turn, and where its progress is reported."""
 
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext
@@ -24,7 +24,7 @@ def subject_of(candidate: Candidate) -> Subject:
 
 
 @dataclass
-class Desk:
+class Inquiry:
     library: Library
     # None for the `ask` command, whose questions belong to no classroom.
     turn: Turn | None = None
