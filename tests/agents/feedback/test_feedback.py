@@ -11,7 +11,7 @@ from agents.feedback import actions
 from agents.models import Feedback, ModelCall
 from core.jobs import run_due
 from core.jobs.models import Job
-from core.live.topics import revision_of
+from core.live.revisions import revision_of
 from knowledge.curricula.actions.graph_import import import_graph
 from knowledge.curricula.selectors import curriculum_of
 from tests.agents.feedback.feedback_support import CONCEPTS, EDGES, answer, learner_with_answers

@@ -9,7 +9,7 @@ from agents.calls.ledger import OverCap, call_model
 from agents.feedback.actions import write_feedback
 from agents.models import Delivery, PipelineTrace, Purpose, TraceRating
 from core.jobs.models import Job
-from core.live.topics import revision_of
+from core.live.revisions import revision_of
 from tests.agents.feedback.feedback_support import learner_with_answers
 
 

@@ -13,7 +13,7 @@ from classroom.models import Answer, Classroom, Demonstration, Review, Study
 from classroom.people.actions.classrooms import add_learners
 from classroom.templatetags.prompts import changes_from
 from core.jobs import run_due
-from core.live.topics import revision_of
+from core.live.revisions import revision_of
 
 
 @pytest.fixture
