@@ -11,7 +11,7 @@ django.setup(set_prefix=False)
 pages = PooledHandler()
 
 import classroom.gate.sockets  # noqa: E402 (these need the apps loaded)
-import tracing.practice.urls  # noqa: E402
+import tracing.practice.sockets  # noqa: E402
 
-sockets = URLRouter([*classroom.gate.sockets.urlpatterns, *tracing.practice.urls.sockets])
+sockets = URLRouter([*classroom.gate.sockets.urlpatterns, *tracing.practice.sockets.urlpatterns])
 application = ProtocolTypeRouter({"http": pages, "websocket": CookieMiddleware(sockets)})

@@ -15,7 +15,7 @@ UPLOAD_PATH = "/admin/tracing/importbatch/upload/"
 CHECK_AND_SIGN_IN = """
 from django.core.management import call_command
 from django.test import Client
-from classroom.integrations.keys import issue_key
+from classroom.integrations.actions import issue_key
 from classroom.models import User
 
 call_command("check", deploy=True, fail_level="WARNING")

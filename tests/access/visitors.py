@@ -12,7 +12,7 @@ from django.core.cache import cache
 from django.db import connection, transaction
 from django.test import Client
 
-from classroom.integrations.keys import issue_key
+from classroom.integrations.actions import issue_key
 from classroom.integrations.scopes import SCOPES
 from classroom.models import User
 from classroom.people.actions.cards import current_card

@@ -7,14 +7,14 @@ from types import SimpleNamespace
 from django.contrib.contenttypes.models import ContentType
 from django.utils import timezone
 
-from agents.assistant.actions import ask, start_thread
+from agents.assistant.actions.conversations import ask, start_thread
 from agents.feedback.actions import request_feedback_for
 from agents.models import Citation, ModelCall, ModelProfile, SystemPrompt, TrialQuestion, Turn
-from agents.observability.ratings import rate
+from agents.observability.actions import rate
 from classroom.gate.actions.prompts import submit_prompt
 from classroom.gate.actions.reviews import review_prompt
 from classroom.gate.actions.screens import set_projected
-from classroom.integrations.keys import issue_key
+from classroom.integrations.actions import issue_key
 from classroom.integrations.models import Ticket, Webhook
 from classroom.lessons.actions import activities, peers
 from classroom.lessons.actions.demonstrations import ask_demonstration
@@ -47,7 +47,7 @@ from knowledge.models import Curriculum, Item, Prerequisite
 from research.coding.actions.codebooks import create_codebook
 from research.coding.actions.samples import draw_sample
 from research.coding.models import CodingTask, TextKind
-from research.consent.actions import record_consent
+from research.consent.actions.decisions import record_consent
 from research.consent.models import Erasure
 from research.export.actions import request_export
 from research.outcomes.actions.answers import answer_question

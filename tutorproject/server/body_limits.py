@@ -7,7 +7,7 @@ from django.contrib.auth import get_user
 from django.http import HttpRequest, parse_cookie
 from django.urls import Resolver404, resolve
 
-from classroom.integrations.keys import key_for
+from classroom.integrations.selectors import key_for
 from core.tables.limits import MAX_BYTES, MEGABYTE
 
 # The longest prompt, all in emoji and percent-encoded, takes 48 KB.

@@ -7,7 +7,7 @@ import time
 from django.conf import settings
 from django.db import connection
 
-from classroom.safety.backlog import queue_backlog
+from classroom.safety.actions.backlog import queue_backlog
 from classroom.safety.screening import has_models, warm_up
 from core.language import SCREENING_ROLES, ReadingModels, Role
 from knowledge.library.vectors.actions import queue_missing_vectors

@@ -13,9 +13,9 @@ from classroom.events import Actor, Kind
 from classroom.gate.live import notify_everyone, notify_team
 from classroom.labelling import Screening
 from classroom.models import Answer, Demonstration, PromptVersion
+from classroom.safety.actions.copies import erase_copies
 from classroom.safety.actions.flags import act_on_screening
 from classroom.safety.scrubbing import scrub_soon
-from classroom.safety.signals import redacted
 from core.errors import Conflict
 from core.jobs import Lane, Lease, enqueue
 
@@ -98,7 +98,7 @@ def _finish(answer: Answer, **results: Any) -> None:
     if answer.redacted_at:
         # The question was erased while the model was answering it, and the reply may repeat it.
         results |= answer.erased_fields()
-        redacted.send(Answer, row=answer)
+        erase_copies(answer)
         scrub_soon()
     for field, value in {**results, "finished_at": timezone.now()}.items():
         setattr(answer, field, value)

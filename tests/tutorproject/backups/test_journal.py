@@ -17,21 +17,22 @@ from django.db import connection, transaction
 from classroom.events import first_broken_link
 from classroom.gate.actions.prompts import submit_prompt
 from classroom.gate.actions.reviews import review_prompt
-from classroom.integrations.keys import issue_key, key_for, revoke_key
+from classroom.integrations.actions import issue_key, revoke_key
 from classroom.integrations.models import Webhook
+from classroom.integrations.selectors import key_for
 from classroom.integrations.webhooks import actions as webhooks
+from classroom.lessons.actions.courses import install_shipped_courses
 from classroom.lessons.actions.runs import open_lesson
-from classroom.lessons.courses import install_shipped_courses
 from classroom.models import Card, Learner, Lesson, PromptVersion, Study, User
 from classroom.people.actions.accounts import reset_password
 from classroom.people.actions.cards import current_card, reissue_card
 from classroom.people.actions.classrooms import create_classroom, ensure_learners, move_learner
-from classroom.people.rosters.merging import merge_learners
+from classroom.people.actions.merging import merge_learners
 from classroom.safety.actions.redaction import erase
 from core.jobs import run_due
 from core.journal import JournalEntry
-from research.consent.actions import record_consent
-from research.consent.erasure import erase_study, withdraw_learner
+from research.consent.actions.decisions import record_consent
+from research.consent.actions.erasure import erase_study, withdraw_learner
 from research.consent.selectors import exportable_learners
 from research.export.actions import request_export
 from tests.homes import files_holding
