@@ -34,7 +34,7 @@ def simulate() -> None:
 
     from classroom.models import Study, User
     from classroom.people.actions.classrooms import add_learners, create_classroom, move_learner
-    from research.consent.actions import record_consent
+    from research.consent.actions.decisions import record_consent
 
     Study.objects.create(name="empty")
     study, teacher = Study.objects.create(name="year"), User.objects.create_user("teacher", is_staff=True)
@@ -81,7 +81,7 @@ def practise(classroom: "Classroom") -> None:
     """Written in bulk, each attempt with the event that practice would have logged."""
     from classroom.models import Event
     from knowledge.curricula.selectors import curriculum_of
-    from tracing.events import Kind
+    from tracing.attempts.events import Kind
     from tracing.models import Attempt
 
     chance, last = random.Random(classroom.pk), classroom.events.latest("serial")

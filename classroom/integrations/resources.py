@@ -15,6 +15,7 @@ from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
 from classroom.integrations import idempotency
+from classroom.integrations.actions import issue_ticket
 from classroom.integrations.models import Ticket
 from classroom.integrations.scopes import Area
 from classroom.models import User
@@ -89,6 +90,15 @@ class Resource(CredentialsFirst, GenericViewSet):
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
 
+    def edited(self) -> Any:
+        """The route's row with the body's changes made to it, for an action to check and save."""
+        row = self.get_object()
+        changes = self.get_serializer(row, self.request.data, partial=True)
+        changes.is_valid(raise_exception=True)
+        for field, value in changes.validated_data.items():
+            setattr(row, field, value)
+        return row
+
     def show(self, row: Any, status: HTTPStatus = HTTPStatus.OK) -> Response:
         return Response(self.get_serializer(row).data, status)
 
@@ -99,9 +109,7 @@ class Resource(CredentialsFirst, GenericViewSet):
 
     def pending(self, jobs: Iterable[Job], result_path: str) -> Response:
         """202 for jobs that are already enqueued."""
-        with transaction.atomic():
-            ticket = Ticket.objects.create(user=self.user, result_path=result_path)
-            ticket.jobs.set(jobs)
+        ticket = issue_ticket(self.user, jobs, result_path)
         body = JobSerializer(ticket, context=self.get_serializer_context()).data
         return Response(body, HTTPStatus.ACCEPTED, headers={"Location": body["url"]})
 

@@ -4,12 +4,12 @@ import pytest
 from django.urls import reverse
 
 from agents import observability
-from agents.calls.caps import set_daily_cap
+from agents.calls.actions.caps import set_daily_cap
 from agents.calls.ledger import OverCap, call_model
 from agents.feedback.actions import write_feedback
 from agents.models import Delivery, PipelineTrace, Purpose, TraceRating
 from core.jobs.models import Job
-from core.live.topics import revision_of
+from core.live.revisions import revision_of
 from tests.agents.feedback.feedback_support import learner_with_answers
 
 

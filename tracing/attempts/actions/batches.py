@@ -9,15 +9,15 @@ from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.models import Classroom
-from classroom.people.rosters.merging import without_records
+from classroom.people.selectors import without_records
 from core.errors import Conflict
 from knowledge.curricula.actions.curricula import carry_concepts
 from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Concept
 from tracing.attempts import bulk
 from tracing.attempts.duplicates import Content, without_duplicates
+from tracing.attempts.events import Kind
 from tracing.attempts.selectors import last_sequence
-from tracing.events import Kind
 from tracing.models import Attempt, ImportBatch
 
 Status = ImportBatch.Status
