@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from enum import StrEnum, auto
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from classroom.events.models import Event
@@ -108,7 +108,8 @@ def record(classroom: Classroom, kind: EventKind, actor: Actor, /, **data: Any) 
     if (stand_in := _stand_in.get()) and actor == stand_in[0]:
         pupils, actor, api_key = stand_in
         data |= {str(pupils._meta.model_name): pupils.pk, "on_behalf": True, "api_key": api_key}
-    lock(classroom)
+    if connection.features.has_select_for_update:  # SQLite needs no lock, and reading the row takes time.
+        lock(classroom)
     links = Event.objects.filter(classroom=classroom).values_list("serial", "hash")
     serial, previous_hash = links.order_by("-serial").first() or (0, "")
     event = Event(
