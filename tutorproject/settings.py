@@ -194,7 +194,7 @@ if REDIS_URL:
     scaled_settings.require_scaled_set_up(REDIS_URL, DATABASES["default"])
     DATABASES["default"] = scaled_settings.pooled(DATABASES["default"], number("DATABASE_POOL_SIZE"))
     CACHES["default"] |= {
-        "BACKEND": "core.scaled.cache.SharedCache",
+        "BACKEND": "core.processes.shared_cache.SharedCache",
         "LOCATION": REDIS_URL,
         "KEY_PREFIX": "tutorgate",
     }
@@ -329,7 +329,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
-        # It would repeat a traceback every second of an outage, which `core.scaled` reports once.
+        # It would repeat a traceback every second of an outage, which `Outage` reports once.
         "channels_redis": {"level": "CRITICAL"},
     },
 }

@@ -4,6 +4,7 @@ import gc
 from importlib import import_module
 
 import django
+from django.conf import settings
 
 gc.disable()
 django.setup()
@@ -18,5 +19,8 @@ for name in (
     "twisted.internet.endpoints",
 ):
     import_module(name)
+if settings.REDIS_URL:
+    for name in ("celery.app.amqp", "core.jobs.celery_worker", "kombu.transport.redis"):
+        import_module(name)
 gc.freeze()
 gc.enable()

@@ -1,3 +1,5 @@
+"""The job table: adding a job, claiming it, and the lease under which it runs."""
+
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -12,8 +14,8 @@ from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from core.jobs import broker
 from core.jobs.models import Job, Lane
-from core.jobs.roster import queue_of
 
 LEASE_TIME = timedelta(seconds=4)
 # A computation can keep the renewing thread waiting. A death is noticed sooner than this, by the roster.
@@ -21,7 +23,7 @@ LONG_LEASE_TIME = timedelta(seconds=30)
 # Two hosts' clocks may differ by this much without either having been set back.
 CLOCK_SLACK = timedelta(seconds=1)
 
-# Spares this process's worker the wait until its next look at the table.
+# Spares the embedded worker the wait until its next look at the table.
 work_arrived = threading.Event()
 collected: ContextVar[list[Job] | None] = ContextVar("collected", default=None)
 
@@ -49,14 +51,19 @@ class Lease:
         self._update(status=Job.Status.FAILED, error=error, finished_at=timezone.now())
 
     def postpone(self, delay: timedelta, error: str = "") -> None:
-        self._update(status=Job.Status.QUEUED, error=error, **_due_in(delay))
+        self._queue_again(delay, error=error)
 
     def retry(self, delay: timedelta, error: str) -> None:
         """Postpone, and count the attempt as a failure."""
-        self._update(status=Job.Status.QUEUED, error=error, failures=self.failures + 1, **_due_in(delay))
+        self._queue_again(delay, error=error, failures=self.failures + 1)
 
     def renew(self) -> None:
         self._update(**_due_in(lease_time(self.lane)))
+
+    def _queue_again(self, delay: timedelta, **fields: Any) -> None:
+        times = _due_in(delay)
+        self._update(status=Job.Status.QUEUED, **times, **fields)
+        _tell_workers(self.job_id, self.lane, times["not_before"])
 
     def _update(self, **fields: Any) -> None:
         if not Job.objects.filter(pk=self.job_id, status=Job.Status.RUNNING, claims=self.claim).update(
@@ -115,16 +122,15 @@ def enqueue(
     )
     if (jobs := collected.get()) is not None:
         jobs.append(job)
-    transaction.on_commit(lambda: _wake_a_worker(lane), robust=True)
+    _tell_workers(job.pk, lane, job.not_before)
     return job
 
 
-def _wake_a_worker(lane: str) -> None:
-    work_arrived.set()
+def _tell_workers(job_id: int, lane: str, due: datetime) -> None:
     if settings.REDIS_URL:
-        from core.scaled import wakeups
-
-        wakeups.send(queue_of(lane))
+        transaction.on_commit(lambda: broker.send(job_id, str(lane), due), robust=True)
+    else:
+        transaction.on_commit(work_arrived.set)
 
 
 @contextmanager
@@ -148,11 +154,16 @@ def open_jobs() -> QuerySet[Job]:
     return Job.objects.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING])
 
 
+def due_jobs() -> QuerySet[Job]:
+    """Those whose time has come, and those whose lease has lapsed."""
+    return open_jobs().filter(not_before__lte=timezone.now())
+
+
 def claim(
     lane: str, *, only: Job | None = None, holder: str = "", busy_with: Collection[Lease] = ()
 ) -> Lease | None:
     """Take the lane's longest-waiting job. Looking needs no write lock, and of two rivals one wins."""
-    due = open_jobs().filter(lane=lane, not_before__lte=timezone.now())
+    due = due_jobs().filter(lane=lane)
     if only:
         due = due.filter(pk=only.pk)
     if busy_with:  # A worker that was held up renews its own leases; it does not run their jobs twice.

@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from core.jobs.models import Lane
 
+# What `worker --queues` and the doctor call a queue: lanes that are served together.
 QUEUES: dict[str, tuple[Lane, ...]] = {
     "answers": (Lane.GATE, Lane.ANSWERS),
     "model": (Lane.MODEL, Lane.MIRRORS, Lane.WEBHOOKS),
@@ -78,10 +79,6 @@ def live_queues() -> dict[str, bool]:
     """For each queue, whether some worker is taking its jobs. Any process may ask, in either mode."""
     served = {lane for entry in entries() for lane in entry.lanes_served()}
     return {queue: served.issuperset(lanes) for queue, lanes in QUEUES.items()}
-
-
-def queue_of(lane: str) -> str:
-    return next(queue for queue, lanes in QUEUES.items() if lane in lanes)
 
 
 def folder() -> Path:

@@ -1,3 +1,5 @@
+"""Handlers, and what becomes of a job when its handler returns or fails."""
+
 import logging
 from collections.abc import Callable
 from contextlib import suppress
@@ -50,6 +52,10 @@ def handler(name: str, *, on_failure: GiveUp | None = None) -> Callable[[Run], R
         return function
 
     return register
+
+
+def has_handler(name: str) -> bool:
+    return name in _handlers
 
 
 def run(lease: Lease) -> None:

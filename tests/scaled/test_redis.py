@@ -1,4 +1,4 @@
-"""Redis's three uses, in one process. Elsewhere, the fallbacks would hide it if they did not work."""
+"""The cache and the notices, in one process. Elsewhere, the fallbacks would hide it if they did not work."""
 
 import asyncio
 import secrets
@@ -8,8 +8,8 @@ import pytest
 from channels.layers import get_channel_layer
 from django.core.exceptions import ImproperlyConfigured
 
-from core.scaled import cache as shared_cache
-from core.scaled.cache import SharedCache
+from core.processes import shared_cache
+from core.processes.shared_cache import SharedCache
 from tutorproject.server import scaled_settings as scaled
 
 
@@ -60,16 +60,3 @@ def test_a_notice_travels_through_redis_to_other_processes_only(redis_url, setti
         return heard.result()
 
     assert asyncio.run(hear()) == ["team.1"]
-
-
-@pytest.mark.database
-def test_a_wake_up_goes_to_its_own_queue(redis_url):
-    from core.scaled import wakeups
-
-    wakeups.app.conf.broker_url = redis_url
-    name = secrets.token_hex()
-    wakeups.send(name)
-    with wakeups.app.connection_for_read() as connection, connection.SimpleQueue(name) as queue:
-        message = queue.get(timeout=20)
-        message.ack()
-    assert message.headers["task"] == wakeups.wake.name

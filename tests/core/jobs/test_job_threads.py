@@ -1,12 +1,12 @@
 import threading
 from queue import SimpleQueue
 
-from core.jobs import threads
+from core.jobs import worker
 
 
 def test_a_hanging_job_holds_up_no_other_and_idle_threads_leave(monkeypatch):
-    monkeypatch.setattr(threads, "LINGER_SECONDS", 0.01)
-    pool, ran_on, release = threads.LingeringThreads(), SimpleQueue(), threading.Event()
+    monkeypatch.setattr(worker, "LINGER_SECONDS", 0.01)
+    pool, ran_on, release = worker.LingeringThreads(), SimpleQueue(), threading.Event()
     pool.start(release.wait)
     for _ in range(2):
         pool.start(lambda: ran_on.put(threading.current_thread()))

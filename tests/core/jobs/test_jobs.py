@@ -11,6 +11,7 @@ from core.jobs.models import Job
 from core.jobs.queue import claim
 from core.jobs.worker import Worker
 from tests.racing import race
+from tests.waiting import until
 
 
 @pytest.fixture(autouse=True)
@@ -87,6 +88,7 @@ def test_a_full_lane_does_not_hold_up_another(committing_db):
     worker = Worker({Lane.HEAVY: 1, Lane.ANSWERS: 1})
     worker.start()
     assert answered.wait(10)
+    until(Job.objects.filter(name="train", status="running").exists)
     worker.stop()
     # One had started and is handed back; the other never got a thread.
     assert sorted(Job.objects.filter(name="train").values_list("status", "claims")) == [
@@ -94,6 +96,4 @@ def test_a_full_lane_does_not_hold_up_another(committing_db):
         ("queued", 1),
     ]
     release.set()
-    for thread in threading.enumerate():
-        if thread.name in {"train", "answer"}:
-            thread.join()
+    until(lambda: worker.idle_seconds)

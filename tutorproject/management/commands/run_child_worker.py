@@ -7,15 +7,15 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand
 
-from core.jobs.worker import Worker
 from core.processes.priority import give_way
+from tutorproject.server.workers import worker_for
 
 # Longer than a lesson, so that a class does not wait twice for PyTorch to load.
 IDLE_SECONDS = 60 * 60
 
 
 class Command(BaseCommand):
-    help = "Run the heavy lanes for `serve`, which starts this by itself."
+    help = "Run the heavy lanes for `serve` or `worker`, which start this by themselves."
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -28,9 +28,9 @@ class Command(BaseCommand):
             orphaned.set()
 
         threading.Thread(target=watch_parent, daemon=True).start()
-        worker = Worker(settings.CHILD_JOB_THREADS)
+        worker = worker_for(settings.CHILD_JOB_THREADS)
         worker.start()
-        while not orphaned.wait(1) and worker.idle_seconds < IDLE_SECONDS:
+        while not orphaned.wait(1) and worker.is_running and worker.idle_seconds < IDLE_SECONDS:
             pass
         worker.stop()
         os._exit(0)  # An orderly exit would wait for, or crash, a training thread.

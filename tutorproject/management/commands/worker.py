@@ -1,6 +1,6 @@
 import os
-import secrets
-import socket
+import signal
+import threading
 import time
 from argparse import ArgumentParser
 from contextlib import suppress
@@ -44,14 +44,20 @@ class Command(ProductCommand):
             self.warn(line)
         worker = worker_for([lane for queue in chosen for lane in QUEUES[queue]])
         connection.close()
+        interrupted = threading.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: interrupted.set())
         worker.start()
         if READING_QUEUES.intersection(chosen):  # It may be on a machine where no `serve` runs.
             fetch_in_background()
-        try:
-            self._listen(chosen)
-        finally:
-            worker.stop()
-        os._exit(0)  # An orderly exit would wait for, or crash, a training thread.
+        self.stdout.write(f"TutorGate is working on: {', '.join(chosen)}.\nStop with Ctrl+C.")
+        self.stdout.flush()
+        while worker.is_running and not interrupted.is_set():
+            time.sleep(0.2)
+        worker.stop()
+        if not interrupted.is_set():
+            self.stderr.write("The worker stopped with an error; see the log.")
+        os._exit(0 if interrupted.is_set() else 1)  # An orderly exit would wait for, or crash, a running job.
 
     def _wait_for_database(self) -> None:
         """`serve` migrates, so that there is one place that backs up first."""
@@ -65,26 +71,3 @@ class Command(ProductCommand):
                 self.warn("Waiting for the database to answer, and for `serve` to migrate it.")
                 said = True
             time.sleep(1)
-
-    def _listen(self, queues: list[str]) -> None:
-        from celery import signals
-
-        from core.scaled.wakeups import app
-
-        signals.setup_logging.connect(lambda **_: None, weak=False)  # Django's logging stands.
-        listener = app.Worker(
-            hostname=f"{secrets.token_hex(4)}@{socket.gethostname()}",
-            queues=queues,
-            pool_cls="solo",
-            prefetch_multiplier=1,
-            concurrency=1,
-            quiet=True,
-            without_gossip=True,
-            without_heartbeat=True,
-            without_mingle=True,
-        )
-        self.stdout.write(f"TutorGate is working on: {', '.join(queues)}.\nStop with Ctrl+C.")
-        self.stdout.flush()
-        listener.start()
-        if listener.exitcode:
-            raise CommandError("Celery stopped with an error; see the log.")

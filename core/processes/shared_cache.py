@@ -6,46 +6,41 @@ from typing import Any
 
 from django.core.cache.backends.base import BaseCache
 from django.core.cache.backends.locmem import LocMemCache
-from django.core.cache.backends.redis import RedisCache, RedisCacheClient
-from redis import RedisError
+from django.core.cache.backends.redis import RedisCache
+from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from core.scaled.outage import Outage
+from core.processes.redis_outage import Outage
 
 TIMEOUT_SECONDS = 0.5
 
 _outage = Outage("each process counts throttles and devices by itself")
 
 
-class _Client(RedisCacheClient):
-    def incr(self, key: Any, delta: int) -> int:
+class _RedisCache(RedisCache):
+    def __init__(self, url: str, prefix: str) -> None:
+        options: dict[str, Any] = {
+            "socket_timeout": TIMEOUT_SECONDS,
+            "socket_connect_timeout": TIMEOUT_SECONDS,
+            "retry": Retry(NoBackoff(), 0),
+        }
+        super().__init__(url, {"KEY_PREFIX": prefix, "OPTIONS": options})
+        self._counter = Redis.from_url(url, **options)
+
+    def incr(self, key: Any, delta: int = 1, version: int | None = None) -> int:
         # Django looks and then adds. A count that lapsed in between would come back, and never lapse again.
         script = "return redis.call('EXISTS', KEYS[1]) == 1 and redis.call('INCRBY', KEYS[1], ARGV[1])"
-        count = self.get_client(key, write=True).eval(script, 1, key, delta)
+        count: Any = self._counter.eval(script, 1, self.make_and_validate_key(key, version), str(delta))
         if count is None:
             raise ValueError(f"Key {key!r} not found.")
         return count
-
-    @cache  # noqa: B019 (there is one per process)
-    def _shared(self) -> Any:
-        return super().get_client(write=True)
-
-    def get_client(self, key: Any = None, *, write: bool = False) -> Any:
-        return self._shared()
 
 
 @cache
 def _redis_cache(url: str, prefix: str) -> RedisCache:
     """One for the process: Django makes a backend, and so a connection, for every request under ASGI."""
-    options = {
-        "socket_timeout": TIMEOUT_SECONDS,
-        "socket_connect_timeout": TIMEOUT_SECONDS,
-        "retry": Retry(NoBackoff(), 0),
-    }
-    backend = RedisCache(url, {"KEY_PREFIX": prefix, "OPTIONS": options})
-    backend._class = _Client  # type: ignore[attr-defined]
-    return backend
+    return _RedisCache(url, prefix)
 
 
 def _with_fallback(operation: str) -> Callable[..., Any]:
