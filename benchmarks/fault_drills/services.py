@@ -54,14 +54,14 @@ class Service:
 @contextmanager
 def own_services() -> Iterator[dict[str, Service]]:
     with tempfile.TemporaryDirectory(prefix="tutorgate-services-") as folder, ExitStack() as stack:
-        services = {"postgres": _postgres(Path(folder)), "redis": _redis(Path(folder))}
+        services = {"postgres": postgres_in(Path(folder)), "redis": redis_in(Path(folder))}
         for service in services.values():
             service.start()
             stack.callback(service.crash)
         yield services
 
 
-def _postgres(folder: Path) -> Service:
+def postgres_in(folder: Path) -> Service:
     options: dict[str, Any] = {"cwd": folder, "env": {**os.environ, "LC_ALL": "C"}}
     if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
         shutil.chown(folder, "postgres")
@@ -80,7 +80,7 @@ def _postgres(folder: Path) -> Service:
     )
 
 
-def _redis(folder: Path) -> Service:
+def redis_in(folder: Path) -> Service:
     port = free_port()
     return Service(
         [find("redis-server"), "--bind", "127.0.0.1", "--port", port, "--dir", folder, "--save", ""],

@@ -17,8 +17,7 @@ if TYPE_CHECKING:
     from celery import Celery
 
 TASK = "tutorgate.run_job"
-# Celery holds a delayed task in a worker's memory, and Redis delivers it again after every hour of that (the
-# visibility timeout). So a job that waits longer than this is left to the sweep, which sends it once due.
+# Celery holds a delayed task in a worker's memory. A job that waits longer is sent by the sweep, once due.
 LONGEST_COUNTDOWN = timedelta(minutes=1)
 
 _outage = Outage("workers take jobs straight from the database")
@@ -36,6 +35,10 @@ def make_app() -> "Celery":
             "socket_timeout": 1,
             "socket_connect_timeout": 1,
             "max_retries": 0,
+            "health_check_interval": 2,
+            # Acknowledge in memory. In Redis, an acknowledgement that failed would cost the lane a thread
+            # for good, and the visibility timeout would deliver a long training again.
+            "ack_emulation": False,
         },
         task_ignore_result=True,
         task_publish_retry=False,

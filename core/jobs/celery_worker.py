@@ -9,7 +9,9 @@ import threading
 from collections.abc import Mapping
 from datetime import timedelta
 
+from celery.bootsteps import StartStopStep
 from celery.worker import WorkController
+from celery.worker.consumer import Consumer, Tasks
 from django import db
 from django.utils import timezone
 from kombu.asynchronous import set_event_loop
@@ -25,6 +27,15 @@ OVERDUE = timedelta(seconds=0.5)
 MOST_SENT_AGAIN = 200
 
 
+class DropUnfinishedMessages(StartStopStep):
+    """When Redis goes, Celery would try to put them back, fail, and dump them to a file. The rows suffice."""
+
+    requires = (Tasks,)
+
+    def start(self, parent: Consumer) -> None:
+        parent.task_consumer.channel.do_restore = False
+
+
 class CeleryWorker(Worker):
     def __init__(self, threads_per_lane: Mapping[str, int], *, child: ChildProcess | None = None) -> None:
         super().__init__(threads_per_lane, child=child)
@@ -34,6 +45,7 @@ class CeleryWorker(Worker):
         # Celery keeps a worker's queues on its app, and would give all workers one event loop.
         app = broker.make_app()
         set_event_loop(None)
+        app.steps["consumer"].add(DropUnfinishedMessages)
 
         @app.task(name=broker.TASK, shared=False)
         def run_job(job_id: int, lane: str) -> None:

@@ -1,12 +1,10 @@
 """The Celery worker, in one process. Most tests turn its sweep off, since it would hide a fault."""
 
-import socket
 import threading
 import time
 from contextlib import ExitStack
 from datetime import timedelta
 from queue import SimpleQueue
-from urllib.parse import urlsplit
 
 import pytest
 from celery import current_task
@@ -14,6 +12,7 @@ from celery.worker import state
 from django.utils import timezone
 from redis import Redis
 
+from benchmarks.fault_drills.services import redis_in
 from core.jobs import Lane, TryLater, broker, enqueue, handler, runner
 from core.jobs.celery_worker import CeleryWorker
 from core.jobs.models import Job
@@ -24,16 +23,21 @@ pytestmark = pytest.mark.database
 
 
 @pytest.fixture
-def redis(committing_db, redis_url, settings, tmp_path, monkeypatch, request):
-    """A Redis database that no other test's workers use."""
-    process = getattr(request.config, "workerinput", {}).get("workerid", "gw0")
-    settings.REDIS_URL = urlsplit(redis_url)._replace(path=f"/{15 - int(process[2:]) % 15}").geturl()
-    settings.TUTORGATE_HOME = tmp_path
+def redis_server(redis_url, tmp_path):
+    """One of the test's own, which it may crash and no other test's workers use."""
+    server = redis_in(tmp_path)
+    server.start()
+    yield server
+    server.crash()
+
+
+@pytest.fixture
+def redis(committing_db, redis_server, settings, tmp_path, monkeypatch):
+    settings.REDIS_URL, settings.TUTORGATE_HOME = redis_server.url, tmp_path
     monkeypatch.setattr(runner, "_handlers", {})
     broker._outage.end()
     broker._sender.cache_clear()
-    with Redis.from_url(settings.REDIS_URL) as client:
-        client.flushdb()
+    with Redis.from_url(redis_server.url) as client:
         yield client
 
 
@@ -47,14 +51,13 @@ def release():
 def start_worker(redis, release, monkeypatch):
     with ExitStack() as workers:
 
-        def start(threads_per_lane, *, sweeps=False, connects=True):
+        def start(threads_per_lane, *, sweeps=False):
             worker = CeleryWorker(threads_per_lane)
             if not sweeps:
                 monkeypatch.setattr(worker, "_start_jobs", lambda lane: None)
             worker.start()
             workers.callback(worker.stop)
-            if connects:
-                until(lambda: all(each.consumer.connection for each in worker._celery.values()))
+            until(lambda: all(each.consumer.connection for each in worker._celery.values()))
             return worker
 
         yield start
@@ -144,11 +147,19 @@ def test_the_sweep_sends_what_a_dead_worker_or_a_long_delay_left(start_worker, r
     assert [ran.get(timeout=20)[0] for _ in range(2)] == ["model", "model"]
 
 
-def test_jobs_run_while_redis_is_down(start_worker, ran, settings):
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        settings.REDIS_URL = f"redis://127.0.0.1:{deaf.getsockname()[1]}/0"
-        start_worker({Lane.ANSWERS: 2}, sweeps=True, connects=False)
-        for _ in range(3):
-            enqueue("work", Lane.ANSWERS, {})
-        assert [ran.get(timeout=20)[0] for _ in range(3)] == [None] * 3
+@pytest.mark.filterwarnings("ignore::celery.exceptions.CPendingDeprecationWarning")
+def test_jobs_run_while_redis_is_down_and_celery_takes_over_again(start_worker, redis_server, ran, release):
+    handler("train")(lambda lease: release.wait(60))
+    start_worker({Lane.HEAVY: 1}, sweeps=True)
+    enqueue("train", Lane.HEAVY, {})
+    until(Job.objects.filter(status="running").exists)
+
+    def queue_of_a_new_job():
+        enqueue("work", Lane.HEAVY, {})
+        return ran.get(timeout=20)[0]
+
+    redis_server.crash()
+    release.set()  # Its message is acknowledged during the outage, which must not cost the lane its thread.
+    assert [queue_of_a_new_job() for _ in range(3)] == [None] * 3
+    redis_server.start()
+    until(lambda: queue_of_a_new_job() == "heavy", 30)

@@ -4,12 +4,14 @@ from contextlib import closing
 from pathlib import Path
 
 import httpx2
+import psycopg
 import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from tests.cluster import Cluster
 from tests.model_server import ModelServer
+from tests.waiting import until
 
 pytestmark = pytest.mark.database
 
@@ -23,6 +25,12 @@ room = create_classroom("5-1", school=School.objects.create(name="S"), teachers=
 run = open_lesson(room, Lesson.objects.get(course__slug="open-practice"), by=teacher)
 print(json.dumps([room.pk, run.pk, current_card(room.teams.get(number=1)).token]))
 """
+ADD_A_TRACING_JOB = """
+INSERT INTO core_job (name, lane, payload, status, claims, error, not_before, created_at)
+VALUES ('tracing.forget_inferences', 'tracing', '{"inference": 1}', 'queued', 0, '', now(), now())
+RETURNING id
+"""
+IS_DONE = "SELECT 1 FROM core_job WHERE id = %s AND status = 'done'"
 PROMPT, ANSWER = "How can our class leave less food?", "Serve smaller portions first."
 
 
@@ -79,7 +87,7 @@ def test_a_lesson_crosses_two_web_processes_and_outlives_its_worker(redis_url, d
                 time.sleep(0.05)
             worker.process.kill()
             model.answering.set()
-            successor = cluster.worker("answers")
+            successor = cluster.worker("answers,tracing")
             assert team.follow(tablet, f"{second.url}/team/", until=ANSWER).count(ANSWER) == 1
             assert len(model.requests) == 2
 
@@ -87,6 +95,12 @@ def test_a_lesson_crosses_two_web_processes_and_outlives_its_worker(redis_url, d
             with pytest.raises(ConnectionClosed):
                 list(iter(lambda: tablet.recv(timeout=20), None))
 
+        # A job with no message, on a lane that the worker leaves to a child process.
+        with psycopg.connect(database_url, autocommit=True) as database:
+            [job] = database.execute(ADD_A_TRACING_JOB).fetchone()
+            until(lambda: database.execute(IS_DONE, [job]).fetchone())
+
         for each in (first, second, successor):
             assert "libtorch" not in Path(f"/proc/{each.process.pid}/maps").read_text()
+    assert successor.process.returncode == 0
     assert first.log.read_text() == ""
