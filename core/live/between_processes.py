@@ -9,7 +9,7 @@ from functools import cache
 from channels.layers import get_channel_layer
 from redis import RedisError
 
-from core.scaled.outage import RETRY_SECONDS, Outage
+from core.processes.redis_outage import RETRY_SECONDS, Outage
 
 LAYER = "processes"
 GROUP = "notices"
