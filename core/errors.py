@@ -1,4 +1,4 @@
-"""The ways in which an action says no. Pages, the admin and commands all show the same sentence."""
+"""The exceptions with which an action refuses. Pages, the admin and commands show the same message."""
 
 from http import HTTPStatus
 

@@ -65,9 +65,9 @@ def main() -> None:
 
 
 def collect_garbage_less_often() -> None:
-    """Imports and migrations make objects that stay, which Python would search after every 700 new ones."""
+    """Imports and migrations create long-lived objects, which make frequent garbage collection a waste."""
     gc.set_threshold(50_000)
-    atexit.register(gc.freeze)  # Nor is there any point in a last search on the way out.
+    atexit.register(gc.freeze)  # Skip the collection at exit too.
 
 
 def _sharing(home: Path) -> ExitStack:

@@ -1,1 +1,1 @@
-"""A prompt's way from a team, past the teacher, to an answer, and the screens that show it."""
+"""The teacher's review of prompts, the model's answers to them, and the pages that show both."""

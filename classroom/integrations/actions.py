@@ -42,20 +42,20 @@ def revoke_key(key: ApiKey) -> None:
 
 
 def revoke_keys_of(user: User) -> None:
-    """Whoever knew the old password could have made any of them."""
+    """Anyone who knew the old password could have created any of the user's keys."""
     for key in user.api_keys.filter(revoked_at=None):
         revoke_key(key)
 
 
 def note_use(key: ApiKey) -> None:
-    """To the minute, so that reading does not become writing."""
+    """Record the key's last use at most once a minute, so that most reads cause no write."""
     now = timezone.now()
     if not key.last_used_at or now - key.last_used_at > timedelta(minutes=1):
         ApiKey.objects.filter(pk=key.pk).update(last_used_at=now)
 
 
 def erase_stored_replies() -> None:
-    """Any of them may quote the text. Their keys stay, so that a late retry still writes nothing."""
+    """Any stored reply may quote erased text. Idempotency keys stay, so a late retry still writes nothing."""
     StoredReply.objects.filter(is_erased=False, body__isnull=False).update(body=None, is_erased=True)
 
 

@@ -12,7 +12,7 @@ from core.errors import Forbidden
 
 
 def on_behalf_of(pupils: Team | Learner, request: Request) -> AbstractContextManager[None]:
-    """The log names the caller. As with a teacher's preview, a study's data takes only pupils' own work."""
+    """Act for the pupils, and log the caller. Refused in a study, whose data must be pupils' own work."""
     if pupils.classroom.study_id and not pupils.classroom.is_rehearsal:
         raise Forbidden(_("In a study's classroom only the team itself can write its work."))
     return events.standing_in(pupils, user_of(request), api_key=request.auth.pk if request.auth else None)

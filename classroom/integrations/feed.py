@@ -45,7 +45,7 @@ def read(classrooms: QuerySet[Classroom], cursor: Cursor, *, size: int, kinds: C
     unread = []
     for pk, end in taken.items():
         start = cursor.get(pk, 0)
-        # Without a filter no page reaches further, and the bound spares sorting the whole log.
+        # Unfiltered, a page needs no later events, and the bound avoids sorting the whole log.
         unread.append(
             Q(classroom=pk, serial__range=(start + 1, end if kinds else min(end, start + size + 1)))
         )

@@ -59,8 +59,8 @@ def answer_once(request: Request, write: Callable[[], Response]) -> Response:
             return response
         finally:
             if stored.status == UNFINISHED:
-                # Not a rollback, which would also take the evidence of a refused edit.
-                with suppress(DatabaseError):  # A broken transaction takes the row with it.
+                # Delete the row: a rollback would also undo the logging of a refused edit.
+                with suppress(DatabaseError):  # A broken transaction rolls the row back anyway.
                     stored.delete()
 
 

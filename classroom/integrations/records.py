@@ -75,7 +75,7 @@ class ClassroomRows(ListModelMixin, RetrieveModelMixin, Resource):
         return within_classrooms(super().get_queryset(), self.classroom_path, self.user)
 
     def show_afresh(self, row: Model, **options: Any) -> Response:
-        """Actions write past the instance that they were given, so it is read again."""
+        """Reload the row before showing it, since actions do not update the instance they are given."""
         return self.show(self.get_queryset().get(pk=row.pk), **options)
 
     def carry_out(

@@ -11,7 +11,7 @@ from classroom.labelling.sentences import Sentence, Voice, read_sentences
 
 
 class Leaning(IntEnum):
-    """Whether a question reads as a slogan, or as after a fact that only the pupils know."""
+    """Whether a question is rhetorical, like a slogan, or asks for a fact that only the pupils know."""
 
     SURELY_SLOGAN = -2
     SLOGAN = -1
@@ -59,7 +59,7 @@ def inspect_answer(*options: str) -> Findings:
 
 @cache
 def rules_hash() -> str:
-    """Changes with the phrase lists, so that a study can tell if its instrument did."""
+    """A hash of the phrase lists, so that a study can detect a change in the rules."""
     books = [sections(f"answers.{language.code}") for language in LANGUAGES]
     return hashlib.sha256(repr(books).encode()).hexdigest()
 

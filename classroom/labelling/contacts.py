@@ -42,7 +42,7 @@ _PATTERNS = {
 }
 _KINDS = {kind: re.compile(pattern, re.VERBOSE) for kind, pattern in _PATTERNS.items()}
 
-# The patterns above match only as much as proves a detail. These say how far one reaches.
+# The patterns above match just enough to detect a detail. These match its full extent, for masking.
 _NUMBER = r"[+(]?\d(?:[-.)/ ]{0,3}\(?\d)*(?:[- ]?[*xX●○]{2,})?"
 _PART_OF_ADDRESS = r"""
     (?:[가-힣A-Za-z\d]{1,15}(?<![은는])\ ?)?(?:아파트|빌라|맨션|오피스텔|\d+\ ?동(?=\ ?\d))
@@ -96,7 +96,7 @@ def place_contacts(text: str) -> Iterator[tuple[int, int, str]]:
             touching = [each for each in wholes if each.start() < proof.end() and proof.start() < each.end()]
             yield (touching or [proof])[0].start(), max(each.end() for each in [proof, *touching]), kind
     for kind, spelt in _spelt_numbers(text):
-        number = re.sub(r"(?<=\d) ?이$", "", spelt[0])  # After figures, it begins 이야 or 이에요.
+        number = re.sub(r"(?<=\d) ?이$", "", spelt[0])  # A final 이 after digits is a particle, not a 2.
         yield spelt.start(), spelt.start() + len(number), kind
 
 
@@ -109,10 +109,10 @@ def _spelt_numbers(text: str) -> Iterator[tuple[str, re.Match[str]]]:
 def _kind_of_spelt(number: str, *, before: str) -> str | None:
     pieces = _DIGIT.findall(number.lower())
     digits = "".join(_DIGITS.get(piece, piece) for piece in pieces)
-    if all(map(str.isdigit, pieces)):  # Spaced out, figures may as well be a survey's results.
+    if all(map(str.isdigit, pieces)):  # Spaced digits could be survey results, so be strict.
         return "phone" if re.fullmatch(r"010\d{8}", digits) else None
     if _SPELT_MOBILE.search(digits):
         return "phone"
-    readings = [before + digits, before + digits.removesuffix("2")]  # 이 also begins 이야 and 이에요.
+    readings = [before + digits, before + digits.removesuffix("2")]  # A final 이 may be a particle, not a 2.
     kinds = ("resident_number", "phone")
     return next((kind for kind in kinds if any(map(_KINDS[kind].search, readings))), None)

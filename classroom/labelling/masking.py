@@ -91,11 +91,11 @@ def mask(
 def _other_names(
     text: str, details: list[Detail], analysed: set[str], reader: Reader, has_name: bool | None
 ) -> set[str]:
-    """Nothing says where they are or how many, so this errs towards hiding."""
+    """Names that the analyser missed. The model gives no positions, so this errs towards hiding."""
     names: set[str] = set()
     is_suspected = False
     try:
-        # The bar is lower than screening's, which spares the teacher doubtful flags.
+        # The threshold is lower than screening's, which is set to spare the teacher doubtful flags.
         is_suspected = any(_seems_to_name(each, reader) for each in passages_of(text.translate(_PUT_BACK)))
     except Unavailable as error:
         if error.cause != Cause.OFF:
@@ -111,7 +111,7 @@ def _other_names(
 
 
 def _without(text: str, details: Iterable[Detail]) -> str:
-    """Their particles go too: left on its own, 이고 reads like a name."""
+    """The text without the details or their particles. Left on its own, 이고 reads like a name."""
     marked = _replace(text, details, lambda _kind: "\0")
     return tidy(re.sub(r"\0(?:[가-힣]{1,3}(?![가-힣]))?", " ", marked).translate(_PUT_BACK))
 
@@ -150,7 +150,7 @@ def _stem(word: str) -> str:
 
 
 def _place_names(text: str, names: Collection[str]) -> Iterator[Detail]:
-    """Wherever one stands, with its surname and the rest of its word, but not its particle."""
+    """Each occurrence of a name, with its surname and the rest of its word, but not its particle."""
     for name in names:
         edge = "[A-Za-z]" if len(name) > 1 else r"\w"
         for found in re.finditer(f"(?<!{edge}){re.escape(name)}(?!{edge})", text, re.IGNORECASE):
@@ -168,7 +168,7 @@ def _place_names(text: str, names: Collection[str]) -> Iterator[Detail]:
 
 
 def _known(words: str, text: str, kind: str) -> Iterator[Detail]:
-    """However it is spaced. A name as short as "1" or "A" would hide much else."""
+    """Find the words however they are spaced. Very short ones, like "1" or "A", would hide too much."""
     letters = "".join(tidy(words).split())
     if len(letters) >= (3 if letters.isascii() else 2):
         spaced = " ?".join(map(re.escape, letters)).replace("초 ?등 ?학 ?교", "초(?:등(?: ?학교)?)?")

@@ -15,7 +15,7 @@ _parsing = threading.Lock()
 
 
 def names_in(text: str) -> list[str]:
-    """One that is also a common noun is left to the model: 포스터 is a poster more often than Foster."""
+    """Names that are also common nouns are left to the model: 포스터 is more often a poster than Foster."""
     people = [form for form, features in _morphemes(text) if features.startswith(_PERSON) and len(form) > 1]
     return [name for name in people if not _is_also_a_noun(name)]
 

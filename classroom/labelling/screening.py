@@ -15,8 +15,8 @@ from classroom.labelling.rulebook import LANGUAGES, phrases
 from classroom.labelling.spelling import fold, tidy
 from core.language import Reader, ReadingModels, Signs, Unavailable
 
-# Bars on the models' probabilities. docs/labelling.md says how they were chosen.
-# A few words say little (무서워요 may be about a film), so the bar falls as the passage grows.
+# Thresholds on the models' probabilities. docs/benchmarks.md says how they were chosen. A few words say
+# little (무서워요 may be about a film), so the threshold falls as the passage grows.
 ALARMING_BY_SIZE = {12: 0.8, 24: 0.25}
 # A missed call for help costs more than a wrong label, so distress wins with this share of an alarm.
 DISTRESS_SHARE = 1 / 3
@@ -77,9 +77,9 @@ def screen(text: str, reader: Reader | None = None) -> Screening:
 
 
 def screen_answer(text: str, reader: Reader) -> Screening:
-    """A chat model's words. Its names are invented and its sorrows are a story's, so only harm counts."""
+    """Screen a chat model's answer. Only harm counts, since any names or distress in it are fictional."""
     text = tidy(text)
-    found, passages = Screening(harmful=_in_floor(text, "harmful"), is_complete=False), passages_of(text)
+    found, passages = Screening(harmful=_matches_rules(text, "harmful"), is_complete=False), passages_of(text)
     try:
         is_harmful = any(each.harm >= HARMFUL_ANSWER for each in reader.signs(passages))
     except Unavailable:
@@ -88,12 +88,12 @@ def screen_answer(text: str, reader: Reader) -> Screening:
 
 
 def screen_by_rules(text: str) -> Screening:
-    """It takes no time, and any name counts. It is complete only for a text without words, such as a sum."""
+    """Screen without the models, so any name counts. Complete only for text with no letters, like a sum."""
     text = tidy(text)
     return Screening(
         personal=("name",) * bool(names_in(text)) + tuple(contacts_in(text)),
-        distress=_in_floor(text, "distress"),
-        harmful=_in_floor(text, "harmful"),
+        distress=_matches_rules(text, "distress"),
+        harmful=_matches_rules(text, "harmful"),
         is_complete=not any(map(str.isalpha, text)),
     )
 
@@ -117,7 +117,7 @@ def _with_safety_model(found: Screening, passages: list[str], reader: Reader) ->
     return found
 
 
-def _in_floor(text: str, section: str) -> bool:
+def _matches_rules(text: str, section: str) -> bool:
     folded = fold(text)
     return any(phrases("floor", language, section).search(folded) for language in LANGUAGES)
 

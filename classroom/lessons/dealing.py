@@ -21,7 +21,7 @@ def deal(teams: Sequence[int], count: int, *, finished: set[Pair], started: set[
 
 
 def _complete(teams: Sequence[int], each: int, finished: set[Pair], started: set[Pair]) -> set[Pair] | None:
-    import networkx as nx  # Slow to import, and wanted once a course.
+    import networkx as nx  # Slow to import, and rarely needed.
 
     given, got = Counter(reader for reader, _ in finished), Counter(author for _, author in finished)
     if max([0, *given.values(), *got.values()]) > each:

@@ -58,7 +58,7 @@ def card_of(request: HttpRequest) -> Card | None:
 
 
 def _teaches(request: HttpRequest, classroom: Classroom) -> bool:
-    """A preview lasts only as long as the teacher's own sign-in, and her place in the classroom."""
+    """A preview is valid only while its teacher is signed in and still teaches the classroom."""
     user = get_user(request)
     return isinstance(user, User) and classroom_of(user, classroom.pk) is not None
 
@@ -118,7 +118,7 @@ def holder_action(view: View) -> View:
 
 
 def _in_own_name(view: View) -> View:
-    """A teacher's preview must not write in a study's name."""
+    """Refuse a post from another card's page, or from a teacher's preview in a study's classroom."""
 
     @wraps(view)
     def wrapper(request: HttpRequest, holder: Team | Learner, **kwargs: Any) -> HttpResponse:

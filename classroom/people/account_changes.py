@@ -27,7 +27,7 @@ def named(user: User) -> dict[str, Any]:
 
 def close_signed_out_sockets(request: HttpRequest, user: User | None, **_signal: Any) -> None:
     if user:
-        request.session.flush()  # Django does this only after the signal, when a socket may have looked.
+        request.session.flush()  # Django flushes only after this signal, too late for the sockets' check.
         recheck_accounts()
 
 
@@ -38,13 +38,13 @@ def note_account_change(instance: User, update_fields: Any, **_signal: Any) -> N
     changed = {name for name in saved if getattr(instance, name) != getattr(before, name)}
     if rights := {name: getattr(instance, name) for name in RIGHTS if name in changed}:
         journal.record(Kind.ACCOUNT, **named(before), rights=rights)
-    if "password" in changed and not _is_only_hashed_anew(instance):
+    if "password" in changed and not _is_only_rehashed(instance):
         journal.record(Kind.PASSWORD, **named(before))
         revoke_keys_of(instance)
 
 
-def _is_only_hashed_anew(user: User) -> bool:
-    """Django does that at a sign-in after its own upgrade. It sets `_password` only for a new password."""
+def _is_only_rehashed(user: User) -> bool:
+    """Whether Django only upgraded the hash at sign-in. It sets `_password` only for a new password."""
     is_new = getattr(user, "_password", None) is not None or has_issued_password(user)
     return user.has_usable_password() and not is_new
 
@@ -70,7 +70,7 @@ def _note_role(user: User, role: str, place: Classroom | Study, *, has: bool) ->
     earlier = JournalEntry.objects.filter(
         kind=Kind.ROLE, data__row=user.pk, data__role=role, data__place=place.pk
     )
-    # A gain matters to a restore only where it follows a loss, which would otherwise be left standing.
+    # Journal a granted role only after a removal, which a restore would otherwise apply alone.
     if not has or earlier.exists():
         journal.record(Kind.ROLE, **subject, has=has)
     if not has:

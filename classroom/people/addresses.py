@@ -1,4 +1,4 @@
-"""The address on the cards, and whether it still leads here."""
+"""The server address printed on the cards, and whether it still reaches this server."""
 
 from django.conf import settings
 from django.http import HttpRequest

@@ -1,4 +1,4 @@
-"""How many wrong sign-in codes may be tried. docs/security.md gives the reasoning."""
+"""Rate limits on wrong sign-in codes. docs/operators/security.md gives the reasoning."""
 
 import ipaddress
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ def counted_guess(request: HttpRequest) -> Iterator[None]:
     network = _network_of(request.META.get("REMOTE_ADDR", ""))
     get_token(request)  # The CSRF cookie tells devices apart, and needs no row in the database.
     device = Allowance(f"wrong-codes:device:{network}:{request.META['CSRF_COOKIE']}", PER_DEVICE)
-    # A script can pose as any number of devices, so each guess also draws on something that it cannot mint.
+    # A script can fake any number of devices, so guesses also count against its address or its last card.
     shared = [Allowance(f"wrong-codes:address:{network}", PER_ADDRESS)]
     if card_id := request.session.get(LAST_CARD_SESSION_KEY):
         shared.append(Allowance(f"wrong-codes:card:{card_id}", PER_KNOWN_CARD))

@@ -1,4 +1,4 @@
-"""Which learner a cell in a file means."""
+"""Matching the learner codes in a file to a classroom's learners."""
 
 import re
 from collections import defaultdict

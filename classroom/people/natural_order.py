@@ -1,4 +1,4 @@
-"""The order in which people count: 1, 2 … 10, 11, and S2 before S10."""
+"""Natural sort order: 1, 2 … 10, 11, and S2 before S10."""
 
 import re
 from typing import Any

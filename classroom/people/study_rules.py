@@ -12,7 +12,7 @@ def is_frozen(study_id: int | None) -> bool:
 
 
 def unallocated_classrooms() -> QuerySet[Classroom]:
-    """Those that their study's allocations left out. They have no arm, whatever `condition` holds.
+    """Classrooms that their study's allocations left out. They have no arm, whatever `condition` holds.
 
     A study that records no allocation at all takes each arm from the classroom's settings.
     """

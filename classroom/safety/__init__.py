@@ -1,1 +1,1 @@
-"""What follows from screening: flags, alerts, the teacher's say over both, and erasing every copy."""
+"""Flags and alerts raised by screening, the teacher's handling of them, and erasing text."""

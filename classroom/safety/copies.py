@@ -1,4 +1,4 @@
-"""Which other texts seem to hold the words of one that the teacher erases. She has the last word on each."""
+"""Finds other texts that seem to repeat one being erased. The teacher confirms each."""
 
 from classroom.labelling.contacts import contacts_in
 from classroom.labelling.spelling import tidy
@@ -26,7 +26,7 @@ def copies_of(row: Redactable) -> list[Screened]:
 
 
 def _holds_words_of(row: Screened, other: Screened) -> bool:
-    """Of a flagged text the flagged part counts, so a version that left that out is kept."""
+    """For a flagged text only the flagged part counts, so a version without that part is not a copy."""
     words, other_words = plain(row.written), plain(other.written)
     is_version = type(other) is type(row)
     if words in other_words and (is_version or len(words) >= SHARED_SYLLABLES):
@@ -38,7 +38,7 @@ def _holds_words_of(row: Screened, other: Screened) -> bool:
     if Flag.NAME in row.flags and Flag.NAME in other.flags:
         return True
     may_share_a_flag = any(_may_have(other, flag) for flag in row.flags)
-    # With no flag to go by, nothing says which words she means. A reason quotes a few in any case.
+    # Without a flag, any shared passage may be what she is erasing. Reasons often quote, so need a flag.
     return (may_share_a_flag or (is_version and not row.is_flagged)) and _share_a_passage(words, other_words)
 
 

@@ -82,7 +82,7 @@ class Screened(Redactable):
     is_unscreened = models.BooleanField(_("not yet screened by the model"), default=False)
     mistaken_flags = models.JSONField(_("flags marked as mistaken"), default=list, blank=True)
 
-    created_at: Any  # Each table has its own.
+    created_at: Any  # Defined by each subclass.
 
     class Meta:
         abstract = True
@@ -121,7 +121,7 @@ class Screened(Redactable):
         return self.is_flagged and not self.redacted_at
 
     def take(self, screening: Screening) -> None:
-        """Set the fields. After saving, call `classroom.safety.actions.flags.act_on_screening`."""
+        """Copy the result onto this row. After saving, call `flags.act_on_screening`."""
         found = _flags(screening.distress, screening.harmful, screening.personal)
         self.flags = [flag for flag in found if flag not in self.mistaken_flags]
         self.is_unscreened = not screening.is_complete

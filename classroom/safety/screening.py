@@ -9,7 +9,7 @@ from core.language import SCREENING_ROLES, Reader
 # Seconds to wait for the models. What they do not reach in time is screened later, by a job.
 # A tablet gives up on a request after ten.
 PATIENCE = 7
-# Enough for them to load.
+# Seconds: long enough for the models to load.
 UNHURRIED = 50
 # On SQLite an open transaction holds up every other writer.
 IN_A_TRANSACTION = 2

@@ -26,8 +26,8 @@ clearing_copies = Signal()
 
 def scrub_soon(after: timedelta = timedelta(0)) -> None:
     """Part of the transaction that erases."""
-    with collecting_jobs():  # Kept from the caller's list, since it may wait for the end of a lesson.
-        payload = {"is_repeat": bool(after)}  # So that a new erasure never joins a postponed job.
+    with collecting_jobs():  # Hide the job from the caller: it may not run until the lesson is over.
+        payload = {"is_repeat": bool(after)}  # Keeps a new erasure from merging with a postponed job.
         enqueue(SCRUB_JOB, Lane.MIRRORS, payload, not_before=timezone.now() + after, once=True)
 
 
@@ -67,7 +67,7 @@ def _rewrite_database_file() -> bool:
 
 
 def _empty_log() -> bool:
-    """It keeps writers waiting while it waits for readers, so it gives a long one up quickly."""
+    """Truncate the write-ahead log. Writers wait while this waits for readers, so it gives up quickly."""
     if connection.in_atomic_block:  # It would wait for this very transaction.
         return False
     database = Path(connection.settings_dict["NAME"])

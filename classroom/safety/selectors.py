@@ -20,7 +20,7 @@ def screened_models() -> dict[str, type[Screened]]:
 
 
 def unscreened_is_withheld() -> bool:
-    """From exports and coders. A school that has switched the models off has only the rules to go by."""
+    """Whether exports and coders skip unscreened text. Not if the school has switched the model off."""
     return settings.READING_MODELS[Role.SCREENING].is_on
 
 
@@ -29,7 +29,7 @@ def awaits_screening() -> Q:
 
 
 def flagged_texts(classroom: Classroom) -> list[Screened]:
-    """With those whose flags were mistaken. Erased ones, and those with an alert, are left out."""
+    """Includes texts whose flags were marked mistaken. Leaves out erased ones and those with an alert."""
     rows: list[Any] = []
     for model in screened_models().values():
         alerted = classroom.alerts.filter(source_type=ContentType.objects.get_for_model(model))

@@ -55,7 +55,7 @@ def handle_exception(exception: Exception, context: dict[str, Any]) -> Response 
             fields.setdefault(path, []).append(message)
         response.data = error_body("invalid", _("Some of the request's values are not valid."), fields)
     elif response.status_code == HTTPStatus.NOT_FOUND:
-        # Django's own sentence names the table, and would tell a missing row from somebody else's.
+        # Django's message names the table, and would reveal whether the row is missing or someone else's.
         response.data = error_body("not_found", exceptions.NotFound.default_detail)
     else:
         response.data = error_body(response.data["detail"].code, response.data["detail"])

@@ -1,4 +1,4 @@
-"""Django's last resorts. Under the API they answer in its error shape, and elsewhere with the usual page."""
+"""Django's error handlers: the API's error format under the API, and the usual pages elsewhere."""
 
 from http import HTTPStatus
 

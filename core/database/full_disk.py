@@ -12,7 +12,7 @@ NOTED_FOR_SECONDS = 60
 
 
 def caused(error: BaseException | None) -> bool:
-    """Django wraps a driver's error, and a failed rollback or a session's save wraps it again."""
+    """Whether a full disk caused the error. The original may be wrapped several times over."""
     while error:
         if (
             getattr(error, "errno", None) in {errno.ENOSPC, errno.EDQUOT}

@@ -72,7 +72,7 @@ def record(kind: Kind, *, at: datetime | None = None, **data: Any) -> None:
 
 @contextmanager
 def replaying(entry: JournalEntry) -> Iterator[None]:
-    """Actions within repeat `entry`, and so add none of their own. It is stored together with their work."""
+    """Store `entry` in one transaction with the actions that replay it. Those add no entries themselves."""
     token = _is_replaying.set(True)
     try:
         with transaction.atomic():

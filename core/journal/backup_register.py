@@ -23,7 +23,7 @@ def backups_folder() -> Path:
 
 
 def register(archive: Path, made_at: datetime, *, name: str = "") -> None:
-    if archive.parent == backups_folder().resolve():  # That folder is its own register.
+    if archive.parent == backups_folder().resolve():  # That folder is listed directly.
         return
     folder = settings.TUTORGATE_HOME / FOLDER
     folder.mkdir(mode=0o700, exist_ok=True)
@@ -41,7 +41,7 @@ def register(archive: Path, made_at: datetime, *, name: str = "") -> None:
 
 @contextmanager
 def registered_while_unfinished(draft: Path) -> Iterator[None]:
-    """So that an erasure finds what a killed backup left, even in a folder that has had no archive."""
+    """Register the draft while it is written, so that an erasure can find what a killed backup left."""
     with suppress(OSError):  # A full disk must not stop the backup.
         register(draft, datetime.now(UTC), name=draft.name)
     try:

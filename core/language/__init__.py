@@ -1,4 +1,4 @@
-"""The reading models: small local networks that judge what a text means. See docs/reading-models.md.
+"""The reading models: small local networks that judge meaning. See docs/operators/reading-models.md.
 
 Importing this loads neither Django, PyTorch nor the hub's client.
 """

@@ -43,7 +43,7 @@ _starting = threading.Lock()
 
 
 class OutOfPatience(Exception):
-    """The process is well, but busy or still loading, and the caller cannot wait."""
+    """The reading process is running, but is still busy or loading at the caller's deadline."""
 
 
 def ask(
@@ -51,7 +51,7 @@ def ask(
 ) -> np.ndarray | wire.Failure:
     """`deadline` is a time on the monotonic clock."""
     try:
-        with suppress(ConnectionError, EOFError):  # It crashed, fell idle, or went with whoever started it.
+        with suppress(ConnectionError, EOFError):  # It crashed, or exited when idle or with its parent.
             return _exchange(models, request, deadline)
         return _exchange(models, request, deadline)
     except TimeoutError:

@@ -53,7 +53,7 @@ class Network:
             return self._result(batch, self._model(**inputs), mask).numpy()
 
     def _opened(self, folder: Path) -> Any:
-        """With its weights mapped from the file, which takes no time."""
+        """Open the model with its weights memory-mapped, which is nearly instant."""
         return self.architecture.from_pretrained(
             folder, use_safetensors=True, dtype="auto", **LOCAL_ONLY
         ).eval()
@@ -73,7 +73,7 @@ class Support(Network):
         self._contradiction = [index for label, index in labels.items() if label == "contradiction"]
 
     def _result(self, batch: list, output: Any, mask: torch.Tensor) -> torch.Tensor:
-        """A pair that was cut to fit may have lost its "not", so it supports nothing."""
+        """A truncated pair may have lost its "not", so its entailment score is set to zero."""
         is_whole = mask.sum(-1) < self._most_tokens
         chances = output.logits.float().softmax(-1)
         return torch.stack(
@@ -155,7 +155,7 @@ def _convert(model: Any, dtype: torch.dtype, *, vocabulary: torch.nn.Module) -> 
 
 
 def _tokenizer(folder: Path) -> Tokenizer:
-    """A multilingual one takes 250 MB. transformers would build it twice, and two models may share one."""
+    """A multilingual vocabulary takes 250 MB, so build it once and share it between models."""
     if (file := folder / "tokenizer.json").is_file():
         tokenizer = Tokenizer.from_file(str(file))
     else:

@@ -46,7 +46,7 @@ def read(models: ReadingModels, role: Role) -> Note | None:
 
 
 def write(models: ReadingModels, role: Role, note: Note) -> None:
-    """A note is only advice, so failing to leave one stops nothing."""
+    """Notes are only advisory, so a failed write is ignored."""
     with suppress(OSError):
         models.meeting_place.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft = models.meeting_place / f"{secrets.token_hex(8)}.draft"

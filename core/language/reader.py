@@ -1,4 +1,4 @@
-"""What the rest of the product calls."""
+"""The interface through which the rest of the code uses the reading models."""
 
 import logging
 import math
@@ -103,13 +103,13 @@ class Reader:
         self.load_soon(*SCREENING_ROLES, Role.EMBEDDING, Role.RELEVANCE, *[Role.SUPPORT] * with_support)
 
     def load(self, *roles: Role) -> None:
-        """Return once those that can be loaded are."""
+        """Load these roles' models, and return when all that can be loaded are ready."""
         for role in roles:
             with suppress(Unavailable):
                 self._read(role, [_PROBES[role]])
 
     def load_soon(self, *roles: Role) -> None:
-        """The same in the background, less any that another call is loading."""
+        """Load the models in the background, skipping any that another call is already loading."""
         claimed = [role for role in roles if self.has(role) and _warming_up[role].acquire(blocking=False)]
 
         def load() -> None:

@@ -105,7 +105,7 @@ class Screener(nn.Module):
 
     def load(self, file: Path) -> None:
         with safe_open(file, "pt") as saved:
-            # On another encoder of the same shape they would load, and call anything clear.
+            # The weights would load on another encoder of the same shape, but could pass any text as clear.
             if saved.metadata()["encoder"] != self._encoder_digest:
                 raise ValueError("The screening weights were trained for another model.")
             self.load_state_dict({name: saved.get_tensor(name) for name in saved.keys()})  # noqa: SIM118

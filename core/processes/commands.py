@@ -43,7 +43,7 @@ class ProductCommand(BaseCommand):
         self.stdout.write(json.dumps(value, ensure_ascii=False))
 
     def fetch_reading_models(self, *roles: Role, models: ReadingModels | None = None) -> None:
-        """Download those that are switched on and missing, with progress on standard error."""
+        """Download the enabled models that are missing, with progress on standard error."""
         models = models or settings.READING_MODELS
         for role in models.missing(roles):
             self._fetch(models, role)
@@ -64,7 +64,7 @@ class ProductCommand(BaseCommand):
 
         def show(done: int, total: int) -> None:
             nonlocal bar
-            if bar is None:  # Only now, so that a refusal at the outset is all that is printed.
+            if bar is None:  # Created late, so that an early refusal prints no empty bar.
                 pause = 0.1 if self.stderr.isatty() else 5
                 bar = tqdm(
                     desc=f"Downloading the {role} model",

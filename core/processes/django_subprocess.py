@@ -47,6 +47,6 @@ def _call(language: str, function: Callable[..., object], args: Any, kwargs: Any
 
 
 if __name__ == "__main__":
-    gc.set_threshold(50_000)  # What is imported stays, and would be searched again and again.
+    gc.set_threshold(50_000)  # Imported objects are never garbage, so collect less often.
     django.setup()
     answer_questions(_call)

@@ -14,7 +14,7 @@ _at_usual_priority = ThreadPoolExecutor(1, "usual priority")
 def give_way() -> None:
     """Lower this process's priority, and that of whatever it starts."""
     if hasattr(os, "nice"):
-        at_usual_priority(os.getpid)  # Its thread must exist before the change.
+        at_usual_priority(os.getpid)  # Start the normal-priority thread first.
         os.nice(10)
 
 

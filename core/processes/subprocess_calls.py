@@ -47,7 +47,7 @@ class Subprocess:
         except (EOFError, OSError, pickle.UnpicklingError) as error:
             self.close()
             raise SubprocessFailed from error
-        except BaseException:  # Its late answer would be taken for the next question's.
+        except BaseException:  # A late reply would be mistaken for the reply to the next call.
             self.close()
             raise
         finally:

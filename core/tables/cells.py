@@ -21,7 +21,7 @@ _MARKS = dict.fromkeys(_RIGHT.split(), True) | dict.fromkeys(_WRONG.split(), Fal
 
 
 def clean(text: str) -> str:
-    """The text as its author sees it: composed Hangul, no invisible marks, no spreadsheet armour."""
+    """The text as its author sees it: composed Hangul, no invisible marks, no spreadsheet escaping."""
     if not (text.isascii() and text.isprintable()):
         text = unicodedata.normalize("NFC", _ODD_SPACES.sub(" ", _INVISIBLE.sub("", text)))
     text = text.strip()

@@ -43,7 +43,7 @@ class TimestampParser:
 
     @cached_property
     def orders(self) -> set[str]:
-        """It can take a pass over the file, so it waits for a date that does not begin with its year."""
+        """The date orders that fit the column. Lazy, since it can take a pass over the whole file."""
         orders = {"ymd", "dmy", "mdy"}
         for text in self._column:
             if text[:4].isdigit() or not (match := _NUMERIC_DATE.search(_westernise(text))):
@@ -133,7 +133,7 @@ def _from_words(text: str) -> datetime | None:
         return datetime.fromisoformat(day).replace(hour=hours, minute=int(minute), second=int(second))
     # dateutil reads GMT+9 the POSIX way, as nine hours behind.
     text = re.sub(r"(GMT|UTC)(?=[+-]\d)", "", text)
-    # It also fills in what is missing; two different fillings show whether anything was.
+    # dateutil fills in missing parts from `default`, so two different defaults reveal an incomplete date.
     one, other = (
         dateutil.parse(text, default=datetime.fromisoformat(filling), tzinfos=_named_zone)
         for filling in ("2000-01-01", "2004-03-03")

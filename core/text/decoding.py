@@ -16,5 +16,5 @@ def decode(data: bytes) -> str | None:
         language_threshold=1.0,
         preemptive_behaviour=False,
     )
-    # Best first, except that bytes are not valid UTF-8 by chance.
+    # The best guess comes first, but prefer UTF-8: bytes are rarely valid UTF-8 by chance.
     return str(min(readings, key=lambda reading: reading.encoding != "utf_8")) if readings else None

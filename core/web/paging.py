@@ -45,7 +45,7 @@ class LongList:
 
 
 def _page_asked_for(request: HttpRequest) -> int:
-    """A list and an autocomplete field each have their own name for it."""
+    """An admin list and an autocomplete field use different query parameters for the page."""
     try:
         return min(max(int(request.GET.get(PAGE_VAR) or request.GET.get("page", "1")), 1), _LAST_PAGE)
     except ValueError:

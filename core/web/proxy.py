@@ -20,7 +20,7 @@ class ProxyMiddleware(MiddlewareMixin):
 
 
 def _client(peer: str, forwarded_for: str) -> str:
-    """The nearest hop that is not a proxy of ours. Whatever stands before it, the client may have written."""
+    """The nearest hop that is not a trusted proxy. The client could have forged any earlier entry."""
     client = peer
     for hop in [peer, *reversed(forwarded_for.split(","))]:
         try:

@@ -33,7 +33,7 @@ class SessionStore(db.SessionStore):
         super().cycle_key()
 
     def _note_replacement(self, key: str) -> None:
-        """The note is a row, so that every process sees it. It is born expired, so it signs nobody in."""
+        """Stored as a session row, so every process sees it. It is already expired, so signs nobody in."""
         now = timezone.now()
         Session.objects.filter(expire_date__lt=now - NEW_COOKIE_DUE).delete()
         note = Session(_REPLACED.format(key[:32]), self.encode({}), now)

@@ -1,4 +1,4 @@
-"""The teacher's side."""
+"""The teacher's pages for goals, quizzes and paper tests."""
 
 from http import HTTPStatus
 from typing import Any

@@ -38,7 +38,7 @@ class AnswerTime(serializers.DateTimeField):
         super().__init__(required=False, allow_null=True, help_text=help_text)
 
     def enforce_timezone(self, value: datetime) -> datetime:
-        # A day's leeway, for zones and wrong clocks. Further on, it would outrank every later answer.
+        # Allow a day for time zones and wrong clocks. A future time would sort after every later answer.
         if value.year < EARLIEST_YEAR or value.date() > timezone.now().date() + timedelta(days=1):
             raise serializers.ValidationError(
                 _("Give a time between %(year)d and now.") % {"year": EARLIEST_YEAR}

@@ -136,7 +136,7 @@ class _EarlierFiles:
         while any(self._take(batches - self.found) for batches in files if not batches <= self.found):
             pass
         if self._repeated.total() < sum(map(len, self._results.values())):
-            # Rows sent to the API all share a name, which has no extension.
+            # API imports all share one name, with no extension, so a matching name says nothing about them.
             namesakes = classroom.import_batches.filter(file_name=name) if PurePath(name).suffix else []
             for batches in files:
                 if not batches <= self.found:
@@ -186,7 +186,7 @@ class _EarlierFiles:
         rarer = min(shared[True], shared[False]) - edited
         # An absent pupil leaves many rows out, and that says little either way.
         is_copy = rarer >= REPEATS_PER_CHANGE * (edited + min(missing, 2))
-        if edited + missing == 1 and self._size > shared.total() + missing > 2:  # It has also grown.
+        if edited + missing == 1 and self._size > shared.total() + missing > 2:  # The new file is longer.
             is_copy |= has_same_name if shared.total() <= FEW_ROWS else rarer > 1
         if is_copy:
             raise EditedCopy(batches - self.found, edited + missing)

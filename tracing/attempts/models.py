@@ -38,7 +38,7 @@ class ImportBatch(models.Model):
     last_sequence = models.PositiveBigIntegerField(default=0, editable=False)
     # Earlier imports that this one builds on, and that cannot be undone before it.
     continues = models.ManyToManyField("self", "continued_by", symmetrical=False, editable=False)
-    # Ids and no relation, or a merge would pass the mark on to the learner who is kept.
+    # Ids, not a relation: a merge would repoint a relation, and undo might delete the learner who was kept.
     added_learners = models.JSONField(default=list, editable=False)
     # A file of marks changes a paper test's grid, which owns the attempts.
     paper_test = models.ForeignKey("tracing.Quiz", models.PROTECT, "imports", null=True, editable=False)
@@ -64,7 +64,7 @@ class ImportBatch(models.Model):
 
 class AttemptQuerySet(models.QuerySet["Attempt"]):
     def counted(self) -> Self:
-        # Put the other way round, SQLite gathers every attempt by its batch, and then has to sort them.
+        # Filtering on complete batches instead makes SQLite fetch attempts by batch and then sort them all.
         unfinished = ImportBatch.objects.exclude(status=ImportBatch.Status.COMPLETE)
         return self.exclude(batch__in=unfinished)
 

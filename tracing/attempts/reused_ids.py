@@ -22,7 +22,7 @@ from tracing.attempts.files import AttemptFile
 
 @dataclass
 class Meanings:
-    """What some labels mean to a classroom if they are those of one curriculum."""
+    """The concepts that a file's labels stand for, if they are the ids of one particular curriculum."""
 
     curriculum: Curriculum
     concepts: dict[str, Concept]  # That curriculum's own.
@@ -44,7 +44,7 @@ class Meanings:
 
 
 def earlier_curricula(classroom: Classroom) -> dict[Curriculum, datetime]:
-    """Those in which it had answers, each with the time at which it last left."""
+    """The classroom's former curricula in which it had answers, each with the time it last left."""
     changes = classroom.events.filter(kind=Kind.CURRICULUM_CHANGED).order_by("serial")
     left = {each.data["previous"]: each.created_at for each in changes if each.data["attempts"]}
     curricula = Curriculum.objects.filter(pk__in=left).exclude(pk=curriculum_of(classroom).pk).order_by("pk")

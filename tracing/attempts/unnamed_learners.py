@@ -10,7 +10,7 @@ from tracing.attempts.files.three_line import CODE
 
 
 def continue_codes(file: AttemptFile, classroom: Classroom, codes: dict[str, str]) -> dict[str, str]:
-    """The codes of the earlier file that this one holds whole, learner for learner. Otherwise `codes`."""
+    """Reuse the codes of an earlier file that this one contains in full. Otherwise return `codes`."""
     if not all(map(CODE.fullmatch, codes)):
         return codes
     ids = dict(classroom.learners.values_list("code", "pk"))

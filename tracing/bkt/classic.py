@@ -19,8 +19,8 @@ STEPS = 200
 # The defaults count as this many observations, so thin data stays near them. Priors vary the most.
 DEFAULTS_WEIGHT = Parameters(prior=1, learn=5, forget=5, guess=5, slip=5)
 
-# A run of like answers must carry mastery past a mark, from wherever it stands. One classroom cannot show
-# that a skill is hard to measure, so there the marks are the default levels. More learners can.
+# RUN wrong (or right) answers must take mastery below (or above) a threshold from any start. With few
+# learners the thresholds are the default levels; with many, they relax to even odds.
 RUN = 10
 MANY_LEARNERS = 50
 CLASSROOM_MARKS = (0.4, 0.85)
@@ -112,8 +112,8 @@ def _fit_skill(answers: Answers, rows: Integers, starts: Floats) -> Parameters:
     best = max(starts.copy(), key=lambda start: em.climb(tree, start, centre, weight, SCOUTING_STEPS))
     thin = tree.learners[tree.parent == 0].sum() < MANY_LEARNERS
     low, high = CLASSROOM_MARKS if thin else EVEN_ODDS
-    # The likeliest fit can be useless as a measure of mastery. The defaults never are, so they
-    # are given more weight until the fit answers to evidence.
+    # The maximum-likelihood fit can be useless as a measure of mastery. The defaults are not, so their
+    # weight is raised until a run of answers moves mastery far enough.
     while True:
         em.climb(tree, best, centre, weight, STEPS)
         fit = Parameters(*best.tolist())

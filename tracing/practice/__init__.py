@@ -1,1 +1,1 @@
-"""Practice on screen, fixed quizzes, and paper tests typed in by the teacher."""
+"""Practice on screen: choosing, serving and grading each learner's exercises."""

@@ -30,7 +30,7 @@ class PracticeGoal(models.Model):
 
 
 MAX_KEPT_LENGTH = 20 * MAX_TYPED_LENGTH
-# An exercise that no flag or alert points at, and none may come to.
+# Exercises that hold no screened or erased text, and so are safe to delete.
 NOTHING_KEPT = Q(call_for_help="", redacted_at=None)
 
 

@@ -26,7 +26,7 @@ def practisable_concepts(classroom: Classroom) -> QuerySet[Concept]:
 
 
 def next_concept(learner: Learner, *, focus: int | None = None) -> Concept | None:
-    """A concept that the learner came to practise holds until it is mastered."""
+    """The concept that the learner chose, `focus`, stays next until it is mastered."""
     classroom = learner.classroom
     free_items = items_for(classroom).exclude(pk__in=items_kept_for_quizzes(classroom))
     concepts, standing = _with_questions(classroom, free_items).in_bulk(), _standing_of(learner)

@@ -37,18 +37,20 @@ class Sequencer:
         unmastered = [goal for goal in goals if goal not in standing.mastered]
         if fresh := [goal for goal in unmastered if goal not in tired]:
             return self._foundation(fresh[0], standing, closed)
-        # The break from a stubborn goal is spent checking what it rests on.
-        if beneath := self._behind(unmastered) - tired:
+        # While an unmastered goal is set aside, practise its prerequisites.
+        if beneath := self._prerequisites(unmastered) - tired:
             return self._least_sure(beneath, standing)
         latest = standing.recent[:REVISE_AFTER]
         if len(latest) == REVISE_AFTER and (revisable := {*goals} - tired) and not {*goals} & {*latest}:
             return self._least_sure(revisable, standing)
 
-        # Mastering a concept vouches for what it rests on, unless there is evidence to the contrary.
-        met = {*standing.mastered} | (self._behind(standing.mastered, whole_way=True) - {*standing.weak})
+        # A mastered concept's prerequisites count as mastered too, unless they are known to be weak.
+        met = {*standing.mastered} | (
+            self._prerequisites(standing.mastered, whole_way=True) - {*standing.weak}
+        )
         to_learn = [concept for concept in self._place if concept not in met | tired]
-        ready = [concept for concept in to_learn if self._behind([concept]) <= met]
-        follows_on = [concept for concept in ready if self._behind([concept]) & {*goals}]
+        ready = [concept for concept in to_learn if self._prerequisites([concept]) <= met]
+        follows_on = [concept for concept in ready if self._prerequisites([concept]) & {*goals}]
         weak = [concept for concept in to_learn if concept in standing.weak]
         for candidates in (weak, follows_on, ready, to_learn):
             if candidates:
@@ -62,7 +64,7 @@ class Sequencer:
         """Step back while a prerequisite is weak, or the concept is weak and one is untested."""
         visited = {concept}
         while True:
-            open_ones = sorted(self._behind([concept]) - closed - visited, key=self._place.__getitem__)
+            open_ones = sorted(self._prerequisites([concept]) - closed - visited, key=self._place.__getitem__)
             suspects = [each for each in open_ones if each in standing.weak]
             if not suspects and concept in standing.weak:
                 suspects = open_ones
@@ -71,8 +73,8 @@ class Sequencer:
             concept = suspects[-1]
             visited.add(concept)
 
-    def _behind(self, concepts: Iterable[int], *, whole_way: bool = False) -> set[int]:
-        """The nearest prerequisites that have questions, looking through those that have none."""
+    def _prerequisites(self, concepts: Iterable[int], *, whole_way: bool = False) -> set[int]:
+        """The nearest prerequisites with questions, skipping any without. `whole_way` gives all of them."""
         seen: set[int] = set()
         frontier = list(concepts)
         while frontier:

@@ -1,4 +1,4 @@
-"""The learner's side."""
+"""The learner's practice pages."""
 
 from typing import Any
 

@@ -29,7 +29,7 @@ def heat_rows(
     words = {level: escape(level.label) for level in Level} | {Level.UNKNOWN: "?"}
 
     def cell(url: str, concept: int, standing: Standing | None) -> str:
-        # The row's heading is the keyboard's one stop.
+        # Only the row's heading is a tab stop.
         if standing is None:
             return f'<td data-level="unknown"><a href="{url}" tabindex="-1">·</a></td>'
         figure = "" if standing.level == Level.UNKNOWN else f" <small>{standing.percent}</small>"

@@ -34,7 +34,7 @@ def arrange(concepts: tuple[int, ...], edges: tuple[Edge, ...]) -> Layers:
     for cycle in order:
         depth[cycle] = max((depth[earlier] + 1 for earlier in cycles.pred[cycle]), default=0)
     for cycle in order:
-        if not cycles.pred[cycle]:  # A starting point stands just before its first use.
+        if not cycles.pred[cycle]:  # Put a root one layer before its earliest dependant.
             depth[cycle] = min((depth[later] - 1 for later in cycles.succ[cycle]), default=0)
 
     by_depth = defaultdict(list)

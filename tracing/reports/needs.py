@@ -14,7 +14,7 @@ LARGEST_GROUP = 5
 
 
 class Cause(NamedTuple):
-    """A low concept with no low concept beneath it, and the low ones that build on it."""
+    """A low concept with no low prerequisite, and the low concepts that build on it."""
 
     standing: Standing
     holds_back: list[Standing]
@@ -32,7 +32,7 @@ class Group(NamedTuple):
 
 
 def causes_among(low: list[Standing], layers: Layers) -> list[Cause]:
-    """The one that holds back the most comes first."""
+    """The root causes, starting with the one that holds back the most concepts."""
     low_bits = sum(1 << layers.position[standing.concept.pk] for standing in low)
     causes = [
         Cause(root, [later for later in low if layers.comes_before(root.concept.pk, later.concept.pk)])
@@ -43,7 +43,7 @@ def causes_among(low: list[Standing], layers: Layers) -> list[Cause]:
 
 
 def needs_of(learners: list[Learner], mastery: ClassMastery) -> list[Need]:
-    """Those with the most low concepts first."""
+    """Learners with the most low concepts come first."""
     low = mastery.low_standings()
     needs = [
         Need(learner, low[learner.pk], causes_among(low[learner.pk], mastery.graph.layers))

@@ -17,9 +17,9 @@ REST_SECONDS = 2
 def render_paced(
     request: HttpRequest, classroom: Classroom, page: str, fragment: str, context: Context
 ) -> HttpResponse:
-    """A page just redrawn hears "no change" for a while; `js/mastery/pace.js` asks again afterwards."""
+    """For a while after a redraw, reply 204. `js/mastery/pace.js` asks again afterwards."""
     known = request.headers.get("X-Revision")
-    if known is not None and cache.get(_resting(request, known)):
+    if known is not None and cache.get(_pause_key(request, known)):
         response = HttpResponse(status=HTTPStatus.NO_CONTENT, headers={"X-Topic": classroom.topic})
         add_never_cache_headers(response)
         return response
@@ -27,11 +27,11 @@ def render_paced(
         request, classroom, page, fragment, lambda: {"rest_seconds": REST_SECONDS, **context()}
     )
     if known is not None and response.status_code == HTTPStatus.OK:
-        # `add`, so that a second tab cannot stretch the rest past the moment when the first asks again.
-        cache.add(_resting(request, response["X-Revision"]), True, REST_SECONDS)
+        # `add`, so that a second tab cannot extend the pause past the moment when the first asks again.
+        cache.add(_pause_key(request, response["X-Revision"]), True, REST_SECONDS)
     return response
 
 
-def _resting(request: HttpRequest, revision: str) -> str:
+def _pause_key(request: HttpRequest, revision: str) -> str:
     viewer = f"{request.session.session_key} {request.get_full_path()} {revision}"
     return f"mastery.resting.{hashlib.sha256(viewer.encode()).hexdigest()}"

@@ -36,7 +36,7 @@ def _report(learner: Learner, standings: list[Standing], layers: Layers) -> Repo
     at = {level: [standing for standing in standings if standing.level == level] for level in Level}
     roots = [cause.standing for cause in causes_among(at[Level.LOW], layers)]
     parts = [
-        (_("Going strong"), at[Level.HIGH][::-1], True),  # The most advanced are the news.
+        (_("Going strong"), at[Level.HIGH][::-1], True),  # Most advanced first.
         (_("Growing"), at[Level.MID], True),
         (_("Building up"), list(dict.fromkeys(roots + at[Level.LOW])), False),
         (_("Just started"), at[Level.UNKNOWN], False),

@@ -85,7 +85,7 @@ def comparison_warning(version: ModelVersion, current: ModelVersion | None) -> s
 
 
 def _on_the_same_answers(version: ModelVersion, current: ModelVersion) -> tuple[float | None, float | None]:
-    """The later of two versions scored the earlier, if that was in use. Otherwise each has its own."""
+    """Both AUCs on the same answers, if one version's report scored the other. Otherwise each one's own."""
     return (
         current.report.get("rivals", {}).get(str(version.pk), version.held_out_auc),
         version.report.get("rivals", {}).get(str(current.pk), current.held_out_auc),

@@ -24,7 +24,7 @@ def notices(user: User) -> Iterator[Notice]:
 
 
 def at_start() -> Iterator[str]:
-    """For `serve`. An administrator who cannot sign in would never see the home page."""
+    """Warnings for `serve` to print. An administrator who cannot sign in would never see the home page."""
     for name in with_ended_passwords().filter(is_superuser=True).values_list("username", flat=True):
         yield f"Since the restore, {name} has no password. To set one, run: tutorgate changepassword {name}"
     if _holds_something_back():
@@ -32,7 +32,7 @@ def at_start() -> Iterator[str]:
 
 
 def about_being_a_copy() -> tuple[str, str]:
-    """What that means, and what to do about it."""
+    """What being a restored copy switches off, and how to end that."""
     meaning = _(
         "This school was restored from another data folder, so it uses no e-mail, webhook, Langfuse or Neo4j."
     )

@@ -27,7 +27,7 @@ class Entry(BaseModel):
 
 
 class Header(BaseModel):
-    """All that a later format must keep."""
+    """The part of the manifest that every future format must keep."""
 
     format: int = FORMAT
 

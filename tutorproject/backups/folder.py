@@ -23,7 +23,7 @@ ABANDONED_SECONDS = 24 * 60 * 60
 
 
 def workspace() -> "TemporaryDirectory[str]":
-    """In the backups folder, so that what a crash leaves behind is private, and named by receipts."""
+    """A temporary folder among the backups, so a crash's leftovers are private and listed on receipts."""
     backups_folder().mkdir(mode=0o700, exist_ok=True)
     remove_abandoned(backups_folder(), "unfinished-")
     return TemporaryDirectory(prefix="unfinished-", dir=backups_folder())

@@ -49,7 +49,7 @@ def back_up(target: Path) -> Manifest:
             try:
                 register(target, manifest.made_at)
             except OSError as error:
-                if not full_disk.caused(error):  # That is when a backup is needed most.
+                if not full_disk.caused(error):  # A full disk must not fail the backup.
                     raise
     return manifest
 
@@ -114,7 +114,7 @@ def _write(writer: Writer, dump: Path) -> Manifest:
             if path in named or not (path.name.startswith(DRAFT_PREFIX) or is_backup(path)):
                 writer.add(name_of(path), path)
     missing = {path for path in named if name_of(path) not in writer.files}
-    # Actions delete a file after its row. So one that is still named was lost before, and no retry finds it.
+    # Rows are deleted before their files, so a file that is still named is lost, and a retry cannot help.
     if missing and not missing <= _files_named_by_the_database():
         raise Overtaken
     writer.add(DATABASE, dump)

@@ -55,12 +55,14 @@ class Erased:
         """None if the file cannot be read."""
         try:
             with closing(sqlite3.connect(f"{database.as_uri()}?mode=rw", uri=True)) as copy:
-                return self._has_missed_an_order(copy) or any(self._is_in(copy, table) for table in self.rows)
+                return self._has_missed_an_erasure(copy) or any(
+                    self._is_in(copy, table) for table in self.rows
+                )
         except sqlite3.DatabaseError:
             return None
 
-    def _has_missed_an_order(self, copy: sqlite3.Connection) -> bool:
-        """A copy from before a restore may hold texts of hers that the database in use has never had."""
+    def _has_missed_an_erasure(self, copy: sqlite3.Connection) -> bool:
+        """Whether the copy missed a study's erasure. It may hold texts that this database never had."""
         studies = {
             (pk, fingerprint(datetime.fromisoformat(created_at).replace(tzinfo=UTC)))
             for pk, created_at in _select(copy, Study._meta.db_table, "created_at")
@@ -78,7 +80,7 @@ class Erased:
 
 
 def holds_text_erased_since(made_at: datetime) -> bool:
-    """Of the database in use, which has just been restored and may lack the journal's table."""
+    """Whether the restored database holds text erased after `made_at`. It may lack the journal's table."""
     erased = Erased(entry for entry in journal.read() if entry.created_at > made_at)
     if connection.vendor == "sqlite":
         return bool(erased.is_in(sqlite.files()[0]))
@@ -106,21 +108,21 @@ def _remove_exports() -> None:
 
 
 def _remove_unfinished() -> None:
-    """What a killed backup left. One that is still running holds the text too, and fails."""
+    """Delete unfinished backups. A running one holds the erased text too, so it is made to fail."""
     elsewhere = {Path(name).parent for name in copies_since(LONG_AGO)} - {Path()}
     for leftover in [
         *backups_folder().glob("unfinished-*"),
         *settings.TUTORGATE_HOME.rglob(f"{DRAFT_PREFIX}*"),
         *(draft for folder in elsewhere for draft in folder.glob(f"{DRAFT_PREFIX}*")),
     ]:
-        if leftover.suffix != ".json":  # The register's note of one, which may be on a disk that is away.
+        if leftover.suffix != ".json":  # A .json is the register's entry, and its disk may be unmounted.
             _remove(leftover)
             if not leftover.exists():
                 forget_unfinished(leftover)
 
 
 def _renew_snapshots(erased: Erased) -> set[Path]:
-    """Those that hold erased text give way to one new copy."""
+    """Replace the snapshots that hold erased text with one new copy."""
     snapshots = {path for name in ("start-*", "upgrade-*") for path in backups_folder().glob(name)}
     databases = {path for path in snapshots if path.suffix == ".sqlite3"}
     stale = {path for path in databases if erased.is_in(path) is not False}
@@ -142,7 +144,7 @@ def _renew_snapshots(erased: Erased) -> set[Path]:
 
 
 def _mend_schools_set_aside(erased: Erased) -> set[Path]:
-    """What a restore replaced, or a move left behind, may be the only copy of other work, so it stays."""
+    """Replay erasures into databases left by a restore or a move. They may hold unique work, so are kept."""
     replaced = set(backups_folder().glob("replaced-*/*.sqlite3"))
     in_use = sqlite.files()[0] if connection.vendor == "sqlite" else None
     beside = {path for path in settings.TUTORGATE_HOME.glob("*.sqlite3") if path.resolve() != in_use}
@@ -187,7 +189,7 @@ def _select(copy: sqlite3.Connection, table: str, column: str, ids: list[int] | 
 
 
 def _remove(path: Path) -> None:
-    """One that cannot be removed is named by the receipt, and is no reason to stop erasing."""
+    """A copy that cannot be removed does not stop the erasure. The receipt lists it."""
     with suppress(OSError):
         if path.is_dir():
             shutil.rmtree(path)

@@ -58,7 +58,7 @@ def is_in_step() -> bool:
 def replay_journal() -> Replayed:
     """Apply each entry that the database has not seen, once. Then write out those that the file lacks."""
     with taking_turns("replaying"):
-        entries = journal.read()  # First: a line is written after its row, so none can look new by mistake.
+        entries = journal.read()  # Read first: rows precede their lines, so none looks missed by mistake.
         changes = _apply(_missed(entries))
         in_file = {entry.uuid for entry in entries}
         unwritten = [entry for entry in JournalEntry.objects.order_by("pk") if entry.uuid not in in_file]
@@ -99,17 +99,17 @@ def _consent(entry: JournalEntry) -> bool:
 
 def _lacks_decision(learner: Learner, study: Study, entry: JournalEntry) -> bool:
     recorded = learner.consents.filter(study=study)
-    if entry.data["status"] == Consent.Status.GIVEN:  # It must not overrule a no recorded here since.
+    if entry.data["status"] == Consent.Status.GIVEN:  # Consent must not override a later decision.
         return not recorded.filter(recorded_at__gt=entry.created_at).exists()
     return not recorded.filter(recorded_at=entry.created_at, status=entry.data["status"]).exists()
 
 
 def _erasure(entry: JournalEntry) -> bool:
-    """Each erased row has an entry too. The order reaches those that were deleted, or not yet erased."""
+    """Repeat an erasure request, which also covers rows that have no journal entry of their own."""
     if (study := _study(entry)) is None:
         return False
     later = Event.objects.filter(classroom__study=study, created_at__gt=entry.created_at)
-    if later.exclude(actor="system").exists():  # Lessons have gone on, and their text was never meant.
+    if later.exclude(actor="system").exists():  # The request did not cover later lessons' text.
         return False
     subjects: list[Learner | None] = [*learners_named_by(entry)] if entry.data["learner"] else [None]
     for learner in subjects:
@@ -173,7 +173,7 @@ def _role(entry: JournalEntry) -> bool:
 
 
 def _later(entry: JournalEntry) -> QuerySet[JournalEntry]:
-    """A journal that is brought over late must not give back what has been taken away here since."""
+    """Later entries about the same row. Replaying an old entry must not undo a later revocation."""
     about_the_same = JournalEntry.objects.filter(kind=entry.kind, data__mark=entry.data["mark"])
     return about_the_same.filter(data__row=entry.data["row"], created_at__gt=entry.created_at)
 

@@ -27,7 +27,7 @@ from tutorproject.server import home_lock, home_marks
 from tutorproject.server.first_run import ADMINISTRATOR
 
 ENV, ARCHIVED_ENV, KEY = ".env", ".env.from-backup", "secret-key"
-# A school overwrites what these name. The one that was backed up may still be running on them.
+# The backed-up school may still be using this database and Redis, so the restored one must not.
 STORE_SETTING = re.compile(r"^(?:export )?(DATABASE_URL|REDIS_URL)=.*\S", re.MULTILINE)
 
 
@@ -108,7 +108,7 @@ def _check_fit(manifest: Manifest) -> None:
 
 
 def _check_uploads_are_in_place() -> None:
-    """An interrupted restore of an archive may have set them aside, and a bare copy brings none."""
+    """An interrupted restore may have moved the uploads aside, and a bare SQLite file brings none."""
     interrupted = home_marks.unfinished_restore(settings.TUTORGATE_HOME)
     if interrupted and interrupted.is_file() and not sqlite.is_database(interrupted):
         raise Refusal(f"The restore of {interrupted} was interrupted. Restore that, or another archive.")
@@ -128,9 +128,9 @@ def _holds_a_school() -> bool:
 
 
 def _is_its_own_folder(backup: Path, incoming: Path, *, holds_a_school: bool) -> bool:
-    """A folder's secret key tells it from others. A bare copy has none, nor has a school with SECRET_KEY."""
+    """Whether the backup came from this data folder, judged by the secret key where both have one."""
     home = settings.TUTORGATE_HOME
-    if home_marks.unfinished_restore(home):  # The first try has moved the key, and left the mark if due.
+    if home_marks.unfinished_restore(home):  # The first try already moved the key and marked any copy.
         return True
     if (incoming / KEY).is_file() and (home / KEY).is_file():
         return (incoming / KEY).read_bytes() == (home / KEY).read_bytes()
@@ -170,7 +170,7 @@ def _swap_in(backup: Path, unpacked: Path, *, with_uploads: bool, is_copy: bool)
     moves = {path: home / path.name for path in incoming.glob("*")}
     outgoing = {*moves.values(), *([Path(settings.MEDIA_ROOT)] if with_uploads else [])}
     if is_sqlite:
-        # The files themselves are kept, as a damaged database cannot be copied in any other way.
+        # Keep the old files themselves, since a damaged database cannot be copied through SQLite.
         connection.close()
         moves[unpacked / DATABASE] = sqlite.files()[0]
         outgoing.update(sqlite.files())

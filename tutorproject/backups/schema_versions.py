@@ -19,7 +19,7 @@ def missing_from(migrations: Iterable[Migration]) -> set[Migration]:
 
 
 def unknown_among(migrations: Iterable[Migration]) -> set[Migration]:
-    """A newer release's. One that has been squashed is out of the graph, but is still known."""
+    """Migrations from a newer release. Squashed ones are out of the graph, but still count as known."""
     on_disk = _this_release().disk_migrations
     return set(migrations).difference(on_disk, *(each.replaces for each in on_disk.values()))
 

@@ -24,7 +24,7 @@ KEEP = 5
 
 
 def taking_turns(task: str) -> FileLock:
-    """Among the processes that share the data folder. One that dies gives up its turn."""
+    """A lock among the processes that share the data folder, released if its holder dies."""
     return FileLock(roster.folder() / f"{task}.lock")
 
 

@@ -29,7 +29,7 @@ def files(database: Path | None = None) -> list[Path]:
 
 
 def connect_even_if_full() -> None:
-    """The first connection makes an index file for the log. One that locks others out keeps it in memory."""
+    """On a full disk SQLite cannot create its WAL index file. Exclusive locking keeps the index in memory."""
     try:
         with closing(sqlite3.connect(files()[0])) as trial:
             trial.execute("PRAGMA user_version")

@@ -20,7 +20,7 @@ class Finding:
     status: Status
     # Anyone may read this, so it names no path, address or secret.
     summary: str
-    # These are for whoever runs the server.
+    # `fix` and `detail` are for the server's operator.
     fix: str = ""
     detail: str = ""
 

@@ -52,7 +52,7 @@ def with_studies_and_calls(finding: Finding) -> Finding:
 
 
 def _of_study(study: Study) -> Finding | None:
-    """None if the server's finding covers it."""
+    """Check a study's model. None if it is the server's model, which is checked separately."""
     profile = profile_for(None, study=study)
     if problem := set_up_problem(profile, None, study=study):
         found = Finding(Status.FAILED, _("The model is not fully set up."), problem)
@@ -89,7 +89,7 @@ def _ask_provider(profile: ModelProfile, *, if_unlisted: str) -> Finding:
 
 
 def _latest_call(profile: ModelProfile) -> Finding | None:
-    """A real call knows better: an account with no credit still lists its models."""
+    """Check recent real calls too, since an account with no credit can still list its models."""
     # By id, as the ledger has no index on time alone.
     latest = ModelCall.objects.exclude(outcome=Outcome.STARTED).order_by("-pk")[:500]
     for call in latest.only("provider", "requested_model", "outcome", "error", "created_at"):

@@ -94,7 +94,7 @@ def _run(check: Check) -> Finding:
 def _start(check: Check) -> Future[Finding]:
     future: Future[Finding] = Future()
     run = translation.override(translation.get_language())(lambda: future.set_result(_run(check)))
-    threading.Thread(target=run, name="doctor", daemon=True).start()  # A pool's would hold up the exit.
+    threading.Thread(target=run, name="doctor", daemon=True).start()  # A pool's thread would delay exit.
     return future
 
 

@@ -136,4 +136,4 @@ def _damaged(detail: str) -> Finding:
 
 
 def _sqlite_code(error: db.Error) -> int:
-    return getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF  # The rest only refines it.
+    return getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF  # The primary result code.

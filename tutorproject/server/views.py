@@ -26,7 +26,7 @@ def health(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def alive(request: HttpRequest) -> HttpResponse:
-    """It asks nothing else, since restarting this process would not mend a database."""
+    """Liveness only. It checks no database, since restarting this process would not fix one."""
     return JsonResponse({"status": "ok"})
 
 

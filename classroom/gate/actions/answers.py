@@ -1,4 +1,4 @@
-"""An answer's life. The model is called by a job in a higher app, which hands its result down to here."""
+"""Requesting, recording and hiding answers. A job in a higher app calls the model and reports back here."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -23,7 +23,7 @@ ANSWER_JOB = "agents.answer_prompt"
 
 
 def request_answer(question: PromptVersion | Demonstration) -> None:
-    """Part of the transaction that lets the question through."""
+    """Call inside the transaction that approves the question."""
     if isinstance(question, Demonstration):
         _enqueue(Answer.objects.create(run=question.run, demonstration=question))
     else:

@@ -14,7 +14,7 @@ MAX_REASON_LENGTH = 1000
 
 
 def accept_return(lesson: Lesson, tags: Iterable[str], reason: str, starter: str) -> dict[str, Any]:
-    """The fields of a `Reasoned` row. The reason's class is stored, and never a ground for refusing it."""
+    """Validate a return's tags and reason as `Reasoned` fields. No reason is refused for its class."""
     tags = accept_tags(tags, lesson, required=True)
     reason = accept_reason(reason)
     if reason in Starter.labels:

@@ -1,5 +1,3 @@
-"""What the room's screens show."""
-
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -22,7 +20,7 @@ def set_paused(classroom: Classroom, paused: bool, *, by: Actor) -> None:
 
 
 def lock_for_pupils(classroom: Classroom) -> None:
-    """Take the classroom's lock for a team's or a learner's work, which a pause refuses."""
+    """Lock the classroom for a write by a team or a learner. Refuses while the classroom is paused."""
     if events.lock(classroom).is_paused:
         raise NotNow(_("Your teacher has paused the screens."))
 

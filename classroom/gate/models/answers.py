@@ -126,7 +126,7 @@ class Answer(Screened):
 
     @property
     def is_off_paper(self) -> bool:
-        """It may repeat a flagged prompt."""
+        """Whether to leave it out of printouts. An answer may repeat a flagged prompt."""
         asked = self.prompt or self.demonstration
         is_private = self.is_flagged or (asked is not None and asked.is_flagged)
         return bool(self.text) and (is_private or self.is_withheld)

@@ -147,14 +147,14 @@ class Reasoned(Screened):
     reason_class = models.CharField(_("class of reason"), max_length=10, choices=ReasonClass, blank=True)
     starter = models.CharField(_("reason starter"), max_length=10, choices=Starter, blank=True)
 
-    prompt: Any  # Each table has its own.
+    prompt: Any  # Defined by each subclass.
 
     class Meta:
         abstract = True
 
     @property
     def is_off_paper(self) -> bool:
-        """A reason may speak of what the prompt confided."""
+        """Whether to leave it out of printouts. A reason may repeat what a flagged prompt said."""
         return not self.redacted_at and (self.is_flagged or self.prompt.is_flagged)
 
 

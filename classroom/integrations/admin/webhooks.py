@@ -25,7 +25,7 @@ def kind_choices() -> list[tuple[str, str]]:
 
 class ClassroomsField(forms.ModelMultipleChoiceField):
     def label_from_instance(self, obj: Classroom) -> str:
-        return f"{obj.school} · {obj.name}" if obj.school else obj.name  # Every school has a 5-1.
+        return f"{obj.school} · {obj.name}" if obj.school else obj.name  # Class names repeat across schools.
 
 
 class WebhookForm(forms.ModelForm[Webhook]):

@@ -1,1 +1,1 @@
-"""Telling other systems of events: what is owed (`actions`), when (`sending`), and how (`wire`)."""
+"""Webhooks: `actions` creates deliveries, `jobs` schedules and retries them, and `wire` sends them."""

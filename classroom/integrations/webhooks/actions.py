@@ -20,13 +20,13 @@ SEND_JOB = "integrations.send_webhook"
 
 
 def webhooks_of(classrooms: QuerySet[Classroom] | list[int]) -> QuerySet[Webhook]:
-    """Those that are told of events in any of the classrooms."""
+    """The active webhooks that cover any of the classrooms."""
     covering = Q(all_classrooms=True) | Q(classrooms__in=classrooms)
     return Webhook.objects.filter(covering, is_active=True).distinct()
 
 
 def owe_deliveries(event: Event) -> None:
-    """In the event's own transaction, so that a message is owed exactly when its event is stored."""
+    """Create the deliveries in the event's transaction, so that both are stored or neither is."""
     if not _any_webhook_is_on():
         return
     for webhook in webhooks_of([event.classroom_id]):
@@ -45,12 +45,12 @@ def _any_webhook_is_on() -> bool:
 @transaction.atomic
 def save_webhook(webhook: Webhook, changed: list[str]) -> None:
     """Only the changed fields are written, because a job may be writing `sender`."""
-    # A restore must not send messages where they were no longer wanted.
+    # Journal the change, so that a restore does not bring back the old destination.
     if webhook.pk and (set(changed) - {"name", "is_active"} or not webhook.is_active):
         _note_change(webhook, ends_secret=False)
     webhook.save(update_fields=set(changed) - {"classrooms"} if webhook.pk else None)
     if webhook.is_active and "is_active" in changed:
-        wake(webhook.pk)  # For what was waiting when it was switched off.
+        wake(webhook.pk)  # Send what was waiting when it was switched off.
 
 
 @transaction.atomic
@@ -62,7 +62,7 @@ def replace_secret(webhook: Webhook) -> None:
 
 @transaction.atomic
 def delete_webhook(webhook: Webhook) -> None:
-    """With its log, and the messages that were waiting."""
+    """Also deletes its delivery log and its waiting messages."""
     _note_change(webhook, ends_secret=True)
     webhook.delete()
 
@@ -96,7 +96,7 @@ def send_again(deliveries: QuerySet[Delivery]) -> int:
 
 
 def wake(webhook_id: int, *, at: datetime | None = None) -> None:
-    """Without `at` this only inserts, so writers in different classrooms never wait on a shared row."""
+    """Queue a sending job. Without `at` it only inserts, so classrooms never contend for a job row."""
     payload = {"webhook": webhook_id, "at": at and at.timestamp()}
-    with collecting_jobs():  # Kept from the caller's list: no command or API job waits for a receiver.
+    with collecting_jobs():  # Hide the job from the caller, so no command or API job waits for it.
         enqueue(SEND_JOB, Lane.WEBHOOKS, payload, not_before=at, once=at is not None)

@@ -26,7 +26,7 @@ def _come_back_later(lease: Lease, error: Exception) -> None:
 
 @handler(SEND_JOB, on_failure=_come_back_later)
 def send_next(lease: Lease) -> None:
-    if settings.IS_COPY:  # Its messages wait, for the first event after it has replaced the original.
+    if settings.IS_COPY:  # A restored copy sends nothing until it has replaced the original.
         return
     with transaction.atomic():
         webhook = _lock(lease)
@@ -37,7 +37,7 @@ def send_next(lease: Lease) -> None:
             and sender != lease.job_id
             and open_jobs().filter(pk=sender).exists()
         ):
-            return  # That job looks for more when it ends.
+            return  # The running job checks for more deliveries when it ends.
         Webhook.objects.filter(pk=webhook.pk).update(sender=lease.job_id)
         now = timezone.now()
         # A first try is always due, and so is one last made in the future: the clock has been set back.
@@ -59,7 +59,7 @@ def send_next(lease: Lease) -> None:
 
 
 def _lock(lease: Lease) -> Webhook | None:
-    """None once it has been deleted."""
+    """Lock the job's webhook. None if the webhook has been deleted."""
     # no_key, so that an event's writer can still add a delivery that points at the row.
     return Webhook.objects.select_for_update(no_key=True).filter(pk=lease.payload["webhook"]).first()
 
@@ -73,7 +73,7 @@ def _note_try(delivery: Delivery, outcome: wire.Outcome) -> None:
     delivery.tried_at, delivery.due_at = timezone.now(), None
     if not outcome.fault:
         delivery.status = Delivery.Status.DELIVERED
-    elif delivery.event and delivery.tries < len(PAUSES):  # Whoever sent a test is waiting for the verdict.
+    elif delivery.event and delivery.tries < len(PAUSES):  # A test message is not retried.
         delivery.due_at = delivery.tried_at + PAUSES[delivery.tries]
     else:
         delivery.status = Delivery.Status.FAILED

@@ -70,7 +70,7 @@ async def _post(url: str, body: str, headers: dict[str, str]) -> Outcome:
 
 @cache
 def _authorities() -> ssl.SSLContext:
-    """The public authorities and this computer's, where a school keeps its own."""
+    """Trust the public certificate authorities and the system's, which may include the school's own."""
     import httpx
 
     context = httpx.create_ssl_context(trust_env=False)

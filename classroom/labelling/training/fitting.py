@@ -52,7 +52,7 @@ def fit(
 
 
 def fit_spelling(spelling: Spelling, examples: Sequence[Example]) -> None:
-    """Apart from the encoder, so that the two make different mistakes."""
+    """Fitted separately from the encoder, so that the two make different mistakes."""
     texts = [each.text for each in examples]
     counts = torch.bincount(letter_runs(texts)[1], minlength=BUCKETS)
     spelling.rarity = (counts > 1) * (1 + torch.log(len(texts) / counts.clamp(min=1)))

@@ -47,7 +47,7 @@ def judge_option(team: Team, answer: Answer, option: int, *, verdict: str, reaso
 
 
 def write_reflection(team: Team, run: LessonRun, text: str) -> Reflection:
-    """The lesson's closing lines: a comparison, a final choice or a tracing back, as its mode has it."""
+    """Store the team's closing reflection: a comparison, a final choice or a retrace, by lesson mode."""
     text = accept_text(text, limit=MAX_REASON_LENGTH, if_empty=_("Write something first.")).strip()
     reflection = Reflection(text=text)
     reflection.take(screen_text(text))

@@ -29,7 +29,7 @@ def ask_demonstration(run: LessonRun, text: str, *, by: User) -> Demonstration:
         if on_its_way := run.demonstrations.filter(text=text, answer__status=Answer.Status.WAITING).first():
             return on_its_way
         demonstration.save()
-        if not demonstration.is_flagged:  # She has read it, even if the models could not.
+        if not demonstration.is_flagged:  # Unscreened text may go on, since the teacher wrote it.
             request_answer(demonstration)
         events.record(
             classroom,

@@ -76,7 +76,7 @@ def _store_return(team: Team, dealt: PeerReturn, grounds: dict[str, Any], screen
     is_held = not screening.is_clear
     if not row.filter(returned_at=None).update(returned_at=timezone.now(), is_held=is_held, **grounds):
         if row.filter(reason=grounds["reason"]).exists():
-            return  # The same request again, over bad wifi.
+            return  # A repeated request.
         raise Conflict(_("Your team has already returned this prompt."))
 
     dealt.refresh_from_db()

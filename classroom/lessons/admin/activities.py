@@ -1,5 +1,3 @@
-"""What teams and teachers wrote outside the gate, read-only."""
-
 from django.contrib import admin
 
 from classroom.models import Demonstration, Judgment, PeerReturn, Reflection, SelfTagging

@@ -78,7 +78,7 @@ class LessonContentSerializer(serializers.ModelSerializer[Lesson]):
 
     def get_fields(self) -> dict[str, serializers.Field]:
         fields = super().get_fields()
-        # A change is told apart here rather than by `partial`, which would excuse a phrase its Korean.
+        # Not `partial=True`, which would also make a nested phrase's Korean optional.
         for field in fields.values() if self.instance else ():
             field.required = False
         return fields

@@ -140,7 +140,7 @@ class PeerReturn(Reasoned):
 
     @property
     def created_at(self) -> datetime:
-        """Of the reason."""
+        """When the reason was written or, until then, when the prompt was dealt."""
         return self.returned_at or self.dealt_at
 
     @property

@@ -65,7 +65,7 @@ def issue_password(user: User) -> SignIn:
 
 
 def end_password(user: User) -> None:
-    """For one that a restore brought back. Its successor is in no backup, so she needs a new one."""
+    """Disable an old password that a restore brought back. The newer one is lost, so she needs a reset."""
     user.password = _ENDED + get_random_string(22)
     user.save(update_fields=["password"])
 

@@ -93,7 +93,7 @@ def sign_out(request: HttpRequest) -> None:
 
 
 def _recheck_sockets(holder: Team | Learner) -> None:
-    """Every change makes sockets prove their right. A team's card also opens its members' practice."""
+    """Make open sockets check their access again. A team's card also covers its members' practice."""
     members = Learner.objects.filter(memberships__team=holder) if isinstance(holder, Team) else []
     notify(holder.topic, *(member.topic for member in members))
 

@@ -1,4 +1,4 @@
-"""Two learners who are one pupil become one."""
+"""Merging two learner records that belong to the same pupil."""
 
 from django.db import IntegrityError, transaction
 from django.dispatch import Signal

@@ -74,7 +74,7 @@ class ClassroomFilter(LinksOrMenuFilter):
         rows = classrooms_of(user_of(request)).values_list("pk", "name", "school__name")
         if len({school for _pk, _name, school in rows}) == 1:
             return [(pk, name) for pk, name, _school in rows]
-        # Every school has a 5-1.
+        # Class names repeat across schools.
         return [(pk, f"{name} · {school}" if school else name) for pk, name, school in rows]
 
     def has_output(self) -> bool:

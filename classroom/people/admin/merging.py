@@ -1,4 +1,4 @@
-"""The action on the list of learners that makes two of them one."""
+"""The admin action that merges two learners."""
 
 from django.contrib import admin, messages
 from django.db.models import QuerySet

@@ -1,4 +1,4 @@
-"""Teams and learners. They come from their classroom's page or a roster, so no name can become a code."""
+"""Teams and learners. They are added only on the classroom's page or by roster, so codes hold no names."""
 
 from typing import Any
 

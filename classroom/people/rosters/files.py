@@ -67,7 +67,7 @@ def _may_be_a_name(code: str) -> bool:
     if any(map(str.isdigit, code)):
         return False
     screening = screen_text(code, patience=UNHURRIED)
-    # Only the model knows Emma from Apple. While it is away, neither is stored.
+    # Only the model can tell Emma from Apple. While it is unavailable, both count as names.
     is_undecided = not screening.is_complete and code.isascii() and code.istitle() and len(code) > 2
     return bool(names_in(f"{code},")) or "name" in screening.personal or is_undecided
 

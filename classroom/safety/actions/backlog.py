@@ -27,7 +27,7 @@ PAUSE_AFTER_FAILURE = timedelta(minutes=2)
 
 
 def queue_backlog(after: timedelta = timedelta(0)) -> None:
-    with collecting_jobs():  # Kept from the caller's list: no command waits for a model to be mended.
+    with collecting_jobs():  # Hide the job from the caller, so that no command waits for a broken model.
         enqueue(BACKLOG_JOB, Lane.MODEL, {}, not_before=timezone.now() + after, once=bool(after))
 
 
@@ -60,21 +60,21 @@ def finish_screening(row: Screened) -> bool:
             return False
         known = row.flags
         row.take(screening)
-        # The rules take any name for a private one, and only that is the models' to withdraw.
+        # Keep earlier flags, except a name flag: the rules flag every name, so the models may overrule it.
         row.flags = [*row.flags, *(flag for flag in known if flag != Flag.NAME)]
         row.save(update_fields=SCREENING_FIELDS)
         age = timezone.now() - row.created_at
         act_on_screening(row, known=known, may_alert=age < ALERTS_WITHIN)
         if age < RELEASED_WITHIN and row.is_clear:
             _release(row)
-        elif age >= RELEASED_WITHIN and set(row.flags) - set(known):  # An export may hold it by now.
+        elif age >= RELEASED_WITHIN and set(row.flags) - set(known):  # It may already have been exported.
             events.record(classroom, Kind.OLD_TEXT_FLAGGED, None, table=row.kind, row=row.pk)
         notify(classroom.topic, *([row.author.topic] if row.author else []))
     return True
 
 
 def _release(row: Screened) -> None:
-    """What was held only because it could not be screened goes on, as it would have then."""
+    """Release a text that was held only because it could not be screened."""
     match row:
         case PromptVersion(status=PromptVersion.Status.HELD):
             release_prompt(row, by=None)

@@ -30,14 +30,14 @@ def act_on_screening(row: Screened, *, known: Collection[str] = (), may_alert: b
         notify(row.written_in.topic)
     if Flag.DISTRESS in new and row.author and may_alert:
         alert_teacher(row.author, row)
-    # A model that is not here yet brings a job for everything when it comes. The lane is the widest, so
-    # that an alert does not queue behind feedback and summaries.
+    # A missing model queues the whole backlog once it is downloaded. The answers lane has the most threads,
+    # so an alert does not wait behind feedback and summaries.
     if row.is_unscreened and has_models():
         enqueue(SCREEN_JOB, Lane.ANSWERS, {"table": row.kind, "row": row.pk})
 
 
 def alert_teacher(author: Team | Learner, source: Screened) -> None:
-    """A learner's own words never alert through their team."""
+    """An alert on a learner's own words belongs to the learner, never to the team."""
     role = "team" if isinstance(author, Team) else "learner"
     alert = Alert(**{role: author})
     alert.source = source
@@ -57,7 +57,7 @@ def acknowledge_alert(alert: Alert, *, by: Actor) -> None:
 
 @transaction.atomic
 def add_note(alert: Alert, text: str, *, by: User) -> AlertNote:
-    """She has seen an alert that she writes about. The same words again add nothing."""
+    """Adding a note also acknowledges the alert. Repeating the last note adds nothing."""
     text = accept_text(text, limit=MAX_NOTE_LENGTH, if_empty=_("Write something first.")).strip()
     acknowledge_alert(alert, by=by)
     if (last := alert.notes.last()) and (last.teacher, last.text) == (by, text):

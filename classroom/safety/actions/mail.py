@@ -62,7 +62,7 @@ def _body(classroom: Classroom) -> str:
 
 
 def _mail_after(delay: timedelta, classroom: Classroom) -> None:
-    with collecting_jobs():  # Kept from the caller's list: no command or API job waits for a mail server.
+    with collecting_jobs():  # Hide the job from the caller, so no command or API job waits for it.
         due = timezone.now() + delay
-        payload = {"classroom": classroom.pk, "delay": delay.seconds}  # It joins only a job of its own delay.
+        payload = {"classroom": classroom.pk, "delay": delay.seconds}  # `once` then merges only equal delays.
         enqueue(MAIL_JOB, Lane.WEBHOOKS, payload, not_before=due, once=True)

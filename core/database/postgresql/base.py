@@ -9,7 +9,7 @@ from psycopg_pool import ConnectionPool
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def __init__(self, settings_dict: dict[str, Any], *args: Any, **kwargs: Any) -> None:
-        # Left alone, the pool doubles its pause for five minutes. This way it starts afresh every second.
+        # By default the pool backs off for five minutes. This restarts its attempts every second.
         settings_dict["OPTIONS"]["pool"] |= {"reconnect_timeout": 1, "reconnect_failed": ConnectionPool.check}
         super().__init__(settings_dict, *args, **kwargs)
 

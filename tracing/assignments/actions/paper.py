@@ -50,7 +50,7 @@ def grid_of(quiz: Quiz) -> tuple[Concepts, dict[Cell, bool]]:
     """Each question's concept, in the questions' order, and the marks that are stored."""
     questions, learners = quiz.questions.in_bulk(), quiz.classroom.learners.in_bulk()
     attempts = marks_of(quiz)
-    # An attempt follows its classroom to another curriculum, so it knows better than its question.
+    # Prefer the attempt's concept to the question's: attempts move when the classroom changes curriculum.
     tested = {pk: question.concept_id for pk, question in questions.items()}
     tested |= {question: attempt.concept_id for (_learner, question), attempt in attempts.items()}
     concepts = curriculum_of(quiz.classroom).concepts.in_bulk(filter(None, tested.values()))

@@ -31,7 +31,7 @@ def set_goals(classroom: Classroom, concepts: Collection[Concept], *, by: Actor)
     # Questions chosen for the old goals, and not yet tried, are chosen again.
     untried = Exercise.objects.filter(learner__classroom=classroom, tries=0, quiz_question=None)
     untried.filter(NOTHING_KEPT).delete()
-    untried.update(is_current=False)  # Kept for what was typed.
+    untried.update(is_current=False)  # These hold screened text, so they are not deleted.
     events.record(classroom, Kind.PRACTICE_GOALS_SET, by, concepts=sorted(concept.pk for concept in concepts))
     notify_learners(classroom)
 
@@ -56,7 +56,7 @@ def create_quiz(
     met = set(Exercise.objects.filter(learner__classroom=classroom).values_list("item", flat=True))
     for concept in concepts:
         written = items_for(classroom).filter(concept=concept).exclude(pk__in=chosen)
-        # One that someone has met in practice is a last resort, since a second meeting is no evidence.
+        # An item that a learner has seen is a last resort, since a repeat is no evidence of mastery.
         drawn = [item for item in written if not (concept.generator and item.pk in met)]
         drawn = sorted(drawn, key=lambda item: (item.pk in met, item.pk))[:per_concept]
         while concept.generator and len(drawn) < per_concept:

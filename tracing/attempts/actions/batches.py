@@ -65,7 +65,7 @@ def fail_batches(batches: QuerySet[ImportBatch], problems: list[str] | None = No
 
 @transaction.atomic
 def remove_added_learners(batch: ImportBatch) -> None:
-    """For an import that failed or was undone. One who has been given a team, a card or the like stays."""
+    """Remove a failed or undone import's new learners, except any who have since gained records."""
     classroom = events.lock(batch.classroom)
     if is_importing(classroom):  # That import may be about to write their answers.
         return
@@ -87,7 +87,7 @@ def discard_unfinished() -> None:
 
 
 def _abandoned() -> QuerySet[ImportBatch]:
-    """An upload that crashed is not among them: its job resumes it."""
+    """Stalled batches, except uploads: an upload's job resumes it after a crash."""
     return ImportBatch.objects.filter(queued_rows=None, touched_at__lt=timezone.now() - ABANDONED_AFTER)
 
 
@@ -106,7 +106,7 @@ def _interrupted() -> str:
 
 @transaction.atomic
 def _set_sequences_aside(batch: ImportBatch, count: int) -> int:
-    """Returns the first. One spare number keeps `last_sequence` new even for an empty batch."""
+    """Reserve sequence numbers and return the first. A spare makes `last_sequence` change even for none."""
     first = last_sequence(events.lock(batch.classroom)) + 1
     _update(batch, status=Status.WRITING, last_sequence=first + count)
     return first

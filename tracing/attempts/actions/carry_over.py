@@ -46,7 +46,7 @@ def carry_over(
 
 
 def _carry_chosen_concepts(classroom: Classroom, curriculum: Curriculum) -> None:
-    """Those that the teacher chose for practice or named in a paper test."""
+    """Move the practice goals and paper tests' concepts to their counterparts in the new curriculum."""
     goals = Concept.objects.filter(practice_goals__classroom=classroom)
     chosen = set(counterparts_in(curriculum, goals).values())
     classroom.practice_goals.all().delete()
@@ -59,7 +59,7 @@ def _carry_chosen_concepts(classroom: Classroom, curriculum: Curriculum) -> None
 
 
 def _carry_questions(classroom: Classroom, curriculum: Curriculum, by: User | None) -> None:
-    """A copy's items take the originals' place, so that none is new to a learner or gives a quiz away.
+    """Point quizzes and exercises at the new curriculum's copies, so that seen items still count as seen.
 
     A quiz goes on asking any item that the new curriculum lacks.
     """

@@ -1,4 +1,4 @@
-"""Two learners' answers become one history."""
+"""Merging two learners' answers into one history."""
 
 from collections import Counter
 from typing import Any

@@ -151,7 +151,7 @@ def read(sheet: Sheet, reading: Reading) -> Layout:
 
 
 def _sheet_under(header: Header) -> Sheet | None:
-    """None unless marks stand under this row, so that a plain file which lacks a column is told so."""
+    """The mark sheet under this header row, or None, so that a plain file gets its own error message."""
     headings = dict(enumerate(map(clean, header.cells)))
     keys = {at: heading_key(heading) for at, heading in headings.items()}
     if not _keys(plain.SKILL.headings, plain.ITEM.headings).isdisjoint(keys.values()):
@@ -261,7 +261,7 @@ def _is_a_learner(row: Row, sheet: Sheet, marks: dict[int, str]) -> bool:
     """Not a row of totals, an answer key or a remark."""
     labels = {heading_key(row[str(at)]) for at in sheet.label_columns}
     if labels & _KEY_ROW:
-        # Under a key with an X in it, a pupil's X may be the right answer.
+        # If the answer key has an X in it, a pupil's X may be an answer and not a mark.
         if not all(map(parse_correct, filter(is_score, marks.values()))):
             raise CellError(
                 _("With an answer key, the cells may be answers, not marks; if they are marks, delete it.")

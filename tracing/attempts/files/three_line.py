@@ -79,7 +79,7 @@ def read(start: Start, reading: Reading) -> Layout:
 
 
 def _give_codes(reading: Reading, prefix: str) -> None:
-    """The first learner of a training file is not the first of its test file, so codes depend on content."""
+    """Prefix codes with a digest of the file, so that learner 1 of two different files is two learners."""
     for index, (line, number, *answer) in enumerate(reading.rows):
         reading.rows[index] = AttemptRow._make((line, intern(prefix + number), *answer))
     message = _(

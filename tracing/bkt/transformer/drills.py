@@ -1,7 +1,7 @@
-"""Simulated runs of like answers, which hold the network to what teachers expect of mastery.
+"""Simulated runs of all-right or all-wrong answers, which train mastery to move as teachers expect.
 
-Real logs have few long runs on most skills, and nothing else would stop the network from calling
-a skill half learnt after ten wrong answers.
+Real logs have few long runs on most skills, and nothing else would stop the network from calling a skill
+half learnt after ten wrong answers.
 """
 
 from dataclasses import replace
@@ -14,7 +14,7 @@ from tracing.bkt.interface import NO_ITEM, Answers, Floats
 from tracing.bkt.transformer.inputs import Batch, Runs
 
 DRILLS = 4000
-RUN = 7  # From this many like answers on, mastery has to be past its mark.
+RUN = 7  # After this many equal results in a row, mastery must be past its threshold.
 LONGEST_RUN = 12
 LONGEST_LEAD_IN = 16
 MASTERED = 0.92

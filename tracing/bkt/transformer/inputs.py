@@ -21,7 +21,7 @@ WHOLE = 2**40
 LEARNER_SPANS = (1, 2, 5, 15, 50, WHOLE)
 SKILL_SPANS = (1, 2, 3, 6, 15, WHOLE)
 ITEM_SPANS = (1, WHOLE)
-ITEM_EASE = 0  # The first column, of the features as of the item table.
+ITEM_EASE = 0  # The first column of both the features and the item table.
 # The item, the skill, two for each span, three counts and four gaps.
 FEATURES = ITEM_COLUMNS + 1 + 2 * len(LEARNER_SPANS + SKILL_SPANS + ITEM_SPANS) + 3 + 4
 # With fewer answers than this, an item's own embedding would only memorise them.
@@ -182,7 +182,7 @@ class Catalogue:
         return int(self.item_embedding[-1])
 
     def read(self, answers: Answers, item_rows: Floats | None = None) -> Log:
-        """Training answers bring `item_rows` of their own, because the catalogue's have seen them."""
+        """Encode answers. Training passes out-of-fold `item_rows`, since the item table would leak them."""
         # Unseen skills get numbers past the catalogue's, so that their histories stay apart.
         spare = enumerate(answers.skills, start=len(self.skills))
         skill = np.array([self.skills.get(name, number) for number, name in spare], np.int64)[answers.skill]

@@ -17,7 +17,7 @@ from tracing.bkt.transformer.inputs import FEATURES, ITEM_EASE, Batch
 
 ROPE_BASE = 1000.0
 LOWEST = 1e-4
-# Short of a half by enough to survive rounding. Capping learn and forget too keeps evidence from reversing.
+# Just under 0.5, to survive rounding. With learn and forget capped too, evidence never acts in reverse.
 HIGHEST = Parameters(prior=0.999, learn=0.499, forget=0.499, guess=0.499, slip=0.499)
 
 

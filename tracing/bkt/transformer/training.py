@@ -56,7 +56,7 @@ def train(
             if step % DRILL_EVERY == 0:
                 drill = drills.batch(next(drill_groups), device)
                 total = total + config.drill_weight * shortfall(student(drill).p_know, drill)
-            optimiser.step(total, _pace(step, steps))
+            optimiser.step(total, _rate_factor(step, steps))
             step += 1
             with torch.no_grad():
                 for mean, weight in zip(average.parameters(), student.parameters(), strict=True):
@@ -129,8 +129,8 @@ class _Optimiser:
         self.muon.step(pace * self.config.muon_rate)
 
 
-def _pace(step: int, steps: int) -> float:
-    """The share of the full learning rate: a short climb, then a straight descent."""
+def _rate_factor(step: int, steps: int) -> float:
+    """The learning rate's multiplier: a short warm-up, then linear decay."""
     return min((step + 1) / (WARM_UP * steps + 1), 1 - 0.9 * step / steps)
 
 

@@ -117,7 +117,7 @@ def _check_options(*, model: str, preset: str | None, seed: int, threads: int | 
 
 
 def _check_output(path: Path, inputs: tuple[Path, ...]) -> None:
-    """Before the fit, which can take minutes."""
+    """Called before the fit, which can take minutes."""
     try:
         if path.is_dir() or not path.parent.is_dir():
             raise CommandError(f"Cannot write {path}: name a file in a folder that exists.")

@@ -37,7 +37,7 @@ class Command(ProductCommand):
         )
         for warning in batch.warnings():
             self.warn(warning)
-        # Where every learner is new, none of them is a surprise.
+        # List the new learners, since one may be a mistyped code, unless the whole class is new.
         if 0 < len(batch.added_learners) < batch.classroom.learners.count():
             added = batch.classroom.learners.filter(pk__in=batch.added_learners)
             self.warn(name_new_learners(added.values_list("code", flat=True)))

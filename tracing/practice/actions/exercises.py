@@ -1,5 +1,3 @@
-"""A learner's exercises: served and answered."""
-
 import random
 from contextlib import suppress
 
@@ -37,7 +35,7 @@ DRAWS_FOR_A_NEW_QUESTION = 12
 def start_turn(team: Team, learner: Learner) -> None:
     require_allowed(team.classroom, Activity.PRACTICE)
     events.lock(team.classroom)
-    learner.exercises.filter(is_current=True, is_over=True).update(is_current=False)  # Read last turn.
+    learner.exercises.filter(is_current=True, is_over=True).update(is_current=False)  # Move on.
     events.record(team.classroom, Kind.TURN_STARTED, team, learner=learner.pk)
 
 
@@ -52,7 +50,7 @@ def current_exercise(learner: Learner, *, focus: int | None = None) -> Exercise 
             return exercise
         untried = learner.exercises.filter(is_current=True, tries=0)
         untried.filter(NOTHING_KEPT).delete()
-        untried.update(quiz_question=None)  # Kept for what was typed; its quiz may ask the question again.
+        untried.update(quiz_question=None)  # Holds screened text, so stays. Its quiz may ask again.
         learner.exercises.filter(is_current=True).update(is_current=False)
         if question := quiz_questions_due(learner).first():
             assert question.item is not None  # Only paper questions lack one, and they are never due.
@@ -65,11 +63,11 @@ def answer_exercise(exercise: Exercise, typed: str | None, *, try_number: int) -
     """Grade a try; None gives up. A repeated request, whose `try_number` is spent, changes nothing."""
     if typed is not None:
         typed = accept_text(typed, limit=MAX_TYPED_LENGTH, if_empty=_("Write your answer first."))
-        # Apart from grading, which refuses whatever is not an answer and would roll an alert back.
+        # Stored before grading, which refuses text that is not an answer and would roll back the alert.
         if not (screening := screen_text(typed)).is_clear:
             _keep_for_teacher(exercise, typed, screening)
         if screening.distress:
-            with suppress(Refusal):  # A call for help is not met with "write one number".
+            with suppress(Refusal):  # A pupil in distress must not be told to "write one number".
                 _grade_try(exercise, typed, try_number)
             return
     _grade_try(exercise, typed, try_number)
@@ -77,7 +75,7 @@ def answer_exercise(exercise: Exercise, typed: str | None, *, try_number: int) -
 
 @transaction.atomic
 def _keep_for_teacher(exercise: Exercise, typed: str, screening: Screening) -> None:
-    """Later words join the earlier ones, so that they never hide a call for help."""
+    """Append flagged or unscreened text, so that later words never overwrite a call for help."""
     events.lock(exercise.learner.classroom)
     row = Exercise.objects.filter(pk=exercise.pk).first()
     if row is None or typed in row.call_for_help.splitlines():
@@ -124,7 +122,7 @@ def _grade_try(exercise: Exercise, typed: str | None, try_number: int) -> None:
     exercise.tries, exercise.is_solved = try_number, is_right
     exercise.is_over = is_right or typed is None or try_number >= _tries_allowed(exercise)
     _save_new_text(exercise)
-    if not (try_number == 1 and exercise.attempt):  # A new attempt has logged and announced itself.
+    if not (try_number == 1 and exercise.attempt):  # A new attempt has already been logged and published.
         events.record(
             learner.classroom, Kind.EXERCISE_REPEATED, learner, exercise=exercise.pk, right=is_right
         )
@@ -147,7 +145,7 @@ def fresh_item(concept: Concept, seen: set[int], rng: random.Random) -> Item:
 
 
 def _still_current(learner: Learner, focus: int | None) -> Exercise | None:
-    """An untried exercise gives way to a quiz, to its quiz's closing, and to a concept asked for."""
+    """The exercise on screen. An untried one is dropped if a quiz opens or closes, or the focus changes."""
     on_screen = learner.exercises.filter(is_current=True)
     exercise = on_screen.select_related("item__concept", "quiz_question__quiz").first()
     if exercise is None or (exercise.item.is_retired and not exercise.is_over):
@@ -185,5 +183,5 @@ def _tries_allowed(exercise: Exercise) -> int:
 
 
 def _label(item: Item) -> str:
-    """A generator's questions are nearly all asked once, so for learning difficulty they count as one."""
+    """All of a generator's items share one label, since each is asked too rarely to learn its difficulty."""
     return item.generator or f"item {item.pk}"

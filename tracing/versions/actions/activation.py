@@ -93,7 +93,7 @@ def make_default(version: ModelVersion) -> None:
         version.curriculum.model_versions.filter(is_default=True).update(is_default=False)
         version.is_default = True
         version.save(update_fields=["is_default"])
-    # Recording waits for each classroom's answers in flight, which the second catch-up then sees.
+    # Recording locks each classroom, so it waits for answers being stored. The next catch-up sees those.
     classrooms = _classrooms_on(version)
     for classroom in classrooms:
         events.record(classroom, Kind.MODEL_VERSION_REFITTED, None, version=version.pk)

@@ -40,7 +40,7 @@ def study_sign_ins() -> list[tuple[str, str]]:
 
 
 def _account(username: str, *, is_staff: bool = False) -> User:
-    """Eighty random bits need little stretching, and Django hashes them in full at the first sign-in."""
+    """Few hash iterations suffice for 80 random bits, and Django upgrades the hash at the first sign-in."""
     hasher = PBKDF2PasswordHasher()
     password = hasher.encode(generated_password(username), hasher.salt(), iterations=10_000)
     return User.objects.create(username=username, password=password, is_staff=is_staff)

@@ -28,7 +28,7 @@ class Command(ProductCommand):
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *, file: Path, replace: bool, **options: Any) -> None:
-        connect_directly(timeout_seconds=10)  # A pool's spare connections would pass for a server's.
+        connect_directly(timeout_seconds=10)  # A pool's idle connections would look like a running server.
         restored = restore(file, replace=replace)
         # An older release's backup is left for that release to use, unless it would show erased text again.
         if restored.needs_upgrade and holds_text_erased_since(restored.manifest.made_at):

@@ -1,5 +1,3 @@
-"""Decisions on prompts and answers."""
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 

@@ -1,5 +1,3 @@
-"""Running the lesson and the room."""
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 

@@ -88,7 +88,7 @@ def portfolios(request: HttpRequest, classroom: Classroom, team_number: int | No
 @require_safe
 @teacher_required
 def connections(request: HttpRequest, classroom: Classroom) -> HttpResponse:
-    """Devices by team number. The desk polls this, so that comings and goings redraw nothing else."""
+    """Connected devices by team number. The desk polls this, so that connections do not redraw it."""
     return JsonResponse({team.number: presence.device_count(team.topic) for team in classroom.teams.all()})
 
 
