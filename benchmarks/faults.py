@@ -1,4 +1,4 @@
-"""Crashes TutorGate in mid-lesson, over and over, and checks that nothing is lost. See docs/faults.md.
+"""Crashes TutorGate in mid-lesson, over and over, and checks that nothing is lost. See docs/benchmarks.md.
 
     python benchmarks/faults.py [--mode scaled] [--seed N] [--json]
 

@@ -2,7 +2,7 @@
 
     scripts/with-services python benchmarks/scaled_memory.py [--answers N] [--training-seconds S]
 
-One web process and a worker for each queue serve a simulated school. docs/scaling.md gives the method.
+One web process and a worker for each queue serve a simulated school. docs/benchmarks.md gives the method.
 """
 
 import argparse

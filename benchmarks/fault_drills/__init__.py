@@ -1,1 +1,1 @@
-"""The parts of `benchmarks/faults.py`. docs/faults.md describes the method."""
+"""The parts of `benchmarks/faults.py`. docs/benchmarks.md describes the method."""

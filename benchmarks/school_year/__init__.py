@@ -1,1 +1,1 @@
-"""One simulated school year beside ten. See docs/large-data.md."""
+"""One simulated school year beside ten. See docs/benchmarks.md."""

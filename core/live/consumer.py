@@ -17,6 +17,8 @@ from core.live.publisher import publisher
 from core.live.updates import Subject, Watcher, subjects_of
 
 SHORTEST_HEARTBEAT_SECONDS = 1
+# The only message that a page ever sends is its heartbeat.
+MAX_INCOMING_BYTES = 1024
 
 
 class LiveConsumer(AsyncWebsocketConsumer):
@@ -61,6 +63,9 @@ class LiveConsumer(AsyncWebsocketConsumer):
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         """Repeat the revision that the page was last sent. With no reply, it drops the socket and polls."""
+        if len(text_data or bytes_data or "") > MAX_INCOMING_BYTES:
+            await self.close()
+            return
         if time.monotonic() - self._last_heartbeat < SHORTEST_HEARTBEAT_SECONDS:
             return
         self._last_heartbeat = time.monotonic()

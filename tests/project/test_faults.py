@@ -1,4 +1,4 @@
-"""The fault harness's short run. It sets no time limits; the full run is in docs/faults.md."""
+"""The fault harness's short run. It sets no time limits; the full run is in docs/benchmarks.md."""
 
 import json
 import subprocess

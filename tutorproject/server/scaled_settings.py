@@ -1,4 +1,4 @@
-"""The settings that differ once REDIS_URL is set. docs/scaling.md gives the reasoning."""
+"""The settings that differ once REDIS_URL is set. docs/operators/scaling.md gives the reasoning."""
 
 from importlib.util import find_spec
 from typing import Any

@@ -1,4 +1,4 @@
-"""How a web process differs from a command. docs/performance.md gives the figures."""
+"""How a web process differs from a command. docs/benchmarks.md gives the figures."""
 
 import asyncio
 import gc
