@@ -16,7 +16,7 @@ class Kind(EventKind):
 
 
 def record_verdict(answer: Answer, verdict: Verdict) -> None:
-    """Part of the transaction that stores the answer, whose lease makes it happen once."""
+    """Call it in the transaction that stores the answer, so that the job's lease prevents a duplicate."""
     first, shown = verdict.first.findings, verdict.shown.findings
     AnswerGuard.objects.create(
         answer=answer,

@@ -1,4 +1,4 @@
-"""Keeps the model from doing the teacher's job. It retries once and records; it never blocks an answer."""
+"""Checks an answer for asking back or giving advice. It retries once and records, but never blocks."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ def retry_instruction() -> str:
 
 
 def check(first: Draft, ask_again: Callable[[], Draft | None]) -> Verdict:
-    """The retry is shown only if it is a whole answer, and a better one."""
+    """Retry a draft that has findings. The retry is shown only if it is complete and better."""
     if first.findings.is_clean:
         return Verdict(first, first, AnswerGuard.Retry.NOT_NEEDED)
     second = ask_again()

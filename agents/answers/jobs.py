@@ -90,7 +90,7 @@ def _ask(answer: Answer) -> Draft:
 
 
 def _ask_again(answer: Answer, first: ModelCall) -> Draft | None:
-    """One more call, in the format that worked. Whatever stops it, the pupils get the first answer."""
+    """Retry in the format that worked. None if the call is refused, so pupils get the first answer."""
     try:
         call = _call(
             answer,
@@ -113,7 +113,7 @@ def _call(answer: Answer, **instructions: Any) -> ModelCall:
 
 
 def _read(call: ModelCall, count: int) -> Draft:
-    """A reply that does not fit its schema has no texts."""
+    """Parse a reply into a draft, which has no texts if the reply does not fit its schema."""
     if call.response_schema:
         return Draft(call, options.read_structured(call.reply, count) or [], Answer.Shape.STRUCTURED)
     if count > 1 and (texts := options.read_numbered(call.reply)):

@@ -23,7 +23,7 @@ def usable_libraries(classroom: Classroom) -> QuerySet[Library]:
 
 
 def known_libraries(classroom: Classroom) -> QuerySet[Library]:
-    """Those that it may use now, or once could. Of any other, its pupils learn nothing."""
+    """Libraries that the classroom may use now or once could. Its pupils are told of no others."""
     return Library.objects.filter(
         Q(pk__in=libraries_open_to(classroom))
         | Q(pk__in=classroom.former_libraries.all())
@@ -37,7 +37,7 @@ def require_usable(library: Library, classroom: Classroom) -> None:
 
 
 def threads_of(owner: Team | Learner) -> QuerySet[Thread]:
-    """A team's conversations are not its members', nor theirs the team's."""
+    """The owner's conversations. A team and its members do not see each other's."""
     return owner.threads.filter(library__in=usable_libraries(owner.classroom))
 
 
@@ -46,5 +46,5 @@ def threads_taught_by(user: User) -> QuerySet[Thread]:
 
 
 def trial_questions_of(user: User) -> QuerySet[TrialQuestion]:
-    """Their answers quote a library, so they close with it."""
+    """The user's trial questions, only in libraries that she can still read, as answers quote them."""
     return user.trial_questions.filter(library__in=libraries_of(user))

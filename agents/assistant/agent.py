@@ -68,7 +68,7 @@ class State(TypedDict, total=False):
 def run_agent(
     inquiry: Inquiry, question: str, focus: Focus, memory: Memory, history: Sequence[Exchange]
 ) -> Answer:
-    """An answer whose every claim has passed its checks or given way to its quote, or `Rejected`."""
+    """Run the agent. A claim that fails its checks is replaced by its quote. May raise `Rejected`."""
     if inquiry.is_private:
         raise Rejected(
             Fallback.UNSCREENED if inquiry.turn and not inquiry.turn.is_flagged else Fallback.FLAGGED
@@ -105,7 +105,7 @@ def run_agent(
 def think(state: State) -> State:
     task, inquiry = state["task"], state["task"].inquiry
     if Turn.objects.filter(pk__in=task.turns).exclude(redacted_at=None).exists():
-        raise Rejected(Fallback.FLAGGED)  # Erased meanwhile, so not to be sent again.
+        raise Rejected(Fallback.FLAGGED)  # The question was erased meanwhile.
     inquiry.report(Turn.Activity.THINKING)
     offered = [*(each.tool() for each in task.tools.values()), FinalAnswer.tool()]
     try:
@@ -215,7 +215,7 @@ def _checked(reply: Message, task: Task) -> Answer:
 
 
 def _require_harmless(answer: Answer, inquiry: Inquiry) -> None:
-    """The documents' own words are the teacher's choice, and can always stand in for the model's."""
+    """Screen the model's own wording. Quotes are not screened, as the teacher chose the documents."""
     if own_words := "\n".join(claim.text for claim in answer.claims if not claim.is_quote):
         screening = screen_model_words(own_words, profile_for(inquiry.classroom).provider)
         if not screening.is_clear:
@@ -224,7 +224,7 @@ def _require_harmless(answer: Answer, inquiry: Inquiry) -> None:
 
 
 def _memory_after(answer: Answer, task: Task) -> Memory:
-    """The pupil goes on from what the answer named, in its order."""
+    """The memory for the next turn: the subject, or the list of subjects in the order cited."""
     found = (task.evidence.subject_with(source.document_id) for source in answer.sources)
     cited = list({each.title: each for each in found if each}.values())
     if task.focus.surveyed and len(cited) > 1 and not task.focus.is_chosen:

@@ -1,4 +1,4 @@
-"""An answer as a value, whoever wrote it."""
+"""The data classes of an answer, whether a chat model or code wrote it."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -9,7 +9,7 @@ from agents.models import Turn
 
 @dataclass(frozen=True)
 class Source:
-    """A document's own words, and where they stand."""
+    """A verbatim quote and its location in a document."""
 
     document_id: int
     file: str
@@ -21,7 +21,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Layout:
-    """How a page sets a claim out: a line that leads in, then a table or a list."""
+    """How a page lays out a claim: a lead-in line, then a table or a list."""
 
     lead: str = ""
     # Without column headings, the first cell of each row is its label.

@@ -12,5 +12,5 @@ def from_arithmetic(done: arithmetic.Calculation) -> Calculation:
 
 
 def in_a_sentence(done: Calculation) -> str:
-    """The result, with what it was worked out for."""
+    """The result as text. A savings result is preceded by the inputs that it was calculated from."""
     return f"{done.understood[0]}: {done.result}" if done.tool == "savings" else done.result

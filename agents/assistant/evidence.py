@@ -25,7 +25,7 @@ class Rejected(Exception):
 
 
 def as_data(value: Any) -> str:
-    """JSON inside a tag that nothing in it can close."""
+    """JSON in a <data> tag. `<` is escaped, so that the content cannot close the tag."""
     text = json.dumps(value, ensure_ascii=False).replace("<", "\\u003c")
     return f"<data>{text}</data>"
 
@@ -34,7 +34,7 @@ def as_data(value: Any) -> str:
 class Evidence:
     # The pupil's own words in this conversation.
     said: list[str]
-    # What those words give a savings calculation, as in `Memory.figures`.
+    # The savings figures that the pupil has given, as in `Memory.figures`.
     figures: dict[str, str] = field(default_factory=dict)
     passages: dict[str, Hit] = field(default_factory=dict)
     subjects: list[Subject] = field(default_factory=list)

@@ -54,7 +54,7 @@ _RIGHT_BEFORE = {
     Bound.UNDER: r"\b(?:under|below|(?:less|fewer|younger) than)",
     Bound.OVER: r"\b(?:over|above|(?:more|older) than)",
 }
-# These may stand further off, as in "최소 가입 금액은 1만원".
+# Words for a bound that need not be next to their number, as in "최소 가입 금액은 1만원".
 _LABELS = {
     Bound.AT_MOST: r"최대|최고|최장|\b(?:max(?:imum)?|highest|best)\b",
     Bound.AT_LEAST: r"최소|최저|최단|적어도|\b(?:min(?:imum)?|lowest)\b",
@@ -106,7 +106,7 @@ def check_figures(text: str, source: str) -> str | None:
         if not same and not (figure[0] == Measure.NUMBER and figure[1] in hours):
             return f"{written} is not in its source."
         bounds = {each.bound for each in same}
-        # Where the source sets none, as in "정원 12명", the support model judges the sentence's.
+        # If the source has no bound, as in "정원 12명", the support model judges the sentence's bound.
         if bound and any(bounds) and bound not in bounds:
             return f"Its source does not say {bound} {written}."
         if not bound and bounds and None not in bounds:
@@ -115,7 +115,7 @@ def check_figures(text: str, source: str) -> str | None:
 
 
 def spelt_alike(source: str, sentence: str) -> tuple[str, str]:
-    """The support model cannot tell that 1시 is 13:00, or that 2만 3천 원 is 23,000원."""
+    """Spell equal times and amounts alike in both: the support model cannot tell that 1시 is 13:00."""
     source, sentence = _in_digits(source), _in_digits(sentence)
     times = list(times_in(source))
     for time in reversed(list(times_in(sentence))):
@@ -153,7 +153,7 @@ def _labels_in(text: str) -> list[Bound]:
 
 
 def is_among(figure: Figure, known: Iterable[Figure]) -> bool:
-    """A table may leave the unit to its heading, and a sentence may leave it out; but it may not change."""
+    """Whether the figure is known. One side may omit the unit, but two units must not differ."""
     unit, value = figure
     is_bare_rate = unit == Measure.RATE and value.denominator > 1
     is_large_sum = unit == Measure.MONEY and value >= 1000

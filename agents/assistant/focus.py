@@ -42,9 +42,9 @@ _PRODUCTS = re.compile(
 _BETWEEN = re.compile(
     r"(?:이?랑|[과와]|하고|보다)(?= )|,| (?:and|or|with|than|to|vs\.?|versus) ", re.IGNORECASE
 )
-# What follows the last name in a comparison would read as a request for a list.
+# The end of a comparison, after its last name. It is cut, or it would read as a request for a list.
 _TAIL = re.compile(r"(?<=\w) ?중(?:에서?|에는)? .*|^(?:which|what)\b.*", re.IGNORECASE)
-# After a bank's name: it is only where the money comes from or goes.
+# After a bank's name, these show that the bank is only a means of payment, and not the subject.
 _AS_A_MEANS = re.compile(r"(?:은행|뱅크)? ?(?:계좌|카드|앱|으?로|account|card|app)")
 
 
@@ -55,9 +55,9 @@ class Focus:
     findings: Findings
     subject: Subject | None
     surveyed: bool
-    # Whether the pupil named the subject or carried it on, rather than the search coming upon it.
+    # True if the pupil named the subject or continued with it; False if only the search suggested it.
     is_chosen: bool = True
-    # "It" after a list was taken for the list's first, which the answer should say.
+    # True if "it" after a list was taken to mean the first entry. The answer should say so.
     is_assumed: bool = False
     # Accounts that the question weighs against each other.
     compared: list[Subject] = field(default_factory=list)
@@ -72,7 +72,7 @@ class Focus:
 def focus_on(
     inquiry: Inquiry, question: str, memory: Memory, *, last_answer: str = "", is_calculation: bool = False
 ) -> Focus:
-    """A name or a place in the last list settles the subject. Otherwise the best answer does."""
+    """Choose the subject: by name or position in the last list, or else by the best search result."""
     if asks_to_compare(question) and len(compared := _compared(inquiry, question, memory)) > 1:
         return replace(_survey(inquiry, _POINTER.sub(" ", question)), subject=None, compared=compared)
     if picked := _picked(question, memory.listed):
@@ -90,7 +90,7 @@ def focus_on(
             if named[1:]
             else _survey(inquiry, rest)
         )
-    if points_back:  # Then only a whole title names something else.
+    if points_back:  # With a word like "it", only a full title changes the subject.
         named = [each for each in named if joined(each.title) in joined(question)]
     is_named = any(_is_same(each, subject) for each in named)
     if named and (not is_named or _INSTEAD.search(question)):
@@ -118,9 +118,10 @@ def _better_of_both(
 
 
 def _unless_answered_elsewhere(inquiry: Inquiry, follow_up: Focus, *, points_back: bool) -> Focus:
-    """An account's papers are long enough to half answer anything, so they get no head start over a notice.
+    """Leave the current account if a document that is not about an account answers better.
 
-    But one account's terms must not answer a question about another's.
+    Account terms are long enough to partly match any question, so they are not favoured over a notice. A
+    follow-up never moves to another account this way.
     """
     fresh, own = _survey(inquiry, follow_up.question), follow_up.findings
     if fresh.findings.asks_which and not points_back:
@@ -135,7 +136,7 @@ def _unless_answered_elsewhere(inquiry: Inquiry, follow_up: Focus, *, points_bac
 
 
 def _compared(inquiry: Inquiry, question: str, memory: Memory) -> list[Subject]:
-    """Each side is a name, a place in the list, or the current subject."""
+    """The accounts to compare, each given by name, by position in the list, or as the current subject."""
     sides: list[Subject] = []
     parts = _BETWEEN.split(question)
     for part in parts if len(parts) > 1 else []:

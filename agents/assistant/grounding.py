@@ -38,7 +38,7 @@ class Cited(NamedTuple):
 
     @property
     def source(self) -> Source:
-        """An item's quote starts at the words that lead into its list, which give it its meaning."""
+        """The citation. A list item's quote starts at the list's lead-in, which it needs to make sense."""
         first = self.excerpts[0]
         above = reversed(self.hit.neighbours[: self.hit.neighbours.index(first)])
         lead = next((each for each in above if each.leads_in), first) if first.form == Form.ITEM else first
@@ -47,7 +47,7 @@ class Cited(NamedTuple):
 
 @dataclass(frozen=True)
 class Checked:
-    """What is shown for one claim: itself, or else its quotes and the cause."""
+    """What is shown for one claim: the claim itself or, if it failed, its quotes and the cause."""
 
     claims: list[Claim]
     calculations: list[Calculation] = field(default_factory=list)
@@ -55,14 +55,14 @@ class Checked:
 
 
 def check(offered: OfferedClaim, evidence: Evidence, reader: Reader) -> Checked:
-    """Raises `Rejected` only when there is no quote to stand in for the claim."""
+    """Check a claim, falling back to its quotes. Raises `Rejected` if there are none to fall back to."""
     cited = [_find(quote, evidence) for quote in offered.citations]
     sources = tuple(dict.fromkeys(each.source for each in cited))
     if offered.calculation:
         done = evidence.calculations.get(offered.calculation)
         if done is None:
             raise Rejected(Fallback.UNSUPPORTED, f"There is no calculation {offered.calculation}.")
-        # In the model's words, the right figures could stand in the wrong roles.
+        # Code words the result, as the model could attach a correct figure to the wrong label.
         return Checked([Claim(in_a_sentence(done), sources)], [done])
     text = " ".join(offered.text.split())
     if not cited:
@@ -81,7 +81,7 @@ def check(offered: OfferedClaim, evidence: Evidence, reader: Reader) -> Checked:
 
 
 def is_supported(reader: Reader, source: str, text: str) -> bool:
-    """By the same checks, of a source that is given as text or Markdown and cited whole."""
+    """Whether a text or Markdown `source`, cited whole, supports `text` by the checks that claims get."""
     premises = [
         premise
         for each in chunking.split(markdown.blocks_in(source))
@@ -122,7 +122,7 @@ def _places_holding(quote: str, hit: Hit) -> list[int]:
 
 
 def _check_names(text: str, premises: list[Premise], evidence: Evidence) -> None:
-    """Two products' terms read alike, and the support model may overlook whose they are."""
+    """Reject a claim that names one product but cites another, which the support model may miss."""
     said = " ".join(map(" ".join, premises))
     for other in evidence.subjects:
         if spell(other.title) in spell(text) and spell(other.title) not in spell(said):
@@ -130,5 +130,5 @@ def _check_names(text: str, premises: list[Premise], evidence: Evidence) -> None
 
 
 def _squeezed(text: str) -> str:
-    """A PDF's spacing is not to be trusted, and a model copies a table's tabs as it likes."""
+    """Without spaces or bars, as a PDF's spacing is unreliable and models copy tables loosely."""
     return "".join(unicodedata.normalize("NFKC", text).casefold().replace("|", "").split())

@@ -58,7 +58,7 @@ class Inquiry:
         return [(subject_of(candidate), hit) for candidate, hit in ranked]
 
     def current(self, subject: Subject) -> Subject:
-        """With the newer versions of any documents that the teacher has replaced meanwhile."""
+        """The subject, plus any documents that have replaced its own since it was remembered."""
         documents, newer = list(subject.documents), subject.documents
         while newer := list(self.library.documents.filter(replaces__in=newer).values_list("pk", flat=True)):
             documents += [each for each in newer if each not in documents]

@@ -100,9 +100,9 @@ def summarise(lease: Lease) -> None:
     )
     if settings.GENERATOR == Provider.NULL or not (document := wanted.first()):
         return
-    if Reader(settings.READING_MODELS).lacks(Role.SUPPORT):  # It could not be checked.
+    if Reader(settings.READING_MODELS).lacks(Role.SUPPORT):  # A summary could not be checked.
         return
-    with _patient_with_rate_limits():
+    with _retrying_on_rate_limit():
         summary = write_summary(document)
     with transaction.atomic():
         lease.finish()
@@ -114,13 +114,13 @@ def summarise(lease: Lease) -> None:
 def embed(lease: Lease) -> None:
     document = Document.objects.filter(pk=lease.payload["document"], status=Status.READY).first()
     if document and vectors.uses_provider():
-        with _patient_with_rate_limits():
+        with _retrying_on_rate_limit():
             vectors.embed_document(document)
 
 
 @contextmanager
-def _patient_with_rate_limits() -> Iterator[None]:
-    """Any other failure ends the job at once: the document can be searched as it is."""
+def _retrying_on_rate_limit() -> Iterator[None]:
+    """Retry the job later on a rate limit. Other failures end it, as the document is searchable anyway."""
     try:
         yield
     except CallFailed as failure:

@@ -1,4 +1,4 @@
-"""Links in a document, which neither a chat model nor a pupil is handed."""
+"""Links in a document are removed before its text reaches a chat model or a pupil."""
 
 import re
 

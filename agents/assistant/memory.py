@@ -20,7 +20,7 @@ class Saver:
     oldest: int
     # Keys of `knowledge.library.savings.people.GROUPS`.
     groups: list[str] = field(default_factory=list)
-    # The pupil said "me" and no age, so these are the classroom's.
+    # True if the pupil gave no age, so the ages are the default for a classroom.
     is_assumed: bool = False
 
 
@@ -40,7 +40,7 @@ class Wish:
 
     @property
     def is_open(self) -> bool:
-        """Whether it asks for no more than a 적금 or a 예금."""
+        """Whether the wish has no criterion, except perhaps the kind of account (적금 or 예금)."""
         return self == Wish(kind=self.kind) and self.kind != "any_time"
 
 
@@ -53,14 +53,14 @@ class Memory:
     figures: dict[str, str] = field(default_factory=dict)
     # Whether the last turn gave such a calculation, or asked for something that it needs.
     is_calculating: bool = False
-    # What the last turn listed accounts by, if it did, so that "and for my grandmother?" lists them again.
+    # The criteria of the last turn's list, if any, so that "and for my grandmother?" can reuse them.
     wish: Wish | None = None
     # The last person whom accounts were wanted for, and what the pupil has said of their own age.
     saver: Saver | None = None
     pupil: Saver | None = None
 
     def moved_to(self, subject: Subject | None) -> Self:
-        """What was said about another product does not hold for this one, except the pupil's own money."""
+        """The memory for `subject`. On a change of subject, only the amount, kind and tax are kept."""
         figures = self.figures
         is_same = subject and self.subject and set(subject.documents) & set(self.subject.documents)
         if subject != self.subject and not is_same:

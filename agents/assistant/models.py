@@ -151,7 +151,7 @@ class Turn(Screened):
 
     @property
     def is_outdated(self) -> bool:
-        """Prefetch `citations__document` to ask this of many."""
+        """Whether a cited document is no longer current. For many turns, prefetch `citations__document`."""
         return any(citation.document_state != DocumentState.CURRENT for citation in self.citations.all())
 
     def erased_fields(self) -> dict[str, Any]:
@@ -195,7 +195,7 @@ class TrialQuestion(models.Model):
     question = models.TextField()
     language = models.CharField(max_length=2)
     state = models.CharField(max_length=10, choices=Turn.State, default=Turn.State.WAITING)
-    # What the next question needs to know. Until this one is answered, what the last one left.
+    # The memory for the next question. Until this one is answered, it is the previous question's.
     memory = models.JSONField(default=dict, blank=True)
     # The rest are as on a `Turn`, with the citations in the row itself.
     answer = models.TextField(blank=True)

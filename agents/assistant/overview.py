@@ -20,14 +20,14 @@ from knowledge.library.selectors import searchable
 OPENING = 200
 MOST_SECTIONS = 8
 
-# What is left of the question without its spaces. The chat's buttons ask in these words.
+# Matched against the question without its spaces. The chat's suggestion buttons use these words.
 _REQUEST = re.compile(
     r"(?:tellmeabout|whatis)?(?P<title>.*?)(?:about|(?:에[대관]해서?)?(?:알려|설명해)(?:줘요?|주세요))?"
 )
 
 
 def overview(focus: Focus) -> list[Claim]:
-    """None unless the question holds nothing but its subject's name."""
+    """The overview's claims. Empty unless the question only asks about its subject by name."""
     request = _REQUEST.fullmatch(joined(focus.question))
     if not (focus.chosen and request):
         return []

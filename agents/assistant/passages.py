@@ -15,7 +15,7 @@ _BULLET = re.compile(r"^[-–*•·∙▪■□◦●○◈ㅇ]\s*")
 
 
 def source_of(hit: Hit, excerpts: Sequence[Excerpt] = ()) -> Source:
-    """Of these neighbouring excerpts of the hit's passage, or else of the hit's own."""
+    """The source that spans these adjacent excerpts of the hit's passage (by default, the hit's own)."""
     first, last = (excerpts or hit.excerpts)[0], (excerpts or hit.excerpts)[-1]
     paragraph, quote = hit.paragraph and hit.paragraph + first.line, hit.text[first.start : last.end]
     return Source(
@@ -24,24 +24,24 @@ def source_of(hit: Hit, excerpts: Sequence[Excerpt] = ()) -> Source:
 
 
 def citable(source: Source) -> Source:
-    """Free of links, yet still word for word."""
+    """Cut the quote to its longest part without a link, so that it is still verbatim."""
     return replace(source, quote=max(LINK.split(source.quote), key=len).strip())
 
 
 def quoting(source: Source, *, title: str = "") -> Claim:
-    """On one line."""
+    """A claim that quotes the source on one line."""
     lines = (re.sub(r"\s*\t\s*", " · ", line.strip()) for line in without_links(source.quote).split("\n"))
     text = " / ".join(filter(None, lines))
     return Claim(f"{title}: {text}" if title else text, (citable(source),), is_quote=True)
 
 
 def set_out(hit: Hit, excerpts: Sequence[Excerpt] = ()) -> Iterator[Claim]:
-    """Sentences as they are, rows as a table, and items as a list, each under the words that lead into it."""
+    """Claims that quote sentences as prose, rows as a table and items as a list, with their lead-ins."""
     groups = [list(group) for _shape, group in groupby(_whole_items(hit, excerpts or hit.excerpts), _shape)]
     lead: list[Excerpt] = []
     for group in groups:
         if group[0].form in (Form.ITEM, Form.ROW):
-            layout = _layout(group, _prose(lead, hit) if lead else _what_it_stands_under(group[0], hit))
+            layout = _layout(group, _prose(lead, hit) if lead else _headings_and_label(group[0], hit))
             yield Claim(layout.text, (citable(source_of(hit, [*lead, *group])),), True, layout)
             lead = []
         else:
@@ -51,7 +51,7 @@ def set_out(hit: Hit, excerpts: Sequence[Excerpt] = ()) -> Iterator[Claim]:
 
 
 def _whole_items(hit: Hit, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
-    """An item's further sentences belong to it."""
+    """Join each list item with any further sentences on its line."""
     whole: list[Excerpt] = []
     for each in excerpts:
         if whole and (whole[-1].form, each.form, whole[-1].line) == (Form.ITEM, Form.SENTENCE, each.line):
@@ -68,11 +68,11 @@ def _shape(excerpt: Excerpt) -> object:
 
 def _prose(excerpts: Sequence[Excerpt], hit: Hit) -> str:
     lines = (" ".join(each.quote for each in line) for _line, line in groupby(excerpts, lambda e: e.line))
-    return without_links("\n".join(filter(None, [_what_it_stands_under(excerpts[0], hit), *lines])))
+    return without_links("\n".join(filter(None, [_headings_and_label(excerpts[0], hit), *lines])))
 
 
-def _what_it_stands_under(excerpt: Excerpt, hit: Hit) -> str:
-    """“Phones” is no answer without “Not allowed”. The answer names the title already."""
+def _headings_and_label(excerpt: Excerpt, hit: Hit) -> str:
+    """The excerpt's headings and label, less the title: “Phones” means nothing without “Not allowed”."""
     # A PDF's table often runs on for pages under one heading, and its rows have their own labels.
     is_labelled = hit.page and (excerpt.label or excerpt.cells)
     headings = takewhile(lambda each: each != excerpt.quote, () if is_labelled else excerpt.headings)

@@ -29,7 +29,7 @@ from knowledge.library.models import Library, Status
 def respond(
     inquiry: Inquiry, question: str, memory: Memory, history: Sequence[Exchange] = ()
 ) -> tuple[Answer, Focus]:
-    """In the active language. The focus holds the search that code made, whatever a model did afterwards."""
+    """Answer in the active language. The focus holds the initial search, not the model's later ones."""
     if is_courtesy(question):
         reply = _("I am glad to help. Ask me anything about these documents.")
         nothing = Findings([], None, [], answerable=False, asks_which=False)
@@ -63,7 +63,7 @@ def _from_the_documents(
         )
     fallback, hindrance = "", focus.findings.unjudged
     if not profile_for(inquiry.classroom).is_placeholder:
-        if cause := inquiry.reader.lacks(Role.SUPPORT):  # What cannot be checked is not worth asking for.
+        if cause := inquiry.reader.lacks(Role.SUPPORT):  # The model's answer could not be checked.
             fallback, hindrance = Turn.Fallback.UNCHECKED, cause
         else:
             try:
@@ -79,7 +79,7 @@ def _from_the_documents(
 
 
 def may_not_be_sent(question: str) -> bool:
-    """Of a teacher's own question. She has read it, so it does not wait for models that are away."""
+    """Whether screening flags a teacher's question. Unlike a pupil's, it may be sent unscreened."""
     has_provider = uses_provider() or not profile_for(None).is_placeholder
     return has_provider and screen_text(question, patience=UNHURRIED).is_flagged
 

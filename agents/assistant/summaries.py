@@ -17,7 +17,7 @@ from knowledge.library.search.orders import gives_orders, without_orders
 from knowledge.library.search.shelf import Shelf
 from knowledge.library.selectors import searchable
 
-# Documents state what matters first.
+# Only the start is summarised, as documents state what matters first.
 CHARACTERS_READ = 12_000
 MOST_SENTENCES = 8
 LONGEST_SENTENCE = 400

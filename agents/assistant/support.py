@@ -13,11 +13,11 @@ from knowledge.library.search.context import has_exception
 from knowledge.library.search.excerpts import Excerpt, Form, sentences_of
 from knowledge.library.search.text import fold
 
-# The model must be this sure that the source says it, and see almost no chance that it says otherwise.
-# docs/assistant.md tells how they were chosen.
+# A sentence needs at least this probability of entailment, and at most this probability of contradiction.
+# "The assistant" in docs/benchmarks.md tells how the thresholds were chosen.
 LEAST_ENTAILMENT = 0.65
 MOST_CONTRADICTION = 0.015
-# Up to this chance of a contradiction, it is only in doubt.
+# Up to this probability of contradiction, a sentence that fails is checked again, premise by premise.
 WAVERING = 0.5
 MOST_PARTS = 4
 
@@ -25,7 +25,7 @@ _POLITE_ENDING = re.compile("(?:[습입합]니다|이에요|[예어아해]요)$"
 
 
 class Premise(NamedTuple):
-    """A whole sentence, item or row, with any exception that follows it and all that it stands under."""
+    """A whole sentence, item or row, with any exception that follows it, and its title and section."""
 
     title: str
     section: str
@@ -33,7 +33,7 @@ class Premise(NamedTuple):
 
 
 def premises_of(excerpts: Sequence[Excerpt], title: str = "") -> list[Premise]:
-    """From neighbours in one passage. A heading only heads the others, unless it is all there is."""
+    """Premises from adjacent excerpts of one passage. Headings are only context, unless they are all."""
     body = [each for each in excerpts if each.form != Form.HEADING] or excerpts
     premises: list[Premise] = []
     for at, each in enumerate(body):
@@ -56,7 +56,7 @@ def check_support(reader: Reader, premises: Sequence[Premise], text: str) -> Non
 
 
 def _follows(reader: Reader, premises: Sequence[Premise], sentence: str) -> bool:
-    """A "not" about something else makes the model waver, so then each part is also read alone."""
+    """Whether the premises entail it. An unrelated "not" can mislead the model, so each is tried alone."""
     [whole] = reader.support([spelt_alike(_joined(premises), sentence)])
     if _is_sure(whole) or whole.contradiction > WAVERING:
         return _is_sure(whole)
@@ -68,7 +68,7 @@ def _follows(reader: Reader, premises: Sequence[Premise], sentence: str) -> bool
 
 
 def _is_a_copy(source: str, sentence: str) -> bool:
-    """The model is never quite sure of a short sentence, not even that it follows from itself."""
+    """Whether the sentence copies the source. The model scores short sentences low even then."""
     source, sentence = ("".join(fold(text).rstrip(".!").split()) for text in (source, sentence))
     return _POLITE_ENDING.sub("", source) == _POLITE_ENDING.sub("", sentence)
 

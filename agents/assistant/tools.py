@@ -105,7 +105,7 @@ class FinalAnswer(Arguments):
 
 
 def tools_for(focus: Focus) -> dict[str, type[LibraryTool]]:
-    """A follow-up keeps its subject, so it is offered no survey."""
+    """The tools to offer. A follow-up keeps its subject, so it gets no `Survey`."""
     tools: list[type[LibraryTool]] = [Search, Arithmetic]
     if focus.surveyed:
         tools.insert(0, Survey)

@@ -26,7 +26,7 @@ def notices(user: User) -> Iterator[Notice]:
 
     yield from _daily_caps(user)
     yield from langfuse_notices(user)
-    # An administrator hears of other people's classrooms once for the study, as its researchers do.
+    # Only classrooms that the user teaches. For the others, an administrator gets one notice per study.
     in_studies = Classroom.objects.filter(teachers=user).exclude(study=None)
     one_of_each = {classroom.study_id: classroom for classroom in in_studies}
     problems = {study: set_up_problem(profile_for(room), room) for study, room in one_of_each.items()}
@@ -36,7 +36,7 @@ def notices(user: User) -> Iterator[Notice]:
 
 
 def _daily_caps(user: User) -> Iterator[Notice]:
-    # Others have used nothing today, in any time zone, and have no cap of their own that could be zero.
+    # Only a classroom with a recent call, or with its own cap (which may be zero), can be at its cap.
     lately = ModelCall.objects.filter(classroom=OuterRef("pk"), created_at__gte=timezone.now() - LONGEST_DAY)
     watched = classrooms_of(user).filter(Exists(lately) | Q(daily_cap__isnull=False))
     for classroom, usage in usages_today(list(watched)).items():

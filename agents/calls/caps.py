@@ -34,7 +34,7 @@ class Usage:
 
     @property
     def is_cost_capped(self) -> bool:
-        """Without prices no cost adds up, so the cap matters only if it is already in reach."""
+        """Whether the cost cap matters: the model has prices, or today's cost is already near the cap."""
         return self._is_near_cost_cap or profile_for(self.cap.classroom).has_prices
 
     @property

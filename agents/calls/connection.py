@@ -19,7 +19,7 @@ def try_connection() -> None:
 
 
 def last_connection_test() -> ModelCall | None:
-    """Of the model that is configured now. A test of another model says nothing about this one."""
+    """The latest connection test of the model that is configured now."""
     profile = default_profile()
     tests = ModelCall.objects.filter(
         classroom=None,

@@ -1,4 +1,4 @@
-"""The one door to a language model. Every call through it is written down."""
+"""Every call to a provider's language model goes through here, and is recorded in the ledger."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -94,7 +94,7 @@ def call_model(
         messages=[{"role": "system", "content": request.system}, *map(_as_json, request.messages)],
         tools=[asdict(tool) for tool in tools],
     )
-    _make(
+    _send_and_record(
         call,
         lambda: complete(request),
         lambda reply: profile.cost_of(reply.input_tokens, reply.output_tokens),
@@ -118,11 +118,13 @@ def embed_texts(
         requested_model=model,
         messages=[_as_json(Message("user", text)) for text in texts],
     )
-    return list(_make(call, lambda: embed(model, texts), lambda _reply: None).vectors)
+    return list(_send_and_record(call, lambda: embed(model, texts), lambda _reply: None).vectors)
 
 
-def _make(call: ModelCall, send: Callable[[], Reply], cost_of: Callable[[Reply], Decimal | None]) -> Reply:
-    """Write the row, send, and write what came of it."""
+def _send_and_record(
+    call: ModelCall, send: Callable[[], Reply], cost_of: Callable[[Reply], Decimal | None]
+) -> Reply:
+    """Save the ledger row, make the call, and record its outcome."""
     call.step = current_step()  # Stored outside the transaction, which the cap may roll back.
     with transaction.atomic():
         if call.classroom and call.provider != Provider.NULL:

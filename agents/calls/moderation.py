@@ -18,7 +18,7 @@ SCHOOL_SUBJECTS = {"violence", "self-harm"}
 
 
 def moderation_model(provider: str) -> str | None:
-    """Only the provider that wrote a text is shown it again."""
+    """The moderation model to use, if any. A text is sent only to the provider that wrote it."""
     if provider != Provider.OPENAI or settings.MODERATION_MODEL.lower() == "off":
         return None
     is_openai_itself = settings.PROVIDERS["openai"]["base_url"].rstrip("/") in {"", DEFAULT_URLS["openai"]}

@@ -82,7 +82,7 @@ def write_requested_feedback(feedback: Feedback, lease: Lease) -> None:
     if lease.claim <= MASTERY_WAITS and mastery_is_behind(feedback.learner):
         lease.postpone(timedelta(seconds=lease.claim))
         return
-    # The command may have written this learner's feedback while the job waited.
+    # The `feedback` command may have written this learner's feedback while the job waited.
     overtaken = feedback.learner.feedback.filter(finished_at__gt=feedback.requested_at).exists()
     advice = None if overtaken and current_feedback(feedback.learner) else _run(feedback)
     with transaction.atomic():
@@ -113,7 +113,7 @@ def review_feedback(classroom: Classroom, pks: Iterable[int], *, approve: bool, 
 
 @transaction.atomic
 def set_policy(classroom: Classroom, *, needs_approval: bool, model_decides_level: bool, by: User) -> None:
-    """Giving up approval shows what was waiting for it. A withholding stays in force."""
+    """Turning approval off shows waiting feedback, except to learners whose feedback was withheld."""
     events.lock(classroom)
     choices = {"needs_approval": needs_approval, "model_decides_level": model_decides_level}
     FeedbackPolicy.objects.update_or_create(classroom=classroom, defaults=choices)

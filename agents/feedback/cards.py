@@ -41,7 +41,7 @@ class Standing(NamedTuple):
 
 @dataclass(frozen=True)
 class Progress:
-    """Live, and needing no feedback. The concept answered last comes first."""
+    """A learner's current progress, which needs no feedback. The concept answered last comes first."""
 
     answers: int
     standings: list[Standing]
@@ -62,7 +62,7 @@ class Card:
 
     @property
     def known(self) -> int | None:
-        """None after too few attempts, when a bar would look like a verdict."""
+        """Mastery in percent, or None if there are too few attempts to tell."""
         return None if self.row.level == Level.UNKNOWN else percent(self.row.p_know)
 
     @property
@@ -83,7 +83,7 @@ class Card:
         return self._related_by(Query.ADVANCED)
 
     def _related_by(self, query: Query) -> list[str]:
-        """The concepts that the text suggests or, failing those, the nearest."""
+        """Names of the related concepts that the text suggests or, if there are none, of the nearest."""
         related = self.row.related if self.row.query == query else []
         steps = [node for node in related if node["id"] in self.row.next_steps]
         return [node["name"] for node in steps or related[:MAX_SUGGESTED]]
@@ -109,5 +109,5 @@ def progress_of(learner: Learner, practisable: Mapping[str, Concept]) -> Progres
 
 
 def by_stage(cards: list[Card]) -> list[tuple[Stage, list[Card]]]:
-    """The pipeline's order already keeps each stage together."""
+    """Group the cards by stage. They are already sorted by it."""
     return [(stage, list(group)) for stage, group in groupby(cards, key=lambda card: card.stage)]

@@ -25,7 +25,7 @@ def explain(estimate: Estimate, level: str) -> str:
         Level.HIGH: _("This learner knows %(concept)s well."),
     }
     told = {"attempts"} if level == Level.UNKNOWN else {"attempts", "percent_known"}
-    # One more chance, the one that a teacher would weigh this level against.
+    # Each level also states the BKT parameter that helps a teacher most to interpret it.
     doubts: dict[str, str] = {
         Level.LOW: "percent_guess",
         Level.MID: "percent_learn",

@@ -47,7 +47,7 @@ class Diagnosis:
 
 @dataclass(frozen=True)
 class Evidence:
-    """A level with the graph's answer. `to_study` is the part of it that the learner should turn to now."""
+    """A level and its graph query's result. `to_study` is the part that the learner should study now."""
 
     estimate: Estimate
     level: str
@@ -70,7 +70,7 @@ class Evidence:
 
     @property
     def suggests_untested(self) -> bool:
-        """Too few answers say whether the learner lacks what is suggested."""
+        """Whether the learner has too few answers on a suggested concept to have a level."""
         return any(self.found_levels.get(node.pk) == Level.UNKNOWN for node in self.suggested)
 
     @property

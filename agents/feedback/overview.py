@@ -77,7 +77,7 @@ def progress_in(classroom: Classroom) -> Share | None:
 
 
 def wording_rates(classroom: Classroom) -> tuple[list[Share], list[Share]]:
-    """Of the texts that a model was asked for: who worded them, and why the model's were turned down."""
+    """For texts that a model was asked to word: who finally worded them, and the causes of rejections."""
     wordings: Counter[str] = Counter()
     causes: Counter[str] = Counter()
     for fields in [("wording", "fallback"), ("diagnosis_wording", "diagnosis_fallback")]:

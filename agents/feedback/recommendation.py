@@ -29,22 +29,22 @@ class Recommender:
             case Level.MID:
                 query, found, to_study = Query.CURRENT, graph.get_current_concept(pk), []
             case Level.HIGH:
-                query, (found, to_study) = Query.ADVANCED, self._openings(pk)
+                query, (found, to_study) = Query.ADVANCED, self._next_concepts(pk)
             case _:
                 return Evidence(estimate, level, query="", found=(), to_study=())
         levels = {each.node.pk: self._level_of(each) for each in found}
         return Evidence(estimate, level, query, tuple(found), tuple(each.node for each in to_study), levels)
 
     def _foundations(self, pk: int) -> tuple[list[Found], list[Found]]:
-        """The deepest weak, the deepest untested and the direct prerequisites; and the part to offer."""
+        """The prerequisites to list (deepest weak, deepest untested, direct), and those to recommend."""
         ancestors = graph.get_prerequisites(pk, depth=None)
         weak = {each.node.pk for each in ancestors if self._level_of(each) in _WEAK}
         untested = {each.node.pk for each in ancestors if self._level_of(each) == Level.UNKNOWN}
-        untested -= self._vouched_for
+        untested -= self._implied_by_mastery
         gaps = weak | untested
         deepest_weak = {gap for gap in weak if weak.isdisjoint(self._behind([gap]) - {gap})}
         deepest_untested = {gap for gap in untested if gaps.isdisjoint(self._directly_before(gap))}
-        # In a cycle every gap waits on another, and the farthest will have to do.
+        # In a cycle no gap is the deepest, so all are offered, the farthest first.
         offered = deepest_weak or weak or deepest_untested or untested
         listed = offered | deepest_untested
         deepest = sorted(
@@ -55,8 +55,8 @@ class Recommender:
         return deepest + direct, [each for each in deepest if each.node.pk in offered]
 
     @cached_property
-    def _vouched_for(self) -> set[int]:
-        """What lies behind any mastered concept needs no testing."""
+    def _implied_by_mastery(self) -> set[int]:
+        """Prerequisites of mastered concepts, which need no testing."""
         return self._behind(filter(self._is_mastered, self._levels))
 
     def _behind(self, pks: Iterable[int]) -> set[int]:
@@ -69,8 +69,8 @@ class Recommender:
                     unexplored.append(before)
         return behind
 
-    def _openings(self, pk: int) -> tuple[list[Found], list[Found]]:
-        """What builds on the concept, led by what the learner is ready for; and the part to offer."""
+    def _next_concepts(self, pk: int) -> tuple[list[Found], list[Found]]:
+        """The concepts that build on this one (first those the learner is ready for), and those to offer."""
         found = sorted(
             graph.get_advanced_concepts(pk),
             key=lambda each: (self._is_mastered(each.node.pk), self._unmet(each), self._urgency(each)),
@@ -92,7 +92,7 @@ class Recommender:
 
 
 def most_useful_first(evidence: list[Evidence]) -> list[Evidence]:
-    """Weak concepts lead: first those that wait on no other weak one, and that most others wait on."""
+    """Weak concepts first, led by those that have no weak prerequisite and that block the most others."""
     low = {each.concept.pk: each for each in evidence if each.level == Level.LOW}
     waits_on = {
         pk: {node.pk for found in each.found for node in found.path[1:]} & low.keys()

@@ -40,7 +40,7 @@ def visible_feedback(learner: Learner) -> Feedback | None:
 
 
 def is_held_back(learner: Learner) -> bool:
-    """After a withholding, new feedback waits until the teacher has approved one."""
+    """Whether the last review withheld feedback. New feedback then waits for the teacher's approval."""
     reviewed = _newest(learner, Release.APPROVED, Release.WITHHELD)
     return reviewed is not None and reviewed.release == Release.WITHHELD
 

@@ -38,7 +38,7 @@ AnyReply = TypeVar("AnyReply", bound=Reply)
 
 
 class Writer(Generic[AnyReply]):
-    """One agent's dealings with the model for one learner. Nothing that it sends says who that is."""
+    """One agent's model calls for one learner. Nothing that it sends identifies the learner."""
 
     def __init__(self, purpose: Purpose, shape: type[AnyReply], classroom: Classroom, language: str) -> None:
         self._purpose, self._shape, self._classroom, self._language = purpose, shape, classroom, language
@@ -46,7 +46,6 @@ class Writer(Generic[AnyReply]):
         self._checker = Checker(chain.from_iterable(names), language)
 
     def word(self, briefs: Mapping[int, Brief]) -> dict[int, Words]:
-        """Words for every brief, by the same keys."""
         accepted: dict[int, Words] = {}
         rejected: dict[int, Rejected] = {}
         for wording in (Wording.MODEL, Wording.RETRY):
@@ -74,14 +73,14 @@ class Writer(Generic[AnyReply]):
         }
 
     def open_questions(self) -> dict[str, Any]:
-        """What the request asks besides words."""
+        """Extra questions for the model, besides the wording. Subclasses override this."""
         return {}
 
     def take_answers(self, reply: AnyReply) -> None:
         """Keep the reply's answers to `open_questions`."""
 
     def settled(self, key: int, brief: Brief) -> Brief:
-        """The brief in the light of those answers."""
+        """The brief, updated with the model's answers to `open_questions`."""
         return brief
 
     def _ask(self, briefs: Mapping[int, Brief], rejected: Mapping[int, Rejected]) -> dict[int, Text]:
@@ -113,7 +112,7 @@ class Writer(Generic[AnyReply]):
             raise Rejected(Fallback.UNREADABLE, "The reply was not the JSON asked for, or left this out.")
         text = " ".join(offered.text.split())
         self._checker.check(offered.claims, text, brief)
-        # While the screening models are away, the checker's closed vocabulary stands in for them.
+        # If the screening models are unavailable, the checker's closed vocabulary is the only screen.
         if screen_reply(text).harmful:
             raise Rejected(Fallback.UNSUITABLE, "Its wording is not fit for children.")
         return Words(text, claims=[claim.model_dump() for claim in dict.fromkeys(offered.claims)])

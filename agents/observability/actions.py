@@ -16,7 +16,7 @@ def rate(trace: PipelineTrace, *, helpful: bool, comment: str = "", by: User) ->
     """Rating again replaces this teacher's earlier rating, here and in Langfuse."""
     comment = accept_text(comment, limit=TraceRating.COMMENT_LIMIT).strip()
     classroom = events.lock(trace.classroom)
-    # The comment would be beyond the erasure, and would take the trace to Langfuse with it.
+    # A new comment would escape the erasure, and would cause the trace to be sent to Langfuse.
     if not PipelineTrace.objects.filter(pk=trace.pk, redacted_at=None).exists():
         raise Conflict(_("This was erased, so it can no longer be rated."))
     delivery = outbox.post()

@@ -68,7 +68,7 @@ class Langfuse:
         return Registered(text, self._api.prompts.create(request=request, request_options=_ONE_TRY).version)
 
     def send_traces(self, traces: Sequence[PipelineTrace]) -> bool:
-        """Whether Langfuse took them."""
+        """Returns whether Langfuse accepted the traces."""
         masks = {classroom: Mask(classroom) for classroom in {trace.classroom for trace in traces}}
         spans = [span for trace in traces for span in spans_of(trace, masks[trace.classroom])]
         response = self._http.post(
@@ -85,7 +85,7 @@ class Langfuse:
         return response.is_success
 
     def send_rating(self, rating: TraceRating) -> bool:
-        """Whether Langfuse took it. The same id and timestamp replace a teacher's earlier score."""
+        """Returns whether Langfuse accepted it. The same id and timestamp replace an earlier score."""
         trace = rating.trace
         score = CreateScoreRequest(
             id=f"{trace.uuid.hex}-{rating.pk}",

@@ -26,9 +26,9 @@ TRACES_PER_REQUEST = 10
 def exchange(lease: Lease) -> None:
     if not outbox.is_configured():
         return
-    problem = _talk()
+    problem = _sync_with_langfuse()
     with transaction.atomic():
-        # One a minute would soon bury every other job in the admin's list.
+        # This job runs every minute, so its finished rows would swamp the admin's job list.
         Job.objects.filter(status=Job.Status.DONE, lane=outbox.LANE, name=outbox.EXCHANGE_JOB).delete()
         lease.finish()
         LangfuseContact.objects.update_or_create(
@@ -49,7 +49,7 @@ def copy_prompt(purpose: Purpose, registered: "Registered | None") -> None:
         leave_registry(purpose)
 
 
-def _talk() -> str:
+def _sync_with_langfuse() -> str:
     from agents.observability.client import Outage, connect
 
     try:
@@ -70,7 +70,7 @@ def _send_traces(langfuse: "Langfuse") -> None:
     newest = waiting.only("pk").last()  # Later ones are for the next exchange.
     while newest and (batch := list(whole.filter(pk__lte=newest.pk)[:TRACES_PER_REQUEST])):
         if langfuse.send_traces(batch):
-            # Also those erased on the way, so that nobody is told that they never left.
+            # Includes traces erased during the request, so that an erasure's receipt knows they were sent.
             PipelineTrace.objects.filter(pk__in=[trace.pk for trace in batch]).update(delivery=Delivery.SENT)
             continue
         for trace in batch:  # To find the one that is refused.

@@ -28,5 +28,5 @@ class Mask:
 
 
 def _stands_out(code: str) -> bool:
-    """In prose, a code such as "7" or "A" cannot be told from a count or a word."""
+    """Whether the code can be masked in prose: "7" or "A" cannot be told from a count or a word."""
     return len(code) >= (4 if code.isdecimal() else 2)

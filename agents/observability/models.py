@@ -12,7 +12,7 @@ from classroom.models import Classroom, Redactable, User
 
 
 class Delivery(models.TextChoices):
-    """Where a row stands with Langfuse. The waiting rows are the outbox."""
+    """Whether a row has been sent to Langfuse. The waiting rows are the outbox."""
 
     LOCAL = "local", pgettext_lazy("delivery", "Kept here only")
     WAITING = "waiting", pgettext_lazy("delivery", "Waiting to be sent")
@@ -57,7 +57,7 @@ class PipelineTrace(Span, Redactable):
         return "" if self.output is None else str(self.output)
 
     def erased_fields(self) -> dict[str, Any]:
-        """The input holds only ids, which say whose run it was. What has not left yet never will."""
+        """The input holds only ids, so it is kept. An erased trace that is not yet sent is never sent."""
         return {
             "output": None,
             "delivery": self.delivery if self.delivery == Delivery.SENT else Delivery.LOCAL,
@@ -82,7 +82,7 @@ class TraceStep(Span):
 
 
 class TraceRating(models.Model):
-    """One teacher's latest word on what a run produced."""
+    """One teacher's latest rating of what a run produced."""
 
     COMMENT_LIMIT = 2000
 

@@ -30,7 +30,6 @@ def how_to_configure() -> str:
 
 
 def problem() -> LangfuseContact.Problem | None:
-    """What went wrong in the latest exchange, if anything did."""
     contact = LangfuseContact.objects.filter(address=settings.LANGFUSE["base_url"]).first()
     return LangfuseContact.Problem(contact.problem) if contact and contact.problem else None
 
@@ -44,9 +43,9 @@ def exchanges() -> QuerySet[Job]:
 
 
 def post() -> Delivery:
-    """The delivery state for a row that this transaction writes.
+    """Ask for an exchange with Langfuse, and return the delivery state for the row being written.
 
-    The one open exchange is brought forward, unless it is running or waiting out an outage.
+    The pending exchange job is brought forward, unless it is running or waiting out an outage.
     """
     if not is_configured():
         return Delivery.LOCAL
@@ -60,7 +59,7 @@ def post() -> Delivery:
 
 @transaction.atomic
 def post_again(traces: QuerySet[PipelineTrace]) -> int:
-    """Send the traces and ratings among these that Langfuse lacks, unless erased. Says how many."""
+    """Queue the unerased traces and their ratings that Langfuse lacks. Returns how many."""
     lacking = [Delivery.LOCAL, Delivery.REFUSED]
     kept = PipelineTrace.objects.filter(pk__in=traces.values("pk"), redacted_at=None)
     finished = kept.exclude(latency_ms=None)
@@ -70,13 +69,13 @@ def post_again(traces: QuerySet[PipelineTrace]) -> int:
 
 
 def keep_in_touch() -> None:
-    """Start the exchanges if they have never run. From then on, each schedules the next."""
+    """Queue an exchange job if none is pending. From then on, each schedules the next."""
     if not exchanges().exists():
         schedule(timedelta())
 
 
 def schedule(delay: timedelta) -> None:
-    """Leave an exchange for the server. A command finishes its own jobs, and must not wait for this one."""
+    """Queue an exchange job for the server, outside the jobs that a management command waits for."""
     token = queue.collected.set(None)
     try:
         enqueue(EXCHANGE_JOB, LANE, {}, not_before=timezone.now() + delay, once=True)

@@ -38,7 +38,7 @@ def trace(name: str, *, classroom: Classroom, input: Any = None) -> Iterator[Run
             yield run
     finally:
         _run.reset(token)
-        if not connection.needs_rollback:  # Writing then would only hide the error that broke it.
+        if not connection.needs_rollback:  # A write in a broken transaction would hide the original error.
             _store(run)
 
 
@@ -89,7 +89,7 @@ def _store(run: Run) -> None:
     ending = {name: getattr(record, name) for name in ("error", "started_at", "latency_ms")}
     stored = PipelineTrace.objects.filter(pk=record.pk)
     if not stored.filter(redacted_at=None).update(output=record.output, delivery=record.delivery, **ending):
-        # It was erased while it ran, and its steps have just been written again.
+        # The trace was erased while it ran, so erase the steps that have just been written too.
         stored.update(**ending)
         erase_copies(record)
         scrub_soon()

@@ -25,7 +25,7 @@ def without_extension(file_name: str) -> str:
 
 @register.filter
 def last_headings(path: str) -> str:
-    """Without the first of several, which is the title."""
+    """A heading path without its first part, the document's title, unless that is the only part."""
     return path.partition(" > ")[2] or path
 
 

@@ -56,7 +56,7 @@ def evaluate(text: str) -> Calculation:
     return Calculation(number, _unbracketed(understood), parser.working)
 
 
-# A part of the sum: what it comes to, and how it is written in signs.
+# A subexpression: its value, and its text in symbols.
 Part = tuple[Number, str]
 
 

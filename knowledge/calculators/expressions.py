@@ -27,7 +27,7 @@ class Number(NamedTuple):
 
     @property
     def is_share(self) -> bool:
-        """Whether it can be “of” another number."""
+        """Whether it can be taken “of” another number: a percentage, a fraction or a decimal."""
         return self.unit == "%" or self.is_fraction or self.value.denominator > 1
 
     def with_unit(self, digits: str) -> str:
@@ -75,7 +75,7 @@ _ASKING = re.compile(
 )
 _WHAT_PERCENT = r"몇 ?(?:%|퍼센트|프로)[가-힣]{0,4}[ ?.]*"
 _THEN = r"(?:면| ?줘| ?주세요| 값| 수)[은는]?(?: ?(?:얼마|몇|뭐)[가-힣]{0,5})?[ ?.]*"
-# Ways of saying a sum whose words do not stand between its numbers.
+# Phrasings in which the operator does not stand between its operands.
 _SAYINGS = [
     (rf"(?P<a>.+?)[은는이가] (?P<b>.+?)의 {_WHAT_PERCENT}", r"(\g<a>)÷(\g<b>) as a percentage"),
     (

@@ -62,7 +62,7 @@ _LOOKALIKES = str.maketrans("⁄∕−–—‐〜∼", "//----~~", "\u200b\u200
 
 
 class Plain(NamedTuple):
-    """Text in one spelling, and where each of its characters starts and ends in what was typed."""
+    """Normalised text, with each character's span in the original."""
 
     text: str
     spans: list[tuple[int, int]]
@@ -120,14 +120,14 @@ def value_of(numeral: str) -> Fraction:
     if above and section:
         if rest >= above or total % above:
             raise _out_of_order(numeral)
-        # People say 1억 2천 for 1억 2천만, and 3만 5 for 3만 5천.
+        # Ambiguous: people say 1억 2천 for 1억 2천만, and 3만 5 for 3만 5천.
         if above in _LARGE.values() and (rest < 10 or (above > _LARGE["만"] and rest < 10**4)):
             raise ambiguous(numeral)
     return total + rest
 
 
 def _section(tokens: list[str], numeral: str) -> Fraction:
-    """What stands between two large places: 2천5백, 2500, or the 300천 of a bank's table."""
+    """The value between two large units (만, 억): 2천5백, 2500, or the 300천 of a bank's table."""
     total, above = Fraction(0), None
     figure = None
     for token in tokens:

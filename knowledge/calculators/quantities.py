@@ -96,7 +96,7 @@ _TERM_FIELD = re.compile(
     rf"(?:{_TERM_LABEL}{_AFTER_LABEL}){{0,2}}{_TERM}(?: ?(?:동안|간|만기|짜리|제|term)){{0,2}}{_ENDING}"
 )
 
-# Tried in order on text that the grammar does not take, to say why.
+# Patterns tried in order on text that cannot be parsed, to explain the refusal.
 _CAUSES = [
     (
         r"^\D{0,4}-|마이너스|minus|negative",
@@ -128,7 +128,7 @@ _CAUSES = [
 
 
 def read_money(text: str) -> int:
-    """Won."""
+    """The amount in won."""
     hint = _("Please write an amount like 300,000원 or 30만원.")
     match = _whole_field(_MONEY_FIELD, text, hint)
     numeral = match["signed"] or match["won"] or match["backslashed"] or match["bare"]
@@ -145,7 +145,7 @@ def read_money(text: str) -> int:
 
 
 def read_rate(text: str) -> Fraction:
-    """Percent a year."""
+    """The rate in percent a year."""
     if re.search(rf"{_MONTHLY}(?! ?복리)|{_PER_MONTH}", plain(text[:MAX_LENGTH]).text):
         raise Refusal(
             _("“%(text)s” is a rate for a month. Please write the rate for a year, like 연 3.5%%.")
@@ -166,7 +166,7 @@ def read_rate(text: str) -> Fraction:
 
 
 def read_term(text: str) -> int:
-    """Months."""
+    """The term in months."""
     if len(text) <= MAX_LENGTH and re.fullmatch(SMALL_NUMERAL, plain(text).text.strip()):
         raise Refusal(
             _("Is “%(text)s” months or years? Please write 개월 (months) or 년 (years).") % {"text": text}

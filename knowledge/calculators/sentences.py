@@ -31,7 +31,7 @@ _MONTHLY = (
     r"|(?<![가-힣0-9])월 ?(?=[0-9일이삼사오육칠팔구십백천만])"
 )
 _EACH_MONTH = r"(?<!for )\b(?:a|per|each|every) month|monthly(?![ -]compound)"
-_KINDS = [  # How the money goes in says more than what the product is called.
+_KINDS = [  # In order: the way of paying in outranks the product's name.
     {Kind.INSTALLMENT: rf"{_MONTHLY}|[원만] ?씩|{_EACH_MONTH}"},
     {Kind.DEPOSIT: r"한 ?번에|한꺼번에|거치|예치|맡[기겨길긴]|묶어|lump sum|at once"},
     {Kind.INSTALLMENT: r"적금|instal?lment", Kind.DEPOSIT: r"예금|(?:time|term|fixed|a) deposit|\bi deposit"},

@@ -18,7 +18,7 @@ def curricula_of(user: User) -> QuerySet[Curriculum]:
 
 
 def concepts_of(user: User) -> QuerySet[Concept]:
-    """A placeholder is text from someone's file, so it is shown only where its answers are."""
+    """Concepts that the user may see. A placeholder is visible only to those who can see its answers."""
     if user.is_superuser:
         return Concept.objects.all()
     answered = classrooms_of(user).values("attempts__concept")

@@ -68,7 +68,7 @@ class FormKnowsUser(ModelAdmin):
 
 
 class GraphAdmin(ReadOnly, FormKnowsUser):
-    """A whole graph comes in by upload, which each of their lists offers."""
+    """Base for the admins of a graph's parts. Each list offers the upload of a whole graph."""
 
     actions_list = ["upload"]
     list_per_page = 50
@@ -109,7 +109,7 @@ def _import(request: HttpRequest, data: dict[str, Any]) -> GraphReport:
 
 def _preview(request: HttpRequest, data: dict[str, Any]) -> Preview:
     with rehearsal():
-        # Moving a classroom's answers is slow, and says nothing about the files.
+        # Leave the classrooms out: moving their answers is slow, and does not affect the preview.
         return graph_preview(_import(request, data | {"classrooms": ()}))
 
 

@@ -72,7 +72,7 @@ class GraphFiles:
             self._edge_file = first, names[0]
 
     def adopt_ids(self, stored: Iterable[Concept]) -> None:
-        """Re-saving turns the id 12 into 12.0, and 012 into 12. With the same name, it is one concept."""
+        """Restore ids that a spreadsheet changed (12 to 12.0, 012 to 12), where the name is the same."""
         ids = {concept.code: concept.name for concept in stored}
         unlisted = {(_as_number(code), name): code for code, name in ids.items() if code not in self.concepts}
         for code, concept in self.concepts.items():

@@ -61,7 +61,7 @@ class LabelIndex:
 
 
 class SkillIndex:
-    """What an answer's skill means: the graph comes first, then earlier curricula, then placeholders."""
+    """Finds an answer's skill: first in the graph, then in earlier curricula, then among placeholders."""
 
     def __init__(self, concepts: Iterable[Concept], former: Mapping[str, list[Concept]]) -> None:
         self.graph, self.placeholders, self._former = LabelIndex(()), LabelIndex(()), former

@@ -83,7 +83,7 @@ class Concept(models.Model):
 
     @property
     def is_bare_label(self) -> bool:
-        """All that is known of it is what a file of answers called it, which may be an id or a name."""
+        """Whether this is a placeholder known only by one label, which may be an id or a name."""
         return self.is_placeholder and self.code == self.name
 
 

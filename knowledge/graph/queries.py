@@ -26,7 +26,7 @@ class Session:
         return "neo4j" if self._neo4j else "sql"
 
     def ask(self, concept_pk: int, direction: Direction | None = None, depth: int | None = 1) -> list[Found]:
-        # A transaction may hold edits of its own, and on SQLite the write lock, so it never waits for Neo4j.
+        # Never wait for Neo4j in a transaction, which may hold uncommitted edits and SQLite's write lock.
         if self._neo4j and not connection.in_atomic_block:
             try:
                 return _answer(self._neo4j, concept_pk, direction, depth)
@@ -75,7 +75,6 @@ def get_prerequisites(concept_pk: int, *, depth: int | None = 1) -> list[Found]:
 
 
 def get_current_concept(concept_pk: int) -> list[Found]:
-    """The concept itself."""
     return _session().ask(concept_pk)
 
 

@@ -32,7 +32,7 @@ class Copied:
 
 @transaction.atomic
 def start_following() -> None:
-    """After `migrate`, which may have changed the graph while no trigger was watching."""
+    """Install the triggers and mark the copy stale, as `migrate` may have changed the graph unnoticed."""
     install_triggers()
     GraphChange.objects.all().delete()
     GraphChange.objects.create()
@@ -41,11 +41,11 @@ def start_following() -> None:
 
 
 def copy_after_edit() -> None:
-    """Part of a transaction that edits the graph. After any other write, the next query asks for the copy."""
+    """Queue a copy from a transaction that edits the graph. Otherwise the next query queues one."""
     # Not `once`, which locks the waiting job's row, and would make two editors wait for each other.
     waiting = Job.objects.filter(name=COPY_JOB, lane=COPY_LANE, status=Job.Status.QUEUED)
     if bolt.is_configured() and not waiting.exists():
-        with collecting_jobs():  # Kept from the caller's list: an import does not wait for Neo4j.
+        with collecting_jobs():  # Hide the job from the caller, so an import does not wait for Neo4j.
             enqueue(COPY_JOB, COPY_LANE, {})
 
 
@@ -54,7 +54,7 @@ def up_to_date_copy() -> GraphCopy | None:
 
 
 def request_copy() -> None:
-    """Queue the job, unless it is on its way or the server failed a moment ago."""
+    """Queue the copy job, unless one is pending or Neo4j failed recently."""
     resting = GraphCopy.objects.filter(failed_at__gt=timezone.now() - RETRY_AFTER)
     if not bolt.is_configured() or resting.exists():
         return
@@ -64,7 +64,7 @@ def request_copy() -> None:
 
 
 def withdraw(copy: GraphCopy, problem: Problem | None = None) -> None:
-    """No process reads the copy again until it has been rebuilt, so an outage costs one timeout."""
+    """Mark the copy unusable until it is rebuilt, so that an outage costs only one timeout."""
     GraphCopy.objects.filter(version=copy.version).update(
         is_complete=False, problem=problem or "", failed_at=timezone.now() if problem else None
     )

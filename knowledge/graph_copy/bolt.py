@@ -47,7 +47,7 @@ def read(statement: str, parameters: dict[str, Any] | None = None, *, patient: b
 
 
 def write(statements: Sequence[Statement]) -> None:
-    """In one transaction."""
+    """Run the statements in one transaction."""
 
     async def work(session: "AsyncSession") -> None:
         async with await session.begin_transaction(timeout=WRITE_SECONDS) as transaction:

@@ -79,7 +79,7 @@ class ItemAdmin(OpenToTeachers, FormKnowsUser):
         if obj is None or self.has_change_permission(request, obj):
             return self.fieldsets
         shown = {field: [field] if obj.kind in kinds else [] for field, kinds in KINDS_USING.items()}
-        if obj.choices:  # By its words, since its number could pass for another choice.
+        if obj.choices:  # Show the right choice's text: its number could be mistaken for a choice.
             shown["answer"] = ["right_answer"]
         return [
             (

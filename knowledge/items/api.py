@@ -79,7 +79,7 @@ class ItemSerializer(serializers.ModelSerializer[Item]):
         if "answer" in given and (item.answer, item.choices) != (stored.answer, stored.choices):
             settle_key(item)
         elif stored.choices:
-            # The key is as it was returned, or was left out: it stays with its choice's words.
+            # The answer was omitted or unchanged, so keep it on the same choice even if that has moved.
             right, choices = stored.choices.splitlines()[int(stored.answer) - 1], item.choices.splitlines()
             item.answer = str(choices.index(right) + 1) if right in choices else stored.answer
         return given | {"answer": item.answer}

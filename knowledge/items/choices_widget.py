@@ -21,7 +21,7 @@ class Choices(NamedTuple):
     right: str  # The ticked one's number, from 1.
 
     def as_item_fields(self) -> dict[str, str]:
-        """Empty boxes are left out, and the tick stays with its words."""
+        """The item's `choices` and `answer`, without empty boxes and with the ticked choice renumbered."""
         filled = {str(number): text for number, text in enumerate(self.texts, 1) if text}
         if self.right not in filled:
             raise forms.ValidationError({"choices": _("Write the choices, and tick the right one.")})

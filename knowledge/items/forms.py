@@ -63,7 +63,7 @@ class ItemForm(forms.ModelForm[Item]):
         choices = self.cleaned_data.pop("choices")
         if self.errors:
             return
-        # The page hides the fields of the other kinds, so what is left in them is not meant.
+        # The page hides the fields of other kinds, so ignore anything left in them.
         kind = self.cleaned_data["kind"]
         for field, kinds in KINDS_USING.items():
             if kind not in kinds:

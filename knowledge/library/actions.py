@@ -39,14 +39,14 @@ document_ready = Signal()
 
 
 def library_named(name: str) -> Library:
-    """Made if it is missing, with no owner: an administrator then hands it to a teacher."""
+    """Find the library, or create it with no owner for an administrator to assign to a teacher."""
     name = _accept_name(name)
     return find_library(name) or Library.objects.create(name=name)
 
 
 @transaction.atomic
 def save_library(library: Library, open_to: Iterable[Classroom], *, by: User) -> None:
-    """Classrooms that are not hers to choose stay as they were."""
+    """Save the library and the classrooms it is open to. Classrooms that `by` cannot manage are kept."""
     library.name = _accept_name(library.name)
     try:
         if library.pk:
@@ -83,7 +83,7 @@ def add_document(
         return known
     imported = library.documents.filter(origin=origin).order_by("pk").last() if origin else None
     if imported and imported.sha256 == _digest(data):
-        return imported  # Since replaced from elsewhere. Importing its folder again must not undo that.
+        return imported  # The file is unchanged. Importing it again must not undo a later replacement.
     if current.count() >= MAX_DOCUMENTS:
         raise Refusal(_("A library holds at most %(limit)d documents.") % {"limit": MAX_DOCUMENTS})
     if imported:
@@ -107,7 +107,7 @@ def replace_document(document: Document, name: str, data: bytes, user: User | No
 
 @transaction.atomic
 def decide(document: Document, *, replaces: Document | None) -> None:
-    """Have a document replace one of the same name, or with None, be searched beside it."""
+    """Resolve a name clash: `document` replaces `replaces` or, with None, is searched alongside."""
     _lock(document)
     rivals = Names(document.library).rivals_of(document)
     if not (rivals or document.status == Status.HELD):
@@ -115,7 +115,7 @@ def decide(document: Document, *, replaces: Document | None) -> None:
     if replaces and replaces not in rivals:
         raise Conflict(_("It can replace only a document of the same name that is still searched."))
     if replaces and replaces not in (lineage := lineage_of(document)):
-        # It may have earlier versions of its own, so the first of them is linked.
+        # The document may have earlier versions, so attach `replaces` to the oldest of them.
         first = next(each for each in lineage if each.replaces_id is None)
         Document.objects.filter(pk=first.pk).update(replaces=replaces)
         document.refresh_from_db()
@@ -162,7 +162,7 @@ def delete_document(document: Document, *, with_duplicates: bool | None = None) 
 
 @transaction.atomic
 def delete_documents(documents: Collection[Document], *, with_duplicates: bool | None = None) -> None:
-    """Their earlier versions go too. A duplicate that stays is searched instead, so the caller must say."""
+    """Delete documents and their earlier versions. If there are duplicates, `with_duplicates` is needed."""
     for document in sorted(documents, key=lambda each: each.library_id):
         _lock(document)
     deletion = deletion_of(documents)
@@ -198,7 +198,7 @@ def delete_library(library: Library) -> None:
 
 @transaction.atomic
 def record_problem(document: Document, problem: Problem) -> None:
-    """A document that was read before keeps what it has."""
+    """Record a failed reading. A document that was read successfully before keeps its status and text."""
     _lock(document)
     if document.status not in (Status.READY, Status.REPLACED, Status.HELD):
         document.status = problem.value
@@ -251,24 +251,24 @@ def _queue(document: Document) -> None:
 
 
 def _read_afresh(document: Document) -> None:
-    """Reading decides whether a document is searched, so one whose place has changed is read again."""
+    """Queue the document to be read again, which decides anew whether it is searched."""
     document.status, document.twin = Status.WAITING, None
     document.save(update_fields=["status", "twin"])
     _queue(document)
 
 
 def _successor_of(document: Document, name: str, user: User | None) -> Document:
-    """What the teacher decided about a name holds for later versions that keep it."""
+    """An unsaved new version. It inherits the teacher's `same_name` choice if the name is unchanged."""
     inherits = fold_name(_file_name(name)) == fold_name(document.name)
     same_name = document.same_name if inherits else SameName.ASK
     return Document(library=document.library, added_by=user, replaces=document, same_name=same_name)
 
 
 def _admit(document: Document) -> Status:
-    """Whether new text is searched at once. It may be a correction of what another document says."""
+    """READY, or HELD if a searched document has the same name and the teacher must choose between them."""
     rivals = Names(document.library).searched_as(document.name)
     if document.same_name == SameName.REPLACE:
-        document.same_name = SameName.ASK  # It was said of this upload, and not of later versions.
+        document.same_name = SameName.ASK  # REPLACE applies to this upload only.
         if len(rivals) == 1 and rivals[0].pk < document.pk and document.replaces_id is None:
             document.replaces = rivals.pop()
             document.save()
@@ -283,7 +283,7 @@ def _keep_beside(rivals: Iterable[Document]) -> None:
 
 
 def _decide_as_told(document: Document, same_name: SameName) -> None:
-    """Sending a held file again, this time with a choice, decides about it."""
+    """Apply the `same_name` choice that came with a repeated upload of a held file."""
     if same_name not in (SameName.KEEP, SameName.REPLACE):
         return
     rivals = Names(document.library).rivals_of(document)
@@ -294,7 +294,7 @@ def _decide_as_told(document: Document, same_name: SameName) -> None:
 
 
 def _held_only_by(doomed: list[Document], library: Library) -> Iterator[Document]:
-    """Deleting the old file is one way of choosing the new one."""
+    """Held documents whose name clashes only with documents that are being deleted."""
     names = Names(library)
     for held in library.documents.filter(status=Status.HELD):
         if held not in doomed and (rivals := names.rivals_of(held)) and set(rivals) <= set(doomed):
@@ -308,7 +308,7 @@ def _retire_earlier_versions(document: Document) -> None:
     Document.objects.filter(pk__in=retired).update(status=Status.REPLACED)
     copies = Document.objects.filter(twin__in=retired, status=Status.DUPLICATE)
     copies.filter(text_sha256=document.text_sha256).exclude(pk=document.pk).update(twin=document)
-    # Searching the others in its place would bring the old text back.
+    # Hold the other duplicates of the old version, or searching them would bring the old text back.
     copies.update(status=Status.HELD)
     _notify_readers(document.library)
 
@@ -320,7 +320,7 @@ def _delete_files(documents: Iterable[Document]) -> None:
 
 
 def _notify_readers(library: Library) -> None:
-    """Open conversations mark the answers that a withdrawn document gave."""
+    """Refresh open conversations, so that they mark answers that cite a withdrawn document."""
     for classroom in {*library.classrooms.all(), *library.former_classrooms.all()}:
         notify_all_screens(classroom)
 

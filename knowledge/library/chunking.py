@@ -73,7 +73,7 @@ def _pieces(text: str) -> Iterator[str]:
 
 
 def _parts(lines: list[_Line]) -> Iterator[list[_Line]]:
-    """Parts of even length, cut where the least is torn apart."""
+    """Split lines into parts of even length, preferring cuts that keep related lines together."""
     remaining = sum(len(line.block.text) + 1 for line in lines)
     start = 0
     while start < len(lines):
@@ -84,7 +84,7 @@ def _parts(lines: list[_Line]) -> Iterator[list[_Line]]:
             length += len(lines[end - 1].block.text) + 1
             if cuts and length > LONGEST:
                 break
-            cuts.append((abs(length - ideal) + _harm(lines, end), end, length))
+            cuts.append((abs(length - ideal) + _cut_penalty(lines, end), end, length))
             if end < len(lines) and lines[end].number == lines[end - 1].number:
                 break  # Two pieces of one paragraph would be counted as two paragraphs.
         _, end, length = min(cuts)
@@ -92,8 +92,8 @@ def _parts(lines: list[_Line]) -> Iterator[list[_Line]]:
         start, remaining = end, remaining - length
 
 
-def _harm(lines: list[_Line], cut: int) -> int:
-    """What a cut before this line costs, in characters of unevenness."""
+def _cut_penalty(lines: list[_Line], cut: int) -> int:
+    """The penalty for cutting before this line, in the same unit as a part's deviation: characters."""
     if cut == len(lines):
         return 0
     before, after = lines[cut - 1].block, lines[cut].block

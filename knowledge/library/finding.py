@@ -93,7 +93,7 @@ class _Index:
     library: Library
     version: tuple
     engine: Engine
-    # Vectors arrive after the words do, a few at a time, and only this is loaded again for them.
+    # Vectors arrive in batches after the text, so they are reloaded without rebuilding the engine.
     vectors: tuple[tuple, np.ndarray] | None = None
 
     def embed(self, question: str, within: Collection[int] | None, reader: Reader) -> np.ndarray | None:

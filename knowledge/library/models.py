@@ -16,7 +16,7 @@ class Library(models.Model):
     classrooms = models.ManyToManyField(
         "classroom.Classroom", "libraries", verbose_name=_("open to"), blank=True
     )
-    # Their pupils are told that it is closed. To any other classroom's it does not exist.
+    # Their pupils are told that the library is closed. Other classrooms cannot tell that it exists.
     former_classrooms = models.ManyToManyField("classroom.Classroom", "former_libraries", editable=False)
     # Raised by every change to what can be found, so that each process knows when its index is stale.
     revision = models.PositiveIntegerField(default=0, editable=False)
@@ -51,7 +51,7 @@ class Status(models.TextChoices):
     HELD = "held", _("Waiting for your decision")
 
 
-# A duplicate is not among them: its text is searched all the same.
+# A duplicate does not count as unusable, because its text is searched through the original.
 UNUSABLE = [Status(problem) for problem in Problem]
 
 
@@ -83,7 +83,7 @@ class Document(models.Model):
     sha256 = models.CharField(max_length=64, editable=False)
     text_sha256 = models.CharField(max_length=64, blank=True, editable=False)
     status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.WAITING)
-    # Apart from the status, as a document stays searchable while it is read again.
+    # Separate from `status`, because a document stays searchable while it is read again.
     queued = models.BooleanField(default=False, editable=False)
     twin = models.ForeignKey("self", models.SET_NULL, "duplicates", null=True, editable=False)
     replaces = models.ForeignKey("self", models.SET_NULL, "replacements", null=True, editable=False)
@@ -118,7 +118,7 @@ class Document(models.Model):
 
     @property
     def has_file(self) -> bool:
-        """One that was refused unread was never stored."""
+        """Whether the file is in storage. One that was refused without being read never was."""
         return bool(self.file) and self.file.storage.exists(str(self.file))
 
 
@@ -132,7 +132,7 @@ class Chunk(models.Model):
     # The number of the chunk's first paragraph. Each later line of `text` is the next paragraph.
     paragraph = models.PositiveIntegerField(_("paragraph"), null=True, blank=True)
     text = models.TextField(_("text"))
-    # So many lines at the start repeat the headings of a table that began in an earlier chunk.
+    # The number of lines at the start that repeat the headings of a table from an earlier chunk.
     repeated_lines = models.PositiveSmallIntegerField(default=0, editable=False)
     # Which lines are headings, from 0. A page may hold several sections, and `heading` is the first one's.
     heading_lines = models.JSONField(default=list, editable=False)

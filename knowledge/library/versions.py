@@ -30,13 +30,13 @@ class Names:
             self._ids[self._key(name)].append(pk)
 
     def searched_as(self, name: str) -> list[Document]:
-        """What pupils are told under this name, oldest first. A duplicate stands for the one it copies."""
+        """The searched documents with this name, oldest first. A duplicate is replaced by its original."""
         ids = self._ids.get(self._key(name), [])
         copied = self._documents.filter(pk__in=ids, status=Status.DUPLICATE).values("twin")
         return list(self._documents.filter(Q(pk__in=ids) | Q(pk__in=copied), status=Status.READY))
 
     def rivals_of(self, document: Document) -> list[Document]:
-        """The documents of which the teacher has yet to say whether this one replaces them."""
+        """Documents of the same name that this one may replace, while the teacher has not decided."""
         if document.is_old_copy or len(self._ids.get(self._key(document.name), [])) < 2:
             return []
         if document.status == Status.HELD:
@@ -67,7 +67,7 @@ def lineage_of(document: Document) -> list[Document]:
 
 
 def earlier_versions_of(document: Document) -> list[Document]:
-    """Those that it replaces in turn, and other attempts to replace them that came before it."""
+    """The versions that it replaces, directly or not, and earlier attempts to replace those."""
     if document.replaces_id is None:
         return []
     lineage = {each.pk: each for each in lineage_of(document)}
@@ -79,7 +79,7 @@ def earlier_versions_of(document: Document) -> list[Document]:
 
 
 def is_left_behind(document: Document) -> bool:
-    """An earlier version of a document that was deleted when deleting still spared those."""
+    """Whether this is an old version whose current one is gone. Earlier releases left those on deletion."""
     return document.status == Status.REPLACED and all(
         each.status == Status.REPLACED for each in lineage_of(document)
     )

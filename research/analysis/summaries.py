@@ -92,7 +92,7 @@ def _caution(comparison: Comparison) -> str:
 
 
 def _outcomes(study: Study) -> Iterator[Observed]:
-    """Only learners with both tests coded, so that the gain is the difference of the other two."""
+    """Test scores of learners with both tests coded, so that the gain equals post minus pre."""
     scores = {(score.learner_id, score.phase): score for score in final_test_scores(study)}
     pairs = [
         (before.classroom_id, before.points, after.points)
@@ -106,7 +106,7 @@ def _outcomes(study: Study) -> Iterator[Observed]:
 
 
 def _process(study: Study, classrooms: list[Classroom]) -> Iterator[Observed]:
-    """Only lessons that both arms do in the same way, or the lesson plan itself would be the difference."""
+    """Process measures, only from lessons with the same mode in both arms, so that they are comparable."""
     prompts = PromptVersion.objects.filter(
         team__classroom__in=classrooms,
         submission__run__lesson__treatment_mode=F("submission__run__lesson__control_mode"),

@@ -13,7 +13,7 @@ from classroom.people.access import View
 
 
 def coders_of(study: Study) -> QuerySet[User]:
-    """Whoever teaches or researches the study, or can open the admin, could look a text's arm up."""
+    """The study's coders, less staff, its teachers and its researchers, who could look up a text's arm."""
     outsiders = study.coders.filter(is_active=True, is_staff=False, is_superuser=False)
     return outsiders.exclude(studies=study).exclude(classrooms__study=study)
 

@@ -31,7 +31,7 @@ _OUTSIDE_STUDIES = {Purpose.SUMMARY, Purpose.CONNECTION_TEST}
 
 @dataclass
 class Flow:
-    """With no host, nothing is sent."""
+    """One kind of data that may leave the server. If `host` is empty, nothing is sent."""
 
     purpose: str
     label: str

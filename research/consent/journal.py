@@ -22,7 +22,7 @@ def note_erasure(erasure: Erasure, *, at: datetime | None = None) -> None:
 
 
 def note_merge(kept: Learner, duplicate: Learner, **_signal: Any) -> None:
-    """The duplicate's row goes, but a backup still has it. Later entries about the pupil name it too."""
+    """Journal the merge, so that later entries can also name the duplicate, which a backup still has."""
     journal.record(Kind.MERGE, kept=kept.pk, row=duplicate.pk, mark=_mark(duplicate))
 
 
@@ -47,7 +47,7 @@ def _subject(study: Study, learner: Learner | None) -> dict[str, Any]:
 
 
 def _merged_into(learner: int) -> Iterator[list[Any]]:
-    """A merge is never replayed, so one that a restore has undone has no row here."""
+    """The id and mark of each learner merged into this one. A restore does not replay merges."""
     for merge in JournalEntry.objects.filter(kind=Kind.MERGE, data__kept=learner):
         yield [merge.data["row"], merge.data["mark"]]
         yield from _merged_into(merge.data["row"])

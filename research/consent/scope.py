@@ -65,7 +65,7 @@ class Scope:
     rows: dict[type[Any], Rows]
     # How many of the texts still to erase are by a team with no recorded members, and so may be hers.
     presumed: int = 0
-    # What her teams wrote without her but in her words, by `TeamText.name`.
+    # The `TeamText.name` of each text that repeats her words, though her team wrote it without her.
     repeats: Sequence[str] = ()
 
     def remaining(self) -> dict[type[Redactable], Rows]:

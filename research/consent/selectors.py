@@ -65,7 +65,7 @@ class SharedWork:
     """The study's rule, applied to what a team did at a given time. Build one and ask it about many rows."""
 
     def __init__(self, study: Study, rule: TeamRule | None = None, *, without: Learner | None = None) -> None:
-        """`without` is taken to have withdrawn, for a preview."""
+        """`without` is a learner to treat as withdrawn, for a preview."""
         self.rule = rule or team_rule(study)
         self._consenting = set(exportable_learners(study).values_list("pk", flat=True))
         if without:
@@ -95,14 +95,14 @@ class SharedWork:
         return self.members(team, when) or self._rolls[self._classrooms[_id(team)].pk]
 
     def has_consent(self, team: Team | int, when: datetime | date) -> bool:
-        """Of those who were in the team then, as far as the rule asks for it."""
+        """Whether those who were in the team at that time consent, as far as the study's rule requires."""
         if self.rule == TeamRule.KEEP and (members := self.members(team, when)):
             return bool(members & self._consenting)
         writers = self.possible_writers(team, when)
         return bool(writers) and writers <= self._consenting
 
     def may_use_text(self, team: Team | int, when: datetime | date) -> bool:
-        """Given a text's own time, this also knows whether it repeats one that has no consent."""
+        """Whether the text written at `when` has consent, and does not repeat a text that lacks it."""
         return self.has_consent(team, when) and (_id(team), when) not in self._repeats
 
     def may_use_counts(self, team: Team | int, when: datetime | date) -> bool:
@@ -113,7 +113,7 @@ class SharedWork:
     def _repeats(self) -> set[tuple[int, datetime]]:
         teams = Team.objects.filter(pk__in=self._classrooms)
         beginnings = teams.values_list("pk", Min("submissions__created_at"), Min("threads__created_at"))
-        # Few teams change sides once they have begun to write, and only their texts need reading.
+        # To save work, read only the teams whose consent has changed since they began to write.
         changed = [
             team
             for team, *firsts in beginnings

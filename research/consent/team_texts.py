@@ -43,7 +43,6 @@ class TeamText(NamedTuple):
 
 
 def texts_of(teams: Collection[int]) -> list[TeamText]:
-    """Oldest first."""
     texts = []
     for model, team in TEAM_PATHS.items():
         time = "returned_at" if model is PeerReturn else "created_at"
@@ -73,11 +72,11 @@ def repeats(texts: Iterable[TeamText], of: Callable[[TeamText], bool]) -> Iterat
 class _Source(NamedTuple):
     text: TeamText
     words: str
-    # Less those that the team had already written without her.
+    # The text's passages, less those that the team had already written without the learner.
     passages: set[str]
 
     def is_repeated_in(self, later: TeamText, words: str) -> bool:
-        """Any passage counts on the same occasion. Lessons share a topic, so later only the whole does."""
+        """In the same lesson or conversation any shared passage counts. Elsewhere only the whole text."""
         if not self.passages:
             return False
         is_long = len(self.words) >= passage_length(self.words)

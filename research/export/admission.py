@@ -13,7 +13,7 @@ from research.protocol.selectors import counted_classrooms
 
 
 class Admission:
-    """A study less its rehearsals and less those who have not consented."""
+    """Decides which rows an export includes: no rehearsals, and nobody without consent."""
 
     def __init__(self, study: Study) -> None:
         self.classrooms = counted_classrooms(study).order_by("pk").in_bulk()

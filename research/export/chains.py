@@ -54,7 +54,7 @@ class Verdict(NamedTuple):
 
 
 class Digested(NamedTuple):
-    """Where an event's digest comes from: the table, the key of the row's id in the event, the property."""
+    """Where an event's digest comes from: the model, the event's key for the row id, and the attribute."""
 
     model: type[Redactable]
     key: str
@@ -103,7 +103,7 @@ def head_of(classroom: Classroom) -> Head:
 
 
 def first_fault(classroom: Classroom, earlier: Head | None = None) -> Fault | None:
-    """`earlier` is a head kept elsewhere. Only that can show a log cut short, or hashed anew."""
+    """The log's first fault. Only `earlier`, a head kept elsewhere, reveals truncation or rehashing."""
     faults = [*_broken_link(classroom), *_changed_texts(classroom), *_departure(classroom, earlier)]
     return min(faults, key=lambda fault: fault.serial, default=None)
 
@@ -134,7 +134,7 @@ def _changed_texts(classroom: Classroom) -> Iterator[Fault]:
     logged = {(data.get("table"), data.get("row")) for data in redactions}
     for kind, (model, key, attribute) in DIGESTED.items():
         rows = model._default_manager.filter(**{model.classroom_path: classroom}).in_bulk()
-        # A row that may be written again answers to its latest event.
+        # A row can be written more than once, so compare it with its latest event.
         latest = {
             event.data.get(key): event for event in classroom.events.filter(kind=kind).order_by("serial")
         }

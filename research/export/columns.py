@@ -67,7 +67,7 @@ class Column:
         ]
 
     def cell(self, value: Any) -> Any:
-        """Nothing is None in every type, and a flag is 0 or 1."""
+        """The value as exported: None for any empty value, and 0 or 1 for a flag."""
         if value is None or value in ("", []):
             return None
         convert = _CONVERSIONS.get(self.holds)

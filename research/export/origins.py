@@ -1,4 +1,4 @@
-"""Where, when and by whom each kind of row came about. Consent is decided on that alone."""
+"""The time, place and author of each kind of row, which alone decide whether it has consent."""
 
 from datetime import datetime
 from typing import Any, NamedTuple

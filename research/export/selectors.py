@@ -16,15 +16,14 @@ _OUTDATING = [
 
 
 def archives_of(study: Study) -> QuerySet[Archive]:
-    """Newest first."""
     downloads = Prefetch("downloads", ArchiveDownload.objects.select_related("user").order_by("pk"))
     return study.archives.select_related("requested_by").prefetch_related(downloads).order_by("-pk")
 
 
 def is_outdated(archive: Archive) -> bool:
-    """Whether it may hold what can no longer be handed out.
+    """Whether the archive may hold data that has since been withdrawn or erased.
 
-    This is read from the consent records and the event log, so it holds however the change was made.
+    This reads the consent records and the event log, so it works however the change was made.
     """
     consenting = set(exportable_learners(archive.study).values_list("pk", flat=True))
     return not consenting.issuperset(archive.learners) or any(

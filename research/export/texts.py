@@ -80,7 +80,7 @@ class Texts:
         return TextStatus.DEPENDENT if source == TextStatus.REDACTED else source
 
     def screened(self, record: Record, column: str, *, source: TextStatus = TextStatus.PRESENT) -> Record:
-        """For a text that no other depends on. The record has `FLAGS`."""
+        """The record with its text status, for a text that no other depends on. It must have `FLAGS`."""
         return with_status(record, self.status(record["origin"], record, source=source), column)
 
     def _has_consent(self, origin: Origin) -> bool:

@@ -11,7 +11,7 @@ from core.web.attention import Notice
 from research.fidelity.selectors import misses_since
 from research.protocol.access import studies_of
 
-# A miss cannot be undone, so its notice has to lapse. The dashboard keeps it.
+# A missed check cannot be fixed afterwards, so its notice expires. The dashboard still shows it.
 NOTICE_DAYS = 14
 
 

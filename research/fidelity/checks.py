@@ -26,9 +26,9 @@ class Check:
     # The table that its offenders' ids belong to.
     source: type[Model]
     offenders: Callable[[Records], Sequence[Record]]
-    # How many records it had to look at. With none, it is neither met nor missed.
+    # The number of records that the check examined. With none, it is neither met nor missed.
     evidence: Callable[[dict[str, Any]], int]
-    # Unless this says otherwise, one offender is a miss.
+    # Whether the check passes despite offending records. By default, one is enough to miss it.
     tolerates: Callable[[dict[str, Any]], bool] = lambda measures: False
     # A miss means that the arms no longer differ as planned.
     is_serious: bool = True

@@ -51,7 +51,7 @@ def _worded(key: str, report: dict[str, Any]) -> tuple[Any, ...]:
 
 
 def _percent(rate: float) -> str:
-    """One answer in thousands must not read as none."""
+    """A small non-zero rate is shown as "<0.1%", never as 0%."""
     return "<0.1%" if 0 < rate < 0.001 else f"{round(100 * rate, 1):g}%"
 
 
@@ -60,7 +60,7 @@ def _clock(seconds: float) -> str:
 
 
 def charts(report: dict[str, Any]) -> list[LineChart]:
-    """Each arm by day. Until there are two days there is no course of time, so lessons stand in."""
+    """Charts of each arm by day or, if there is only one day, by lesson."""
     days = sorted({row["day"] for row in report["by_day"]})
     if not days:
         return []

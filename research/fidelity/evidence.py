@@ -51,8 +51,8 @@ def _lines(check: Check, record: Record, row: Any, shared_work: SharedWork) -> I
         case Review() if check.key == "waiting_seconds":
             yield _("Seconds waited"), f"{(row.created_at - row.prompt.created_at).total_seconds():.0f}"
         case Review():
-            yield _("Teacher's reason"), _why_not(row, row.prompt, shared_work) or row.reason
-        case Answer() if why_not := _why_not(row, row.prompt, shared_work):
+            yield _("Teacher's reason"), _why_withheld(row, row.prompt, shared_work) or row.reason
+        case Answer() if why_not := _why_withheld(row, row.prompt, shared_work):
             yield _("Prompt and answer"), why_not
         case Answer():
             yield from _exchange(check, row)
@@ -72,8 +72,8 @@ def _exchange(check: Check, answer: Answer) -> Iterator[Line]:
     yield _("Answer shown"), answer.text
 
 
-def _why_not(row: Answer | Review, prompt: PromptVersion | None, shared_work: SharedWork) -> str | None:
-    """Answers and reasons may quote the prompt, so they share its fate."""
+def _why_withheld(row: Answer | Review, prompt: PromptVersion | None, shared_work: SharedWork) -> str | None:
+    """Why the text is withheld, if it is. An answer or reason is withheld whenever its prompt is."""
     if row.redacted_at or (prompt and prompt.redacted_at):
         return _("This text has been erased.")
     texts = [text for text in (row, prompt, getattr(row, "demonstration", None)) if text]

@@ -24,7 +24,7 @@ class Terms(NamedTuple):
 
 
 class Plan:
-    """The protocol's versions in time. A study that never froze one is held to what it mostly asked for."""
+    """The protocol's versions over time. With none frozen, the commonest model and prompt are expected."""
 
     def __init__(self, study: Study, calls: Sequence[Call]) -> None:
         self._versions = [
@@ -56,7 +56,7 @@ class Plan:
 
 
 def _name_in_replies(model_id: str, returned: Sequence[str]) -> str:
-    """A provider may add its own name or a date to an id. Two dates are two models, so only one is taken."""
+    """The name that replies give the model, perhaps with a prefix or date. Of several, the commonest."""
     if model_id in returned:
         return model_id
     spelling = re.compile(

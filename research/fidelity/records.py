@@ -205,7 +205,7 @@ class StudyReader:
         return None
 
     def _mismatches(self) -> Iterator[Record]:
-        """Relies on no constraint: the log says what was written, and the ledger what was sent."""
+        """Compare the event log (what was written) with the ledger (what was sent)."""
         submitted = Event.objects.filter(classroom__in=self.classrooms, kind=Kind.PROMPT_SUBMITTED)
         digests = {data["prompt"]: data["digest"] for data in submitted.values_list("data", flat=True)}
         calls = self._calls().filter(

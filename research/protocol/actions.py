@@ -116,7 +116,7 @@ def freeze(study: Study, *, by: User | None, reason: str = "", digest: str | Non
     protocol.author, protocol.frozen_at = by, timezone.now()
     protocol.save()
     classrooms = _lock_classrooms(study)
-    _bind(protocol)
+    _put_in_force(protocol)
     for classroom in classrooms:
         kind = Kind.PROTOCOL_AMENDED if in_force else Kind.PROTOCOL_FROZEN
         events.record(classroom, kind, by, **_reference(protocol))
@@ -163,7 +163,7 @@ def allocate_by_hand(
         raise Refusal(_("That classroom is not in this study."))
     if not chosen or not set(chosen.values()) <= set(Condition.values):
         raise Refusal(_("Choose an arm for at least one classroom."))
-    # One that awaits allocation has no arm to leave, unless it was taught before the others were allocated.
+    # A classroom that awaits allocation has no arm yet, unless it has already run a lesson.
     placed = [each for each in chosen if not awaits_allocation(each) or each.runs.exists()]
     moved = [each for each in placed if each.condition != chosen[each]]
     if started := with_data(study.classrooms.filter(pk__in=[each.pk for each in moved])).first():
@@ -184,7 +184,7 @@ def allocate_by_hand(
 def mark_rehearsal(
     classroom: Classroom, is_rehearsal: bool = True, *, by: User | None, reason: str
 ) -> RehearsalMark:
-    """Leave a classroom out of the results, keeping its records. Rehearsed data never become real."""
+    """Leave a classroom out of the results, keeping its records. This is final once it has data."""
     stored = events.lock(classroom)
     if stored.study is None:
         raise Refusal(_("That classroom is not in this study."))
@@ -210,7 +210,7 @@ def mark_rehearsal(
 
 
 def profile_of(protocol: Protocol) -> ModelProfile:
-    """The protocol's model as calls need it, stored if it is new."""
+    """The `ModelProfile` for the protocol's model, created if it is new."""
     return ModelProfile.objects.get_or_create(
         provider=protocol.provider, model_id=protocol.model_id, temperature=protocol.temperature
     )[0]
@@ -229,8 +229,8 @@ def _reference(protocol: Protocol) -> dict[str, Any]:
     return {"protocol": protocol.pk, "version": protocol.version, "digest": protocol.digest}
 
 
-def _bind(protocol: Protocol) -> None:
-    """Write the terms into the tables that the lower apps obey."""
+def _put_in_force(protocol: Protocol) -> None:
+    """Write the protocol's model, prompts and activities into the tables that other apps enforce."""
     study = protocol.study
     ModelPin.objects.update_or_create(study=study, defaults={"profile": profile_of(protocol)})
     for purpose, text in protocol.prompts.items():

@@ -52,7 +52,7 @@ def activity_names(activities: Iterable[str]) -> str:
 
 
 def _described(protocol: Protocol) -> dict[object, tuple[str, str]]:
-    """Every term as a subject and a text, under a key that outlives a lesson's versions."""
+    """Each term of the protocol as a label and a text, keyed so that lesson versions line up."""
     temperature = protocol.temperature
     terms: dict[object, tuple[str, str]] = {
         "provider": (capfirst(_("provider")), protocol.provider),

@@ -24,7 +24,7 @@ OTHER_PURPOSES = [Purpose.DIAGNOSIS, Purpose.FEEDBACK, Purpose.LIBRARY_ANSWER]
 
 
 def working_copy(study: Study) -> Protocol:
-    """The saved draft; else, unsaved, a copy of the protocol in force or of the server's set-up."""
+    """The saved draft or else an unsaved one, from the protocol in force or the server's settings."""
     if draft := draft_of(study):
         draft.lessons = _copied_afresh(draft.lessons)
         return draft
@@ -48,7 +48,7 @@ def servers_other_prompts() -> dict[str, str]:
 
 
 def in_order(allowed: Allowed) -> dict[str, list[str]]:
-    """One spelling for one grid, so that equal terms have equal digests."""
+    """The allowed activities in a fixed order, so that equal protocols have equal digests."""
     chosen = {arm: set(allowed.get(arm, ())) for arm in Condition.values}
     return {arm: [name for name in Activity.values if name in names] for arm, names in chosen.items()}
 
@@ -78,7 +78,7 @@ def problems_of(protocol: Protocol) -> Iterator[str]:
 
 
 def warnings_of(protocol: Protocol) -> Iterator[str]:
-    """What a researcher may well intend, but should have seen."""
+    """Warnings about choices that may be intended, but that a researcher should see before freezing."""
     lessons_by_tags = defaultdict(list)
     for lesson in protocol.lessons:
         if lesson["tags"]:
@@ -100,6 +100,6 @@ def _tag_set(lessons: list[dict[str, Any]]) -> str:
 
 
 def _copied_afresh(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Until it is frozen or run, a lesson version can still be edited in place."""
+    """Copy the lessons again, as a lesson version can be edited until it is frozen or run."""
     lessons = Lesson.objects.in_bulk([entry["id"] for entry in entries])
     return [lesson_entry(lessons[entry["id"]], entry["activities"]) for entry in entries]

@@ -104,7 +104,7 @@ class RehearsalMark(models.Model):
     study = models.ForeignKey(Study, models.PROTECT, "rehearsal_marks", verbose_name=_("study"))
     classroom = models.ForeignKey(Classroom, models.PROTECT, "rehearsal_marks", verbose_name=_("classroom"))
     is_rehearsal = models.BooleanField(_("rehearsal"))
-    # An exclusion made after the classroom had produced data, which a paper must report.
+    # Whether the classroom already had data when it was marked. A paper must report such an exclusion.
     had_data = models.BooleanField()
     reason = models.TextField(_("reason"))
     author = models.ForeignKey(User, models.PROTECT, "+", verbose_name=_("author"), null=True, blank=True)

@@ -66,7 +66,7 @@ def history(study: Study) -> History:
 
 
 def with_data(classrooms: QuerySet[Classroom]) -> QuerySet[Classroom]:
-    """Those that have done something which an arm governs. Pre-tests and imports are only a baseline."""
+    """The classrooms with activity that depends on their arm. Pre-tests and imports do not count."""
     classroom = OuterRef("pk")
     return classrooms.filter(
         Exists(LessonRun.objects.filter(classroom=classroom))

@@ -84,7 +84,7 @@ def model_problem(study: Study) -> str | None:
 
 
 def needs_a_model(study: Study) -> bool:
-    """From its freeze or its first classroom until its last lesson. After that its model may be retired."""
+    """True from the study's freeze or first classroom until its last lesson has been taught."""
     return bool(current(study) or study.classrooms.exists()) and not is_taught(study)
 
 

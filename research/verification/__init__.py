@@ -1,1 +1,1 @@
-"""Four probes that tell whether a model will leave the teacher's job to the teacher."""
+"""Four probes that check that a model answers a prompt as written, without asking back."""

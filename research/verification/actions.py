@@ -27,7 +27,7 @@ CHECK_JOB = "research.check_model"
 
 @transaction.atomic
 def add_probe_set(study: Study | None, data: bytes, name: str, *, by: User | None = None) -> ProbeSet:
-    """Store the file as the study's next version. Probes that it already has keep their number."""
+    """Store the file as the study's next version, or return the version that has the same probes."""
     probes = [asdict(probe) for probe in read_probes(data, name)]
     digest = hashlib.sha256(json.dumps(probes, sort_keys=True).encode()).hexdigest()
     if study:
@@ -92,7 +92,7 @@ def request_check(
 
 @transaction.atomic
 def record_result(check: ModelCheck, result: dict[str, Any], *, lease: Lease) -> None:
-    """Each is kept as it comes, so a job that runs again does not give the model a second chance."""
+    """Save each result at once, so that a restarted job does not ask the model the same probe again."""
     lease.renew()
     check.results.append(result)
     if len(check.results) == len(check.probe_set.probes):

@@ -45,7 +45,7 @@ class Check:
     name: str
     method: str
     passed: bool
-    # Advice is reported, but a pass is defined by the four probes and asking back.
+    # False for the check on giving advice, which is reported but does not affect a pass.
     required: bool
     evidence: list[str]
 
@@ -82,7 +82,7 @@ def check_answer(probe: Probe, answer: str) -> Iterator[Check]:
 
 
 def _appears(wording: str, answer: str) -> bool:
-    """Whatever the case and spacing, but 24 is not found in 124."""
+    """Whether the answer contains the wording, ignoring case and spacing. 24 is not found in 124."""
     wanted = fold(wording)
     before, after = (r"(?<!\d)" * wanted[:1].isdigit()), (r"(?!\d)" * wanted[-1:].isdigit())
     # Two numbers with a space between them must not run together.

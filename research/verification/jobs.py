@@ -1,4 +1,4 @@
-"""Puts each probe to the model once. The guard's retry would hide the very answer that is being checked."""
+"""Sends each probe to the model once, without the guard, whose retry would hide the first answer."""
 
 from dataclasses import asdict
 from typing import Any

@@ -44,7 +44,7 @@ class Kind(EventKind):
 
 @transaction.atomic
 def start_thread(library: Library, *, team: Team | None = None, learner: Learner | None = None) -> Thread:
-    """A conversation with nothing in it. One that is still empty will do, so a double tap makes one."""
+    """Start a conversation, or reuse an empty one so that a double tap does not make two."""
     owner = team or learner
     if owner is None or (team and learner):
         raise ValueError("A thread belongs to one team or one learner.")
@@ -80,7 +80,7 @@ def ask(thread: Thread, question: str, *, request_key: str = "") -> Turn:
         language=language_of(question, default=(translation.get_language() or thread.classroom.language)[:2]),
         request_key=request_key,
     )
-    turn.take(screen_by_rules(question))  # The models read it in a job, before it is answered.
+    turn.take(screen_by_rules(question))  # A job runs the screening models before it answers.
     turn.save()
     events.record(
         thread.classroom,
@@ -170,7 +170,7 @@ def fail_turn(turn: Turn) -> None:
 def _finish(turn: Turn, state: Turn.State) -> None:
     turn.state, turn.activity, turn.finished_at = state, "", timezone.now()
     turn.save()
-    # Calls that were under way when a question was erased have written it to the ledger again.
+    # If a question was erased during this turn, a model call may have copied it to the ledger again.
     for erased in turn.thread.turns.filter(redacted_at__gte=turn.created_at):
         erase_copies(erased)
         scrub_soon()

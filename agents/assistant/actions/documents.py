@@ -14,7 +14,7 @@ VECTORS_JOB = "agents.embed_document"
 
 
 def queue_provider_work(document: Document, **_signal: Any) -> None:
-    # Not the model lane, where a folder of documents would keep pupils' questions waiting.
+    # The heavy lane, because on the model lane a folder of documents would delay pupils' questions.
     if settings.GENERATOR != Provider.NULL and document.summary_source == SummarySource.EXTRACT:
         enqueue(SUMMARY_JOB, Lane.HEAVY, {"document": document.pk}, once=True)
     if vectors.uses_provider():

@@ -76,5 +76,5 @@ def forget_trial(trial_id: int, *, lease: Lease) -> None:
 
 
 def _forget_later(trial_id: int) -> None:
-    # Not when it is asked: the caller's job waits for every job that her request enqueued.
+    # Queued after the answer, as the API caller's job waits for every job that the request enqueued.
     enqueue(FORGET_TRIAL_JOB, Lane.MODEL, {"trial": trial_id}, not_before=timezone.now() + KEPT_FOR)

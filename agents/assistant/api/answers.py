@@ -1,4 +1,4 @@
-"""An answer's one shape, whoever asked."""
+"""The serializers for an answer, shared by pupils' questions and teachers' trial questions."""
 
 from rest_framework import serializers
 

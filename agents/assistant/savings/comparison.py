@@ -1,4 +1,4 @@
-"""Accounts side by side. Which is better is for the pupil to say."""
+"""Compares accounts side by side, without saying which is better."""
 
 import re
 from collections.abc import Sequence

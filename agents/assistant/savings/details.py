@@ -34,7 +34,7 @@ _TOPICS = {
 
 
 def topics_in(question: str) -> list[Topic]:
-    """None for a question on ending early or the like, whose 금리 and 기간 are not the account's own."""
+    """The topics asked about. Empty for early termination and the like, whose 금리 and 기간 differ."""
     if OTHER_RATE.search(question):
         return []
     topics = [topic for topic, words in _TOPICS.items() if re.search(words, question, re.IGNORECASE)]
@@ -69,7 +69,7 @@ def bonus_conditions(account: Account) -> list[Claim]:
     lead = _("The bonus conditions of %(title)s:") % {"title": account.title}
     claims = [as_table(lead, entries, head=(_("What to do"), _("Extra rate a year")))]
     cap = account.fact(Topic.BONUS_CAP)
-    # A cap that one bonus exceeds by itself is not for all of them.
+    # If a single bonus exceeds the cap, the cap cannot apply to all bonuses, so it is not shown.
     if cap and all((fact.rate or 0) <= (cap.rate or 0) for fact in conditions):
         claims.append(saying(_("Together they add at most %(rate)sp a year.") % {"rate": cap.percent}, [cap]))
     if rules:
@@ -96,7 +96,7 @@ def may_join(account: Account, saver: Saver) -> list[Claim]:
 
 
 def corrections(account: Account, question: str, hit: Hit | None) -> list[Claim]:
-    """What the teacher has put right, where the search would quote the words that she overruled."""
+    """Claims on the corrected topics that the question asks about, or whose old text the hit quotes."""
     changed = [fact for topic in Topic for fact in account.on_record(topic) if fact.is_teachers]
     asked = topics_in(question)
     found = "".join(hit.quote.split()) if hit and not OTHER_RATE.search(question) else ""
@@ -122,7 +122,7 @@ def on(topic: Topic, account: Account) -> list[Claim]:
         return [
             Claim(_("Your teacher found that the documents are wrong about this. Please ask your teacher."))
         ]
-    # The quote for one term's rate may show the next term's too, so the teacher's stand apart from it.
+    # Corrected entries get their own table, as another term's quote may still show the old rate.
     hers = [entry for entry in entries if any(fact.is_teachers for fact in entry.facts)]
     parts = (hers, [entry for entry in entries if entry not in hers])
     return [as_table(account.title, part) for part in parts if part]

@@ -42,7 +42,7 @@ def subject_of(account: Account) -> Subject:
 
 
 def sources_of(facts: Iterable[Fact]) -> tuple[Source, ...]:
-    """A fact of the teacher's has none, as the document may say otherwise."""
+    """The facts' citations. A teacher's fact has none, as the document may contradict it."""
     sources = (
         Source(
             fact.paper_id,

@@ -80,7 +80,7 @@ _GOAL_BEFORE = re.compile(r"(?:목표[가는]?|\b(?:to (?:save(?: up)?|reach|hav
 
 
 class Change(NamedTuple):
-    """A figure told by how it differs from the last one: “5만원 더”, “twice as long”."""
+    """A change relative to the previous figure: “5만원 더”, “twice as long”."""
 
     plus: Fraction = Fraction(0)
     times: Fraction = Fraction(1)
@@ -102,19 +102,19 @@ def asks_to_compare(question: str) -> bool:
 
 
 def continues_a_calculation(question: str, memory: Memory) -> bool:
-    """Whether the subject should stay although its documents do not hold the question's words."""
+    """Whether the question continues a calculation, and so keeps the subject even with no search match."""
     return asks_for_savings(question, memory) or is_aside(question, memory)
 
 
 def is_self_contained(question: str) -> bool:
-    """Whether it gives all that its sum needs, so that no document has a say in it."""
+    """Whether the question gives every figure for its calculation, so that no document is needed."""
     said = figures_in(question).keys()
     is_interest = not brings_another_topic(question) or re.search(r"이자|금리|이율|연 ?\d|interest", question)
     return said >= {"goal", "term"} or (said >= {"amount", "rate", "term"} and bool(is_interest))
 
 
 def asks_for_savings(question: str, memory: Memory, titles: Sequence[str] = ()) -> bool:
-    """By its wording alone. `titles` are those of the accounts that it is about."""
+    """Whether the wording asks for a savings calculation. `titles` name the accounts that it is about."""
     if _ASKS_TERMS.search(question):
         return False
     asks_outcome = bool(_ASKS_OUTCOME.search(question))
@@ -129,7 +129,7 @@ def asks_for_savings(question: str, memory: Memory, titles: Sequence[str] = ()) 
     # “참가비 3만원을 매달 넣어요” is about the fee, unless it also speaks of interest or what comes out.
     if not (is_on_topic or "rate" in said or _ASKS_PAYOUT.search(question) or _ACCOUNT.search(question)):
         return False
-    # A figure alone carries a calculation on, but not one that is said of something else.
+    # A bare figure continues a calculation, unless the figure is about another topic.
     if is_on_topic or (is_saving and (supposes or asks_outcome)):
         if changes and (memory.is_calculating or (supposes and memory.figures)):
             return True
@@ -151,7 +151,7 @@ def figures_in(question: str) -> dict[str, str]:
     if goal:  # Here “1년에” is the time allowed, not how often.
         text = re.sub(r"(년|개월)(?:에| ?[안만]에)", r"\1 동안", text)
     for each in reversed(find_quantities(text)):
-        if _direction(each, text) or _is_goal(each, text) or _is_beside_the_point(each, text):
+        if _direction(each, text) or _is_goal(each, text) or _is_price_or_old_figure(each, text):
             text = f"{text[: each.start]} … {text[each.end :]}"
     said = {name: words for name, words in savings_request_in(text)._asdict().items() if words}
     return said | ({"goal": goal.text} if goal else {})
@@ -195,14 +195,14 @@ def brings_another_topic(question: str, titles: Sequence[str] = ()) -> bool:
 
 
 def _regular(question: str) -> str:
-    """With “two more years” and “another year” put so that the length of time stands in one piece."""
+    """Rewrite “two more years” and “another year” so that the number is next to its unit."""
     text = re.sub(r"\b(?:another|an extra) (year|month)\b", r"1 \1 more", question.lower())
     text = re.sub(r"\ba (year|month) (longer|shorter)", r"1 \1 \2", text)
     return re.sub(r"\b(more|extra) (years?|months?)\b", r"\2 \1", text)
 
 
 def _direction(quantity: Quantity, text: str) -> int:
-    """1 for so much more, -1 for so much less, and 0 for a figure in its own right (“25만원으로 올리면”)."""
+    """1 for an increase, -1 for a decrease, and 0 for an absolute figure (“25만원으로 올리면”)."""
     before, after = text[: quantity.start], text[quantity.end :]
     if quantity.kind not in _NAMES or quantity.text == "a month":
         return 0
@@ -219,8 +219,8 @@ def _is_goal(quantity: Quantity, text: str) -> bool:
     return quantity.kind == Measure.MONEY and bool(asks and is_aimed_at and not is_each_payment)
 
 
-def _is_beside_the_point(quantity: Quantity, text: str) -> bool:
-    """A price, or the old figure in “20만원 말고 25만원”."""
+def _is_price_or_old_figure(quantity: Quantity, text: str) -> bool:
+    """Whether the quantity is a price, or the old figure in “20만원 말고 25만원”."""
     before, after = text[: quantity.start], text[quantity.end :]
     if re.match(r"[이가]? ?(?:말고|대신|아니라)|에서 \S+로 ", after) or before.endswith("instead of "):
         return True

@@ -27,8 +27,8 @@ _BY_RATE = (Order.HIGHEST, Order.HIGHEST_BASE, Order.LOWEST)
 def list_accounts(
     inquiry: Inquiry, question: str, request: Request, accounts: list[Account], memory: Memory
 ) -> Answer | None:
-    """None if the wish is no fact, and no account's documents speak of it."""
-    # “할머니는?” and “예금은?” change one part of the last list's wish. A whole question starts afresh.
+    """Answer with a list of accounts. None if neither their facts nor their documents match the request."""
+    # “할머니는?” and “예금은?” change one part of the last wish. A complete question starts a new one.
     is_whole = request.topic or (request.wish.kind and request.is_specific)
     is_follow_up = request.is_among_the_listed or request.wants_others or not is_whole
     wish = amended(memory.wish, request.wish) if memory.wish and is_follow_up else request.wish
@@ -41,7 +41,7 @@ def list_accounts(
     matches = matches_for(inquiry, question, request.topic, fitting) if request.topic else {}
     if request.topic and not matches and wish.is_open and not (request.mention or request.wants_advice):
         return None
-    # With nothing else to go by, it is for the pupil.
+    # With no other criterion, list the accounts that the pupil may join.
     if wish.is_open and not matches and memory.saver is None:
         memory = replace(memory, saver=memory.pupil or savers.CLASSROOM)
         options = _options(fitting, wish, memory.saver)
@@ -68,7 +68,7 @@ def list_accounts(
 
 
 def remembering(request: Request, memory: Memory) -> Memory:
-    """With whom the question is about. "Me" later goes back to what the pupil said of their own age."""
+    """Remember the saver whom the request names, and the pupil's own age for a later "me"."""
     if not (request.mention and (saver := request.mention.saver)):
         return memory
     # An age by itself, after the classroom's was assumed, is the pupil's own.
@@ -88,21 +88,21 @@ def _pool(request: Request, accounts: list[Account], memory: Memory) -> list[Acc
 
 
 def _options(accounts: list[Account], wish: Wish, saver: Saver | None) -> list["_Option"]:
-    # Children say 적금 of any account, so that alone rules none out yet.
+    # Children call any account 적금, so that word alone excludes no account at this stage.
     kinds = ("", Paying.INSTALLMENT)
     options = (_Option(each, wish, saver) for each in accounts if wish.kind in (*kinds, each.kind))
     return [option for option in options if option.fits]
 
 
 def _best(options: list["_Option"], wish: Wish) -> list["_Option"]:
-    # Where facts have narrowed the accounts down, the other words only put them in order.
+    # Other words filter the accounts only if no fact has done so. Otherwise they only rank them.
     if wish.is_open and any(option.match for option in options):
         options = [option for option in options if option.merit]
     elif wish.order:
         options = [option for option in options if option.match] or options
     if not wish.order:
         options.sort(key=lambda option: option.suitability)
-    # Another kind of account stays only where it fits best of all.
+    # An account of another kind than the one asked for is kept only if it ranks first.
     leader = next((each for each in options[:1] if not wish.order and (each.match or each.is_meant)), None)
     options = [each for each in options if each is leader or wish.kind in ("", each.account.kind)] or options
     if wish.order:
@@ -122,7 +122,7 @@ def _heading(wish: Wish) -> str:
 
 @dataclass
 class _Option:
-    """One account, held up against a wish."""
+    """One account, and how well it fits a wish."""
 
     account: Account
     wish: Wish
@@ -160,7 +160,7 @@ class _Option:
 
     @property
     def share_admitted(self) -> float | None:
-        """Of the ages that the person may have. None if the documents do not say who may join."""
+        """The share of the person's possible ages that may join. None if person or eligibility is unknown."""
         if self.person is None or self.account.eligibility is None:
             return None
         return len(self.account.eligibility.ages_admitted(self.person)) / len(self.person.ages)
@@ -195,7 +195,7 @@ class _Option:
 
     @property
     def is_meant(self) -> bool:
-        """Whether it is aimed at people like this one, by name or by an age limit of their own."""
+        """Whether the account targets this person's group, by its name, description or age limit."""
         if self.person is None:
             return False
         ages = self.account.eligibility.ages if self.account.eligibility else None
@@ -204,13 +204,13 @@ class _Option:
 
     @property
     def merit(self) -> float:
-        """Being made for the person whom the pupil named counts as much as having the words of the wish."""
+        """The text match's score, plus a bonus if the account targets the person whom the pupil named."""
         is_theirs = self.is_meant and self.saver is not None and not self.saver.is_assumed
         return (self.match.score if self.match else 0) + NAMED * is_theirs
 
     @property
     def suitability(self) -> tuple:
-        """Sorts the best first. The base rate counts, as most bonuses are out of a child's reach."""
+        """A sort key, best first. It uses the base rate, as children cannot earn most bonuses."""
         is_aimed_elsewhere = not self.is_meant and bool(self.account.meant_for)
         return (
             -self.merit,
@@ -219,14 +219,14 @@ class _Option:
             is_aimed_elsewhere,
             -(self.share_admitted or 0),
             not (self.is_meant and self.is_reserved),
-            # An account that has only the wanted term was made for it.
+            # If a term was asked for, prefer an account that offers only that term.
             bool(self.wish.months) and len(self.account.months) > 1,
             -(self.offer.base.percent if self.offer and self.offer.base else 0),
         )
 
     @property
     def measure(self) -> float | None:
-        """What the wish's order goes by, the least first. None if it is not known."""
+        """The ascending sort key for the order that the wish asks for. None if it is not known."""
         base = self.offer.base if self.offer else None
         match self.wish.order:
             case Order.HIGHEST if self.offer:

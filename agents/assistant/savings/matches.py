@@ -1,4 +1,4 @@
-"""Which accounts meet a wish that is no fact: "여행", "카드 쓰면 이자 더 주는"."""
+"""Which accounts match a wish that no stored fact covers: "여행", "카드 쓰면 이자 더 주는"."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from knowledge.library.search.text import stem_of
 # The reranker's probability from which a passage is taken to meet a wish. It is low because no passage
 # answers "which ones?" outright.
 RELEVANT = 0.1
-# What it adds to that if an account's name, description or bonus conditions have all the wish's words.
+# Added to the score if an account's name, description or bonus conditions have all the wish's words.
 NAMED = 0.5
 
 _AS_A_VERB = re.compile(r"(?<=..)[하해할되돼]\w*")
@@ -39,7 +39,7 @@ def matches_for(
     stems = {_AS_A_VERB.sub("", stem_of(word)) for word in topic if not _IN_EVERY_ACCOUNT.match(word)}
     stems = {stem for stem in stems if len(stem) > 1}
     matches = _by_facts(stems, accounts)
-    # With no reranker a score only counts shared words, of which "적금" is one.
+    # Without a reranker, a score only counts shared words, and every account shares "적금".
     is_judged = inquiry.reader.has(Role.RELEVANCE)
     for subject, hit in inquiry.rank(question, [pk for account in accounts for pk in account.documents]):
         if (account := account_of(subject, accounts)) is None:
@@ -53,7 +53,7 @@ def matches_for(
 
 
 def _by_facts(stems: set[str], accounts: Sequence[Account]) -> dict[Account, Match]:
-    """A word counts for less the more accounts have it."""
+    """Match the words against titles and facts. A word that many accounts have counts for less."""
 
     def found_in(text: str) -> set[str]:
         return {stem for stem in stems if stem in letters_of(text)}

@@ -72,7 +72,7 @@ def reply_from_a_fact(inquiry: Inquiry, focus: Focus, memory: Memory) -> Answer 
 
 @dataclass
 class _Question:
-    """Each public method is one way to read it, and gives None if that is not what it asks."""
+    """A question. Each public method answers one kind of question, and returns None for other kinds."""
 
     inquiry: Inquiry
     text: str
@@ -119,7 +119,7 @@ class _Question:
         return None
 
     def joining(self) -> Answer | None:
-        """A person, an account and nothing else: “나도 가입할 수 있어?”."""
+        """Whether a person may join an account, if nothing else is asked: “나도 가입할 수 있어?”."""
         request = self._own_request
         if not (self._account and request.mention and request.mention.saver and request.wish.is_open):
             return None
@@ -129,7 +129,7 @@ class _Question:
         return self._about(self._account, claims, remembering(request, self.memory))
 
     def correction(self) -> Answer | None:
-        """Here the search may have come upon the account by itself."""
+        """Answer from a teacher's correction, even if only the search suggested the account."""
         if (account := self._account or self._account_of(self.focus.subject)) is None:
             return None
         hit = next(iter(self.focus.findings.hits), None)
@@ -178,12 +178,12 @@ class _Question:
 
     @cached_property
     def _account(self) -> Account | None:
-        """The one that the pupil named or carried on."""
+        """The account that the pupil named or continued with."""
         return self._spelt_out or self._account_of(self.focus.chosen)
 
     @cached_property
     def _spelt_out(self) -> Account | None:
-        """The one whose whole title is in the question, unless that is part of a longer title there."""
+        """The account whose whole title is in the question, and not just as part of a longer title."""
         asked = letters_of(self.text)
         # A button under a list asks “정기적금에 대해 알려 줘”, and does mean the account of that name.
         is_button = _ASKS_ABOUT.search(self.text) and len(words_of(self.text)) == 1
@@ -212,7 +212,7 @@ class _Question:
 
     @cached_property
     def _own_request(self) -> Request:
-        """Without the account's name, whose 어린이 or 직장인 is not someone that the pupil speaks of."""
+        """The request without account names, so that 어린이 or 직장인 in a name is not read as the saver."""
         return wishes.request_in(without_names(self.focus.question, self._titles), self.memory)
 
     @cached_property
@@ -266,5 +266,5 @@ class _Question:
 
 
 def _is_only_a_kind(account: Account) -> bool:
-    """One bank's “정기적금” has no other name, so the word alone does not single it out."""
+    """Whether the title is a generic word such as “정기적금”, which cannot identify one account."""
     return bool(re.fullmatch(rf"(?:정기|자유)?{ACCOUNT}", letters_of(account.title)))

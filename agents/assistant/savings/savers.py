@@ -68,7 +68,7 @@ def saver_in(question: str, memory: Memory) -> Mention | None:
         text = pattern.sub(" ", text)
     if ages is not None:
         saver = Saver(ages[0], ages[-1], sorted(group.key for group in groups))
-        # "저 할머니 드릴 건데요" has an I in it, but no pupil is that old.
+        # "저 할머니 드릴 건데요" says "I", but a saver that old cannot be the pupil.
         return Mention(
             saver, is_self and saver.youngest <= ADULT, text, not (groups or is_parent or is_sibling)
         )
@@ -83,7 +83,7 @@ def person_of(saver: Saver) -> Person:
 
 
 def in_a_sentence(saver: Saver) -> str:
-    """Whom the answer is for, so that the pupil can put it right."""
+    """A sentence that says whom the answer is for, so that the pupil can correct it."""
     ages = {"youngest": saver.youngest, "oldest": saver.oldest}
     if saver.is_assumed:
         return _("I took you to be %(youngest)d to %(oldest)d years old. Tell me your age if not.") % ages

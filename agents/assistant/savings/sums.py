@@ -57,7 +57,7 @@ def _figures(question: str, account: Account, kept: dict[str, str]) -> dict[str,
     if "amount" in said or "amount" in changes_in(question):
         outdated.add("goal")
     if said.keys() & {"amount", "goal"} and _kind_of(account):
-        outdated.add("kind")  # A new sum goes in the way that this product takes it.
+        outdated.add("kind")  # For a new amount, use this product's own kind of payment.
     return {name: words for name, words in kept.items() if name not in outdated} | said
 
 
@@ -67,7 +67,7 @@ def _kind_of(account: Account) -> str | None:
 
 @dataclass
 class _Sheet:
-    """Each step says what it took and from where, or refuses with a question for the pupil."""
+    """One calculation. Each step states its input and the source, or asks the pupil for what is missing."""
 
     # Changes are written into it, so that the next question goes on from them.
     said: dict[str, str]
@@ -119,7 +119,7 @@ class _Sheet:
         return amount
 
     def _amount_reaching(self, trial: Savings) -> int:
-        """`trial` is the plan with the whole goal as its payment."""
+        """The smallest payment that reaches the goal, which is passed as the amount of `trial`."""
         goal = trial.amount
         amounts = range(GOAL_STEP, goal + GOAL_STEP, GOAL_STEP)
         place = bisect_left(
@@ -232,7 +232,7 @@ class _Sheet:
         return [(_("At your rate"), self.said["rate"])]
 
     def _method(self) -> str:
-        # Part of a name, as in “직장인월복리적금”, is for the documents to bear out.
+        # A method in the product's name, as in “직장인월복리적금”, is not the pupil's choice.
         in_title = savings_request_in(self.account.title).method
         stated = self.account.value(Topic.METHOD)
         if self.said.get("method") not in (None, in_title):

@@ -26,7 +26,7 @@ from knowledge.library.savings.accounts import Account
 
 
 def savings_tools(inquiry: Inquiry, focus: Focus) -> dict[str, type[LibraryTool]]:
-    """None where the question is about another kind of document."""
+    """The savings tool, unless the subject is not an account or the library has no accounts."""
     accounts = accounts_of(inquiry.library)
     is_savings = account_of(focus.subject, accounts) if focus.subject else accounts
     return {Savings.name: Savings} if is_savings else {}
@@ -52,7 +52,7 @@ class Savings(LibraryTool):
             account and months in account.months
         ):
             raise unsourced(self.term)
-        # A passage vouches for no rate: it may be for ending early, or one that the teacher corrected.
+        # Rates from passages are not accepted: one may be for early termination, or since corrected.
         stated = [each.percent for each in account.offer(months)[1:] if each] if account else []
         if not is_among((Measure.RATE, rate), given) and rate not in stated:
             raise Refusal(
@@ -61,7 +61,7 @@ class Savings(LibraryTool):
         return evidence.add(self._worked_out(focus, account, evidence))
 
     def _worked_out(self, focus: Focus, account: Account | None, evidence: Evidence) -> Calculation:
-        """By the same rules as with no model, since kind, method and tax are not the model's to choose."""
+        """Calculate as when there is no chat model. The model may not choose the kind, method or tax."""
         figures = evidence.figures | figures_in(
             without_title(focus.question, account.title if account else "")
         )

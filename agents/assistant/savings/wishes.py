@@ -107,7 +107,7 @@ def asks_for_a_kind(question: str) -> bool:
 
 
 def asks_for_one(question: str) -> bool:
-    """With no word for an account in it: "금리 제일 높은 거는?"."""
+    """Whether it asks for an account without using a word for one: "금리 제일 높은 거는?"."""
     return bool(_ASKS_FOR_ONE.search(fold(question)))
 
 

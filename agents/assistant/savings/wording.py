@@ -47,7 +47,7 @@ _NATIVE = re.compile(rf"\b({'|'.join(_TENS)})? ?({'|'.join(_ONES)})? ?(?=살)")
 
 
 def words_of(text: str, *, besides: re.Pattern[str] | None = None) -> list[str]:
-    """Those that say something. `besides` matches the start of others to leave out."""
+    """The content words of the text, less those whose start matches `besides`."""
     words = re.findall(r"\w+|%", fold(text))
     return [word for word in words if not (_GRAMMAR.fullmatch(word) or (besides and besides.match(word)))]
 

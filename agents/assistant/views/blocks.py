@@ -38,7 +38,7 @@ def blocks_in(text: str) -> list[Block]:
 
 
 def _tables(head: Row, rows: Sequence[Row]) -> list[Block]:
-    """A row is turned on its side if it is the only one, or has too many columns."""
+    """Table blocks. A single row, or a table with too many columns, is transposed."""
     if not head:
         return [Block("labelled", rows=rows)] if max(map(len, rows)) <= WIDEST_TABLE else _as_cells(rows)
     if len(rows) > 1 and len(head) <= WIDEST_TABLE:
@@ -51,7 +51,7 @@ def _cells_of(line: str) -> Row:
 
 
 def _run_of(rows: list[Row]) -> Iterator[Block]:
-    """Nothing says which of a quote's rows are headings, so none is paired with another."""
+    """Blocks for a quote's rows. No row is treated as a header, as the quote does not mark one."""
     if len(rows[0]) == 1:
         yield Block("text", [line for (line,) in rows])
     elif all(": " in cell for row in rows for cell in row):

@@ -52,7 +52,7 @@ def conversation(
         thread = _chosen(threads, thread_id)
         exchanges = exchanges_in(thread) if thread else []
         latest = exchanges[-1].turn if exchanges else None
-        # Its suggestions repeat what an answer listed.
+        # Suggestions repeat what the last answer listed, so they are dropped if it is hidden or outdated.
         is_withdrawn = latest and (latest.hidden_at or latest.is_outdated)
         return {
             "owner": owner,
@@ -81,7 +81,7 @@ def conversation(
         loaded=[owner.classroom],
         page_context=lambda: {"is_preview": is_preview(request), "is_team": isinstance(owner, Team)},
     )
-    # An open page takes any other status than 200 for lost wifi.
+    # Only on a full page load: a live page treats any status but 200 as a lost connection.
     if "X-Revision" not in request.headers and not is_open():
         response.status_code = HTTPStatus.FORBIDDEN
     return response

@@ -59,7 +59,7 @@ def exchanges_in(thread: Thread) -> list[Exchange]:
 def reply_of(
     claims: list[dict[str, Any]], calculations: list[dict[str, Any]], links: Mapping[int, Link]
 ) -> Reply:
-    """Less the claims that only repeat a calculation, which a page shows whole."""
+    """The reply to display, without claims that only repeat a calculation, which is shown separately."""
     repeats = tuple(line for each in calculations for line in [each["result"], *each["understood"]])
     statements, last_place = [], None
     for claim in claims:
@@ -74,7 +74,7 @@ def reply_of(
 
 
 def with_first_question(threads: QuerySet[Thread]) -> QuerySet[Thread]:
-    """Those in which something was asked. The first that is no call for help serves as a title."""
+    """Threads that have a question that shows no distress, annotated with the first such as a title."""
     first = Turn.objects.filter(thread=OuterRef("pk"), shows_distress=False).order_by("number")
     return threads.annotate(first_question=Subquery(first.values("question")[:1])).filter(
         first_question__isnull=False

@@ -98,7 +98,7 @@ def citation(request: HttpRequest, citation_id: int) -> HttpResponse:
 @never_cache
 @says_when_closed
 def document(request: HttpRequest, document_id: int) -> HttpResponse:
-    """Marks `?quote=` where the document has it, and never repeats it."""
+    """Show the document with `?quote=` highlighted if it is found. The parameter is never echoed."""
     reader = Reader(request)
     shown = reader.document(document_id)
     quote = request.GET.get("quote", "")[:LONGEST_LINKED_QUOTE]

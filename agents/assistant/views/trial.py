@@ -1,4 +1,4 @@
-"""A teacher tries her library as a pupil would. It is no record of any class, so it lives in her session."""
+"""A teacher tries her library as a pupil would. The conversation is kept in her session only."""
 
 from dataclasses import asdict
 from typing import Any

@@ -17,7 +17,7 @@ def erase_answer_from_ledger(row: Answer, **_signal: Any) -> None:
 
 
 def erase_question_from_ledger(row: PromptVersion | Demonstration, **_signal: Any) -> None:
-    """An answer that was erased earlier left its question in the ledger, and is not erased twice."""
+    """Erase the question from its answer's calls. Erasing only the answer leaves the question there."""
     if hasattr(row, "answer"):
         _erase_calls(row.answer.model_calls.all())
 

@@ -12,14 +12,14 @@ from core.errors import Forbidden, Refusal
 @transaction.atomic
 def add_version(purpose: Purpose, text: str, *, by: User) -> SystemPrompt:
     """Store a wording and choose it. One that is already stored keeps its number."""
-    shipped_prompt(purpose)  # So that it comes first, and is there to go back to.
+    shipped_prompt(purpose)  # Store the shipped wording first, so that it can be restored.
     prompt = stored_prompt(purpose, accept_wording(text), SystemPrompt.Source.ADMIN, author=by)
     choose_version(prompt, by=by)
     return prompt
 
 
 def choose_version(prompt: SystemPrompt, *, by: User) -> None:
-    """Choosing the shipped wording also means following it through upgrades."""
+    """Use this wording. If it is the shipped one, later releases' wordings are used too."""
     if not by.is_superuser:
         raise Forbidden(_("Only an administrator can change a system prompt."))
     purpose = Purpose(prompt.purpose)

@@ -74,7 +74,7 @@ class SystemPromptAdmin(ReadOnly, ModelAdmin):
         return format_html('<p class="tg">{}</p>', prompt.sha256)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        for purpose in system_prompts.EDITABLE:  # There to be read and copied before their first use.
+        for purpose in system_prompts.EDITABLE:  # So that the list shows them before their first use.
             system_prompts.shipped_prompt(purpose)
         return super().changelist_view(request, extra_context)
 

@@ -74,7 +74,7 @@ def complete(request: Request) -> Reply:
 
 
 def _on_the_wire(messages: Sequence[Message]) -> Iterator[Any]:
-    """Tool results are the user's side here, and all those of one round go in one message."""
+    """Anthropic takes tool results as user messages, with all those of one round in a single message."""
     for is_assistant, group in groupby(messages, key=lambda message: message.role == "assistant"):
         blocks = [block for message in group for block in _blocks(message)]
         is_plain = len(blocks) == 1 and blocks[0]["type"] == "text"

@@ -46,7 +46,7 @@ class Request:
 
     @property
     def messages(self) -> tuple[Message, ...]:
-        """After tool results a conversation goes on without a new prompt."""
+        """The earlier messages, then the prompt. There is no prompt when continuing after tool results."""
         if self.earlier and not self.prompt:
             return self.earlier
         return (*self.earlier, Message("user", self.prompt))

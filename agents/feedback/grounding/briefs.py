@@ -21,7 +21,7 @@ class Claim(BaseModel, extra="forbid", frozen=True, coerce_numbers_to_str=True):
 
 @dataclass(frozen=True)
 class Brief:
-    """`facts` gives each true claim a sentence by code. `level` is empty until the model decides it."""
+    """`facts` maps each true claim to a sentence written by code. `level` is empty if the model picks it."""
 
     concept: Node
     level: str

@@ -1,6 +1,6 @@
-"""Holds a model's claims and text against its brief. A false alarm costs only a retry, or plainer words.
+"""Checks a model's claims and text against its brief. A false alarm costs only a retry, or plainer words.
 
-No list of forbidden topics could be complete, so the check is closed: once the brief's names and numbers
+No list of forbidden topics could be complete, so this uses an allowlist: once the brief's names and numbers
 are taken out of a text, every word left must be in the vocabulary.
 """
 
@@ -35,7 +35,7 @@ class Rejected(Exception):
 
 
 class Checker:
-    """`names` are the whole curriculum's, as a teacher may have named a concept in everyday words."""
+    """`names` are all the curriculum's concept names, as some may consist of everyday words."""
 
     def __init__(self, names: Iterable[str], language: str) -> None:
         # A name of one letter, such as 수, is also part of everyday phrases.
@@ -115,7 +115,7 @@ def _check_claims(claims: Sequence[Claim], brief: Brief) -> None:
 
 
 def _mark_names(text: str, marks: dict[str, Node]) -> str:
-    """In lower case, with a mark for each name. Longest first, as one name may hold another."""
+    """Lower-case the text and replace each name by a mark, longest first, as one may contain another."""
     text = unicodedata.normalize("NFKC", text).casefold()
     for mark, node in sorted(marks.items(), key=lambda item: -len(item[1].local_name)):
         text = _spelling_of(fold(node.local_name)).sub(mark, text)
@@ -130,7 +130,7 @@ def _spelling_of(key: str) -> re.Pattern[str]:
 
 
 def _without_stated_facts(marked: str, stated: set[str]) -> str:
-    """A sentence that code wrote needs no reading. Its last name stays, for a pronoun that may follow."""
+    """Drop the sentences that code wrote, keeping each one's last concept for a pronoun that follows."""
 
     def reduce(sentence: re.Match[str]) -> str:
         if sentence[0].strip() not in stated:

@@ -1,4 +1,4 @@
-"""Holds each word that implies an order or a standing against the concepts that stand beside it."""
+"""Checks each word that implies an order or a level against the concepts named beside it."""
 
 from collections.abc import Iterable
 
@@ -41,7 +41,7 @@ def _fault_in_sentence(sentence: list[Token], last_named: Names, brief: Brief) -
         (at, token) for at, token in enumerate(sentence) if isinstance(token, Sense) and token != Sense.BREAK
     ]
     if relates and not cues:
-        return Fallback.OTHER_RELATION  # It joins two concepts in a way that cannot be read.
+        return Fallback.OTHER_RELATION  # Two concepts are joined by no known relation word.
     for at, sense in cues:
         before, after = sentence[:at][::-1], sentence[at + 1 :]
         if sense in (Sense.CONDITION, Sense.PURPOSE) and not relates:

@@ -74,7 +74,7 @@ def write(request: HttpRequest, classroom: Classroom) -> HttpResponse:
 
 @teacher_action
 def review(request: HttpRequest, classroom: Classroom, approve: bool) -> HttpResponse:
-    """The page names what its teacher saw, so feedback that arrived since is not approved unread."""
+    """Review only the posted ids, so that feedback written after the page loaded is not approved unread."""
     actions.review_feedback(
         classroom, posted_numbers(request, "feedback"), approve=approve, by=user_of(request)
     )

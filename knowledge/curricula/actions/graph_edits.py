@@ -101,14 +101,14 @@ def carry_items(classroom: Classroom, items: Collection[Item]) -> dict[Item, Ite
         (_clone(item, concept=concepts[item.concept_id]) for item in items if item.generator),
         ignore_conflicts=True,
     )
-    # Of two that read alike, the one still asked comes last and is kept.
+    # Retired items come first, so that an active item with the same wording overwrites them below.
     here = items_open_to(classroom).filter(concept__in=concepts.values()).order_by("-is_retired")
     by_wording = {(item.concept_id, item.question, item.choices): item for item in here}
     carried = {}
     for old in items:
         concept = concepts[old.concept_id]
         new = by_wording.get((concept.pk, old.question, old.choices))
-        # In a copy another key is a correction. Anywhere else it is another question.
+        # In a copied concept, a different answer key is a correction. Elsewhere it is another question.
         if new and (concept.lineage == old.concept.lineage or key_of(new) == key_of(old)):
             carried[old] = new
     return carried

@@ -136,14 +136,14 @@ def store_concepts(curriculum: Curriculum, listed: dict[str, Concept], fields: l
     graph = {concept.code: concept for concept in stored if not concept.is_placeholder}
     renamed = [code for code, concept in listed.items() if code in graph and graph[code].name != concept.name]
 
-    # A placeholder becomes the concept that its label would have meant, had the graph come first.
+    # Match each placeholder to the concept that its label would have meant if the graph had been there first.
     index = LabelIndex((graph | listed).values())
     adopted: dict[str, Concept] = {}
     codes = {*listed, *(concept.code for concept in stored)}
     for placeholder in (concept for concept in stored if concept.is_placeholder):
         found = index.counterpart_of(placeholder)
         if placeholder.code in listed and not placeholder.is_bare_label:
-            # Its id comes from another graph, and is now needed for this one's concept.
+            # The imported graph uses the placeholder's code, so give the placeholder a free one.
             codes.add(spare := free_code(placeholder.code, codes))
             Concept.objects.filter(pk=placeholder.pk).update(code=spare)
         if not found:
@@ -180,7 +180,7 @@ def _check_ids_keep_their_meaning(
     before = {(concept.code, fold(concept.name)) for concept in earlier}
     after = {(code, fold(concept.name)) for code, concept in listed.items()}
     moved = {name for _code, name in before - after} & {name for _code, name in after - before}
-    # A generator's questions, and the answers of a classroom that moves to a copy, go by id too.
+    # Generated questions and copied concepts also depend on an id keeping its meaning.
     matters = in_use(Concept) | ~Q(generator="") | Q(origin__isnull=False)
     taken = set(curriculum.concepts.filter(matters).values_list("pk", flat=True))
     for old, new in renamed:
@@ -201,7 +201,7 @@ def _is_reworded(old: Concept, new: Concept) -> bool:
 
 
 def _merge(placeholder: Concept, *, into: Concept) -> None:
-    """One file of answers gave the id and another the name. Records move; what cascades is derived."""
+    """Move the placeholder's records to `into` and delete it. Rows that cascade are derived data."""
     for relation in Concept._meta.get_fields(include_hidden=True):
         if isinstance(relation, models.ManyToOneRel) and relation.on_delete is not models.CASCADE:
             records = relation.field.model._base_manager.filter(**{relation.field.name: placeholder})

@@ -45,7 +45,7 @@ class ConceptSerializer(serializers.ModelSerializer[Concept]):
             "is_placeholder",
         ]  # fmt: skip
         read_only_fields = ["is_placeholder"]
-        validators: list[Any] = []  # A placeholder's code is free to take, which the action knows.
+        validators: list[Any] = []  # The action checks the code, as a placeholder's may be reused.
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         for field in ("curriculum", "code"):

@@ -70,7 +70,7 @@ def import_items(
 
 
 class _Matcher:
-    """A row means the stored item with its id or, failing that, with its concept, question and choices."""
+    """Matches a row to a stored item by id or, failing that, by concept, question and choices."""
 
     def __init__(self, curriculum: Curriculum, owner: User | None) -> None:
         self.owner = owner

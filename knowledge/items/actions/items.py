@@ -60,7 +60,7 @@ def check_item(item: Item, *, by: User | None) -> Item | None:
 
 
 def check_edit(item: Item, stored: Item) -> None:
-    """Answers to a choice are stored as numbers, so moving the choices would change what pupils said."""
+    """Refuse to reorder the choices of an item in use, as pupils' answers are stored as positions."""
     before, after = stored.choices.splitlines(), item.choices.splitlines()
     moved = any(choice in after and after.index(choice) != at for at, choice in enumerate(before))
     if (moved or bool(before) != bool(after)) and Item.objects.filter(in_use(Item)).contains(stored):

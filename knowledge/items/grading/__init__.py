@@ -42,7 +42,7 @@ def accepted_texts(item: Item) -> set[str]:
 
 
 def key_of(item: Item) -> tuple[object, ...]:
-    """Equal for two versions of an item when they take the same answers as right."""
+    """A value that is equal for two versions of an item if they accept the same answers."""
     if item.kind == ItemKind.CHOICE:
         return (item.kind, int(item.answer))
     if item.kind == ItemKind.TEXT:
@@ -77,7 +77,7 @@ def _grade_number(item: Item, terms: list[Term]) -> bool:
         raise Refusal(_("Check the unit, or write only the number."))
     if not own and units.unit_named(first.unit).measures != units.PLAIN_NUMBER.measures:
         raise Refusal(_("Please write only the number, without a unit."))
-    # Where the form is the point, converting is the pupil's work: "3 km" does not answer "3 km = ? m".
+    # If the item requires a form, a converted answer is wrong: "3 km" does not answer "3 km = ? m".
     return _convert(terms, own[0] if own else units.PLAIN_NUMBER) == key and not item.form
 
 

@@ -59,5 +59,5 @@ def is_known(spelling: str) -> bool:
 
 
 def unit_named(spelling: str) -> Unit:
-    """A word that is no measure counts things, and converts only to itself, singular or plural."""
+    """The unit with this spelling. An unknown word is a counter, equal only to its singular or plural."""
     return _MEASURES.get(spelling) or Unit(spelling.removesuffix("s") or spelling)

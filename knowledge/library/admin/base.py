@@ -43,7 +43,7 @@ class OwnedAdmin(OpenToTeachers, ModelAdmin):
             self.delete_model(request, row)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Django would list every chunk, and ask for leave to delete each thing derived from it."""
+        """Django would list every chunk, and require delete permission for each related model."""
         refused = {self.opts.verbose_name for row in objs if not self.has_delete_permission(request, row)}
         protected = super().get_deleted_objects(objs, request)[3]
         reasons = [_("Pupils' conversations cite this library. Close it to its classrooms instead.")]
@@ -51,7 +51,7 @@ class OwnedAdmin(OpenToTeachers, ModelAdmin):
         return [str(row) for row in objs], counts, refused, reasons if protected else []
 
     def route(self, name: str, method: str, view: Callable[[HttpRequest, Any], HttpResponse]) -> URLPattern:
-        """A page about one row, which the view is given. Only those who may change the row may post."""
+        """A URL for a view of one row, which it is passed. A POST needs permission to change the row."""
 
         @require_http_methods([method])
         def guarded(request: HttpRequest, pk: int) -> HttpResponse:

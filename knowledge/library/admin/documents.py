@@ -89,7 +89,7 @@ class DocumentAdmin(OwnedAdmin):
         delete_documents(list(queryset), with_duplicates=with_duplicates)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Both confirmation pages are given the first of these, and ours list what else goes from it."""
+        """Pass our deletion summary as `deleted_objects`, the value that both confirmation pages receive."""
         _names, *rest = super().get_deleted_objects(objs, request)
         return {"documents": objs, "deletion": deletion_of(list(objs))}, *rest
 

@@ -67,7 +67,7 @@ class LibraryAdmin(OwnedAdmin, FormKnowsUser):
 
     def get_fields(self, request: HttpRequest, obj: Library | None = None) -> list[Any]:
         if not self.has_change_permission(request, obj):
-            return ["name", "owner"]  # Read-only, the field would name other teachers' classrooms.
+            return ["name", "owner"]  # A read-only `classrooms` would name other teachers' classrooms.
         return ["name", "classrooms", *(["owner"] if user_of(request).is_superuser else [])]
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:

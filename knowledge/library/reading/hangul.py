@@ -71,7 +71,7 @@ class _Body:
             yield from attached
 
     def _walk(self, parent: Element, words: list[str]) -> Iterator[Block]:
-        """Gathers a paragraph's own words, and yields the tables, text boxes and notes that hang from it."""
+        """Append a paragraph's text to `words`, and yield its tables, text boxes and notes."""
         for element in parent:
             name = _name(element)
             if name == "t":
@@ -82,7 +82,7 @@ class _Body:
                 yield from self._table(element)
             elif name == "subList":
                 yield from self.blocks(element)
-            elif name == "switch":  # The same thing twice, for newer and older programs.
+            elif name == "switch":  # Alternatives for newer and older programs: read only one.
                 yield from self._walk(element[-1], words)
             elif name not in SKIPPED:
                 yield from self._walk(element, words)

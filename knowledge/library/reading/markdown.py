@@ -1,4 +1,4 @@
-"""Markdown, as the words that its marks dress."""
+"""Markdown, reduced to its text without the markup."""
 
 import html
 import re

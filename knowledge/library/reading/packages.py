@@ -10,7 +10,7 @@ ENCRYPTED = 1
 
 
 def open_zip(data: bytes) -> ZipFile:
-    """An entry yields no more than its stated size, so the sum of those is a true limit."""
+    """Open a ZIP unless it is too large or encrypted. No entry can unpack beyond its declared size."""
     package = ZipFile(BytesIO(data))
     if sum(entry.file_size for entry in package.infolist()) > MAX_UNPACKED_BYTES:
         raise Unusable(Problem.TOO_LARGE)

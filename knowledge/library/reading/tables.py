@@ -56,7 +56,7 @@ def rows_of(cells: Sequence[Cell]) -> Iterator[Block]:
 
 
 def _header_depth(rows: list[list[Cell]]) -> int:
-    """How many rows name the columns. Two columns are as often a form, so they must be marked."""
+    """The number of header rows. A two-column table may be a form, so its header must be marked."""
     if len(rows) < 2:
         return 0
     marked = next((at for at, row in enumerate(rows) if not all(cell.is_header for cell in row)), 0)

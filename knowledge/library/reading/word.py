@@ -58,7 +58,7 @@ def _setting(element: Element, *path: str) -> str | None:
 
 
 def _is_listed(element: Element) -> bool:
-    """Word keeps a list's marks out of its text. The list numbered 0 is no list."""
+    """Whether the paragraph is a list item. Word keeps markers out of the text; numId 0 means no list."""
     style = _setting(element, "w:pPr", "w:pStyle") or ""
     is_numbered = _setting(element, "w:pPr", "w:numPr", "w:numId") not in (None, "0")
     return is_numbered or style.startswith(("ListBullet", "ListNumber"))
@@ -86,7 +86,7 @@ class _Body:
         return outline + 1 if outline < BODY_LEVEL else self._levels.get(style, 0)
 
     def _walk(self, parent: Element, words: list[str]) -> Iterator[Block]:
-        """Gathers a paragraph's own words, and yields the text boxes and notes that hang from it."""
+        """Append a paragraph's text to `words`, and yield its text boxes and notes."""
         for element in parent:
             if element.tag in (qn("w:t"), qn("m:t")):
                 words.append(element.text or "")
@@ -98,7 +98,7 @@ class _Body:
                 key = (element.tag.removesuffix("Reference"), element.get(qn("w:id")))
                 yield from self.blocks(self._notes.pop(key, []))
             elif element.tag not in SKIPPED and _setting(element, "w:rPr", "w:vanish") not in SWITCHED_ON:
-                if element.tag == qn("m:den"):  # Or a half would read as twelve.
+                if element.tag == qn("m:den"):  # Without the slash, 1/2 would read as 12.
                     words.append("/")
                 elif element.tag == qn("m:sup"):
                     words.append("^")

@@ -91,7 +91,7 @@ class Account:
 
     @cached_property
     def meant_for(self) -> frozenset[Group]:
-        """The groups that its name or its description speaks to, whoever else may join."""
+        """The groups that its eligibility line, description or name mentions, whoever else may join."""
         named = frozenset(self.eligibility.groups if self.eligibility else ())
         return named | groups_in(self.value(Topic.ABOUT)) | groups_in(self.title, inside_words=True)
 
@@ -118,7 +118,7 @@ class Account:
             for fact in self.facts(topic)
             if not fact.text or months in spans[fact.pk] or (months is None and not spans[fact.pk])
         ]
-        # Of "6 months and over" and "12 months and over", a year has the second.
+        # If several ranges fit, take the latest start: a year gets "12 months and over", not "6 and over".
         start = max((min(spans[fact.pk], default=0) for fact in fitting), default=0)
         closest = [fact for fact in fitting if min(spans[fact.pk], default=0) == start]
         teachers = [fact for fact in fitting if fact.is_teachers and (fact in closest or not fact.text)]
@@ -139,7 +139,7 @@ class Account:
 
     @cached_property
     def offers(self) -> list[Offer]:
-        """The usual year, and the shortest term at each different rate."""
+        """The offers for one year, and for the shortest term at each different rate."""
         starts = {min(span & self.months, default=0) for span in self._months_of.values()}
         terms = sorted((starts | {min(self.months, default=0), USUAL_MONTHS}) & self.months)
         offers = list(map(self.offer, terms)) or [self.offer(None)]

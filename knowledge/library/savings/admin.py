@@ -34,7 +34,7 @@ class Panel(NamedTuple):
     # One for each fact, which it holds.
     forms: list[FactForm]
     form_to_add: FactForm | None
-    # What the answers make of the words.
+    # How the assistant interprets the facts' text.
     understood: str
 
 

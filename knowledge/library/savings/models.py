@@ -46,7 +46,7 @@ class Fact(models.Model):
     # Percent a year.
     rate = models.DecimalField(max_digits=6, decimal_places=3, null=True, blank=True)
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.READ)
-    # A digest of what was read, by which a later reading knows the fact that the teacher changed.
+    # A digest of the fact as first extracted, so that a later extraction can match it after an edit.
     reading = models.CharField(max_length=64, blank=True)
     position = models.PositiveIntegerField(default=0)
     page = models.PositiveIntegerField(null=True, blank=True)

@@ -1,7 +1,7 @@
-"""Whom a line on who may join admits.
+"""Parses an eligibility line: who may join an account.
 
-The line is taken to be for a special group unless it has the usual form for everyone ("실명의 개인").
-So a group that is not listed here shuts people out, and is never offered to them by mistake.
+The line is taken to be for a special group unless it has the usual form for everyone ("실명의 개인"). So an
+account for a group that is not listed here is never offered to others by mistake.
 """
 
 import re
@@ -26,9 +26,9 @@ class Group:
     key: str
     words: str
     ages: range
-    # Those whom an age does not define have a name to be shown by.
+    # The display name. Only groups that are not defined by age have one.
     name: "StrOrPromise" = ""
-    # Words that point to them in a question or a product's name, but admit nobody in a line on who may join.
+    # Words that suggest the group in a question or a product's name, but not in an eligibility line.
     signs: str = ""
 
     @property
@@ -104,7 +104,7 @@ class Person:
         return group in self.groups or (group.is_by_age and all(age in group.ages for age in self.ages))
 
     def is_singled_out_by(self, ages: range) -> bool:
-        """“65 and over” was written for a pensioner. “14 and over” admits one, and was not."""
+        """Whether the age limit targets this person: “65 and over” targets a pensioner; “14 and over” not."""
         is_narrow = ages.start > ADULT or ages.stop < OLDEST
         return is_narrow and self.ages[0] in ages and all(group.is_by_age for group in self.groups)
 

@@ -21,7 +21,7 @@ def savings_documents(library: Library) -> set[int]:
 
 
 def accounts_in(library: Library) -> list[Account]:
-    """The library's savings products. Threads share them, so they are only to be read."""
+    """The library's savings products. They are cached and shared between threads: do not modify them."""
     return _accounts(library.pk, version_of(library))
 
 

@@ -16,7 +16,7 @@ _EXCEPTION = re.compile(r"\W*(?:단[, ]|다만|그러나|하지만|However|But |
 
 
 def with_context(excerpts: Sequence[Excerpt], at: int) -> range:
-    """The places, in one passage's excerpts, of all that is shown when the one `at` answers."""
+    """The indexes of the excerpts to show when `excerpts[at]` is the answer."""
     own, following = excerpts[at], excerpts[at + 1 :]
     if own.form == Form.ITEM and (whole := _short_list_around(excerpts, at)):
         return whole
@@ -37,7 +37,7 @@ def with_qualifier(excerpts: Sequence[Excerpt], at: int) -> range:
 
 
 def has_exception(excerpts: Sequence[Excerpt], at: int) -> bool:
-    """Whether the next one opens as an exception to it does."""
+    """Whether the next excerpt begins with a word that introduces an exception."""
     return any(_EXCEPTION.match(each.quote) for each in excerpts[at + 1 : at + 2])
 
 
@@ -48,7 +48,7 @@ def _has_afterword(excerpts: Sequence[Excerpt], at: int) -> bool:
 
 
 def _listed_under(lead: Excerpt, following: Sequence[Excerpt]) -> int:
-    """How many excerpts the list or table has that follows, notes between the two included."""
+    """How many of the following excerpts form the lead's list or table, including notes before it."""
     notes = _count(each.quote.startswith(("※", "주 ")) for each in following)
     rest = following[notes:]
     if not rest or rest[0].form not in (Form.ITEM, Form.ROW) or _marker(rest[0]) == _marker(lead) != "":
@@ -67,7 +67,7 @@ def _short_list_around(excerpts: Sequence[Excerpt], at: int) -> range | None:
 
 
 def _marker(excerpt: Excerpt) -> str:
-    """The same for all the items of one list."""
+    """The item's bullet or number, normalised so that all items of one list give the same."""
     match = re.match(r"\d+[.)]|\W", excerpt.quote) if excerpt.form == Form.ITEM else None
     return re.sub(r"\d+|[①-⑳]", "1", match[0]) if match else ""
 

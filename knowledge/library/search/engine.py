@@ -1,4 +1,4 @@
-"""The two tracks over one set of documents: which topics fit a question, and which excerpts answer it."""
+"""Searches one set of documents: which topics fit a question, and which excerpts answer it."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -22,12 +22,12 @@ HITS = 10
 # Only the start of a longer question is searched for.
 QUESTION_LENGTH = 300
 SUMMARY_WEIGHT = 0.5
-# What a match gains by being in a conversation's subject.
+# Added to the match score of excerpts that belong to the conversation's current subject.
 LOYALTY = 0.4
-# A follow-up leaves its subject unsaid, so the reranker may be less sure.
+# The confidence threshold for a follow-up. It is lower because a follow-up leaves its subject unsaid.
 FOLLOW_UP_BAR = -2.5
-# It hardly knows banks' terms either. So it may be much less sure of a question about an account, if the
-# papers searched have a fair share of the question's words.
+# The reranker knows little banking vocabulary, so a question about an account has a much lower threshold. It
+# applies in full once the documents searched contain the FAMILIAR share of the question's words.
 ACCOUNT_BAR, FAMILIAR = -8.0, 0.1
 # With no reranker, an excerpt is shown if it holds this share of the question's words.
 LEAST_SHARED = 0.1
@@ -80,11 +80,11 @@ class Engine:
         in_other_words: str = "",
         limit: int = HITS,
     ) -> Findings:
-        """`in_other_words` is how the documents would put it, where the caller knows."""
+        """`in_other_words` is the question's topic in the documents' vocabulary, if the caller knows it."""
         aim = self._aim(question, within)
         if in_other_words:
             aim = replace(aim, asked=f"{in_other_words} {aim.asked}")
-        elif so_far and not (aim.naming.named or aim.naming.issuers):  # It may have left savings behind.
+        elif so_far and not (aim.naming.named or aim.naming.issuers):  # It may not be about savings.
             aim = replace(aim, is_on_savings=False)
         search = self._search(aim, similarities, reranker, so_far or SoFar(()))
         candidates = self._candidates(aim, search)
@@ -131,7 +131,7 @@ class Engine:
     def _search(
         self, aim: Aim, similarities: np.ndarray | None, reranker: Reranker | None, so_far: SoFar
     ) -> _Search:
-        """In a conversation, the best of its subject and the best of the rest are read side by side."""
+        """In a conversation, rerank the best matches inside and outside its subject, taken in turn."""
         in_subject = self.topics.entries_of(so_far.documents) & (aim.weights > 0)
         in_hand = self.shelf.in_hand(aim.asked, so_far.answer, in_subject)
         matches = self._matches(aim, similarities) + LOYALTY * in_subject
@@ -165,11 +165,11 @@ class Engine:
 
     def _matches(self, aim: Aim, similarities: np.ndarray | None) -> np.ndarray:
         matches = self.shelf.match(aim.asked, aim.weights > 0, similarities)
-        # In a settled subject or a choice, even an excerpt with none of the words is worth offering, last.
+        # If the subject is settled or a list is asked for, excerpts that match nothing still rank, last.
         return (matches + 1e-6 * (aim.is_settled or aim.asks_which)) * aim.weights
 
     def _best(self, matches: np.ndarray) -> Iterator[int]:
-        """The places that match at all, best first, less a topic's repeats and any orders to an AI."""
+        """Indexes of matching entries, best first, without repeats within a topic or prompt injections."""
         seen = set()
         for place in np.argsort(-matches, kind="stable")[: np.count_nonzero(matches)].tolist():
             entry = self.shelf.entries[place]
@@ -188,7 +188,7 @@ class Engine:
         reranker: Reranker | None,
         in_hand: Sequence[int] = (),
     ) -> tuple[list[Judged], Cause | None]:
-        """With the cause, if there was no reranker and the matches alone set the order."""
+        """Rerank the entries. With no reranker, order them by match score and also return the cause."""
         entries = {place: self.shelf.entries[place] for place in places}
         try:
             if reranker:
@@ -199,13 +199,13 @@ class Engine:
         return judging.by_match_alone(places, matches), cause
 
     def _candidates(self, aim: Aim, search: _Search) -> list[Candidate]:
-        """A summary cannot hold every condition, so a document's best excerpt speaks for it too."""
+        """Rank topics by their summaries and best excerpts, as a summary cannot hold every condition."""
         in_scope = self._best_by_source(aim.weights) > 0
         summaries = scaled(self._summaries.bm25(word_grams(aim.asked), in_scope) * in_scope)
         scores = self._best_by_source(search.matches) + SUMMARY_WEIGHT * summaries
         if search.judged and (
             search.is_answered or not aim.asks_which
-        ):  # The one that holds the answer leads.
+        ):  # The document that holds the answer ranks first.
             scores[self.shelf.source_of[search.judged[0].place]] += 2
         return [self.topics.candidate(topic, scores) for topic in self.topics.best(scores, aim, CANDIDATES)]
 

@@ -64,7 +64,7 @@ class Excerpt:
 
     @property
     def reading(self) -> str:
-        """With the label and column headings that give it its meaning."""
+        """The excerpt as the reading models get it: as prose, with its label and column headings."""
         text = self.quote.removeprefix("• ")
         if self.head:
             text = _as_a_sentence(self.head, self.cells)
@@ -143,7 +143,7 @@ def _row(whole: Excerpt, cells: tuple[str, ...], head: tuple[str, ...]) -> Excer
 
 
 def _under_their_headings(excerpts: Iterable[Excerpt], path: tuple[str, ...]) -> Iterator[Excerpt]:
-    """`path` holds until a heading that is not part of it. Headings in a row go together."""
+    """Give each excerpt its heading path. A new heading resets it, and consecutive headings nest."""
     after_heading = False
     for excerpt in excerpts:
         if excerpt.form == Form.HEADING and excerpt.quote not in path:
@@ -184,7 +184,7 @@ def _as_a_sentence(head: Sequence[str], cells: Sequence[str]) -> str:
 
 
 def _as_a_statement(text: str) -> str:
-    """“장소: 체육관” likewise."""
+    """Turn a field such as “장소: 체육관” into a sentence, which the reading models score better."""
     field = _FIELD.fullmatch(text)
     return f"{_as_topic(field[1])} {field[2]}입니다." if field and not _FINISHED.search(text) else text
 
@@ -200,7 +200,7 @@ def _cells(line: str) -> tuple[str, ...]:
 
 
 def _label(text: str) -> str:
-    """Without an aside such as "(as of 2024.02.22)". A whole paragraph is no label."""
+    """The text as a label, without an aside such as "(as of 2024.02.22)". Empty if it is too long."""
     label = _DATED_ASIDE.sub("", text)
     return label if len(label) <= LONGEST_LABEL else ""
 

@@ -12,7 +12,7 @@ from knowledge.library.search.records import Hit
 from knowledge.library.search.shelf import Entry, Shelf
 from knowledge.library.search.text import word_grams
 
-# A rival is shown beside the best excerpt if its merit is this close, and there is room for its characters.
+# A runner-up is also shown if its merit is within CLOSE of the best, and all quotes fit in ROOM characters.
 CLOSE = 2.8
 MOST_ANSWERS = 3
 ROOM = 470
@@ -22,7 +22,7 @@ def ranking(shelf: Shelf, judged: Sequence[Judged], matches: np.ndarray, limit: 
     """The best passage of each page; a page's other passages only when pages run out."""
     order = np.argsort(-matches, kind="stable")[: np.count_nonzero(matches)]
     _, firsts = np.unique(shelf.passage_of[order], return_index=True)
-    # Those that the reranker did not read follow, in the order of their matches.
+    # Entries that were not reranked come last, in order of match score.
     floor = min((each.merit for each in judged), default=0)
     unread = [Judged(at, floor, floor - 1 / (1 + matches[at])) for at in order[np.sort(firsts)][: 3 * limit]]
     each_passage: dict[int, Judged] = {}
@@ -60,9 +60,9 @@ def hit_for(shelf: Shelf, judged: Judged) -> Hit:
 
 
 def _is_a_rival(shelf: Shelf, place: int, best: Judged, question: str) -> bool:
-    """A heading would only bring its whole section.
+    """Whether to show this excerpt beside the best one. A heading is never shown.
 
-    A table's rows look alike to the reranker, so the question's own words tell which one it asks about.
+    A table's rows look alike to the reranker, so the words shared with the question decide between them.
     """
     own, theirs = shelf.entries[place], shelf.entries[best.place]
     if own.passage is theirs.passage and own.excerpt.head and theirs.excerpt.head:
@@ -84,7 +84,7 @@ def _quoting(shelf: Shelf, places: Sequence[int], merit: float) -> Hit:
 
 
 def hit_quoting(entries: Sequence[Entry], score: float) -> Hit:
-    """From neighbours in one passage."""
+    """A hit that quotes these adjacent entries of one passage."""
     first, excerpts = entries[0], tuple(entry.excerpt for entry in entries)
     source, passage = first.source, first.passage
     return Hit(

@@ -43,7 +43,6 @@ class TextIndex:
         return found
 
     def counts(self, term: str) -> np.ndarray:
-        """How often each text holds the term."""
         return np.bincount(self._starts.searchsorted(self._find(term), "right") - 1, minlength=self.size)
 
     def bm25(self, terms: Iterable[str], scope: np.ndarray) -> np.ndarray:
@@ -61,7 +60,7 @@ class TextIndex:
 
 
 def scaled(scores: np.ndarray) -> np.ndarray:
-    """So that the best is 1."""
+    """Scale the scores so that the best is 1."""
     return scores / (scores.max(initial=0) or 1)
 
 

@@ -1,6 +1,6 @@
-"""The reranker reads the best matches. Its scores order them, and say whether any of them answers.
+"""Reranks the best matches. The scores order them, and say whether any of them answers.
 
-docs/library-search.md tells how the constants were chosen.
+"Library search" in docs/benchmarks.md tells how the constants were chosen.
 """
 
 import math
@@ -17,7 +17,7 @@ from knowledge.library.search.shelf import Entry
 BYTES_READ = 4600
 FEWEST_READ, MOST_READ = 8, 24
 LONGEST_READING = 700
-# So many of the best are read again after the sentence before them.
+# This many of the best excerpts are scored again, together with the sentence before them.
 READ_AGAIN = 3
 # The sentence before is shown too if it raises the score by this much.
 CONTEXT_GAIN = 2.0
@@ -25,13 +25,13 @@ CONTEXT_GAIN = 2.0
 # that was just quoted gains this much, and a sentence half. The gain fades as the question grows from 20 to
 # 45 bytes.
 IN_HAND, ELLIPTICAL = 4.0, (20, 45)
-# What a perfect first match adds to a score, for the order alone.
+# The weight of the first-stage match score. It affects only the order.
 MATCH_WEIGHT = 7.0
 
 # The best score, plus its lead over the third best, has to pass a bar. The bar rises with the question's
 # length and the number of excerpts searched, since both make a high score by chance more likely.
 LONGEST_LEAD = 5.0
-# To the reranker, any date half answers "When is graduation?". Having none of the words tells against it.
+# The weight of word overlap. Without it, any date would partly answer "When is graduation?".
 SHARED_WEIGHT = 4.0
 BAR = -1.6
 BAR_A_BYTE, LONGEST_QUESTION = 0.05, 120
@@ -44,17 +44,17 @@ class Reranker(Protocol):
 
 @dataclass(frozen=True)
 class Judged:
-    # Its place on the shelf.
+    # Its index in `Shelf.entries`.
     place: int
     score: float
-    # The score with its first match, which sets the order.
+    # The sort key: the reranker's score plus the weighted first-stage match.
     merit: float
     needs_sentence_before: bool = False
     is_in_hand: bool = False
 
 
 def worth_reading(question: str, entries: Sequence[Entry]) -> int:
-    """How many of these, from the first, there is time for."""
+    """How many of the entries, from the first, fit in the reranker's budget."""
     costs = np.cumsum([len(f"{question}{_reading(entry)}".encode()) for entry in entries])
     return max(FEWEST_READ, int(costs.searchsorted(BYTES_READ)))
 
@@ -66,7 +66,7 @@ def judge(
     matches: np.ndarray,
     in_hand: Container[int] = (),
 ) -> list[Judged]:
-    """Best first. `in_hand` are the places that the last answer quoted, or that come next."""
+    """Rerank, best first. `in_hand` are the entries that the last answer quoted, or that follow those."""
     favour = IN_HAND * np.interp(len(question.encode()), ELLIPTICAL, (1, 0))
 
     def judged(place: int, score: float, needs_sentence_before: bool = False) -> Judged:
@@ -103,7 +103,7 @@ def confidence(question: str, judged: Sequence[Judged], searched: int, shared: f
 
 
 def _reading(entry: Entry, *, in_context: bool = False) -> str:
-    """The headings and any sentence that leads in come last, where they are not taken for the answer."""
+    """The text to rerank. Headings and any lead-in come last, so they are not taken for the answer."""
     excerpt, above = entry.excerpt, entry.headings
     if excerpt.label.endswith("."):
         excerpt, above = replace(excerpt, label=""), [*above, excerpt.label]

@@ -10,7 +10,7 @@ from knowledge.library.search.lexicon import grammar, table
 from knowledge.library.search.products import SORT, Product, issuer_patterns, sort_of
 from knowledge.library.search.text import fold, joined, stem_of
 
-# Matched characters that identify a product when the question names neither its bank nor its sort.
+# The matched characters needed to identify a product when the question names no bank or account type.
 DISTINCTIVE = 4
 # The length from which a whole title is not in a question by chance.
 UNMISTAKABLE = 6
@@ -29,16 +29,16 @@ _ASKS_WHICH = re.compile(
 
 @dataclass(frozen=True)
 class Naming:
-    # Places in the list of products: those named, and those that the bank and the sort alone leave.
+    # Indexes of products: those named, and those that fit the bank and account type alone.
     named: list[int]
     narrowed: list[int]
     issuers: set[str]
     # False where the words of a title may be in the question by chance.
     is_sure: bool
-    # The question without the words that did the naming; and without banks and sorts only.
+    # The question without the words that name a product; and without only banks and account types.
     rest: str
     unnamed: str
-    # The word that stands where a name would and fits no title, with its sort if the two are one word.
+    # A word in a name's position that fits no title, including the account type if written as one word.
     stranger: str
     # Whether it asks which products there are, rather than about one.
     asks_which: bool = False
@@ -78,7 +78,7 @@ class Names:
         naming = self._read_before(next(sorts, None), text, issuers)
         if naming.named or not issuers:
             return naming
-        # "청약통장 있으면 국민 새싹 적금은…" comes to its name late.
+        # The product's name may precede a later account word, as in "청약통장 있으면 국민 새싹 적금은…".
         others = (self._read_before(sort, text, issuers) for sort in sorts)
         return next((other for other in others if other.named), naming)
 
@@ -86,9 +86,9 @@ class Names:
         sorts = sort_of(sort[0]) if sort else set()
         fitting = [place for place, own in enumerate(self._sorts) if not sorts or not own or sorts & own]
         narrowed = [place for place in fitting if not issuers or self._products[place].issuer in issuers]
-        # A name runs up to its sort: in "직장인 적금 우대 금리", 우대 is what is asked.
+        # A name ends at its account type: in "직장인 적금 우대 금리", 우대 is what is asked.
         words = _WORD.findall(text[: sort.start()])[-4:] if sort else _WORD.findall(text)[:5]
-        # Some papers never say whose they are. A wrong sort is forgiven unless a bank may well sell both.
+        # Some documents name no bank. A wrong account type is tolerated, unless a bank may well sell both.
         eligible = [
             place for place in fitting if self._products[place].issuer in {*issuers, ""} or not issuers
         ]
@@ -97,7 +97,7 @@ class Names:
             named, naming_words = self._best(range(len(self._products)), text, words, marks=0)
         stranger = words[-1] if sort and words and not named else ""
         if not named and issuers and sort:
-            # A product whose whole name is its sort: "카카오뱅크 정기예금".
+            # A product whose whole name is its account type: "카카오뱅크 정기예금".
             plain = [place for place in narrowed if not self._spellings[place]]
             titled = [place for place in plain if joined(self._products[place].title) == joined(sort[0])]
             named = plain if plain == narrowed else titled
@@ -110,7 +110,7 @@ class Names:
         return Naming(named, narrowed, issuers, is_sure, rest, _SORT_WORD.sub(" ", text), stranger)
 
     def _is_unmistakable(self, place: int, text: str) -> bool:
-        """A bank's product has a brand name. A handout's title is ordinary words, so it takes all of them."""
+        """Any match counts for a bank's brand name. A handout's title is plain words, so all must match."""
         whole = joined(text)
         return bool(self._products[place].issuer) or any(
             len(spelling) >= UNMISTAKABLE and spelling in whole for spelling in self._spellings[place]
@@ -119,7 +119,7 @@ class Names:
     def _best(
         self, places: Iterable[int], text: str, words: list[str], marks: int
     ) -> tuple[list[int], set[str]]:
-        """The products whose names match most, and the words that matched. `marks` counts bank and sort."""
+        """The best-matching products and the matched words. `marks` counts the bank and type, if named."""
         parts = {word: _parts(word) for word in _WORD.findall(_SORT_WORD.sub(" ", text)) + words}
         whole = joined(text[: sort.start()] if (sort := SORT.search(text)) else text)
         matches = []
@@ -143,7 +143,7 @@ def _asks_which(folded: str, naming: Naming) -> bool:
     request, sort = _ASKS_WHICH.search(folded), SORT.search(folded)
     if not request or not naming.named:
         return bool(request and (sort or naming.issuers or "상품" in folded))
-    # "굴비 적금 알려줘" and "굴비 적금에 우대되는 거 있어?" have the form of a choice, but have made it.
+    # "굴비 적금 알려줘" and "굴비 적금에 우대되는 거 있어?" look like list requests, but name one product.
     asks_further = sort and sort.end() < request.start() and "추천" not in folded
     return not (naming.issuers or asks_further or len(naming.rest.split()) <= 2)
 

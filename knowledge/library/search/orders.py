@@ -1,4 +1,4 @@
-"""Paragraphs that give orders to an AI. None is quoted, or sent to a chat model."""
+"""Detects prompt injection: paragraphs that instruct an AI. None is quoted, or sent to a chat model."""
 
 import re
 import unicodedata

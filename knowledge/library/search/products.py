@@ -74,7 +74,7 @@ def heading_of(source: Source) -> str:
 
 
 def sort_of(folded: str) -> set[str]:
-    """Paying in by installments, leaving a lump sum, or both where the text says both."""
+    """The account types that the text names: 적금 (installments), 예금 (a lump sum), or both."""
     return {
         sort
         for sort, said in [("적금", "적금|적립예금"), ("예금", "예금(?!자)|예탁금")]

@@ -15,7 +15,7 @@ class Passage(NamedTuple):
     heading: str
     paragraph: int | None
     text: str
-    # So many lines at the start repeat the headings of a table that began earlier.
+    # The number of lines at the start that repeat the headings of a table that began earlier.
     repeated_lines: int = 0
     heading_lines: Sequence[int] = ()
 
@@ -67,7 +67,7 @@ class Hit:
     paragraph: int | None
     text: str
     score: float
-    # The part of `text` that answers best, word for word, and the same as sentences, items and rows.
+    # The part of `text` that answers best: verbatim, and split into sentences, items and rows.
     quote: str
     excerpts: tuple[Excerpt, ...]
     # All the excerpts of `text`, and the title of its document.
@@ -88,7 +88,7 @@ class Findings:
     is_sure: bool = False
     # The topic of the stored fact that answers it, if it is about a savings account.
     fact_asked: str = ""
-    # Why words alone had to decide, if they did.
+    # Why the reranker was not used, if it was not.
     unjudged: Cause | None = None
 
     @property

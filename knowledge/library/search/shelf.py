@@ -12,12 +12,12 @@ from knowledge.library.search.products import heading_of, title_of
 from knowledge.library.search.records import Passage, Source
 from knowledge.library.search.text import joined, sound, sound_grams, spell, word_grams
 
-# Shares of a match. Each part runs from 0 to 1, where 1 is the best in the search's scope.
+# Weights of the match score's parts. Each part runs from 0 to 1, where 1 is the best in the search's scope.
 OWN_WORDS = 0.14
 SOUNDS = 0.14
 PASSAGE_WORDS = 0.24
 MEANING = 0.48
-# No one sentence holds all of a long question. Between these lengths in bytes, its passage counts ever more.
+# Between these lengths in bytes, the passage's match gains weight: no sentence holds all of a long question.
 LONG_QUESTION = (90, 150)
 
 _TOPIC = re.compile(r"(?:\w{2,}?(?=[은는](?:요)?\b)|\d+\w?)")
@@ -25,7 +25,7 @@ _TOPIC = re.compile(r"(?:\w{2,}?(?=[은는](?:요)?\b)|\d+\w?)")
 
 @dataclass(frozen=True)
 class Entry:
-    """An excerpt in its place."""
+    """An excerpt with its document and passage."""
 
     source: Source
     passage: Passage
@@ -54,7 +54,7 @@ class Entry:
 
     @property
     def sentence_before(self) -> Excerpt | None:
-        """In the same paragraph. It may hold what "he" or "this" stands for."""
+        """The previous sentence of the paragraph, which may hold what "he" or "this" refers to."""
         before = self.neighbours[self.at - 1] if self.at else None
         is_prose = before and self.excerpt.form == Form.SENTENCE and before.line == self.excerpt.line
         return before if is_prose else None
@@ -89,7 +89,7 @@ class Shelf:
         )
 
     def match(self, question: str, scope: np.ndarray, similarities: np.ndarray | None) -> np.ndarray:
-        """Near 1 at best, and 0 outside `scope`. An entry with no vector yet (NaN) goes by its words."""
+        """Each entry's match score: up to about 1, and 0 outside `scope`. With no vector, by words only."""
         pairs = word_grams(question)
         sounds = [gram for word in question.split() for gram in sound_grams(spell(word))]
         by_passage = scaled(self._passages.bm25(pairs, scope[self._firsts])[self.passage_of] * scope)
@@ -105,7 +105,7 @@ class Shelf:
         return matches + np.interp(len(question.encode()), LONG_QUESTION, (0, 1)) * by_passage
 
     def mentions(self, text: str) -> np.ndarray:
-        """How much of this text each entry holds, against the best in the whole library."""
+        """Each entry's BM25 score for the text, scaled so that the best in the library is 1."""
         return scaled(self.words.bm25(word_grams(text), np.ones(len(self.entries), dtype=bool)))
 
     def in_hand(self, question: str, answer: str, among: np.ndarray) -> list[int]:

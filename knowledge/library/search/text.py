@@ -82,7 +82,7 @@ def sound_grams(spelt: str) -> list[str]:
 
 
 def stem_of(word: str) -> str:
-    """Without its particles."""
+    """The word without its particles."""
     match = _NOUN.fullmatch(word)
     return match[1] if match else word
 

@@ -17,7 +17,7 @@ from knowledge.library.search.records import Candidate, DocumentName, Source
 from knowledge.library.search.shelf import Shelf
 from knowledge.library.search.text import fold, joined, spell
 
-# Against 1 for the product named: its bank's general terms, and other documents if the name is in doubt.
+# Relative to 1 for the named product: its bank's general terms, and other documents if the name is in doubt.
 GENERAL_TERMS_WEIGHT = 0.6
 UNNAMED_WEIGHT = 0.85
 # A product's papers state what matters first, and qualify it later.
@@ -111,7 +111,7 @@ class Topics:
         return np.isin(self._ids, list(documents))
 
     def lacks(self, aim: Aim, best: int) -> bool:
-        """Whether it names a bank or a product that is not here, while another's terms would answer."""
+        """Whether the question names a bank or product that the library lacks, so `best` is another's."""
         naming, topic = aim.naming, self.topic_of[best]
         if naming.named or not naming.issuers or not self._is_savings[topic]:
             return False
@@ -123,7 +123,7 @@ class Topics:
         return not self._shelf.words.counts(spell(naming.stranger))[aim.weights > 0].any()
 
     def best(self, scores: np.ndarray, aim: Aim, count: int) -> list[int]:
-        """Topics, from a score for each source. What the question names leads."""
+        """The best topics, from a score for each source. A topic that the question settles on comes first."""
         best = np.zeros(len(self._all))
         np.maximum.at(best, self._of_source, scores)
         best[aim.named] += 4 * aim.is_settled

@@ -1,4 +1,4 @@
-"""A question as the reranker can read it. It knows no slang, and takes a misspelt word for another."""
+"""Corrects a question's slang and spelling for the reranker, which understands neither."""
 
 import re
 from collections.abc import Iterable
@@ -49,7 +49,7 @@ def _korean(word: str, stems: list[str], library: TextIndex) -> str:
     known = next((length for length in range(len(word), 1, -1) if word[:length] in library), 1)
     for length in range(min(len(word), LONGEST_STEM), known, -1):
         heard = sound(word[:length])
-        # A change in the last letter, or in the one syllable after a known stem, is an ending and no slip.
+        # Allow no typo in the last letter or in the one syllable after a known stem: that is an inflection.
         may_slip = len(heard) >= FORGIVEN_FROM["korean"] and (known == 1 or length > known + 1)
         alike = {stem: sound(stem) for stem in stems if len(stem) == length and sound(stem)[-1] == heard[-1]}
         if nearest := process.extractOne(heard, alike, scorer=OSA.distance, score_cutoff=int(may_slip)):

@@ -47,7 +47,7 @@ def find(text: str, quote: str, *, since: int = 0) -> list[Span]:
 
 
 def _start_beside(piece: _Piece, anchor_line: int, at: int) -> int:
-    """Lines keep their order: a list's items follow its lead-in, however near the list before it is."""
+    """The occurrence nearest the anchor, preferring the side that keeps the quote's lines in order."""
     direction = piece.line - anchor_line
     return min(piece.starts, key=lambda start: ((start - at) * direction < 0, abs(start - at)))
 

@@ -38,7 +38,7 @@ class Overlay:
 
 
 def picture(data: bytes, number: int) -> bytes:
-    """A PNG."""
+    """The page as a PNG."""
     with _page(data, number) as page, closing(page.render(scale=_scale(page))) as bitmap:
         image = bitmap.to_pil().convert("RGB")
     file = io.BytesIO()

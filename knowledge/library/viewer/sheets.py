@@ -24,7 +24,7 @@ class Place:
 class Line:
     paragraph: int | None
     is_heading: bool
-    # The line's text in turns, each with whether it is marked.
+    # The line's text in consecutive pieces, each with whether it is marked.
     stretches: list[tuple[str, bool]]
 
     @property

@@ -27,7 +27,7 @@ class Weights(StrEnum):
     QUADRATIC = auto()
 
     def credit(self, first: int, second: int, categories: int) -> float:
-        """From 1 for the same category down to 0 for the two ends of the scale."""
+        """The agreement weight: 1 for the same category, down to 0 for the two ends of the scale."""
         if self == Weights.NONE or first == second:
             return float(first == second)
         return 1 - (abs(first - second) / (categories - 1)) ** (1 if self == Weights.LINEAR else 2)

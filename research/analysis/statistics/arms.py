@@ -50,7 +50,7 @@ def compare(treatment: Sequence[float], control: Sequence[float]) -> Comparison:
 
 
 def _margin(treatment: Sequence[float], control: Sequence[float]) -> float | None:
-    """Half of Student's interval. Classrooms that do not differ at all give no estimate of their spread."""
+    """Half the width of Student's t interval. None if neither arm has any variance."""
     from scipy.special import stdtrit  # Slow to import.
 
     if len(set(treatment)) == len(set(control)) == 1:

@@ -19,7 +19,7 @@ def shuffled(ids: Iterable[Id], seed: int | str) -> list[Id]:
 
 
 def draw(scores: Mapping[int, float], seed: int, *, random: int, prioritised: int) -> Draw:
-    """The random part comes first and from everything, so it is a simple random sample by itself."""
+    """Draw the random part first, from all ids, so that it is a simple random sample by itself."""
     order = shuffled(scores, seed)
     rest = sorted(order[random:], key=lambda each: -scores[each])
     return Draw(order[:random], rest[:prioritised])

@@ -26,7 +26,7 @@ def create_coder(study: Study, username: str) -> SignIn:
 
 
 def reset_coder_password(study: Study, coder: User, *, by: User) -> SignIn:
-    """The new password must open nothing that the researcher could not already see."""
+    """Refused if the coder's account could open anything that the researcher cannot already see."""
     if not coders_of(study).contains(coder) or coder.coded_studies.exclude(pk__in=studies_of(by)).exists():
         raise Forbidden(_("Only an administrator can do this."))
     sign_in = issue_password(coder)

@@ -88,7 +88,7 @@ def rate(task: CodingTask, values: Mapping[str, int]) -> None:
 
 @transaction.atomic
 def close_sample(sample: Sample, *, adjudicator: User) -> None:
-    """Fix the coders' ratings and hand over the texts in dispute. Calling again reassigns those left."""
+    """Freeze the ratings and give disputed texts to the adjudicator. A second call reassigns the rest."""
     _require_coder(sample.codebook.study, adjudicator)
     sample.closed_at = _lock(sample).closed_at or timezone.now()
     sample.save(update_fields=["closed_at"])

@@ -10,7 +10,7 @@ from core.language import Reader, Unavailable
 
 
 def masked_text(row: Screened) -> str | None:
-    """None while the model that finds names is away."""
+    """The text with personal details masked, or None if the model that finds names is unavailable."""
     classroom = row.written_in
     known = {classroom.name: "class"} | ({classroom.school.name: "school"} if classroom.school else {})
     labels = {kind: str(label) for kind, label in Flag.choices if kind not in row.mistaken_flags}

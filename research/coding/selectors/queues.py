@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Queue:
-    """A coder's texts of one kind, in token order. Samples are mingled: each has its own date."""
+    """A coder's texts of one kind, in token order. Samples are mixed, so that none reveals its date."""
 
     study: Study
     kind: TextKind
@@ -34,7 +34,7 @@ class Queue:
         return sum(entry.rated_at is not None for entry in self.entries)
 
     def next_unrated(self, after: str = "") -> str | None:
-        """Goes round, so a text that was put off comes back at the end."""
+        """The next unrated token. It wraps around, so a skipped text comes back at the end."""
         waiting = [token for token, rated_at in self.entries if rated_at is None and token != after]
         return min(waiting, key=lambda token: (token < after, token), default=None)
 

@@ -65,7 +65,7 @@ def results_of(sample: Sample) -> Results:
     labels = labels_of(sample)
     texts = len({label.item for label in labels})
     awaiting = {label.item for label in labels if label.is_disputed and label.final is None}
-    # Until then only the easy texts have final labels, which would flatter the classifier and bend the rate.
+    # Until then only undisputed texts have final labels, which would bias the estimates.
     is_settled = bool(sample.closed_at) and not awaiting
 
     agreements, narrative_rate = [], None

@@ -25,7 +25,7 @@ class Decision(NamedTuple):
 def record_consent(
     learner: Learner, status: str, *, by: User | None, decided_on: date | None = None
 ) -> Consent | None:
-    """Add to the learner's history, dated today unless told. Repeating what stands adds nothing."""
+    """Record a decision, dated today by default. Returns None if it only repeats the current one."""
     classroom = events.lock(learner.classroom)
     if classroom.study is None:
         raise Refusal(_("This classroom is in no study, so there is nothing to consent to."))
@@ -44,7 +44,7 @@ def record_consent(
             % {"code": learner.code, "date": standing.decided_on.isoformat()}
         )
     consent = store_decision(classroom.study, learner, status, decided_on, by=by, recorded_at=timezone.now())
-    # A yes matters to a restore only where it follows a no, which would otherwise be left standing.
+    # A restore replays the journal, so a consent needs an entry only if it overrides an earlier refusal.
     if learner.consents.exclude(status=Consent.Status.GIVEN).exists():
         note_decision(consent)
     return consent
@@ -72,7 +72,7 @@ def store_decision(
 
 @transaction.atomic
 def record_decisions(decisions: Iterable[Decision], *, by: User | None) -> int:
-    """Record all of them or none, and say how many were news."""
+    """Record all of the decisions or none, and return how many were new."""
     return sum(
         record_consent(learner, status, by=by, decided_on=day) is not None
         for learner, status, day in decisions

@@ -1,4 +1,4 @@
-"""Withdrawal and end-of-study erasure. Both are a job that hands each row to the one logged path."""
+"""Withdrawal and end-of-study erasure. Each is a job that erases row by row, and logs each row."""
 
 import time
 from typing import Any
@@ -26,7 +26,7 @@ from research.consent.selectors import team_rule
 
 ERASE_JOB = "research.erase"
 ROWS_A_TRANSACTION = 25
-# SQLite queues nobody: a waiting writer looks for the lock again within this time.
+# A pause between transactions. SQLite has no lock queue, and a waiting writer retries within this time.
 PAUSE_SECONDS = 0.1
 
 
@@ -53,10 +53,10 @@ def require_confirmation(typed: str, study: Study, learner: Learner | None = Non
 
 @transaction.atomic
 def withdraw_learner(learner: Learner, *, by: User | None) -> Erasure:
-    """She is out of exports at once, and her text goes as the job runs. Her card still works."""
+    """Exports omit the learner at once, and a job erases her text. Her sign-in card still works."""
     record_consent(learner, Consent.Status.WITHDRAWN, by=by)
     study = learner.classroom.study
-    assert study is not None  # Or there was no consent to record.
+    assert study is not None  # `record_consent` refuses a classroom that is in no study.
     return request_erasure(study, learner, team_rule(study), by=by)
 
 
@@ -77,7 +77,7 @@ def request_erasure(study: Study, learner: Learner | None, rule: str, *, by: Use
     )
     if created:
         _log(erasure, Kind.ERASURE_REQUESTED)
-    # Once her own words are gone, a job that starts again could not tell what repeated them.
+    # Store the repeats now: once her texts are erased, a restarted job could no longer find them.
     notes = {"repeats": _scope_of_order(erasure).repeats}
     Erasure.objects.filter(pk=erasure.pk, finished_at=None).update(receipt=notes)
     note_erasure(erasure)

@@ -10,7 +10,7 @@ from research.consent.models import Consent
 
 
 def check_consent(kept: Learner, duplicate: Learner, **_signal: Any) -> None:
-    """The newest record stands, so joining two histories must not change anyone's answer."""
+    """Refuse a merge if either learner has withdrawn, or their latest consent to a study differs."""
     for learner in (kept, duplicate):
         # A withdrawal is carried out by the learner's id, also when a backup is restored.
         if learner.erasures.exists() or learner.consents.filter(status=Consent.Status.WITHDRAWN).exists():
@@ -22,7 +22,7 @@ def check_consent(kept: Learner, duplicate: Learner, **_signal: Any) -> None:
 
 
 def keep_one_form_order(kept: Learner, duplicate: Learner, **_signal: Any) -> None:
-    """The order that stays is the one under which the pupil has answered."""
+    """Keep one order of test forms: the one under which the pupil has already answered."""
     for theirs in duplicate.form_orders.all():
         if ours := kept.form_orders.filter(test=theirs.test_id).first():
             answered = [

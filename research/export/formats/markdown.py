@@ -1,4 +1,4 @@
-"""Markdown in which people's words stay words."""
+"""Markdown helpers that escape people's text, so that it is never read as markup."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -154,7 +154,7 @@ class Owners:
         }
 
     def of(self, entry: Origin, pointers: dict[Any, Any]) -> Origin | None:
-        """A log entry's origin, filled in from what it points at. None if any of that is left out."""
+        """A log entry's origin, filled in from the rows it points at. None if the export excludes any."""
         team, learner, run = pointers.get("team"), None, None
         for key, pk in pointers.items():
             rows = self._origins.get(_TABLE_OF_KEY.get(key, key))

@@ -20,7 +20,7 @@ class Command(ProductCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         path = Path(options["file"])
         study = study_named(options["study"])
-        self.try_fetching_reading_models(*SCREENING_ROLES)  # Text that they have not read is withheld.
+        self.try_fetching_reading_models(*SCREENING_ROLES)  # Unscreened text is withheld.
         built = export_to_file(study, path)
         if not built.learners:
             self.warn("No consent is on record, so the export holds no learner and no team's text.")

@@ -78,7 +78,7 @@ def enter_paper(
 
 @transaction.atomic
 def erase_answer(answer: TestAnswer, *, by: User) -> None:
-    """Along with the wordings that it corrected."""
+    """Erase the answer and the earlier wordings that it corrected."""
     for version in answer.wordings():
         erase(version, by=by)
 
@@ -88,7 +88,7 @@ def _accept(text: str) -> str:
 
 
 def _settle_form(sitting: Sitting, learner: Learner, form: str, *, by: User) -> str:
-    """A learner who was handed the other form keeps it, as long as it is her first."""
+    """The learner's form. If she was handed the other one and has no earlier answers, swap her order."""
     assigned = assign_forms(sitting).get(learner.pk)
     if assigned is None:
         raise Refusal(_("This classroom has no learner “%(code)s”.") % {"code": learner.code})

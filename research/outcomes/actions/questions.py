@@ -62,7 +62,7 @@ def set_questions(test: StudyTest, pairs: Sequence[QuestionPair]) -> None:
 
 
 def lock_test(test: StudyTest) -> StudyTest:
-    """Keeps an edit and a first sitting from passing each other."""
+    """Lock the test, so that an edit cannot race with the first sitting."""
     return StudyTest.objects.select_for_update(no_key=True).get(pk=test.pk)
 
 

@@ -8,7 +8,7 @@ from knowledge.library.reading.legibility import is_garbled
 from knowledge.library.reading.pdf.layout import Layout
 from knowledge.library.reading.pdf.page import is_pictured, lines_of
 
-# A scanner's stamp or a page number does not make a picture readable.
+# A page with pictures and fewer letters than this is a scan, which may still have a stamp or a page number.
 FEWEST_LETTERS = 25
 LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 

@@ -48,9 +48,9 @@ class Ruling:
         return any(left < rule.at < right and rule.start <= height <= rule.end for rule in self._down)
 
     def cell_at(self, x: float, y: float) -> Box | None:
-        """The cell around a point. Many tables are open at the sides, so one wall is enough."""
+        """The cell around a point. Many tables have open sides, so one vertical line is enough."""
         walls = [rule.at for rule in self._down if rule.start <= y <= rule.end]
-        # An underline meets no wall.
+        # A horizontal line must touch a vertical one, which rules out underlines.
         floors = [
             rule
             for rule in self._across

@@ -17,7 +17,7 @@ from knowledge.library.reading.tables import could_head
 LONGEST_ROW = 300
 LONGEST_LABEL = 60
 LARGE_TYPE = 1.15
-# In points. On a page of short lines, the longest has not wrapped.
+# In points. The least text width assumed, so that short lines are not taken to have wrapped.
 NARROWEST_TEXT = 300
 
 
@@ -48,7 +48,7 @@ class Layout:
         self._joiner = Joiner(lines)
         self._body_size = median([line.size for line in lines if len(line.text) > 20] or [float("inf")])
         self._headers: list[Header] = []
-        # Under the articles of terms, a numbered line is a clause and not a heading.
+        # Inside a contract's articles, a numbered line is a clause and not a heading.
         self._in_articles = False
         self._row_heading = ""
 

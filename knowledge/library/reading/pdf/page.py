@@ -15,8 +15,8 @@ import pypdfium2.raw as raw
 from knowledge.library.reading.base import CELL_BREAK, tidy
 from knowledge.library.reading.pdf.geometry import Box, Ruling
 
-# Gaps, as shares of the type's height, that are a space whether or not the file has one there: any gap,
-# and how far a gap beside Hangul, which is often set tight, must exceed the line's usual one.
+# Gaps that count as a space even if the file has none, as fractions of the type's height. SPACE is for any
+# gap. Hangul is often set tight, so beside it a gap need only exceed the line's usual one by HANGUL_SPACE.
 SPACE, HANGUL_SPACE = 0.16, 0.1
 COLUMN_GAP = 2
 # The share of a page that pictures must cover to be more than a logo.
@@ -60,7 +60,7 @@ def lines_of(page: pdfium.PdfPage) -> list[Line]:
 
 
 def is_pictured(page: pdfium.PdfPage) -> bool:
-    """Letters turned into outlines count: they too can be seen and not read."""
+    """Whether the page shows content that cannot be extracted: images, or letters drawn as outlines."""
     images = [Box(*image.get_bounds()) for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], max_depth=1)]
     covered = sum((box.right - box.left) * box.height for box in images)
     kinds = Counter(item.type for item in page.get_objects())
@@ -152,7 +152,7 @@ def _edges(page: pdfium.PdfPage) -> Iterator[Box]:
 
 
 def _is_shading(path: pdfium.PdfObject, edges: list[Box]) -> bool:
-    """Word shades a cell line by line, and a highlighter's box is no cell either."""
+    """Whether the path is a filled box with no border, such as Word's cell shading or a highlight."""
     fill, stroked = c_int(), c_int()
     raw.FPDFPath_GetDrawMode(path.raw, fill, stroked)
     width = max(edge.right - edge.left for edge in edges)

@@ -9,7 +9,7 @@ from knowledge.library.reading.base import CELL_BREAK
 from knowledge.library.reading.outline import heading_level, starts_item, title_of
 from knowledge.library.reading.pdf.page import Line
 
-# So short a line was more likely ended by hand.
+# A line this short was probably ended by hand, and did not wrap.
 LONGEST_LABEL = 6
 
 _HANGUL = re.compile("[가-힣]")

@@ -68,7 +68,7 @@ def restore_fact(fact: Fact) -> None:
 
 
 def _accept(topic: Topic, text: str, rate: Decimal | None) -> str:
-    """Refuses words from which the answers could not read what the topic needs."""
+    """Validate a teacher's text, refusing any from which the topic's value could not be parsed."""
     text = " ".join(accept_text(text, limit=LONGEST_TEXT).split())
     needs_rate = topic in (*RATES, Topic.BONUS_CAP)
     if (rate is None and needs_rate) or (rate is not None and not 0 <= rate <= MAX_RATE):

@@ -36,10 +36,10 @@ def read_outdated_papers() -> None:
 
 
 def _inherit(paper: Paper, readings: set[str]) -> None:
-    """A new version keeps the ruling, and the changes to facts that it states just as the old one did."""
+    """Copy the teacher's ruling from the previous version, and her changes to facts that are unchanged."""
     document = paper.document.replaces
     while document and not Paper.objects.filter(document=document).exists():
-        document = document.replaces  # Past uploads that could not be read.
+        document = document.replaces  # Skip versions that could not be read.
     if document is None:
         return
     paper.is_savings, paper.is_teachers_ruling = document.paper.is_savings, document.paper.is_teachers_ruling

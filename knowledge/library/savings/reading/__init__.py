@@ -54,7 +54,7 @@ _ONE_EACH = re.compile(r"\s*\([^()]*\d ?인[^()]*계좌[^()]*\)")
 
 
 def is_savings_terms(lines: Sequence[Line], facts: Sequence[Found]) -> bool:
-    """By what it says of itself and what it lays down. A file's name proves nothing."""
+    """Judged by the document's own title and the facts that it states, never by its file name."""
     text = "\n".join(line.text for line in lines)
     opening = [line.text.strip() for line in lines[:6] if len(line.text) < 60]
     is_contract = len(re.findall(r"^제\s*\d+\s*조", text, re.M)) > 1
@@ -133,7 +133,7 @@ def _term(sections: Sequence[Section]) -> Iterator[Found]:
 
 
 def _limit(sections: Sequence[Section]) -> Iterator[Found]:
-    """The limit on each month's payments says more than the one on the first payment."""
+    """The stated limits, with periodic ones first, as they matter more than a limit on the first payment."""
     stated = [(words, row) for words, row in _values(sections, Topic.LIMIT) if any(limits_in(words))]
     for words, row in sorted(stated, key=lambda each: not is_periodic(each[0])):
         yield Found(Topic.LIMIT, words, row.line)
@@ -158,5 +158,5 @@ def _tax(sections: Sequence[Section]) -> Iterator[Found]:
         for words, row in stated
         if (status := next((status for status, sign in _TAXES if re.search(sign, words, re.I)), None))
     ]
-    # A row with the ordinary tax rate stands in every description, beside the one on relief.
+    # Put tax relief first, as descriptions state the ordinary tax rate even where relief applies.
     yield from sorted(found, key=lambda each: each.text == TaxStatus.TAXED)

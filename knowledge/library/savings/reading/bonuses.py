@@ -100,7 +100,7 @@ def _in_row(piece: _Piece, shared: Decimal | None, is_in_table: bool) -> Iterato
         cell for cell in piece.cells if not _ONLY_A_RATE.fullmatch(cell) and not cell.strip("[]").isdigit()
     ]
     rate = Decimal(rates[0][1] or rates[0][2]) if rates else _rate(piece.cells[0]) or shared
-    if words and _CAP.fullmatch(words[0]):  # The most in one cell, and a list of conditions in the next.
+    if words and _CAP.fullmatch(words[0]):  # The cap in one cell, and a list of conditions in the next.
         yield piece.as_found(Topic.BONUS_CAP, "", rate)
         for part in _BREAK.split(" ".join(words[1:])):
             yield from _in_item(replace(piece, cells=[part]))

@@ -29,7 +29,7 @@ _STATED = re.compile(
     re.IGNORECASE,
 )
 _USUAL_PLAN = re.compile(r"정[액기]\s*적립식?|만기\s*(?:일시)?\s*지급식?")
-# The calculator works out equal payments with interest at the end, so these count only if they stand alone.
+# The calculator assumes equal payments and interest at maturity, so these plans' rates are a last resort.
 _OTHER_PLAN = re.compile(r"자유\s*적립식?|월\s*(?:이자)?\s*지급식?")
 
 

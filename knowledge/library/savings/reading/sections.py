@@ -77,7 +77,7 @@ class Row:
 
     @property
     def is_header(self) -> bool:
-        """It names columns by their terms, or in a few words with no figure."""
+        """Whether the row is a header: its cells are terms such as "12개월", or short labels."""
         names = [ASIDE.sub("", cell) for cell in self.cells]
         if len(names) < 2 or self.columns or re.search(r"\d\.\d|\d\s*%", " ".join(names)):
             return False
@@ -89,7 +89,7 @@ class Row:
 class Section:
     label: str = ""
     topic: str = ""
-    # A heading owns the table under it, where a row's label owns only the rows nested in it.
+    # A section with a heading includes the table below it. One with a row label includes only nested rows.
     is_headed: bool = False
     # Without the label.
     rows: list[Row] = field(default_factory=list)
@@ -190,7 +190,7 @@ def _on_one_line(row: Row, current: Section) -> Section | None:
         label, value = match[1], row.cells[0]
     else:
         return None
-    # A bonus and a tax relief each have their own "대상" and "기간".
+    # A bonus or tax section has its own "대상" and "기간", which are not the product's.
     is_their_own = current.topic in (Topic.BONUS, Topic.TAX) and row.cells[0][0] in "-•▪"
     if _stays_in(current, label) or (
         is_their_own and topic_of(label) in (Topic.WHO, Topic.TERM, Topic.LIMIT)
