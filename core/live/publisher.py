@@ -92,15 +92,14 @@ class Publisher:
     async def _publish(self, topic: str, sockets: dict[Watcher, AsyncWebsocketConsumer]) -> None:
         try:
             update = await database_sync_to_async(update_for)(topic, sockets)
-        except Exception as error:
-            if not isinstance(error, db.Error):  # The watch reports an outage, once.
-                logger.exception("A live page could not be rendered")
-            closing = list(sockets)  # Their pages then fetch, and say so if that fails too.
-        else:
-            closing = update.refused
             for watcher, message in update.messages.items():
                 watcher.state = update.state
                 await sockets[watcher].send(message)
+            closing = update.refused
+        except Exception as error:
+            if not isinstance(error, db.Error):  # The watch reports an outage, once.
+                logger.exception("A live page could not be updated")
+            closing = list(sockets)  # Their pages then fetch, and say so if that fails too.
         for watcher in closing:
             self.leave(watcher)
             await sockets[watcher].close()

@@ -14,6 +14,9 @@ from core.live.pages import SharedFragment
 from core.live.revisions import State, state_of
 from core.web.sessions import SessionStore
 
+# A fragment that would make a larger message is fetched instead.
+MAX_MESSAGE_BYTES = 512 * 1024
+
 
 class Subject(Protocol):
     """What a page shows: a team, a learner or a classroom."""
@@ -57,7 +60,7 @@ def update_for(topic: str, watchers: Collection[Watcher]) -> Update:
         elif watcher.state != state:
             alike = watcher.fragment, watcher.language, watcher.state and watcher.state.revision
             if alike not in written:
-                written[alike] = json.dumps(_message(watcher, subject, state), ensure_ascii=False)
+                written[alike] = _within_limit(_message(watcher, subject, state))
             update.messages[watcher] = written[alike]
     return update
 
@@ -85,6 +88,11 @@ def _request_with(session: dict[str, Any]) -> HttpRequest:
     request.session = SessionStore()
     request.session.update(session)
     return request
+
+
+def _within_limit(message: dict[str, str]) -> str:
+    text = json.dumps(message, ensure_ascii=False)
+    return text if len(text.encode()) <= MAX_MESSAGE_BYTES else json.dumps({"revision": message["revision"]})
 
 
 def _message(watcher: Watcher, subject: Subject, state: State) -> dict[str, str]:

@@ -7,6 +7,7 @@ from django.core.management.base import CommandError
 
 from agents.calls.profiles import default_profile
 from core.database.connections import one_process_at_a_time
+from core.live.updates import MAX_MESSAGE_BYTES
 from core.processes.commands import ProductCommand
 from core.web import network
 from tutorproject import demo
@@ -26,7 +27,7 @@ from tutorproject.server.tuning import (
 from tutorproject.server.workers import worker_for
 
 # The only message that a page ever sends is its heartbeat.
-MAX_SOCKET_MESSAGE_BYTES = 1024
+MAX_INCOMING_FRAME_BYTES = 1024
 
 
 class Command(ProductCommand):
@@ -77,8 +78,8 @@ class Command(ProductCommand):
         server = Server(
             application,
             endpoints=[f"{endpoint}:backlog={BACKLOG}"],
-            websocket_max_message_size=MAX_SOCKET_MESSAGE_BYTES,
-            websocket_max_frame_size=MAX_SOCKET_MESSAGE_BYTES,
+            websocket_max_message_size=MAX_MESSAGE_BYTES,  # In either direction.
+            websocket_max_frame_size=MAX_INCOMING_FRAME_BYTES,
             ready_callable=on_ready,
         )
         tune_for_serving()
