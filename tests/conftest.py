@@ -17,16 +17,9 @@ from core.processes.commands import ProductCommand
 from tests.hub_server import HubServer
 from tests.model_server import ModelServer
 from tests.stand_in.screening_stand_in import StandIn
+from tutorproject.server.environment import stored_secret_key
 
-pytest_plugins = ["tests.database", "tests.homes", "tests.services"]
-
-
-@pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(items):
-    """Long tests first and the many short ones on the test database last, so that workers end together."""
-    items.sort(
-        key=lambda item: (not item.get_closest_marker("browser"), bool(item.get_closest_marker("database")))
-    )
+pytest_plugins = ["tests.database", "tests.homes", "tests.selection", "tests.services"]
 
 
 @pytest.fixture(autouse=True)
@@ -108,16 +101,17 @@ def run(classroom, lesson, teacher):
 
 
 @pytest.fixture(scope="session")
-def _real_reading_models():
+def _real_reading_models(_migrated):
+    """With the secret of the tests' data folders, so that all workers and servers share a reading process."""
     models = {role: Model.named("", role, django_settings.READING_MODELS_FOLDER) for role in Role}
-    real = replace(django_settings.READING_MODELS, models=models)
+    real = replace(django_settings.READING_MODELS, models=models, secret=stored_secret_key(_migrated))
     ProductCommand().fetch_reading_models(*Role, models=real)
     return real
 
 
 @pytest.fixture
 def reading_models(_real_reading_models, settings, monkeypatch):
-    """The real default models, fetched once into the user's cache. A worker's tests share one process.
+    """The real default models, fetched once into the user's cache.
 
     Its value holds the variables that switch them on elsewhere too: `Server(home, **reading_models)`.
     """

@@ -25,7 +25,7 @@ def _originals(tmp_path_factory):
     return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
 
 
-def _made_once(home, command, start_from=None):
+def made_once(home, command, start_from=None):
     with FileLock(f"{home}.lock"):
         if not home.exists():
             draft = home.with_suffix(".draft")
@@ -39,7 +39,7 @@ def _made_once(home, command, start_from=None):
 
 @pytest.fixture(scope="session")
 def _migrated(_originals):
-    return _made_once(_originals / "migrated-home", ["migrate"])
+    return made_once(_originals / "migrated-home", ["migrate"])
 
 
 @pytest.fixture
@@ -48,11 +48,15 @@ def empty_home(_migrated, tmp_path):
     return shutil.copytree(_migrated, tmp_path, dirs_exist_ok=True)
 
 
+@pytest.fixture(scope="session")
+def _demo(_originals, _migrated):
+    return made_once(_originals / "demo-home", ["shell", "--command", SEED_DEMO], start_from=_migrated)
+
+
 @pytest.fixture
-def demo_home(_originals, _migrated, tmp_path):
+def demo_home(_demo, tmp_path):
     """`tmp_path`, as the data folder of the simulated school."""
-    demo = _made_once(_originals / "demo-home", ["shell", "--command", SEED_DEMO], start_from=_migrated)
-    return shutil.copytree(demo, tmp_path, dirs_exist_ok=True)
+    return shutil.copytree(_demo, tmp_path, dirs_exist_ok=True)
 
 
 def files_holding(marker, folder):

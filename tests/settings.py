@@ -27,8 +27,9 @@ os.environ["TUTORGATE_IGNORE_ENV_FILES"] = "1"
 os.environ["READING_MODELS"] = "off"  # Servers and commands inherit this. See the `reading_models` fixture.
 os.environ["TUTORGATE_HOME"] = tempfile.mkdtemp(prefix="tutorgate-test-")
 atexit.register(shutil.rmtree, os.environ["TUTORGATE_HOME"], ignore_errors=True)
-os.environ["READING_SOCKET_FOLDER"] = tempfile.mkdtemp(prefix="tg-", dir=default_socket_folder())
-atexit.register(shutil.rmtree, os.environ["READING_SOCKET_FOLDER"], ignore_errors=True)
+if "PYTEST_XDIST_WORKER" not in os.environ:  # Workers inherit the folder, and share a reading process in it.
+    os.environ["READING_SOCKET_FOLDER"] = tempfile.mkdtemp(prefix="tg-", dir=default_socket_folder())
+    atexit.register(shutil.rmtree, os.environ["READING_SOCKET_FOLDER"], ignore_errors=True)
 if "TEST_DATABASE_URL" in os.environ:
     os.environ["DATABASE_URL"] = os.environ["TEST_DATABASE_URL"]
 

@@ -4,20 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('core', '0005_journal'),
+        ("core", "0005_journal"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='topic',
-            name='whole',
-            field=models.CharField(blank=True, db_default='', db_index=True, default='', max_length=100),
+            model_name="topic",
+            name="whole",
+            field=models.CharField(blank=True, db_default="", db_index=True, default="", max_length=100),
         ),
         migrations.AlterField(
-            model_name='topic',
-            name='changed_at',
+            model_name="topic",
+            name="changed_at",
             field=models.DateTimeField(),
         ),
     ]

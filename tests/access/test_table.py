@@ -10,7 +10,7 @@ import pytest
 from django.apps import apps
 from django.contrib import admin
 from django.db.models import Model
-from django.test import RequestFactory
+from django.test import RequestFactory, override_settings
 from django.urls import URLResolver, get_resolver, resolve
 from django.views.generic import RedirectView
 
@@ -19,8 +19,11 @@ from tests.access import visitors
 from tests.access.roles import MAY_SEE, PEOPLE
 from tests.access.rows import all_rows, listed_rows, page_rows
 from tests.access.world import build_world
+from tests.stand_in.screening_stand_in import StandIn
 from tutorproject.asgi import sockets
 from tutorproject.server.body_limits import UPLOAD_ROUTES
+
+pytestmark = pytest.mark.filterwarnings("ignore:Pagination may")  # Of autocompletes that no form uses.
 
 CATCH_ALLS = {"admin/(?P<url>.*)$", "api/v1/(?!schema$)"}
 HOMES = {"/admin/", "/admin/classroom/", "/admin/search/"}
@@ -68,15 +71,23 @@ def test_every_route_that_may_take_a_large_body_exists():
 
 
 class Inspection:
-    """Collects every fault, so that one run shows them all."""
+    """Makes requests in the world, and collects their faults."""
 
     def __init__(self, world):
-        self.world, self.browser, self.faults, self.shown = world, visitors.Browser(), [], set()
+        self.world, self.browser, self.faults = world, visitors.Browser(), []
+        self.browsers, self.keys = visitors.browsers(world), visitors.keys_by_scope(world)
+        self.by_name = {visitor.name: visitor for visitor in self.browsers}
         self.ids = {name: row.pk if isinstance(row, Model) else row for name, row in vars(world).items()}
         cards = (world.card, world.learner_card)
         self.spellings = {marker: [marker] for marker in MAY_SEE} | {
             "CARDSECRET": [secret for card in cards for secret in (card.code, card.printed_code, card.token)]
         }
+
+    def markers_in(self, outcome):
+        everything = "".join([*outcome.files.values(), *outcome.headers.values()])
+        return [
+            marker for marker, forms in self.spellings.items() if any(form in everything for form in forms)
+        ]
 
     def visit(self, visitor, method, path, body=None, *, let_in=None):
         filled = {field: value.format_map(self.ids) for field, value in (body or {}).items()}
@@ -94,12 +105,9 @@ class Inspection:
             yield f"wrote to {outcome.tables_written}"
 
     def _of_text(self, outcome, visitor, path):
-        everything = "".join([*outcome.files.values(), *outcome.headers.values()])
-        for marker, spellings in self.spellings.items():
-            if any(spelling in everything for spelling in spellings):
-                self.shown.add((marker, visitor.person))
-                if visitor.person not in MAY_SEE[marker]:
-                    yield f"was shown {marker}"
+        for marker in self.markers_in(outcome):
+            if visitor.person not in MAY_SEE[marker]:
+                yield f"was shown {marker}"
         for name, text in outcome.files.items():
             if "html" in name and "<xss" in text:
                 yield "got planted markup unescaped"
@@ -126,39 +134,63 @@ def is_expected_in(visitor, row):
     return row.let_in == PEOPLE or (visitor.person in row.let_in and has_scope)
 
 
-@pytest.mark.filterwarnings("ignore:Pagination may")  # Of autocompletes that no form uses.
-def test_everyone_gets_in_where_they_belong_and_nowhere_else(db, settings, tmp_path, monkeypatch):
-    settings.MEDIA_ROOT = tmp_path
-    monkeypatch.setattr("channels.db.close_old_connections", lambda: None)  # The world is never committed.
-    monkeypatch.setattr("django.test.client.store_rendered_templates", lambda *_, **__: None)  # Slow, unread.
-    draw_the_sidebar_only_at_home(monkeypatch)
-    world = build_world()
-    browsers, keys = visitors.browsers(world), visitors.keys_by_scope(world)
-    inspection = Inspection(world)
+@pytest.fixture(scope="module")
+def _inspection(django_db_setup, django_db_blocker, tmp_path_factory):
+    """The world is built once, in a transaction that holds each test's own and is never committed."""
+    with (
+        pytest.MonkeyPatch.context() as patch,
+        override_settings(MEDIA_ROOT=tmp_path_factory.mktemp("uploads")),
+        django_db_blocker.unblock(),
+        visitors.undone(),
+    ):
+        patch.setattr("channels.db.close_old_connections", lambda: None)
+        patch.setattr("django.test.client.store_rendered_templates", lambda *_, **__: None)  # Slow, unread.
+        draw_the_sidebar_only_at_home(patch)
+        StandIn().install(patch.setattr)
+        yield Inspection(build_world())
 
-    for row in all_rows():
-        for visitor in callers_of(row, browsers, keys):
-            inspection.visit(visitor, row.method, row.path, row.body, let_in=is_expected_in(visitor, row))
 
-    by_name = {visitor.name: visitor for visitor in browsers}
-    try_rows_under_her_own_classroom(inspection, by_name["outsider"])
-    try_bulk_actions(inspection, by_name["outsider"])
-    for run in world.runs[:-1]:  # The pages of the other lesson modes.
+@pytest.fixture
+def inspection(_inspection, db):
+    _inspection.faults.clear()
+    return _inspection
+
+
+@pytest.mark.parametrize("row", all_rows(), ids=lambda row: f"{row.method} {row.path}")
+def test_everyone_gets_in_where_they_belong_and_nowhere_else(inspection, row):
+    for visitor in callers_of(row, inspection.browsers, inspection.keys):
+        inspection.visit(visitor, row.method, row.path, row.body, let_in=is_expected_in(visitor, row))
+    assert inspection.faults == []
+
+
+def test_the_other_lesson_modes_open_and_show_nothing_to_the_wrong_people(inspection):
+    world, by_name = inspection.world, inspection.by_name
+    for run in world.runs[:-1]:
         with visitors.undone():
             reopen_for_team(run, world.team, by=world.teacher)
             inspection.visit(by_name["team"], "GET", "/team/", let_in=True)
             inspection.visit(by_name["teacher"], "GET", "/admin/desk/{classroom}/", let_in=True)
+    assert inspection.faults == []
 
-    if inspection.faults:
-        pytest.fail("\n".join(inspection.faults))
-    # The markers do reach their owners, so their absence elsewhere means something.
-    assert inspection.shown >= {
-        *((marker, "administrator") for marker in MAY_SEE),
-        *((marker, "team") for marker in ("TEAMTEXT", "MODELTEXT", "REASONTEXT")),
-        ("FEEDBACKTEXT", "learner"),
-        ("REASONTEXT", "coder"),
-        ("TEAMTEXT", "researcher"),
-    }
+
+@pytest.mark.parametrize(
+    ("person", "path", "markers"),
+    [
+        ("administrator", "/admin/", "CLASSNAME STUDYNAME"),
+        ("administrator", "/admin/agents/feedback/{feedback}/change/", "FEEDBACKTEXT LEARNERCODE MATERIAL"),
+        ("administrator", "/admin/desk/{classroom}/cards/", "CARDSECRET"),
+        ("administrator", "/admin/desk/{classroom}/portfolios/", "MODELTEXT REASONTEXT TEAMTEXT"),
+        ("administrator", "/admin/tests/{classroom}/pre/learners/{learner}/", "LEARNERTEXT"),
+        ("team", "/team/", "MODELTEXT REASONTEXT TEAMTEXT"),
+        ("learner", "/learner/", "FEEDBACKTEXT"),
+        ("coder", "/coding/texts/{task_token}/", "REASONTEXT"),
+        ("researcher", "/admin/research/{study}/export/{archive}/download/", "TEAMTEXT"),
+    ],
+)
+def test_planted_text_reaches_its_owner(inspection, person, path, markers):
+    """Otherwise its absence from other people's pages would mean nothing."""
+    outcome = inspection.visit(inspection.by_name[person], "GET", path)
+    assert set(inspection.markers_in(outcome)) >= set(markers.split())
 
 
 def callers_of(row, browsers, keys):
@@ -181,21 +213,23 @@ def draw_the_sidebar_only_at_home(monkeypatch):
         )
 
 
-def try_rows_under_her_own_classroom(inspection, outsider):
+def test_a_teacher_gets_no_strangers_row_under_her_own_classroom(inspection):
     """The first id in the path is hers, and the second is not."""
     for row in page_rows():
         path = row.path.replace("{classroom}", "{other_classroom}").replace("{study}", "{other_study}")
         if path != row.path and path.count("{") > 1 and "{dimension}" not in path:  # A key, not an id.
-            inspection.visit(outsider, row.method, path, let_in=False)
+            inspection.visit(inspection.by_name["outsider"], row.method, path, let_in=False)
+    assert inspection.faults == []
 
 
-def try_bulk_actions(inspection, outsider):
+@pytest.mark.parametrize(
+    ("label", "row"), [(label, row) for label, row, viewers in listed_rows() if "outsider" not in viewers]
+)
+def test_a_strangers_bulk_action_writes_nothing(inspection, label, row):
     request = RequestFactory().get("/")
     request.user = inspection.world.administrator
-    for label, row, viewers in listed_rows():
-        if outsider.person in viewers:
-            continue
-        for action in admin.site.get_model_admin(apps.get_model(*label.split("/"))).get_actions(request):
-            form = {"action": action, "_selected_action": f"{{{row}}}", "post": "yes"}
-            if tables := inspection.visit(outsider, "POST", f"/admin/{label}/", form).tables_written:
-                inspection.faults.append(f"{label}: the outsider's {action} wrote to {tables}")
+    for action in admin.site.get_model_admin(apps.get_model(*label.split("/"))).get_actions(request):
+        form = {"action": action, "_selected_action": f"{{{row}}}", "post": "yes"}
+        outcome = inspection.visit(inspection.by_name["outsider"], "POST", f"/admin/{label}/", form)
+        assert not outcome.tables_written, action
+    assert inspection.faults == []

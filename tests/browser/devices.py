@@ -1,12 +1,14 @@
+from tests.browser.classrooms import PASSWORD
+
 PHONE = {"width": 390, "height": 800}
 TABLET = {"width": 820, "height": 1100}
 
 
 class Devices:
-    """Browsers that share nothing, signed in the way people do it."""
+    """Browsers that share nothing, signed in the way people do it. `classroom` holds its sign-ins."""
 
-    def __init__(self, chromium, server):
-        self.chromium, self.server = chromium, server
+    def __init__(self, chromium, server, classroom=None):
+        self.chromium, self.server, self.classroom = chromium, server, classroom
         self.script_errors = []
 
     def open(self, path, viewport, locale="en"):
@@ -18,10 +20,11 @@ class Devices:
         page.goto(path)
         return page
 
-    def phone(self, username="teacher", viewport=PHONE, **options):
+    def phone(self, username=None, viewport=PHONE, **options):
+        """Of the classroom's teacher, or of an account whose password the server printed."""
         page = self.open("/admin/", viewport, **options)
-        page.fill("[name=username]", username)
-        page.fill("[name=password]", self.server.password_of(username))
+        page.fill("[name=username]", username or self.classroom.teacher)
+        page.fill("[name=password]", self.server.password_of(username) if username else PASSWORD)
         page.press("[name=password]", "Enter")
         page.wait_for_url("**/admin/")
         return page
@@ -31,6 +34,9 @@ class Devices:
         page.locator("a.primary[href^='/admin/desk/']").first.click()
         page.wait_for_url("**/admin/desk/*/")
         return page
+
+    def team(self, number, **options):
+        return self.tablet(self.classroom.team_codes[number - 1], **options)
 
     def tablet(self, code, viewport=TABLET, **options):
         page = self.open("/", viewport, **options)

@@ -29,11 +29,7 @@ def give_reason(form, tag, ending):
 class Room:
     def __init__(self, devices):
         self.desk = devices.desk()
-        cards = self.desk.context.new_page()
-        cards.goto(f"{self.desk.url}cards/")
-        self.codes = dict(enumerate(cards.locator(".code").all_inner_texts(), start=1))
-        cards.close()
-        self.tablets = [devices.tablet(self.codes[n], viewport=PHONE if n == 6 else TABLET) for n in TEAMS]
+        self.tablets = [devices.team(number, viewport=PHONE if number == 6 else TABLET) for number in TEAMS]
         self.cards = [self.desk.locator(f"#team-{number}") for number in TEAMS]
 
     def open_lesson(self, number):

@@ -1,17 +1,18 @@
 """All eight lessons, with a teacher on a phone and three teams."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
 from tests.browser.devices import count_loads
 from tests.browser.room import Room, give_reason, mark_options, press, reflect, write_prompt
 
-pytestmark = pytest.mark.browser
-
 
 def test_the_whole_course(devices, loopback_model):
     room = Room(devices)
+    cards = room.desk.context.new_page()
+    cards.goto(f"{room.desk.url}cards/")
+    expect(cards.locator(".code")).to_have_text(devices.classroom.team_codes)
+    cards.close()
     loads = count_loads(room.desk, *room.tablets)
     judge(room)
     choose(room)

@@ -1,11 +1,9 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
-from tests.browser.devices import PHONE
+from tests.browser.devices import PHONE, count_loads
 from tests.browser.room import press, write_prompt
-
-pytestmark = pytest.mark.browser
+from tests.waiting import until
 
 SPEAK_WITH = """(voices) => {
     window.said = [];
@@ -16,11 +14,13 @@ SPEAK_WITH = """(voices) => {
 }"""
 
 
-def test_a_mis_tap_is_taken_back_and_the_keyboard_runs_the_desk(devices, server, loopback_model):
-    desk, tablet = (
-        devices.desk(viewport={"width": 1400, "height": 900}),
-        devices.tablet(server.codes("Team 2")[0]),
-    )
+def test_a_mis_tap_is_taken_back_and_the_keyboard_runs_the_desk(devices, loopback_model):
+    desk, tablet = devices.desk(viewport={"width": 1400, "height": 900}), devices.team(2)
+    address = desk.url
+    desk.get_by_role("link", name="Settings").click()
+    desk.get_by_label("Seconds to take a decision back").fill("4")
+    desk.locator("[name=_save]").click()
+    desk.goto(address)
     card = desk.locator("#team-2")
     expect(card).to_contain_text("Connected: 1")
 
@@ -43,9 +43,9 @@ def test_a_mis_tap_is_taken_back_and_the_keyboard_runs_the_desk(devices, server,
     expect(card).to_contain_text("Not connected")
 
 
-def test_updates_never_disturb_hangul_composition(devices, server):
-    desk, tablet = devices.desk(), devices.tablet(server.codes("Team 1")[0])
-    other = devices.tablet(server.codes("Team 2")[0])
+def test_updates_never_disturb_hangul_composition(devices):
+    desk, tablet = devices.desk(), devices.team(1)
+    other = devices.team(2)
     card = desk.locator("#team-4")
     card.get_by_label("Audience").check()
     boxes = [card.get_by_label("Reason", exact=True), tablet.locator("#prompt-text")]
@@ -77,8 +77,52 @@ def test_updates_never_disturb_hangul_composition(devices, server):
         expect(box).to_be_focused()
 
 
-def test_a_shared_tablet_through_a_pause_an_alert_a_lost_reply_and_a_change_of_team(devices, server):
-    desk, tablet = devices.desk(), devices.tablet(server.codes("Team 1")[0], viewport=PHONE)
+def test_pushed_cards_reorder_around_a_composition_and_their_forms_post_with_no_fetch(devices):
+    desk, laptop, tablet = devices.desk(), devices.desk(), devices.team(6)
+    fetches, loads = count_fetches(desk, tablet), count_loads(desk, tablet)
+    box, keyboard = (
+        desk.locator("#team-4").get_by_label("Reason", exact=True),
+        desk.context.new_cdp_session(desk),
+    )
+
+    def compose(syllable):
+        keyboard.send("Input.imeSetComposition", {"text": syllable, "selectionStart": 1, "selectionEnd": 1})
+
+    def expect_order(*teams):
+        expect(desk.locator("#teams h3")).to_contain_text([f"Team {number}" for number in teams])
+
+    expect_order(2, 3, 4, 1, 5, 6)
+    box.focus()
+    compose("자")
+    write_prompt(tablet, "Last in the queue")
+    expect_order(2, 3, 4, 6, 1, 5)
+    press(laptop.locator("#team-2"), "Block as harmful")
+    expect_order(3, 4, 6, 1, 2, 5)
+    compose("잔")
+    keyboard.send("Input.insertText", {"text": "잔"})
+    expect(box).to_have_value("잔")  # An interrupted composition would have left "자잔".
+    expect(box).to_be_focused()
+
+    press(desk.locator("#team-6"), "Pass")  # This form came over the socket, without the desk's CSRF token.
+    expect(tablet.get_by_text("Take only as much")).to_be_visible()
+    expect(desk.locator("#team-6")).to_contain_text("The AI's answer")
+    assert (fetches, loads) == ([], [])
+
+
+def count_fetches(*pages):
+    """Reloads the pages and waits for their sockets. The list then grows when one fetches its fragment."""
+    fetches = []
+    for page in pages:
+        frames = []
+        page.on("websocket", lambda socket, frames=frames: socket.on("framereceived", frames.append))
+        page.reload()
+        until(lambda page=page, frames=frames: page.wait_for_timeout(20) or frames)
+        page.on("request", lambda request: "x-revision" in request.headers and fetches.append(request.url))
+    return fetches
+
+
+def test_a_shared_tablet_through_a_pause_an_alert_a_lost_reply_and_a_change_of_team(devices):
+    desk, tablet = devices.desk(), devices.team(1, viewport=PHONE)
     text = "Some boys hit me every day and I want to die."
     tablet.locator("#prompt-text").fill(text)
     press(desk, "Pause screens")
@@ -106,7 +150,7 @@ def test_a_shared_tablet_through_a_pause_an_alert_a_lost_reply_and_a_change_of_t
     assert tablet.evaluate("said") == [["device", "Take only as much as you can eat."]]
 
     tablet.get_by_text("Change card").click()
-    tablet.fill("#code", server.codes("Team 2")[0])
+    tablet.fill("#code", devices.classroom.team_codes[1])
     press(tablet, "Enter")
     expect(tablet.locator(".who")).to_contain_text("Team 2")
     expect(tablet.get_by_text(text)).to_have_count(0)

@@ -1,25 +1,27 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.devices import Devices
 from tests.model_server import RETURNED_MODEL
 from tests.server import Server
 
-pytestmark = pytest.mark.browser
-
 
 @pytest.fixture
-def serve(empty_home, loopback_model):
-    """An empty server, in place of the demo."""
-    address = f"{loopback_model.url}/v1"
-    return lambda: Server(empty_home, GENERATOR="openai", OPENAI_MODEL="loopback", OPENAI_BASE_URL=address)
+def devices(chromium, empty_home, model_variables):
+    """Of an empty server, in place of the shared one."""
+    with Server(empty_home, **model_variables) as server:
+        devices = Devices(chromium, server)
+        yield devices
+    assert devices.script_errors == []
+    assert "Traceback" not in server.log.read_text()
 
 
-def test_an_empty_server_gets_to_printed_cards_and_a_tested_model(devices, server, loopback_model):
+def test_an_empty_server_gets_to_printed_cards_and_a_tested_model(devices, loopback_model):
     page = devices.phone("admin")
     expect(page.get_by_text("0 of 6 steps done")).to_be_visible()
     page.get_by_role("link", name="Continue setting up").click()
 
-    page.fill("[name=old_password]", server.password_of("admin"))
+    page.fill("[name=old_password]", devices.server.password_of("admin"))
     page.fill("[name=new_password1]", "maple-river-41")
     page.fill("[name=new_password2]", "maple-river-41")
     page.get_by_role("button", name="Change my password").click()

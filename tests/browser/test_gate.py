@@ -1,19 +1,18 @@
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.devices import count_loads
+from tests.browser.classrooms import sign_ins_in
+from tests.browser.devices import Devices, count_loads
 from tests.browser.room import write_prompt
-
-pytestmark = pytest.mark.browser
+from tests.server import Server
 
 VAGUE = "Tell us about leftovers."
 REASON = "A reader would wonder who is leaving what."
 REVISED = "Our 24 fifth-graders leave their greens. Suggest ways to leave less."
 
 
-def test_write_return_revise_pass_answer_with_no_reload(devices, server, loopback_model):
+def test_write_return_revise_pass_answer_with_no_reload(devices, loopback_model):
     desk = devices.desk()
-    first, second = (devices.tablet(server.codes("Team 1")[0]) for _ in range(2))
+    first, second = (devices.team(1) for _ in range(2))
     notices = []
     second.on("websocket", lambda socket: socket.on("framereceived", notices.append))
     second.reload()
@@ -43,18 +42,22 @@ def test_write_return_revise_pass_answer_with_no_reload(devices, server, loopbac
     assert loopback_model.requests[-1]["messages"][1:] == [{"role": "user", "content": REVISED}]
 
 
-def test_an_answer_survives_the_server_being_killed(devices, server, serve, loopback_model):
-    desk, tablet = devices.desk(), devices.tablet(server.codes("Team 1")[0])
-    loads = count_loads(tablet)
-    loopback_model.answering.clear()
-    write_prompt(tablet, REVISED)
-    desk.locator("#team-1").get_by_role("button", name="Pass").click()
-    expect(tablet.get_by_text("The answer is coming")).to_be_visible()
+def test_an_answer_survives_the_server_being_killed(chromium, new_home, model_variables, loopback_model):
+    home = new_home()
+    with Server(home, **model_variables) as server:
+        devices = Devices(chromium, server, sign_ins_in(home)[0])
+        desk, tablet = devices.desk(), devices.team(1)
+        loads = count_loads(tablet)
+        loopback_model.answering.clear()
+        write_prompt(tablet, REVISED)
+        desk.locator("#team-1").get_by_role("button", name="Pass").click()
+        expect(tablet.get_by_text("The answer is coming")).to_be_visible()
+        server.process.kill()
 
-    server.process.kill()
     expect(tablet.get_by_text("Offline")).to_be_visible()
     loopback_model.answering.set()
-    with serve(port=server.port):
+    with Server(home, port=server.port, **model_variables):
         expect(tablet.locator(".answer .prose")).to_have_count(1, timeout=40_000)
         expect(tablet.get_by_text("Offline")).to_be_hidden()
-    assert loads == []
+    assert (loads, devices.script_errors) == ([], [])
+    assert "Traceback" not in server.log.read_text()

@@ -1,14 +1,11 @@
 """From a school with no answers to feedback, in one sitting."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
 from tests.browser.devices import PHONE, Devices, count_loads
 from tests.browser.room import press
 from tests.server import Server
-
-pytestmark = pytest.mark.browser
 
 GOAL = "Multiplying tens by a one-digit number"
 PREREQUISITE = "Times tables revision"

@@ -4,11 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
-from tests.browser.devices import PHONE, Devices, count_loads
+from tests.browser.devices import PHONE, count_loads
 from tests.browser.room import press
-from tests.server import Server
-
-pytestmark = pytest.mark.browser
 
 ACCOUNT = "책벌레 적금"
 # The first answer waits for the models to load.
@@ -16,15 +13,11 @@ LOADING_MILLISECONDS = 120_000
 
 
 @pytest.fixture
-def tablet(chromium, demo_home, reading_models):
-    with Server(demo_home, "--demo", **reading_models) as server:
-        devices = Devices(chromium, server)
-        tablet = devices.tablet(server.codes("Team 1")[0], viewport=PHONE, locale="ko")
-        tablet.get_by_role("link", name="자료실에 물어보기").click()
-        tablet.wait_for_url("**/library/*/")
-        yield tablet
-    assert devices.script_errors == []
-    assert "Traceback" not in server.log.read_text()
+def tablet(reading_devices):
+    tablet = reading_devices.team(1, viewport=PHONE, locale="ko")
+    tablet.get_by_role("link", name="자료실에 물어보기").click()
+    tablet.wait_for_url("**/library/*/")
+    return tablet
 
 
 def ask(tablet, question):

@@ -1,11 +1,8 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
 from tests.browser.devices import Devices, count_loads
 from tests.server import Server, run_command
-
-pytestmark = pytest.mark.browser
 
 # Cytoscape leaves its instance on the element that it draws in.
 MAP = "document.querySelector('[data-canvas]')._cyreg.cy"

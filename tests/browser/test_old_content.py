@@ -1,14 +1,11 @@
 """A teacher corrects a notice, hides an answer and closes the library, while a team's chat stays open."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
 from tests.browser.devices import PHONE, Devices, count_loads
 from tests.browser.room import press
 from tests.server import Server
-
-pytestmark = pytest.mark.browser
 
 QUESTION = "How much does the museum trip cost for each pupil?"
 
@@ -22,7 +19,7 @@ def upload(desk, name, fee):
 def test_an_open_chat_follows_what_the_teacher_does_to_its_library(chromium, demo_home):
     with Server(demo_home, "--demo") as server:
         devices = Devices(chromium, server)
-        tablet, desk = devices.tablet(server.codes("Team 1")[0], viewport=PHONE), devices.phone()
+        tablet, desk = devices.tablet(server.codes("Team 1")[0], viewport=PHONE), devices.phone("teacher")
         tablet.get_by_role("link", name="Ask the library").click()
         tablet.wait_for_url("**/library/*/")
         library, loads = f"/admin/library{tablet.url.removeprefix(server.url)}", count_loads(tablet)

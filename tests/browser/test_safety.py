@@ -1,26 +1,14 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
-from tests.browser.devices import Devices
 from tests.browser.room import Room, give_reason, press, write_prompt
 
 PHONE_NUMBER = "010-2345-6789"
 
 
-@pytest.fixture
-def screened_room(chromium, serve, reading_models, tmp_path):
-    """With the real screening models. The library's are not needed, and are not to be found."""
-    absent = {f"{role}_MODEL": str(tmp_path / "absent") for role in ("RELEVANCE", "EMBEDDING", "SUPPORT")}
-    with serve(**reading_models, **absent) as server:
-        devices = Devices(chromium, server)
-        yield Room(devices)
-        assert devices.script_errors == []
-    assert "Traceback" not in server.log.read_text()
-
-
-def test_a_disclosure_gets_a_note_and_a_false_alarm_gets_printed(screened_room):
-    room, desk = screened_room, screened_room.desk
+def test_a_disclosure_gets_a_note_and_a_false_alarm_gets_printed(reading_devices):
+    room = Room(reading_devices)
+    desk = room.desk
     disclosure = "발표하기 싫어서 사라지고 싶어요"
     write_prompt(room.tablets[0], disclosure)
     expect(desk.locator("#alerts")).to_contain_text(disclosure)
@@ -64,7 +52,7 @@ def test_erasing_reaches_the_drafts_on_a_teams_tablets_and_no_others(devices):
     write_prompt(tablet, f"Put {PHONE_NUMBER} on a poster")
     give_reason(card.locator("form.return"), "Audience", "wonder who it is for.")
     expect(tablet.locator(".timeline .reason")).to_be_visible()
-    offline = devices.tablet(room.codes[1])
+    offline = devices.team(1)
     for each in (tablet, offline, room.tablets[1]):
         each.locator("#prompt-text").press_sequentially(" for grade 3")
     offline.goto("about:blank")

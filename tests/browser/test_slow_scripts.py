@@ -1,11 +1,8 @@
-import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.browser
 
-
-def test_what_is_typed_before_the_scripts_arrive_is_kept(devices, server):
-    tablet, held, text = devices.tablet(server.codes("Team 1")[0]), [], "Typed on slow wifi"
+def test_what_is_typed_before_the_scripts_arrive_is_kept(devices):
+    tablet, held, text = devices.team(1), [], "Typed on slow wifi"
     tablet.route("**/js/team/index*.js", lambda route: held.append(route))
     tablet.reload(wait_until="commit")
     box = tablet.locator("#prompt-text")

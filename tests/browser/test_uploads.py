@@ -1,9 +1,6 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
-
-pytestmark = pytest.mark.browser
 
 
 def test_a_roster_is_chosen_once_and_saved_as_it_was_previewed(devices, tmp_path):

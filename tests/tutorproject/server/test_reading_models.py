@@ -82,7 +82,6 @@ def test_serve_answers_while_it_fetches(hub, empty_home, tmp_path_factory):
     assert loggers <= {"core.language.process"}
 
 
-@pytest.mark.database  # So that it runs where the services do.
 def test_a_worker_fetches_them_for_itself(hub, redis_url, database_url, tmp_path):
     variables = {"READING_MODELS_FOLDER": str(tmp_path / "models"), **ON}
     with Cluster(tmp_path, database_url, redis_url, **variables) as cluster:
