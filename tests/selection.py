@@ -8,6 +8,8 @@ import pytest
 
 SERVICES = {"database_url", "redis_url"}
 
+# Both lists hold the beginnings of tests' ids: a folder, a file, or a file and the start of a name.
+#
 # A test that commits or needs a service is marked `postgres` without being listed. List any other whose
 # result could differ between the databases, and a pass through the main path of each new feature.
 POSTGRES = (
@@ -33,26 +35,31 @@ POSTGRES = (
     "tests/research/export/test_contents.py",
     "tests/research/fidelity/test_fidelity.py",
     "tests/tracing/reports/",
-    "tests/tutorproject/backoffice/test_admin.py",
+    "tests/tutorproject/backoffice/test_admin.py::test_every_list_search_and_first_row_opens",
     # Each app's main paths
     "tests/access/test_table.py::test_planted_text_reaches_its_owner",
-    "tests/agents/answers/test_answering.py",
+    "tests/agents/answers/test_answering.py::test_a_worker_that_lost_its_lease",
     "tests/agents/assistant/test_pages.py",
     "tests/agents/feedback/test_feedback.py",
     "tests/api/test_lessons.py",
     "tests/api/test_worked_example.py",
     "tests/classroom/people/test_rosters_and_marks.py",
     "tests/knowledge/curricula/test_graph_import.py",
-    "tests/knowledge/library/ingestion/test_versions.py",
-    "tests/research/test_simulated_study.py",
+    "tests/knowledge/library/ingestion/test_versions.py::test_deleting",
+    "tests/research/test_simulated_study.py::test_planted_faults_show_everywhere",
     "tests/tracing/practice/test_practice.py",
 )
 
 # Drills that take many seconds each, of what few changes can break.
 RELEASE = (
+    "tests/agents/feedback/test_feedback_adversary.py::test_none_of_over_a_hundred_bad_replies",
+    "tests/classroom/labelling/test_screening_model.py::test_a_program_gets_the_model_without_django",
     "tests/classroom/labelling/test_training.py::test_the_command_trains_weights",
     "tests/project/test_faults.py",
+    "tests/scaled/test_move.py::test_an_erasure_reaches_the_file_that_a_move_left",
+    "tests/tutorproject/backups/test_backups.py::test_a_restored_copy_keeps_off_the_originals_services",
     "tests/tutorproject/backups/test_journal.py::test_an_older_releases_backup_is_upgraded",
+    "tests/tutorproject/server/test_reading_models.py::test_a_worker_fetches_them_for_itself",
 )
 
 

@@ -184,7 +184,7 @@ def test_the_other_lesson_modes_open_and_show_nothing_to_the_wrong_people(inspec
         ("team", "/team/", "MODELTEXT REASONTEXT TEAMTEXT"),
         ("learner", "/learner/", "FEEDBACKTEXT"),
         ("coder", "/coding/texts/{task_token}/", "REASONTEXT"),
-        ("researcher", "/admin/research/{study}/export/{archive}/download/", "TEAMTEXT"),
+        ("researcher", "/api/v1/exports/{archive}/download/", "TEAMTEXT"),
     ],
 )
 def test_planted_text_reaches_its_owner(inspection, person, path, markers):

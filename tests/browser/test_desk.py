@@ -80,10 +80,8 @@ def test_updates_never_disturb_hangul_composition(devices):
 def test_pushed_cards_reorder_around_a_composition_and_their_forms_post_with_no_fetch(devices):
     desk, laptop, tablet = devices.desk(), devices.desk(), devices.team(6)
     fetches, loads = count_fetches(desk, tablet), count_loads(desk, tablet)
-    box, keyboard = (
-        desk.locator("#team-4").get_by_label("Reason", exact=True),
-        desk.context.new_cdp_session(desk),
-    )
+    card = desk.locator("#team-4")
+    box, keyboard = card.get_by_label("Reason", exact=True), desk.context.new_cdp_session(desk)
 
     def compose(syllable):
         keyboard.send("Input.imeSetComposition", {"text": syllable, "selectionStart": 1, "selectionEnd": 1})
@@ -92,6 +90,7 @@ def test_pushed_cards_reorder_around_a_composition_and_their_forms_post_with_no_
         expect(desk.locator("#teams h3")).to_contain_text([f"Team {number}" for number in teams])
 
     expect_order(2, 3, 4, 1, 5, 6)
+    card.get_by_label("Audience").check()
     box.focus()
     compose("자")
     write_prompt(tablet, "Last in the queue")

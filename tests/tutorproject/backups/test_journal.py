@@ -41,14 +41,16 @@ from tutorproject.backups import making, snapshots
 from tutorproject.backups.making import back_up
 from tutorproject.management.commands import serve
 
+pytestmark = pytest.mark.skipif(
+    connection.vendor != "sqlite", reason="These put SQLite's files back by hand."
+)
+
 HERS, THEIRS = "zqleaving", "zqstaying"
 Pupils = namedtuple("Pupils", "study classroom run leaving staying")
 
 
 @pytest.fixture
 def home(committing_db, settings, tmp_path):
-    if connection.vendor != "sqlite":
-        pytest.skip("These put SQLite's files back by hand.")
     settings.TUTORGATE_HOME, settings.MEDIA_ROOT = tmp_path / "home", tmp_path / "home" / "uploads"
     settings.MEDIA_ROOT.mkdir(parents=True)
     install_shipped_courses()
