@@ -1,6 +1,7 @@
 """A real Bolt server on 127.0.0.1: ArcadeDB, in a child process that ends when its standard input closes."""
 
 import atexit
+import os
 import socket
 import subprocess
 import sys
@@ -57,7 +58,7 @@ def serve(bolt_port, http_port):
     server.create_database("graph")
     print(f"\n{READY}", end="", flush=True)  # noqa: T201
     sys.stdin.read()
-    server.stop()
+    os._exit(0)  # An orderly exit would wait for every open Bolt connection.
 
 
 if __name__ == "__main__":

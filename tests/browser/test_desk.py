@@ -70,11 +70,12 @@ def test_updates_never_disturb_hangul_composition(devices):
     laptop.locator("[name=_save]").click()
     expect(tablet.locator("[data-live]")).not_to_have_attribute("data-revision", revision)
 
+    for box in boxes:
+        expect(box).to_be_focused()  # Checked now, because composing would bring a lost focus back.
     compose("잔")
     for keyboard, box in zip(keyboards, boxes, strict=True):
         keyboard.send("Input.insertText", {"text": "잔"})
         expect(box).to_have_value("잔")  # An interrupted composition would have left "자잔".
-        expect(box).to_be_focused()
 
 
 def test_pushed_cards_reorder_around_a_composition_and_their_forms_post_with_no_fetch(devices):
@@ -97,10 +98,10 @@ def test_pushed_cards_reorder_around_a_composition_and_their_forms_post_with_no_
     expect_order(2, 3, 4, 6, 1, 5)
     press(laptop.locator("#team-2"), "Block as harmful")
     expect_order(3, 4, 6, 1, 2, 5)
+    expect(box).to_be_focused()  # Checked now, because composing would bring a lost focus back.
     compose("잔")
     keyboard.send("Input.insertText", {"text": "잔"})
     expect(box).to_have_value("잔")  # An interrupted composition would have left "자잔".
-    expect(box).to_be_focused()
 
     press(desk.locator("#team-6"), "Pass")  # This form came over the socket, without the desk's CSRF token.
     expect(tablet.get_by_text("Take only as much")).to_be_visible()
