@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from classroom.models import Card, Classroom, Course, Learner, Team, User
+from core.database.rows import one_or_none
 from core.errors import Conflict, Forbidden
 from core.web.sessions import SessionStore
 
@@ -45,13 +46,13 @@ def courses_of(user: User) -> QuerySet[Course]:
 
 
 def classroom_of(user: User, pk: int) -> Classroom | None:
-    return classrooms_of(user).filter(pk=pk).first()
+    return one_or_none(classrooms_of(user).filter(pk=pk))
 
 
 def card_of(request: HttpRequest) -> Card | None:
     if not (card_id := request.session.get(CARD_SESSION_KEY)):
         return None
-    card = Card.objects.select_related("team__classroom").filter(pk=card_id, revoked_at=None).first()
+    card = one_or_none(Card.objects.filter(pk=card_id, revoked_at=None).select_related("team__classroom"))
     if card and is_preview(request) and not _teaches(request, card.holder.classroom):
         return None
     return card

@@ -39,7 +39,8 @@ def states_of(topics: Collection[str]) -> dict[str, State]:
 
 
 def state_of(topic: str) -> State:
-    return states_of([topic])[topic]
+    rows = Topic.objects.filter(Q(name=topic) | Q(whole=topic))
+    return State(topic, dict(rows.values_list("name", "revision")))
 
 
 def revision_of(topic: str) -> str:

@@ -70,7 +70,7 @@ def subjects_of(watchers: Collection[Watcher]) -> dict[Watcher, Subject | None]:
     stored = Session.objects.filter(
         pk__in=[watcher.session_key for watcher in watchers], expire_date__gt=timezone.now()
     )
-    sessions = {session.pk: session.get_decoded() for session in stored}
+    sessions = {key: SessionStore().decode(data) for key, data in stored.values_list("pk", "session_data")}
     found: dict[object, Subject | None] = {}
     subjects = {}
     for watcher in watchers:

@@ -14,6 +14,7 @@ from classroom.lessons.selectors.work import has_used_its_question, waiting_line
 from classroom.models import LessonRun, Mode, PromptVersion, Submission, Team
 from classroom.safety.actions.flags import act_on_screening
 from classroom.safety.screening import screen_text
+from core.database.rows import one_or_none
 from core.errors import Conflict, Refusal
 from core.text.typed import accept_text
 
@@ -36,7 +37,7 @@ def _store_prompt(
     team: Team, run: LessonRun, text: str, screening: Screening, request_key: str, ticked: Collection[int]
 ) -> PromptVersion:
     events.lock(team.classroom)
-    if request_key and (repeated := team.prompts.filter(request_key=request_key).first()):
+    if request_key and (repeated := one_or_none(team.prompts.filter(request_key=request_key))):
         return repeated
     submission = begin_work(team, run)
     _check_turn(team, submission, run)

@@ -1,6 +1,7 @@
 """The teacher's three decisions. None of them takes a prompt's text, so none can change it."""
 
 from collections.abc import Iterable
+from copy import copy
 from datetime import timedelta
 from typing import NoReturn
 
@@ -50,7 +51,7 @@ def review_prompt(
             raise Refusal(_("In a control classroom a prompt can only be passed or blocked."))
         grounds = accept_return(prompt.submission.run.lesson, tags, reason, starter)
 
-    prompt.refresh_from_db(fields=["status"])
+    prompt.refresh_from_db(fields=["status", "is_projected"])
     if prompt.status != Status.PENDING or prompt.reviews.filter(taken_back_at=None).exists():
         raise Conflict(_("This prompt is no longer waiting for a decision."))
 
@@ -79,7 +80,8 @@ def review_prompt(
         enqueue(APPLY_REVIEW_JOB, Lane.GATE, {"review": review.pk}, not_before=review.effective_at)
         notify_card(prompt.team)
     else:
-        apply_review(review)
+        review.prompt = copy(prompt)  # The caller's own prompt stays as it was.
+        _take_effect(review, classroom)
     return review
 
 
@@ -88,10 +90,12 @@ def apply_review(review: Review) -> None:
     """Let a decision take effect. Does nothing if it already has, or was taken back."""
     classroom = events.lock(review.prompt.team.classroom)
     review.refresh_from_db(from_queryset=Review.objects.select_related("prompt__team__classroom", "teacher"))
-    prompt = review.prompt
-    if review.taken_back_at or prompt.status != Status.PENDING:
-        return
+    if not review.taken_back_at and review.prompt.status == Status.PENDING:
+        _take_effect(review, classroom)
 
+
+def _take_effect(review: Review, classroom: Classroom) -> None:
+    prompt = review.prompt
     prompt.status, kind = _OUTCOMES[Decision(review.decision)]
     prompt.sent_text = prompt.text if review.decision == Decision.PASS else None
     prompt.save(update_fields=["status", "sent_text"])

@@ -1,6 +1,7 @@
 from django.db.models import Q, QuerySet
 
 from classroom.models import Classroom, Demonstration, LessonRun, Team
+from core.database.rows import one_or_none
 
 
 def runs_of(classroom: Classroom) -> QuerySet[LessonRun]:
@@ -14,7 +15,7 @@ def other_runs_of_lesson(run: LessonRun) -> list[LessonRun]:
 
 
 def open_run(classroom: Classroom) -> LessonRun | None:
-    return runs_of(classroom).filter(closed_at=None).first()
+    return one_or_none(classroom.runs.filter(closed_at=None).select_related("lesson"))
 
 
 def current_run(team: Team) -> LessonRun | None:
