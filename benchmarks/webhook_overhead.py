@@ -25,7 +25,7 @@ def measure() -> None:
 
     from classroom import events
     from classroom.integrations.models import Webhook
-    from classroom.integrations.webhooks.actions import owe_deliveries
+    from classroom.integrations.webhooks.actions import create_deliveries
     from classroom.people.actions.classrooms import create_classroom
 
     call_command("migrate", verbosity=0)
@@ -36,7 +36,7 @@ def measure() -> None:
         for _ in range(EVENTS):
             for case, taken in times.items():  # In turn, so that a busy moment slows all alike.
                 Webhook.objects.update(is_active=case == "one webhook on")
-                events.owe_deliveries = (lambda _event: None) if case == "baseline" else owe_deliveries
+                events.create_deliveries = (lambda _event: None) if case == "baseline" else create_deliveries
                 started = time.perf_counter()
                 events.record(classroom, events.Kind.SCREENS_PAUSED, None)
                 taken.append(time.perf_counter() - started)

@@ -117,7 +117,7 @@ def reading_models(_real_reading_models, settings, monkeypatch):
     """
     settings.READING_MODELS = _real_reading_models
     # The test's own transaction holds nobody up, so screening can wait for the models to load.
-    monkeypatch.setattr(screening, "IN_A_TRANSACTION", screening.UNHURRIED)
+    monkeypatch.setattr(screening, "TRANSACTION_WAIT_SECONDS", screening.LONG_WAIT_SECONDS)
     return {"READING_MODELS": "on"}
 
 

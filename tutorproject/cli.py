@@ -12,7 +12,7 @@ from pathlib import Path
 
 from core.database import full_disk
 from core.processes.logs import log_what_python_would_print
-from core.processes.priority import give_way
+from core.processes.priority import lower_priority
 from tutorproject.server import home_lock, home_marks
 from tutorproject.server.environment import IN_CHECKOUT, load_environment
 
@@ -33,7 +33,7 @@ def main() -> None:
     except OSError as error:
         sys.exit(f"The data folder (TUTORGATE_HOME) cannot be used: {error}")
     if not SERVICES.intersection(sys.argv[1:2]) and any(home.glob("workers/*.json")):
-        give_way()  # A server is running, perhaps with a lesson.
+        lower_priority()  # A server is running, perhaps with a lesson.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tutorproject.settings")
 
     from django.conf import settings

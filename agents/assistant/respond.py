@@ -19,7 +19,7 @@ from agents.assistant.savings.reply import reply_about_savings, reply_from_a_fac
 from agents.assistant.vectors import uses_provider
 from agents.calls.profiles import profile_for
 from agents.models import Turn
-from classroom.safety.screening import UNHURRIED, screen_text
+from classroom.safety.screening import LONG_WAIT_SECONDS, screen_text
 from core.language import Role
 from knowledge.calculators.sentences import arithmetic_in
 from knowledge.library.finding import Findings
@@ -81,7 +81,7 @@ def _from_the_documents(
 def may_not_be_sent(question: str) -> bool:
     """Whether screening flags a teacher's question. Unlike a pupil's, it may be sent unscreened."""
     has_provider = uses_provider() or not profile_for(None).is_placeholder
-    return has_provider and screen_text(question, patience=UNHURRIED).is_flagged
+    return has_provider and screen_text(question, patience=LONG_WAIT_SECONDS).is_flagged
 
 
 def respond_to_teacher(library: Library, question: str, memory: Memory, language: str) -> Answer:

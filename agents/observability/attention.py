@@ -16,7 +16,7 @@ def notices(user: User) -> Iterator[Notice]:
             yield Notice(outbox.how_to_configure())
         return
 
-    outbox.keep_in_touch()
+    outbox.queue_sync()
     traces = reverse("admin:agents_pipelinetrace_changelist")
     if problem := outbox.problem():
         comfort = _("Feedback works as usual. Traces and ratings are kept here and sent later.")

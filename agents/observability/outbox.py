@@ -68,7 +68,7 @@ def post_again(traces: QuerySet[PipelineTrace]) -> int:
     return sum(rows.filter(delivery__in=lacking).update(delivery=delivery) for rows in (ratings, finished))
 
 
-def keep_in_touch() -> None:
+def queue_sync() -> None:
     """Queue an exchange job if none is pending. From then on, each schedules the next."""
     if not exchanges().exists():
         schedule(timedelta())

@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from classroom.events.models import Event
-from classroom.integrations.webhooks.actions import owe_deliveries
+from classroom.integrations.webhooks.actions import create_deliveries
 from classroom.people.models.classrooms import Classroom, Learner, Team, User
 
 # None is the server itself: a job, or a command.
@@ -123,7 +123,7 @@ def record(classroom: Classroom, kind: EventKind, actor: Actor, /, **data: Any) 
     )
     event.hash = event.compute_hash()
     event.save(force_insert=True)
-    owe_deliveries(event)
+    create_deliveries(event)
     return event
 
 

@@ -117,7 +117,7 @@ class Screened(Redactable):
         return "" if self.shows_distress else self.written
 
     @property
-    def is_off_paper(self) -> bool:
+    def is_left_out_of_print(self) -> bool:
         return self.is_flagged and not self.redacted_at
 
     def take(self, screening: Screening) -> None:

@@ -10,9 +10,9 @@ from core.language import SCREENING_ROLES, Reader
 # A tablet gives up on a request after ten.
 PATIENCE = 7
 # Seconds: long enough for the models to load.
-UNHURRIED = 50
+LONG_WAIT_SECONDS = 50
 # On SQLite an open transaction holds up every other writer.
-IN_A_TRANSACTION = 2
+TRANSACTION_WAIT_SECONDS = 2
 
 
 def screen_text(text: str, *, patience: float = PATIENCE) -> Screening:
@@ -22,7 +22,7 @@ def screen_text(text: str, *, patience: float = PATIENCE) -> Screening:
 
 def screen_reply(text: str) -> Screening:
     """A chat model's words."""
-    return screen_answer(text, _reader(UNHURRIED))
+    return screen_answer(text, _reader(LONG_WAIT_SECONDS))
 
 
 def screen_draft(text: str) -> Screening:
@@ -45,10 +45,10 @@ def warm_up() -> None:
 
 
 def wait_until_loaded() -> None:
-    _reader(UNHURRIED).load(*SCREENING_ROLES)
+    _reader(LONG_WAIT_SECONDS).load(*SCREENING_ROLES)
 
 
 def _reader(patience: float) -> Reader:
     return Reader(
-        settings.READING_MODELS, patience=IN_A_TRANSACTION if connection.in_atomic_block else patience
+        settings.READING_MODELS, patience=TRANSACTION_WAIT_SECONDS if connection.in_atomic_block else patience
     )

@@ -42,7 +42,7 @@ _started: dict[Path, subprocess.Popen[bytes]] = {}
 _starting = threading.Lock()
 
 
-class OutOfPatience(Exception):
+class DeadlineExceeded(Exception):
     """The reading process is running, but is still busy or loading at the caller's deadline."""
 
 
@@ -87,7 +87,7 @@ def _wait_for(connection: Connection, deadline: float) -> None:
     if connection.poll(min(left, SILENCE_SECONDS)):
         return
     raise (
-        OutOfPatience
+        DeadlineExceeded
         if left < SILENCE_SECONDS
         else TimeoutError("The reading process has stopped answering.")
     )
@@ -104,7 +104,7 @@ def _connect(models: ReadingModels, deadline: float) -> Connection:
             raise ChildProcessError("The reading process could not start.")
         awaited = _running(models)  # If another process has started one too, the later of the two exits.
         if time.monotonic() > deadline:
-            raise OutOfPatience
+            raise DeadlineExceeded
         time.sleep(0.05)
     raise TimeoutError("The reading process did not start in time.")
 

@@ -130,7 +130,7 @@ class Reader:
         priority = (self._background, role not in SCREENING_ROLES, self._made_at)
         try:
             reply = client.ask(self._models, Request(role, list(items), priority), self._deadline)
-        except client.OutOfPatience:
+        except client.DeadlineExceeded:
             raise Unavailable(role, Cause.BUSY) from None
         except client.NO_ANSWER:
             logger.exception("The reading process did not answer for the %s model", role)

@@ -10,6 +10,7 @@ import logging
 import time
 from collections.abc import Iterable
 from contextvars import Context
+from itertools import chain
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -17,7 +18,7 @@ from django import db
 from django.conf import settings
 
 from core.live import presence
-from core.live.revisions import State, states_of
+from core.live.revisions import SEPARATOR, State, states_of
 from core.live.updates import Watcher, update_for
 
 logger = logging.getLogger(__name__)
@@ -38,6 +39,8 @@ class Publisher:
         self._sockets: dict[str, dict[Watcher, AsyncWebsocketConsumer]] = {}
         # The topics to look at, in order. Changes that come while one waits share a rendering.
         self._due: dict[str, None] = {}
+        # Those with only a part changed go last, until the watch finds them and moves them up.
+        self._parts_due: dict[str, None] = {}
         self._has_work = asyncio.Event()
         self._accounts: State | None = None
         self._watched_at = time.monotonic()
@@ -68,13 +71,14 @@ class Publisher:
 
             between_processes.publish(topics)
 
-    def _look_at(self, topics: Iterable[str]) -> None:
-        for topic in topics:
+    def _look_at(self, names: Iterable[str]) -> None:
+        for name in names:
+            topic, _, part = name.partition(SEPARATOR)
             if topic == ACCOUNTS:
                 watchers = (watcher for sockets in self._sockets.values() for watcher in sockets)
                 self._look_at(watcher.topic for watcher in watchers if watcher.has_account)
             elif topic in self._sockets:
-                self._due[topic] = None
+                (self._parts_due if part else self._due)[topic] = None
                 self._has_work.set()
 
     async def _run(self) -> None:
@@ -83,8 +87,9 @@ class Publisher:
 
     async def _publish_what_is_due(self) -> None:
         while await self._has_work.wait():
-            while topic := next(iter(self._due), None):
-                del self._due[topic]
+            while topic := next(chain(self._due, self._parts_due), None):
+                self._due.pop(topic, None)
+                self._parts_due.pop(topic, None)
                 if sockets := self._sockets.get(topic):
                     await self._publish(topic, sockets.copy())
             self._has_work.clear()
@@ -115,7 +120,9 @@ class Publisher:
         while True:
             await asyncio.sleep(WATCH_SECONDS)
             try:
-                states = await database_sync_to_async(states_of)([ACCOUNTS, *self._sockets])
+                # On another thread: it reads many rows, and pages must not wait behind it.
+                read = database_sync_to_async(states_of, thread_sensitive=False)
+                states = await read([ACCOUNTS, *self._sockets])
             except db.Error:
                 if not is_failing:
                     logger.exception("Live topics could not be read")

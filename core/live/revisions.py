@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from django.db import connection
 from django.db.models import Q
 
 from core.live.models import Topic
@@ -39,8 +40,10 @@ def states_of(topics: Collection[str]) -> dict[str, State]:
 
 
 def state_of(topic: str) -> State:
-    rows = Topic.objects.filter(Q(name=topic) | Q(whole=topic))
-    return State(topic, dict(rows.values_list("name", "revision")))
+    """In plain SQL: every update and every poll asks, and building a queryset costs more than running it."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT name, revision FROM core_topic WHERE name = %s OR whole = %s", [topic, topic])
+        return State(topic, dict(cursor.fetchall()))
 
 
 def revision_of(topic: str) -> str:

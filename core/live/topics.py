@@ -20,7 +20,7 @@ def notify(*topics: str) -> None:
         unique_fields=["name"],
         update_fields=["revision", "changed_at"],
     )
-    transaction.on_commit(lambda: publisher.announce([name.partition(SEPARATOR)[0] for name in topics]))
+    transaction.on_commit(lambda: publisher.announce(list(topics)))
 
 
 def part_of(topic: str, part: object) -> str:

@@ -11,7 +11,7 @@ Result = TypeVar("Result")
 _at_usual_priority = ThreadPoolExecutor(1, "usual priority")
 
 
-def give_way() -> None:
+def lower_priority() -> None:
     """Lower this process's priority, and that of whatever it starts."""
     if hasattr(os, "nice"):
         at_usual_priority(os.getpid)  # Start the normal-priority thread first.

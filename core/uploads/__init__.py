@@ -2,7 +2,7 @@
 
 from core.uploads.fields import FileForm, TableField, Upload
 from core.uploads.page import Undoable, upload_page
-from core.uploads.previews import Preview, Sample, ignored_headings, rehearsal
+from core.uploads.previews import Preview, Sample, dry_run, ignored_headings
 
 __all__ = [
     "FileForm",
@@ -11,7 +11,7 @@ __all__ = [
     "TableField",
     "Undoable",
     "Upload",
+    "dry_run",
     "ignored_headings",
-    "rehearsal",
     "upload_page",
 ]

@@ -39,7 +39,7 @@ def ignored_headings(table: Table) -> list[str]:
 
 
 @contextmanager
-def rehearsal() -> Iterator[None]:
+def dry_run() -> Iterator[None]:
     """Run the real import and take it back, so that a preview cannot disagree with saving."""
     with transaction.atomic():
         yield

@@ -16,7 +16,7 @@ from unfold.decorators import action
 from classroom.models import Classroom
 from classroom.people.access import user_of
 from classroom.people.admin.base import ClassroomFilter, OpenToTeachers, ReadOnly
-from core.uploads import Preview, rehearsal, upload_page
+from core.uploads import Preview, dry_run, upload_page
 from knowledge import graph
 from knowledge.curricula.access import changeable_curricula, concepts_of, curricula_of, may_change
 from knowledge.curricula.actions.curricula import (
@@ -108,7 +108,7 @@ def _import(request: HttpRequest, data: dict[str, Any]) -> GraphReport:
 
 
 def _preview(request: HttpRequest, data: dict[str, Any]) -> Preview:
-    with rehearsal():
+    with dry_run():
         # Leave the classrooms out: moving their answers is slow, and does not affect the preview.
         return graph_preview(_import(request, data | {"classrooms": ()}))
 

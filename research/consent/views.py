@@ -14,7 +14,7 @@ from classroom.people.access import user_of
 from classroom.people.admin.base import refusal_as_message
 from core.errors import Refusal
 from core.jobs.queue import open_jobs
-from core.uploads import FileForm, Preview, Sample, rehearsal, upload_page
+from core.uploads import FileForm, Preview, Sample, dry_run, upload_page
 from core.uploads.blanks import template_response
 from research.consent import files, receipts, selectors
 from research.consent.access import keeper_required
@@ -87,7 +87,7 @@ def upload(request: HttpRequest, classroom: Classroom, study: Study) -> HttpResp
 
     def preview(cleaned: dict[str, Any]) -> Preview:
         rows, new, decisions = [], 0, read(cleaned)
-        with rehearsal():
+        with dry_run():
             for learner, status, day in decisions:
                 recorded = record_consent(learner, status, by=user_of(request), decided_on=day)
                 change = pgettext("import", "New") if recorded else pgettext("import", "Already there")

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from classroom.models import Classroom
 from classroom.people.access import teacher_required, user_of
-from core.uploads import FileForm, Preview, Sample, rehearsal, upload_page
+from core.uploads import FileForm, Preview, Sample, dry_run, upload_page
 from tracing.assignments.actions.paper import as_mark
 from tracing.assignments.actions.paper_files import MarksReport, grid_rows, import_marks
 
@@ -22,7 +22,7 @@ def upload_marks(request: HttpRequest, classroom: Classroom, quiz_id: int) -> Ht
         return import_marks(quiz, cleaned["file"].data, file_name=cleaned["file"].name, by=user_of(request))
 
     def preview(cleaned: dict[str, Any]) -> Preview:
-        with rehearsal():
+        with dry_run():
             report = run(cleaned)
         marks = [[learner.code, *map(as_mark, given)] for learner, given in report.marks.items()]
         concepts = [(question.number, concept or "") for question, concept in report.concepts.items()]

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from classroom.people.name_columns import are_roll_numbers
 from core.processes.django_subprocess import DjangoSubprocess
-from core.processes.priority import give_way
+from core.processes.priority import lower_priority
 from core.processes.subprocess_calls import SubprocessFailed
 from core.tables import TableError
 from tracing.attempts.files import read_attempts
@@ -34,7 +34,7 @@ def check_upload(data: bytes, *, name: str, zone: tzinfo, kept_ids: Collection[s
         return _check(data, name, zone, kept_ids)
     try:
         with _places, closing(DjangoSubprocess(seconds=TIME_LIMIT_SECONDS)) as process:
-            process.call(give_way)
+            process.call(lower_priority)
             return process.call(_check, data, name, zone, kept_ids)
     except SubprocessFailed:
         message = _("The server could not finish reading the file; try again, or split it.")

@@ -31,7 +31,7 @@ class PracticeGoal(models.Model):
 
 MAX_KEPT_LENGTH = 20 * MAX_TYPED_LENGTH
 # Exercises that hold no screened or erased text, and so are safe to delete.
-NOTHING_KEPT = Q(call_for_help="", redacted_at=None)
+SAFE_TO_DELETE = Q(call_for_help="", redacted_at=None)
 
 
 class Exercise(Screened):

@@ -32,4 +32,4 @@ class Command(ProductCommand):
                     theirs, result = langfuse.register(purpose, ours), "registered"
                 copy_prompt(purpose, theirs)
                 self.stdout.write(f"{purpose.registry_name} version {theirs.version}: {result}")
-        outbox.keep_in_touch()
+        outbox.queue_sync()

@@ -125,7 +125,7 @@ class Answer(Screened):
         return self.status == self.Status.READY and not self.is_withheld
 
     @property
-    def is_off_paper(self) -> bool:
+    def is_left_out_of_print(self) -> bool:
         """Whether to leave it out of printouts. An answer may repeat a flagged prompt."""
         asked = self.prompt or self.demonstration
         is_private = self.is_flagged or (asked is not None and asked.is_flagged)

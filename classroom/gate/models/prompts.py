@@ -107,8 +107,8 @@ class PromptVersion(Screened):
         return self.status in {self.Status.PENDING, self.Status.HELD}
 
     @property
-    def is_off_paper(self) -> bool:
-        return super().is_off_paper or (self.status == self.Status.BLOCKED and not self.redacted_at)
+    def is_left_out_of_print(self) -> bool:
+        return super().is_left_out_of_print or (self.status == self.Status.BLOCKED and not self.redacted_at)
 
     @property
     def may_be_projected(self) -> bool:
@@ -153,7 +153,7 @@ class Reasoned(Screened):
         abstract = True
 
     @property
-    def is_off_paper(self) -> bool:
+    def is_left_out_of_print(self) -> bool:
         """Whether to leave it out of printouts. A reason may repeat what a flagged prompt said."""
         return not self.redacted_at and (self.is_flagged or self.prompt.is_flagged)
 

@@ -25,7 +25,7 @@ def webhooks_of(classrooms: QuerySet[Classroom] | list[int]) -> QuerySet[Webhook
     return Webhook.objects.filter(covering, is_active=True).distinct()
 
 
-def owe_deliveries(event: Event) -> None:
+def create_deliveries(event: Event) -> None:
     """Create the deliveries in the event's transaction, so that both are stored or neither is."""
     if not _any_webhook_is_on():
         return

@@ -9,7 +9,7 @@ from classroom.models import Learner
 from classroom.people.actions.classrooms import MAX_TEAMS
 from classroom.people.learner_codes import LEARNER_COLUMN, LearnerIndex, plain_code
 from classroom.people.name_columns import are_personal_names
-from classroom.safety.screening import UNHURRIED, screen_text
+from classroom.safety.screening import LONG_WAIT_SECONDS, screen_text
 from core.tables import CellError, Column, Table, TableError, fold, read_table
 from core.uploads import ignored_headings
 
@@ -66,7 +66,7 @@ def _refuse_names(table: Table, index: LearnerIndex) -> None:
 def _may_be_a_name(code: str) -> bool:
     if any(map(str.isdigit, code)):
         return False
-    screening = screen_text(code, patience=UNHURRIED)
+    screening = screen_text(code, patience=LONG_WAIT_SECONDS)
     # Only the model can tell Emma from Apple. While it is unavailable, both count as names.
     is_undecided = not screening.is_complete and code.isascii() and code.istitle() and len(code) > 2
     return bool(names_in(f"{code},")) or "name" in screening.personal or is_undecided

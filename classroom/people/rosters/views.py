@@ -12,7 +12,7 @@ from classroom.people.access import classrooms_of, user_of
 from classroom.people.admin.upload_forms import ClassroomUploadForm
 from classroom.people.learner_codes import name_new_learners
 from classroom.people.rosters.actions import Change, RosterReport, import_roster, latest_roster, undo_roster
-from core.uploads import Preview, Sample, TableField, Undoable, rehearsal, upload_page
+from core.uploads import Preview, Sample, TableField, Undoable, dry_run, upload_page
 
 
 class RosterForm(ClassroomUploadForm):
@@ -31,7 +31,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         return import_roster(cleaned["classroom"], file.data, file_name=file.name, by=user_of(request))
 
     def preview(cleaned: dict[str, Any]) -> Preview:
-        with rehearsal():
+        with dry_run():
             report = run(cleaned)
         rows = [(code, team or "", change.label) for code, team, change in report.entries]
         sample = Sample([gettext("Learner"), gettext("Team"), gettext("On saving")], rows, len(rows))

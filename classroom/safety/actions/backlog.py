@@ -13,7 +13,7 @@ from classroom.lessons.actions.peers import release_peer_return
 from classroom.models import Answer, Flag, PeerReturn, PromptVersion, Screened
 from classroom.safety.actions.flags import act_on_screening
 from classroom.safety.redactable import SCREENING_FIELDS
-from classroom.safety.screening import UNHURRIED, has_models, is_away, screen_reply, screen_text
+from classroom.safety.screening import LONG_WAIT_SECONDS, has_models, is_away, screen_reply, screen_text
 from classroom.safety.selectors import screened_models
 from core.jobs import Lane, collecting_jobs, enqueue
 from core.live import notify
@@ -48,7 +48,9 @@ def finish_screening(row: Screened) -> bool:
     if row.redacted_at or not row.is_unscreened:
         return True
     text = row.written
-    screening = screen_reply(text) if isinstance(row, Answer) else screen_text(text, patience=UNHURRIED)
+    screening = (
+        screen_reply(text) if isinstance(row, Answer) else screen_text(text, patience=LONG_WAIT_SECONDS)
+    )
     with transaction.atomic():
         classroom = events.lock(row.written_in)
         row.refresh_from_db()

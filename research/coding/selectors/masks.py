@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from classroom.labelling.masking import mask
 from classroom.models import Flag, Screened
-from classroom.safety.screening import UNHURRIED
+from classroom.safety.screening import LONG_WAIT_SECONDS
 from core.language import Reader, Unavailable
 
 
@@ -16,7 +16,7 @@ def masked_text(row: Screened) -> str | None:
     labels = {kind: str(label) for kind, label in Flag.choices if kind not in row.mistaken_flags}
     labels |= {"class": _("a class"), "school": _("a school")}
     has_name = Flag.NAME in row.flags or (None if row.is_unscreened else False)
-    reader = Reader(settings.READING_MODELS, background=True, patience=UNHURRIED)
+    reader = Reader(settings.READING_MODELS, background=True, patience=LONG_WAIT_SECONDS)
     try:
         return mask(row.written, labels, known=known, reader=reader, has_name=has_name)
     except Unavailable:

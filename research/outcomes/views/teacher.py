@@ -14,7 +14,7 @@ from classroom.people.access import teacher_action, teacher_required, user_of
 from classroom.safety.selectors import unseen_alerts
 from core.errors import Refusal
 from core.live import render_live
-from core.uploads import Preview, Sample, Undoable, rehearsal, upload_page
+from core.uploads import Preview, Sample, Undoable, dry_run, upload_page
 from core.uploads.blanks import template_response
 from core.web.http import done
 from research.outcomes.actions import answers, importing, sittings
@@ -151,7 +151,7 @@ def import_paper(request: HttpRequest, classroom: Classroom, phase: str) -> Http
 
     def preview(cleaned: dict[str, Any]) -> Preview:
         file = cleaned["file"]
-        with rehearsal():
+        with dry_run():
             report = importing.import_sheets(sitting, file.data, by=user_of(request), name=file.name)
             forms = sittings.assign_forms(sitting)
         headings = [_("Learner"), _("Form"), *question_numbers(sitting.test), _("On saving")]

@@ -6,7 +6,7 @@ import { watch } from "./connection.js";
 const FETCH_TIMEOUT_MS = 8000;
 const RETRY_MS = 4000;
 // How long a form's own change may take to come over the socket.
-const PUSH_WAIT_MS = 1000;
+const PUSH_WAIT_MS = 2000;
 
 export const region = document.querySelector("[data-live]");
 const offlineBanner = document.querySelector("[data-offline]");

@@ -241,7 +241,7 @@ def test_the_registrys_wording_is_used_and_kept_in_the_ledger(langfuse, traced):
     langfuse.publish("tutorgate-feedback", "Old.")
     langfuse.publish("tutorgate-feedback", "Be brief.")
     langfuse.publish("tutorgate-feedback", "A draft.", labels=["staging"])
-    outbox.keep_in_touch()
+    outbox.queue_sync()
     run_due()
     traced()
     run_due()

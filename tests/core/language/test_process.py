@@ -16,10 +16,10 @@ SCRIPTED = [sys.executable, "-m", "tests.core.language.scripted_process"]
 ANOTHER_CLIENT = f"""
 import pickle, sys
 from core.language import Reader, client
-from core.processes.priority import give_way
+from core.processes.priority import lower_priority
 
 client.COMMAND = {SCRIPTED!r}
-give_way()
+lower_priority()
 reader = Reader(pickle.loads(bytes.fromhex(sys.argv[1])))
 answered_by = int(reader.embed(["text"])[0, 1])
 print(answered_by, *{{"torch", "huggingface_hub", "django"}} & set(sys.modules), flush=True)

@@ -16,7 +16,7 @@ from tracing.assignments.events import Kind
 from tracing.mastery.live import notify_learners
 from tracing.models import Exercise, PracticeGoal, Quiz, QuizQuestion
 from tracing.practice.actions.exercises import fresh_item
-from tracing.practice.models import NOTHING_KEPT
+from tracing.practice.models import SAFE_TO_DELETE
 
 MAX_QUESTIONS = 50
 
@@ -30,7 +30,7 @@ def set_goals(classroom: Classroom, concepts: Collection[Concept], *, by: Actor)
     )
     # Questions chosen for the old goals, and not yet tried, are chosen again.
     untried = Exercise.objects.filter(learner__classroom=classroom, tries=0, quiz_question=None)
-    untried.filter(NOTHING_KEPT).delete()
+    untried.filter(SAFE_TO_DELETE).delete()
     untried.update(is_current=False)  # These hold screened text, so they are not deleted.
     events.record(classroom, Kind.PRACTICE_GOALS_SET, by, concepts=sorted(concept.pk for concept in concepts))
     notify_learners(classroom)

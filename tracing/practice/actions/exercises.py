@@ -25,7 +25,7 @@ from knowledge.models import Concept, Item
 from tracing.actions import record_attempt
 from tracing.models import Exercise
 from tracing.practice.events import Kind
-from tracing.practice.models import MAX_KEPT_LENGTH, MAX_TYPED_LENGTH, NOTHING_KEPT
+from tracing.practice.models import MAX_KEPT_LENGTH, MAX_TYPED_LENGTH, SAFE_TO_DELETE
 from tracing.practice.selectors import items_kept_for_quizzes, next_concept, quiz_questions_due
 
 DRAWS_FOR_A_NEW_QUESTION = 12
@@ -49,7 +49,7 @@ def current_exercise(learner: Learner, *, focus: int | None = None) -> Exercise 
         if exercise := _still_current(learner, focus):
             return exercise
         untried = learner.exercises.filter(is_current=True, tries=0)
-        untried.filter(NOTHING_KEPT).delete()
+        untried.filter(SAFE_TO_DELETE).delete()
         untried.update(quiz_question=None)  # Holds screened text, so stays. Its quiz may ask again.
         learner.exercises.filter(is_current=True).update(is_current=False)
         if question := quiz_questions_due(learner).first():

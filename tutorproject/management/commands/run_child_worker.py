@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand
 
-from core.processes.priority import give_way
+from core.processes.priority import lower_priority
 from tutorproject.server.workers import worker_for
 
 # Longer than a lesson, so that a class does not wait twice for PyTorch to load.
@@ -20,7 +20,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's to act on.
-        give_way()
+        lower_priority()
         orphaned = threading.Event()
 
         def watch_parent() -> None:
