@@ -1,5 +1,6 @@
 """Teams and learners. They are added only on the classroom's page or by roster, so codes hold no names."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -67,7 +68,7 @@ class LearnerAdmin(ScopedAdmin):
     fields = ["code", "classroom", "team"]
     readonly_fields = ["code", "classroom"]
     inlines = [MembershipInline]
-    actions = [reissue_cards, merge]
+    actions: list[Callable[..., Any]] = [reissue_cards, merge]
     actions_list = ["upload"]
 
     @action(description=_("Import a roster"), url_path="upload", icon="upload", permissions=["view"])
