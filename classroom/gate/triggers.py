@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 from django.db import connection, transaction
 
+from core.database.triggers import ensure_postgresql_trigger
+
 APPEND_ONLY = "The event log is append-only"
 
 
@@ -54,14 +56,10 @@ _SQLITE = """
     BEGIN SELECT RAISE(ABORT, '{message}'); END
 """
 _POSTGRESQL = """
-    CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    CREATE OR REPLACE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
         IF {condition} THEN RAISE integrity_constraint_violation USING MESSAGE = '{message}'; END IF;
         RETURN NEW;
-    END $$;
-    CREATE TRIGGER {name} BEFORE {operation} ON {table} FOR EACH ROW EXECUTE FUNCTION {name}()
-"""
-_POSTGRESQL_NO_TRUNCATE = """
-    CREATE TRIGGER event_no_truncate BEFORE TRUNCATE ON classroom_event EXECUTE FUNCTION event_no_delete()
+    END $$
 """
 
 
@@ -69,13 +67,18 @@ _POSTGRESQL_NO_TRUNCATE = """
 def install_triggers() -> None:
     if "classroom_event" not in connection.introspection.table_names():
         return
-    drop_triggers()
-    on_sqlite = connection.vendor == "sqlite"
     with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            drop_triggers()
+            for trigger in TRIGGERS:
+                cursor.execute(_SQLITE.format_map(vars(trigger)))
+            return
         for trigger in TRIGGERS:
-            cursor.execute((_SQLITE if on_sqlite else _POSTGRESQL).format_map(vars(trigger)))
-        if not on_sqlite:
-            cursor.execute(_POSTGRESQL_NO_TRUNCATE)
+            cursor.execute(_POSTGRESQL.format_map(vars(trigger)))
+            action = f"FOR EACH ROW EXECUTE FUNCTION {trigger.name}()"
+            ensure_postgresql_trigger(trigger.name, f"BEFORE {trigger.operation}", trigger.table, action)
+    refuse = "EXECUTE FUNCTION event_no_delete()"
+    ensure_postgresql_trigger("event_no_truncate", "BEFORE TRUNCATE", "classroom_event", refuse)
 
 
 def drop_triggers() -> None:

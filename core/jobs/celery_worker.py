@@ -13,6 +13,7 @@ from celery.bootsteps import StartStopStep
 from celery.worker import WorkController
 from celery.worker.consumer import Consumer, Tasks
 from django import db
+from django.db.models import QuerySet
 from django.utils import timezone
 from kombu.asynchronous import set_event_loop
 
@@ -25,6 +26,14 @@ logger = logging.getLogger(__name__)
 # A job that nobody has claimed this long after it was due may have lost its message.
 OVERDUE = timedelta(seconds=0.5)
 MOST_SENT_AGAIN = 200
+
+
+def _overdue(lane: str) -> QuerySet[Job]:
+    return (
+        queue.due_jobs()
+        .filter(lane=lane, not_before__lt=timezone.now() - OVERDUE)
+        .order_by("not_before", "pk")
+    )
 
 
 class DropUnfinishedMessages(StartStopStep):
@@ -49,7 +58,7 @@ class CeleryWorker(Worker):
 
         @app.task(name=broker.TASK, shared=False)
         def run_job(job_id: int, lane: str) -> None:
-            self._claim_and_run(lane, only=Job(pk=job_id))
+            self._claim_and_run(lane, job_id)
 
         app.set_default()  # Where every pool's threads look the task up.
         return app.WorkController(
@@ -72,9 +81,11 @@ class CeleryWorker(Worker):
             threading.Thread(target=consume, args=[celery], name=f"celery {lane}", daemon=True).start()
         super().start()
 
-    def _claim_and_run(self, lane: str, *, only: Job | None = None) -> bool:
+    def _claim_and_run(self, lane: str, job_id: int | None = None) -> bool:
         """Whether there was a job to run. A repeated or outdated message finds none."""
         try:
+            # Once jobs are overdue the oldest goes first, since its own message may have been lost.
+            only = Job(pk=job_id) if job_id and not _overdue(lane).exists() else None
             lease = self._claim(lane, only=only)
         except db.Error as error:  # The sweep sends it again.
             logger.warning("A job of the %s lane could not be claimed: %s", lane, type(error).__name__)
@@ -89,10 +100,9 @@ class CeleryWorker(Worker):
 
         It is no Celery beat task, because it must go on while Redis is down.
         """
-        celery, due = self._celery[lane], queue.due_jobs().filter(lane=lane).order_by("not_before", "pk")
+        celery, due = self._celery[lane], queue.due_jobs().filter(lane=lane)
         if celery.consumer.connection:
-            late = due.filter(not_before__lt=timezone.now() - OVERDUE).values_list("pk", flat=True)
-            job_ids = list(late[:MOST_SENT_AGAIN])
+            job_ids = list(_overdue(lane).values_list("pk", flat=True)[:MOST_SENT_AGAIN])
             if not job_ids or broker.send_again(job_ids, lane):
                 return
         # No message can arrive. The lane's pool is given the work directly, so its limit still holds.

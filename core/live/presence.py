@@ -32,7 +32,7 @@ def mark_soon(topic: str, *, device: str, link: str, seconds: int) -> None:
 async def store_marks() -> None:
     if marks := _unstored.copy():
         _unstored.clear()
-        await sync_to_async(_store)(marks)
+        await sync_to_async(_store, thread_sensitive=False)(marks)
 
 
 def _store(marks: dict[str, Links]) -> None:

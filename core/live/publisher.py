@@ -8,8 +8,11 @@ which finds whatever neither brought.
 import asyncio
 import logging
 import time
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from contextvars import Context
+from functools import partial
 from itertools import chain
 
 from channels.db import database_sync_to_async
@@ -28,6 +31,13 @@ WATCH_SECONDS = 0.5
 LATE_SECONDS = 5
 # No page watches this topic. It changes when any account loses a right.
 ACCOUNTS = "accounts"
+# A session expires with no notice. Its page is sent nothing more, and is closed within this time.
+RECHECK_SECONDS = 60
+
+# A thread of its own, so that updates do not queue behind a crowd of sockets that are connecting.
+_on_the_rendering_thread = partial(
+    database_sync_to_async, thread_sensitive=False, executor=ThreadPoolExecutor(1, "live pages")
+)
 
 
 class Publisher:
@@ -51,7 +61,7 @@ class Publisher:
 
     def join(self, watcher: Watcher, socket: AsyncWebsocketConsumer) -> None:
         loop = asyncio.get_running_loop()
-        if self._task is None or self._task.done() or self._task.get_loop() is not loop:
+        if self._task is None or self._task.get_loop() is not loop:
             self._reset()
             self._task = loop.create_task(self._run(), context=Context())
         self._sockets.setdefault(watcher.topic, {})[watcher] = socket
@@ -82,8 +92,8 @@ class Publisher:
                 self._has_work.set()
 
     async def _run(self) -> None:
-        others = [self._hear_other_processes()] if settings.REDIS_URL else []
-        await asyncio.gather(self._publish_what_is_due(), self._watch_table(), *others)
+        others = [self._hear_other_processes] if settings.REDIS_URL else []
+        await asyncio.gather(*map(_keep_up, [self._publish_what_is_due, self._watch_table, *others]))
 
     async def _publish_what_is_due(self) -> None:
         while await self._has_work.wait():
@@ -96,18 +106,23 @@ class Publisher:
 
     async def _publish(self, topic: str, sockets: dict[Watcher, AsyncWebsocketConsumer]) -> None:
         try:
-            update = await database_sync_to_async(update_for)(topic, sockets)
-            for watcher, message in update.messages.items():
-                watcher.state = update.state
-                await sockets[watcher].send(message)
-            closing = update.refused
+            update = await _on_the_rendering_thread(update_for)(topic, sockets)
         except Exception as error:
             if not isinstance(error, db.Error):  # The watch reports an outage, once.
-                logger.exception("A live page could not be updated")
-            closing = list(sockets)  # Their pages then fetch, and say so if that fails too.
+                logger.exception("A live page could not be rendered")
+            messages, closing = {}, list(sockets)  # Their pages then fetch, and say so if that fails too.
+        else:
+            messages, closing = update.messages, update.refused
+        for watcher, message in messages.items():
+            watcher.state = update.state
+            try:
+                await sockets[watcher].send(message)
+            except Exception:  # Each ASGI server has its own error for a socket that is closing.
+                closing.append(watcher)
         for watcher in closing:
             self.leave(watcher)
-            await sockets[watcher].close()
+            with suppress(Exception):
+                await sockets[watcher].close()
 
     async def _hear_other_processes(self) -> None:
         from core.live import between_processes
@@ -120,7 +135,6 @@ class Publisher:
         while True:
             await asyncio.sleep(WATCH_SECONDS)
             try:
-                # On another thread: it reads many rows, and pages must not wait behind it.
                 read = database_sync_to_async(states_of, thread_sensitive=False)
                 states = await read([ACCOUNTS, *self._sockets])
             except db.Error:
@@ -129,14 +143,25 @@ class Publisher:
                 is_failing = True
             else:
                 is_failing, self._watched_at = False, time.monotonic()
-                self._look_at([topic for topic, state in states.items() if self._is_news(state)])
+                self._look_at([topic for topic, state in states.items() if self._needs_a_look(state)])
                 self._accounts = states[ACCOUNTS]
             await presence.store_marks()
 
-    def _is_news(self, state: State) -> bool:
+    def _needs_a_look(self, state: State) -> bool:
         if state.topic == ACCOUNTS:
             return state != self._accounts
-        return any(watcher.state != state for watcher in self._sockets.get(state.topic, ()))
+        unchecked_since = time.monotonic() - RECHECK_SECONDS
+        watchers = self._sockets.get(state.topic, ())
+        return any(watcher.state != state or watcher.checked_at < unchecked_since for watcher in watchers)
+
+
+async def _keep_up(loop: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        try:
+            await loop()
+        except Exception:
+            logger.exception("Live pages were interrupted")
+            await asyncio.sleep(WATCH_SECONDS)
 
 
 publisher = Publisher()

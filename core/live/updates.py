@@ -1,6 +1,7 @@
 """What each of a topic's sockets is sent. Every one proves its right again before it is sent anything."""
 
 import json
+import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -37,6 +38,7 @@ class Watcher:
     language: str
     topic: str = ""
     has_account: bool = False
+    checked_at: float = 0
     # What it was last told.
     state: State | None = None
 
@@ -75,7 +77,7 @@ def subjects_of(watchers: Collection[Watcher]) -> dict[Watcher, Subject | None]:
     subjects = {}
     for watcher in watchers:
         session = sessions.get(watcher.session_key, {})
-        watcher.has_account = ACCOUNT_SESSION_KEY in session
+        watcher.has_account, watcher.checked_at = ACCOUNT_SESSION_KEY in session, time.monotonic()
         alike = watcher.find_subject, repr((watcher.arguments, session))
         if alike not in found:
             found[alike] = watcher.find_subject(_request_with(session), **watcher.arguments)

@@ -8,6 +8,8 @@ from itertools import product
 
 from django.db import connection, transaction
 
+from core.database.triggers import ensure_postgresql_trigger
+
 _TABLES = ("knowledge_concept", "knowledge_prerequisite")
 _OPERATIONS = ("insert", "update", "delete")
 
@@ -19,7 +21,7 @@ _SQLITE = """
 """
 # Skipping locked rows keeps two editors from waiting for each other.
 _POSTGRESQL = """
-    CREATE FUNCTION graph_changed() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    CREATE OR REPLACE FUNCTION graph_changed() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
         DELETE FROM graph_copy_graphchange
         WHERE id IN (SELECT id FROM graph_copy_graphchange FOR UPDATE SKIP LOCKED);
         INSERT INTO graph_copy_graphchange DEFAULT VALUES;
@@ -30,18 +32,16 @@ _POSTGRESQL = """
 
 @transaction.atomic
 def install_triggers() -> None:
-    drop_triggers()
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
+            drop_triggers()
             for table, operation in product(_TABLES, _OPERATIONS):
                 cursor.execute(f"CREATE TRIGGER {table}_{operation} AFTER {operation} ON {table} {_SQLITE}")
         else:
             cursor.execute(_POSTGRESQL)
+            when = f"AFTER {' OR '.join(_OPERATIONS)} OR TRUNCATE"
             for table in _TABLES:
-                cursor.execute(
-                    f"CREATE TRIGGER graph_changed AFTER {' OR '.join(_OPERATIONS)} OR TRUNCATE ON {table} "
-                    "EXECUTE FUNCTION graph_changed()"
-                )
+                ensure_postgresql_trigger("graph_changed", when, table, "EXECUTE FUNCTION graph_changed()")
 
 
 def drop_triggers() -> None:

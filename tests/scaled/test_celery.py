@@ -136,6 +136,14 @@ def test_a_repeated_message_runs_nothing_twice(start_worker, ran):
     assert list(Job.objects.values_list("claims", flat=True)) == [1, 1]
 
 
+def test_a_job_whose_message_was_lost_is_not_overtaken(start_worker, ran):
+    lost = Job.objects.create(name="work", lane=Lane.MODEL, not_before=timezone.now() - timedelta(seconds=5))
+    enqueue("work", Lane.MODEL, {})
+    start_worker({Lane.MODEL: 1})
+    ran.get(timeout=20)
+    assert list(Job.objects.filter(status="done")) == [lost]
+
+
 def test_the_sweep_sends_what_a_dead_worker_or_a_long_delay_left(start_worker, redis, ran):
     enqueue("work", Lane.MODEL, {}, not_before=timezone.now() + timedelta(days=1))
     enqueue("work", Lane.MODEL, {})

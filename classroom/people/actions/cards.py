@@ -14,8 +14,6 @@ from core import journal
 from core.errors import Refusal
 from core.live import notify
 
-WRONG_CODES_PER_MINUTE = guessing.PER_DEVICE  # QR codes are never throttled.
-
 
 @transaction.atomic
 def current_card(holder: Team | Learner) -> Card:

@@ -1,9 +1,10 @@
 import json
+from contextlib import closing
 from functools import partial
 
 import pytest
 from django.core.management import call_command
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, connection, connections, transaction
 
 from classroom import events
 from classroom.gate.actions.reviews import review_prompt
@@ -42,6 +43,18 @@ def test_a_row_that_does_not_continue_the_chain_is_refused(classroom):
 def test_migrating_puts_lost_triggers_back(committing_db, classroom):
     drop_triggers()
     call_command("migrate", verbosity=0)
+    with pytest.raises(IntegrityError):
+        Event.objects.update(kind="NOTHING")
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has no table locks")
+def test_a_server_that_starts_in_mid_lesson_waits_for_no_table(committing_db, classroom):
+    tables = "classroom_event, classroom_promptversion, knowledge_concept, knowledge_prerequisite"
+    with closing(connections.create_connection("default")) as lesson, connection.cursor() as cursor:
+        lesson.cursor().execute(f"BEGIN; LOCK {tables} IN ROW EXCLUSIVE MODE")
+        cursor.execute("SET lock_timeout = '2s'")
+        call_command("migrate", verbosity=0)
+        cursor.execute("RESET lock_timeout")
     with pytest.raises(IntegrityError):
         Event.objects.update(kind="NOTHING")
 

@@ -6,7 +6,8 @@ import segno
 from django.test import Client
 from django.utils import timezone
 
-from classroom.people.actions.cards import WRONG_CODES_PER_MINUTE, current_card, print_cards, reissue_card
+from classroom.people import guessing
+from classroom.people.actions.cards import current_card, print_cards, reissue_card
 from classroom.people.actions.classrooms import add_learners, ensure_learners
 from core.web import network
 
@@ -28,7 +29,7 @@ def test_a_code_typed_in_hangul_gets_a_hint(client, db):
 
 def test_guessing_is_throttled_but_the_qr_code_still_works(client, team):
     card = current_card(team)
-    assert {client.post("/", {"code": "wrong"}).status_code for _ in range(WRONG_CODES_PER_MINUTE)} == {400}
+    assert {client.post("/", {"code": "wrong"}).status_code for _ in range(guessing.PER_DEVICE)} == {400}
     assert client.post("/", {"code": card.code}).status_code == 429
     assert client.get(f"/join/{card.token}/").url == "/team/"
 

@@ -2,12 +2,16 @@ import pytest
 from asgiref.sync import async_to_sync
 from channels.db import database_sync_to_async as in_thread
 from channels.testing import WebsocketCommunicator
+from django.contrib.sessions.models import Session
 from django.db import OperationalError
+from django.utils import timezone
 
 from classroom.gate.actions.prompts import submit_prompt
 from core.live import notify, presence, publisher
+from core.live.consumer import LiveConsumer
 from core.live.models import Topic
 from core.live.revisions import revision_of
+from tests.waiting import until
 from tutorproject.asgi import application
 
 pytestmark = pytest.mark.usefixtures("committing_db")
@@ -98,6 +102,50 @@ def test_no_page_is_told_that_it_is_up_to_date_while_the_database_is_away(client
         await socket.disconnect()
 
     socket = socket_for(client_for(team))
+    async_to_sync(scenario)()
+
+
+def test_neither_a_fault_nor_a_closing_socket_stops_the_others_updates(client_for, team, monkeypatch):
+    failing, spared = socket_for(client_for(team)), socket_for(client_for(team))
+    faults, send = [OSError(), RuntimeError()], LiveConsumer.send
+
+    async def fail_once():
+        if len(faults) == 2:
+            raise faults.pop()
+
+    async def send_or_fail(self, text):
+        if faults:
+            raise faults.pop()
+        await send(self, text)
+
+    async def scenario():
+        for socket in (failing, spared):
+            await socket.connect(timeout=5)
+            await socket.receive_from(5)
+        monkeypatch.setattr(presence, "store_marks", fail_once)
+        await in_thread(until)(lambda: len(faults) == 1)
+        monkeypatch.setattr(LiveConsumer, "send", send_or_fail)
+        await Topic.objects.filter(name=team.topic).aupdate(revision="elsewhere")
+        assert (await failing.receive_output(5))["type"] == "websocket.close"
+        assert await spared.receive_json_from(5) == {"revision": await in_thread(revision_of)(team.topic)}
+        for socket in (failing, spared):
+            await socket.disconnect()
+
+    notify(team.topic)
+    async_to_sync(scenario)()
+
+
+def test_an_idle_socket_closes_after_its_session_has_expired(client_for, team, monkeypatch):
+    socket = socket_for(client_for(team))
+    monkeypatch.setattr(publisher, "RECHECK_SECONDS", 0)
+
+    async def scenario():
+        await socket.connect(timeout=5)
+        await socket.receive_from(5)
+        await Session.objects.aupdate(expire_date=timezone.now())
+        assert (await socket.receive_output(5))["type"] == "websocket.close"
+        await socket.disconnect()
+
     async_to_sync(scenario)()
 
 
