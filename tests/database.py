@@ -17,9 +17,4 @@ def django_db_setup(request, django_test_environment, django_db_modify_db_settin
         databases = setup_databases(verbosity=0, interactive=False, serialized_aliases=())
     yield
     with django_db_blocker.unblock():
-        # Channels' test client keeps the live pages' threads from closing their connections.
-        connection.cursor().execute(
-            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
-            " WHERE datname = current_database() AND pid <> pg_backend_pid()"
-        )
         teardown_databases(databases, verbosity=0)

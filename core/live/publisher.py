@@ -12,10 +12,9 @@ from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import Context
-from functools import partial
 from itertools import chain
+from typing import Any, TypeVar
 
-from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django import db
 from django.conf import settings
@@ -25,6 +24,7 @@ from core.live.revisions import SEPARATOR, State, states_of
 from core.live.updates import Watcher, update_for
 
 logger = logging.getLogger(__name__)
+Result = TypeVar("Result")
 
 WATCH_SECONDS = 0.5
 # Once the table has been out of reach for this long, pages must not be told that they are up to date.
@@ -34,10 +34,8 @@ ACCOUNTS = "accounts"
 # A session expires with no notice. Its page is sent nothing more, and is closed within this time.
 RECHECK_SECONDS = 60
 
-# A thread of its own, so that updates do not queue behind a crowd of sockets that are connecting.
-_on_the_rendering_thread = partial(
-    database_sync_to_async, thread_sensitive=False, executor=ThreadPoolExecutor(1, "live pages")
-)
+# Threads of their own, so that neither waits for the other, nor for a crowd of sockets that are connecting.
+_rendering, _watching = ThreadPoolExecutor(1, "live pages"), ThreadPoolExecutor(1, "live watch")
 
 
 class Publisher:
@@ -106,7 +104,7 @@ class Publisher:
 
     async def _publish(self, topic: str, sockets: dict[Watcher, AsyncWebsocketConsumer]) -> None:
         try:
-            update = await _on_the_rendering_thread(update_for)(topic, sockets)
+            update = await _on_thread(_rendering, update_for, topic, sockets)
         except Exception as error:
             if not isinstance(error, db.Error):  # The watch reports an outage, once.
                 logger.exception("A live page could not be rendered")
@@ -135,8 +133,7 @@ class Publisher:
         while True:
             await asyncio.sleep(WATCH_SECONDS)
             try:
-                read = database_sync_to_async(states_of, thread_sensitive=False)
-                states = await read([ACCOUNTS, *self._sockets])
+                states = await _on_thread(_watching, states_of, [ACCOUNTS, *self._sockets])
             except db.Error:
                 if not is_failing:
                     logger.exception("Live topics could not be read")
@@ -153,6 +150,16 @@ class Publisher:
         unchecked_since = time.monotonic() - RECHECK_SECONDS
         watchers = self._sockets.get(state.topic, ())
         return any(watcher.state != state or watcher.checked_at < unchecked_since for watcher in watchers)
+
+
+async def _on_thread(thread: ThreadPoolExecutor, function: Callable[..., Result], *arguments: Any) -> Result:
+    def call() -> Result:
+        try:
+            return function(*arguments)
+        finally:
+            db.close_old_connections()
+
+    return await asyncio.get_running_loop().run_in_executor(thread, call)
 
 
 async def _keep_up(loop: Callable[[], Awaitable[None]]) -> None:
