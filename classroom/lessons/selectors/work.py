@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from classroom.lessons.selectors.runs import other_runs_of_lesson, published_demonstration
 from classroom.models import (
@@ -17,7 +17,6 @@ from classroom.models import (
     Phrase,
     PromptVersion,
     Reflection,
-    Review,
     SelfTagging,
     Team,
 )
@@ -202,7 +201,7 @@ def work_in(run: LessonRun, teams: Sequence[Team]) -> list[TeamWork]:
 
     versions = {}
     prompts = PromptVersion.objects.filter(**own).select_related("answer", "submission")
-    for prompt in prompts.prefetch_related(Prefetch("reviews", Review.objects.order_by("pk"))).order_by("pk"):
+    for prompt in prompts.prefetch_related("reviews").order_by("pk"):
         prompt.team, prompt.submission.run = work[prompt.team_id].team, run
         versions[prompt.pk] = _version(prompt)
         work[prompt.team_id].versions.append(versions[prompt.pk])

@@ -11,7 +11,7 @@ function tick() {
     clock.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   }
   for (const clock of region.querySelectorAll("[data-until]")) {
-    clock.textContent = Math.max(0, Math.ceil(clock.dataset.until - now));
+    clock.textContent = Math.max(0, Math.round(clock.dataset.until - now));
   }
 }
 

@@ -12,7 +12,8 @@ const resendTimers = new WeakMap();
 
 region.addEventListener("submit", (event) => {
   const form = event.target;
-  const confirmed = !form.dataset.confirm || confirm(form.dataset.confirm);
+  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
+  const confirmed = !question || confirm(question);
   if (confirmed && "navigates" in form.dataset) return;
   event.preventDefault();
   if (!confirmed || form.hasAttribute("aria-busy")) return;
