@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from copy import deepcopy
@@ -28,6 +29,7 @@ class Timers:
     retry: float
     resend: float
     heartbeat: float
+    shortest_heartbeat: float
     silence: float
     fetch_timeout: float
     send_timeout: float
@@ -55,7 +57,7 @@ class Page:
         self.is_offline = False
         self.socket: ClientConnection | None = None
         self._origin, self._timers, self._random, self._on_render = origin, timers, random, on_render
-        self._stale = False
+        self._stale, self._pinged_at = False, 0.0
         self._fetching = asyncio.Lock()
         self._heard, self._rendered = asyncio.Event(), asyncio.Event()
         self._tasks: set[asyncio.Task[None]] = set()
@@ -102,12 +104,14 @@ class Page:
             await asyncio.sleep(self._timers.resend)
 
     async def _show_change(self, before: str) -> None:
-        if self.socket and self._revision == before:
-            self._rendered.clear()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._rendered.wait(), self._timers.push_wait)
-        if not self.socket or self._revision == before:
+        if not self.socket:
             await self._refresh()
+        elif self._revision == before:
+            self._rendered.clear()
+            try:
+                await asyncio.wait_for(self._rendered.wait(), self._timers.push_wait)
+            except TimeoutError:
+                self._spawn(self._beat())
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
@@ -128,7 +132,8 @@ class Page:
             await self._refresh()
 
     async def _beat(self) -> None:
-        if socket := self.socket:
+        if (socket := self.socket) and time.monotonic() - self._pinged_at >= self._timers.shortest_heartbeat:
+            self._pinged_at = time.monotonic()
             self._heard.clear()
             try:
                 await socket.send("ping")

@@ -16,7 +16,8 @@ from websockets.exceptions import WebSocketException
 from live_load.wire import HOST, Browser, Response
 
 POLL_SECONDS, HEARTBEAT_SECONDS, SILENCE_SECONDS = 4, 10, 4
-FETCH_TIMEOUT_SECONDS, SEND_TIMEOUT_SECONDS, RESEND_SECONDS, PUSH_WAIT_SECONDS = 8, 10, 3, 2
+FETCH_TIMEOUT_SECONDS, SEND_TIMEOUT_SECONDS, RESEND_SECONDS, PUSH_WAIT_SECONDS = 8, 10, 3, 1
+SETTLED_POLL_SECONDS, SHORTEST_HEARTBEAT_SECONDS = 12, 1.5
 LINK_FAULTS = (OSError, EOFError, WebSocketException)
 
 
@@ -44,6 +45,7 @@ class Device:
         self._socket: ClientConnection | None = None
         self._silence: asyncio.TimerHandle | None = None
         self._is_stale = self._is_fetching = False
+        self._pinged_at = 0.0
 
     async def open(self) -> None:
         page = await self._browser.request(self.path, {"Accept": "text/html"})
@@ -61,7 +63,7 @@ class Device:
         self._start(self._listen(await self._connect()))
         self._every(HEARTBEAT_SECONDS, self._beat)
         if self.role == "desk":
-            self._every(POLL_SECONDS, lambda: self._request(f"{self.path}connections/", {}))
+            self._every(SETTLED_POLL_SECONDS, lambda: self._request(f"{self.path}connections/", {}))
 
     async def close(self) -> None:
         for task in self._tasks:
@@ -89,10 +91,12 @@ class Device:
         return response is not None and response.status == 204
 
     async def _show_change(self, before: str) -> None:
-        if self._socket:
-            await asyncio.sleep(PUSH_WAIT_SECONDS)
-        if not self._socket or self._revision == before:
+        if not self._socket:
             await self.refresh()
+            return
+        await asyncio.sleep(PUSH_WAIT_SECONDS)
+        if self._revision == before:
+            await self._beat()
 
     async def refresh(self) -> None:
         self._is_stale = True
@@ -160,7 +164,9 @@ class Device:
             await asyncio.sleep(POLL_SECONDS)
 
     async def _beat(self) -> None:
-        if socket := self._socket:
+        if (socket := self._socket) and time.monotonic() - self._pinged_at >= SHORTEST_HEARTBEAT_SECONDS:
+            self._heard()
+            self._pinged_at = time.monotonic()
             self._silence = asyncio.get_running_loop().call_later(SILENCE_SECONDS, socket.transport.abort)
             await asyncio.gather(socket.send("ping"), return_exceptions=True)  # `_listen` counts a fault.
 

@@ -6,7 +6,7 @@ class Topic(models.Model):
 
     name = models.CharField(max_length=100, primary_key=True)
     revision = models.CharField(max_length=16)
-    changed_at = models.DateTimeField()
+    changed_at = models.DateTimeField(db_index=True)
     # For a part, the name of its topic.
     whole = models.CharField(max_length=100, blank=True, default="", db_default="", db_index=True)
 

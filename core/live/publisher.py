@@ -8,30 +8,34 @@ which finds whatever neither brought.
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import Context
+from datetime import timedelta
 from itertools import chain
 from typing import Any, TypeVar
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django import db
 from django.conf import settings
+from django.utils import timezone
 
 from core.live import presence
-from core.live.revisions import SEPARATOR, State, states_of
+from core.live.revisions import SEPARATOR, changed_since
 from core.live.updates import Watcher, update_for
 
 logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 WATCH_SECONDS = 0.5
+# A change is stamped before it commits, so the watch looks back further than it sleeps.
+LOOK_BACK = timedelta(seconds=2)
 # Once the table has been out of reach for this long, pages must not be told that they are up to date.
 LATE_SECONDS = 5
 # No page watches this topic. It changes when any account loses a right.
 ACCOUNTS = "accounts"
-# A session expires with no notice. Its page is sent nothing more, and is closed within this time.
+# Every topic is looked at this often in any case: a session expires unannounced, and a commit may be slow.
 RECHECK_SECONDS = 60
 
 # Threads of their own, so that neither waits for the other, nor for a crowd of sockets that are connecting.
@@ -50,7 +54,7 @@ class Publisher:
         # Those with only a part changed go last, until the watch finds them and moves them up.
         self._parts_due: dict[str, None] = {}
         self._has_work = asyncio.Event()
-        self._accounts: State | None = None
+        self._accounts_revision = ""
         self._watched_at = time.monotonic()
 
     @property
@@ -129,27 +133,37 @@ class Publisher:
             self._look_at(topics)
 
     async def _watch_table(self) -> None:
-        is_failing = False
+        seen_until, is_failing = timezone.now(), False
         while True:
             await asyncio.sleep(WATCH_SECONDS)
+            now = timezone.now()
             try:
-                states = await _on_thread(_watching, states_of, [ACCOUNTS, *self._sockets])
+                changes = await _on_thread(_watching, changed_since, min(seen_until, now) - LOOK_BACK)
             except db.Error:
                 if not is_failing:
                     logger.exception("Live topics could not be read")
                 is_failing = True
             else:
-                is_failing, self._watched_at = False, time.monotonic()
-                self._look_at([topic for topic, state in states.items() if self._needs_a_look(state)])
-                self._accounts = states[ACCOUNTS]
+                seen_until, is_failing, self._watched_at = now, False, time.monotonic()
+                self._look_at([*self._unsent(changes), *self._unchecked()])
             await presence.store_marks()
 
-    def _needs_a_look(self, state: State) -> bool:
-        if state.topic == ACCOUNTS:
-            return state != self._accounts
-        unchecked_since = time.monotonic() - RECHECK_SECONDS
-        watchers = self._sockets.get(state.topic, ())
-        return any(watcher.state != state or watcher.checked_at < unchecked_since for watcher in watchers)
+    def _unsent(self, changes: dict[str, str]) -> Iterator[str]:
+        for name, revision in changes.items():
+            topic = name.partition(SEPARATOR)[0]
+            if topic == ACCOUNTS and revision != self._accounts_revision:
+                self._accounts_revision = revision
+                yield topic
+            elif any(
+                each.state and each.state.rows.get(name) != revision for each in self._sockets.get(topic, ())
+            ):
+                yield topic
+
+    def _unchecked(self) -> Iterator[str]:
+        long_ago = time.monotonic() - RECHECK_SECONDS
+        for topic, watchers in self._sockets.items():
+            if any(watcher.checked_at < long_ago for watcher in watchers):
+                yield topic
 
 
 async def _on_thread(thread: ThreadPoolExecutor, function: Callable[..., Result], *arguments: Any) -> Result:

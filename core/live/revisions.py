@@ -1,11 +1,10 @@
 """Reading how far a topic has come."""
 
 import hashlib
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from datetime import datetime
 
 from django.db import connection
-from django.db.models import Q
 
 from core.live.models import Topic
 
@@ -17,7 +16,7 @@ class State:
     """The revisions of a topic's own row and of its parts' rows, by their names."""
 
     topic: str
-    rows: dict[str, str] = field(default_factory=dict)
+    rows: dict[str, str]
 
     @property
     def revision(self) -> str:
@@ -31,12 +30,9 @@ class State:
         return None if self.topic in changed else {name.partition(SEPARATOR)[2] for name in changed}
 
 
-def states_of(topics: Collection[str]) -> dict[str, State]:
-    states = {topic: State(topic) for topic in topics}
-    rows = Topic.objects.filter(Q(name__in=topics) | Q(whole__in=topics))
-    for name, whole, revision in rows.values_list("name", "whole", "revision"):
-        states[whole or name].rows[name] = revision
-    return states
+def changed_since(moment: datetime) -> dict[str, str]:
+    """The revision of each topic or part that has changed, by its name."""
+    return dict(Topic.objects.filter(changed_at__gte=moment).values_list("name", "revision"))
 
 
 def state_of(topic: str) -> State:

@@ -14,9 +14,4 @@ class Migration(migrations.Migration):
             name="whole",
             field=models.CharField(blank=True, db_default="", db_index=True, default="", max_length=100),
         ),
-        migrations.AlterField(
-            model_name="topic",
-            name="changed_at",
-            field=models.DateTimeField(),
-        ),
     ]

@@ -3,6 +3,8 @@
 import { onEachRender, region, timeout } from "../live/region.js";
 
 const POLL_MS = 4000;
+// Once every team is in, only a device's leaving is left to see, and the server learns of that slowly.
+const SETTLED_POLL_MS = 12000;
 const url = document.querySelector("[data-connections-url]").dataset.connectionsUrl;
 let counts = {};
 
@@ -24,6 +26,11 @@ async function poll() {
   }
 }
 
+async function keepPolling() {
+  if (!document.hidden) await poll();
+  const numbers = Object.values(counts);
+  setTimeout(keepPolling, numbers.length && numbers.every(Boolean) ? SETTLED_POLL_MS : POLL_MS);
+}
+
 onEachRender(draw);
-poll();
-setInterval(() => document.hidden || poll(), POLL_MS);
+keepPolling();

@@ -1,14 +1,16 @@
 // Brings a page its socket's messages. With no socket, it brings null whenever the page should fetch.
-// `watch` returns a function that says whether the socket is open.
 
 const POLL_MS = 4000;
 const HEARTBEAT_MS = 10000;
+// The server answers one a second.
+const SHORTEST_HEARTBEAT_MS = 1500;
 // Dropped wifi sends no close frame, so a socket that stays silent this long after a ping is dead.
 const SILENCE_MS = 4000;
 
 export function watch(path, onMessage) {
   let socket = null;
   let silenceTimer = null;
+  let pingedAt = 0;
 
   function connect() {
     const url = new URL(path, location.href);
@@ -39,6 +41,13 @@ export function watch(path, onMessage) {
 
   const isOpen = () => socket?.readyState === WebSocket.OPEN;
 
+  function ping() {
+    if (!isOpen() || Math.abs(Date.now() - pingedAt) < SHORTEST_HEARTBEAT_MS) return;
+    pingedAt = Date.now();
+    socket.send("ping");
+    expectReply();
+  }
+
   function poll() {
     if (!isOpen()) onMessage(null);
     if (!socket) connect();
@@ -50,14 +59,10 @@ export function watch(path, onMessage) {
   }
 
   setInterval(poll, POLL_MS);
-  setInterval(() => {
-    if (!isOpen()) return;
-    socket.send("ping");
-    expectReply();
-  }, HEARTBEAT_MS);
+  setInterval(ping, HEARTBEAT_MS);
   addEventListener("offline", drop);
   addEventListener("online", wake);
   document.addEventListener("visibilitychange", () => document.hidden || wake());
   connect();
-  return isOpen;
+  return { isOpen, ping };
 }

@@ -6,7 +6,7 @@ import { watch } from "./connection.js";
 const FETCH_TIMEOUT_MS = 8000;
 const RETRY_MS = 4000;
 // How long a form's own change may take to come over the socket.
-const PUSH_WAIT_MS = 2000;
+const PUSH_WAIT_MS = 1000;
 
 export const region = document.querySelector("[data-live]");
 const offlineBanner = document.querySelector("[data-offline]");
@@ -106,13 +106,12 @@ function sort(list) {
   fixed.after(...items.slice(place + 1));
 }
 
-// Resolves once the page shows what a form has changed. `before` is its revision when the form was sent.
+// Waits for the page to show what a form has changed. `before` is its revision when the form was sent.
 export async function showChange(before) {
-  if ("shared" in region.dataset && isConnected()) {
-    if (region.dataset.revision === before) await nextRender(PUSH_WAIT_MS);
-    if (region.dataset.revision !== before) return;
-  }
-  await refresh();
+  if (!("shared" in region.dataset && connection.isOpen())) return refresh();
+  if (region.dataset.revision === before) await nextRender(PUSH_WAIT_MS);
+  // The socket is dead, which a ping will show, or the server is busy, which a fetch would make worse.
+  if (region.dataset.revision === before) connection.ping();
 }
 
 function nextRender(milliseconds) {
@@ -134,4 +133,4 @@ export function onEachRender(listener) {
   listener();
 }
 
-const isConnected = watch(region.dataset.socket, receive);
+const connection = watch(region.dataset.socket, receive);

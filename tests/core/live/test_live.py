@@ -55,7 +55,7 @@ def test_a_change_reaches_the_team_and_a_sign_out_closes_the_socket(client_for, 
         assert await hears_the_latest(socket)
 
         # As another process would write it: in the table, with no word to this one.
-        await Topic.objects.filter(name=team.topic).aupdate(revision="elsewhere")
+        await Topic.objects.filter(name=team.topic).aupdate(revision="elsewhere", changed_at=timezone.now())
         assert await hears_the_latest(socket)
         await socket.send_to("ping")
         assert await hears_the_latest(socket)
@@ -125,7 +125,7 @@ def test_neither_a_fault_nor_a_closing_socket_stops_the_others_updates(client_fo
         monkeypatch.setattr(presence, "store_marks", fail_once)
         await in_thread(until)(lambda: len(faults) == 1)
         monkeypatch.setattr(LiveConsumer, "send", send_or_fail)
-        await Topic.objects.filter(name=team.topic).aupdate(revision="elsewhere")
+        await Topic.objects.filter(name=team.topic).aupdate(revision="elsewhere", changed_at=timezone.now())
         assert (await failing.receive_output(5))["type"] == "websocket.close"
         assert await spared.receive_json_from(5) == {"revision": await in_thread(revision_of)(team.topic)}
         for socket in (failing, spared):
