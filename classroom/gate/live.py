@@ -37,4 +37,4 @@ def notify_all_screens(classroom: Classroom) -> None:
 
 
 def _card_of(team: Team) -> str:
-    return part_of(team.classroom.topic, team.pk)
+    return part_of(Classroom(pk=team.classroom_id).topic, team.pk)

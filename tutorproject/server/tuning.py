@@ -16,8 +16,6 @@ from tutorproject.server.environment import ASSET_DIR
 BACKLOG = 1024
 # Longer than Caddy's two minutes. If we hung up first, a form on its way at that moment would be lost.
 IDLE_CONNECTION_SECONDS = 130
-# The event loop gives the interpreter up at every read and write, and by default waits 5 ms to have it back.
-SWITCH_SECONDS = 0.001
 # Often and briefly. At a command's threshold, each search would stop every page for 100 ms.
 GARBAGE_THRESHOLDS = (3000, 5, 100)
 
@@ -32,7 +30,6 @@ def use_the_faster_event_loop() -> None:
 
 def tune_for_serving() -> None:
     allow_many_sockets()
-    sys.setswitchinterval(SWITCH_SECONDS)
     _load_what_a_lesson_needs()
     gc.set_threshold(*GARBAGE_THRESHOLDS)
     gc.freeze()  # What is loaded by now stays, and searching it for garbage would stall every page.

@@ -46,7 +46,7 @@ def record_answer(
     """
     classroom = events.lock(answer.run.classroom)
     lease.finish()
-    answer.refresh_from_db()
+    answer.refresh_from_db(from_queryset=Answer.objects.select_related("prompt__team"))
     answer.take(screening)
     _finish(
         answer,
