@@ -51,7 +51,7 @@ class Publisher:
         self._sockets: dict[str, dict[Watcher, AsyncWebsocketConsumer]] = {}
         # The topics to look at, in order. Changes that come while one waits share a rendering.
         self._due: dict[str, None] = {}
-        # Those with only a part changed go last, until the watch finds them and moves them up.
+        # Those with only a part changed go last, so that on a busy server no team waits behind the desks.
         self._parts_due: dict[str, None] = {}
         self._has_work = asyncio.Event()
         self._accounts_revision = ""
@@ -157,7 +157,7 @@ class Publisher:
             elif any(
                 each.state and each.state.rows.get(name) != revision for each in self._sockets.get(topic, ())
             ):
-                yield topic
+                yield name
 
     def _unchecked(self) -> Iterator[str]:
         long_ago = time.monotonic() - RECHECK_SECONDS
