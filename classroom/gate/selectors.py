@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
-from classroom.lessons.selectors.runs import published_demonstrations, runs_of
+from classroom.lessons.selectors.runs import published_demonstrations, reopened_run_ids, runs_of
 from classroom.lessons.selectors.work import TeamWork, work_on_screens
 from classroom.models import (
     Classroom,
@@ -13,7 +13,6 @@ from classroom.models import (
     LessonRun,
     PromptVersion,
     Review,
-    Submission,
     Team,
 )
 
@@ -54,10 +53,9 @@ def desk_cards(
 ) -> list[DeskCard]:
     """A card for every team, or for those named, in the desk's order."""
     teams = classroom.teams.all() if team_ids is None else classroom.teams.filter(pk__in=team_ids)
-    reopened = Submission.objects.filter(team=OuterRef("pk"), is_reopened=True)
-    teams_by_run = defaultdict(list)
-    for team in teams.annotate(reopened_run=Subquery(reopened.values("run")[:1])):
-        teams_by_run[team.reopened_run].append(team)
+    reopened, teams_by_run = reopened_run_ids(classroom.pk), defaultdict(list)
+    for team in teams.order_by():
+        teams_by_run[reopened.get(team.pk)].append(team)
     cards = []
     for reopened_run, group in teams_by_run.items():
         if its_run := runs_of(classroom).get(pk=reopened_run) if reopened_run else run:

@@ -4,8 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db import connection
-
+from core.database.rows import fetch
 from core.live.models import Topic
 
 SEPARATOR = "/"
@@ -36,10 +35,8 @@ def changed_since(moment: datetime) -> dict[str, str]:
 
 
 def state_of(topic: str) -> State:
-    """In plain SQL: every update and every poll asks, and building a queryset costs more than running it."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT name, revision FROM core_topic WHERE name = %s OR whole = %s", [topic, topic])
-        return State(topic, dict(cursor.fetchall()))
+    rows = fetch("SELECT name, revision FROM core_topic WHERE name = %s OR whole = %s", topic, topic)
+    return State(topic, dict(rows))
 
 
 def revision_of(topic: str) -> str:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from django.contrib.auth import SESSION_KEY as ACCOUNT_SESSION_KEY
-from django.contrib.sessions.models import Session
+from django.db import connection
 from django.http import HttpRequest
 from django.utils import timezone, translation
 
+from core.database.rows import fetch
 from core.live.pages import SharedFragment
 from core.live.revisions import State, state_of
 from core.web.sessions import SessionStore
@@ -69,10 +70,7 @@ def update_for(topic: str, watchers: Collection[Watcher]) -> Update:
 
 def subjects_of(watchers: Collection[Watcher]) -> dict[Watcher, Subject | None]:
     """By their sessions as now stored. A team's devices hold equal sessions, which need one look-up."""
-    stored = Session.objects.filter(
-        pk__in=[watcher.session_key for watcher in watchers], expire_date__gt=timezone.now()
-    )
-    sessions = {key: SessionStore().decode(data) for key, data in stored.values_list("pk", "session_data")}
+    sessions = _sessions([watcher.session_key for watcher in watchers])
     found: dict[object, Subject | None] = {}
     subjects = {}
     for watcher in watchers:
@@ -83,6 +81,16 @@ def subjects_of(watchers: Collection[Watcher]) -> dict[Watcher, Subject | None]:
             found[alike] = watcher.find_subject(_request_with(session), **watcher.arguments)
         subjects[watcher] = found[alike]
     return subjects
+
+
+def _sessions(keys: list[str]) -> dict[str, dict[str, Any]]:
+    stored = fetch(
+        "SELECT session_key, session_data FROM django_session"
+        f" WHERE expire_date > %s AND session_key IN ({', '.join(['%s'] * len(keys))})",
+        connection.ops.adapt_datetimefield_value(timezone.now()),
+        *keys,
+    )
+    return {key: SessionStore().decode(data) for key, data in stored}
 
 
 def _request_with(session: dict[str, Any]) -> HttpRequest:

@@ -1,7 +1,7 @@
 from django.db.models import Q, QuerySet
 
 from classroom.models import Classroom, Demonstration, LessonRun, Team
-from core.database.rows import one_or_none
+from core.database.rows import fetch, one_or_none
 
 
 def runs_of(classroom: Classroom) -> QuerySet[LessonRun]:
@@ -10,8 +10,13 @@ def runs_of(classroom: Classroom) -> QuerySet[LessonRun]:
 
 def other_runs_of_lesson(run: LessonRun) -> list[LessonRun]:
     """Those of the lesson's other versions, oldest first. There are seldom any."""
-    others = set(run.of_all_versions().values_list("pk", flat=True)) - {run.pk}
-    return list(runs_of(run.classroom).filter(pk__in=others).order_by("pk")) if others else []
+    others = fetch(
+        "SELECT run.id FROM classroom_lessonrun run JOIN classroom_lesson lesson ON lesson.id = run.lesson_id"
+        " WHERE run.classroom_id = %s AND lesson.course_id = %s AND lesson.number = %s AND run.id <> %s"
+        " ORDER BY run.id",
+        *(run.classroom_id, run.lesson.course_id, run.lesson.number, run.pk),
+    )
+    return [runs_of(run.classroom).get(pk=pk) for (pk,) in others]
 
 
 def open_run(classroom: Classroom) -> LessonRun | None:
@@ -20,8 +25,18 @@ def open_run(classroom: Classroom) -> LessonRun | None:
 
 def current_run(team: Team) -> LessonRun | None:
     """The lesson on a team's screen: one reopened for it, or else the class's."""
-    reopened = team.submissions.filter(is_reopened=True).values_list("run", flat=True)
-    return runs_of(team.classroom).get(pk=reopened[0]) if reopened else open_run(team.classroom)
+    reopened = reopened_run_ids(team.classroom_id).get(team.pk)
+    return runs_of(team.classroom).get(pk=reopened) if reopened else open_run(team.classroom)
+
+
+def reopened_run_ids(classroom_id: int) -> dict[int, int]:
+    """By the id of each team that has had a lesson reopened."""
+    rows = fetch(
+        "SELECT team_id, run_id FROM classroom_submission JOIN classroom_team team ON team.id = team_id"
+        " WHERE team.classroom_id = %s AND is_reopened",
+        classroom_id,
+    )
+    return dict(rows)
 
 
 def is_any_lesson_open(classroom: Classroom) -> bool:

@@ -20,6 +20,7 @@ from classroom.models import (
     SelfTagging,
     Team,
 )
+from core.database.rows import fetch
 
 Status = PromptVersion.Status
 
@@ -224,10 +225,15 @@ def place_in_line(team: Team) -> int | None:
     return teams.index(team.pk) + 1 if team.pk in teams else None
 
 
-def waiting_line(classroom_id: int) -> QuerySet[PromptVersion, tuple[int, int]]:
+def waiting_line(classroom_id: int) -> list[tuple[int, int]]:
     """The ids of each prompt that waits for the teacher, and of its team. The longest wait is first."""
-    waiting = PromptVersion.objects.filter(team__classroom=classroom_id, status=Status.PENDING)
-    return waiting.order_by("pk").values_list("pk", "team")
+    return fetch(
+        "SELECT prompt.id, team_id FROM classroom_promptversion prompt"
+        " JOIN classroom_team team ON team.id = team_id"
+        " WHERE team.classroom_id = %s AND prompt.status = %s ORDER BY prompt.id",
+        classroom_id,
+        Status.PENDING.value,
+    )
 
 
 def _version(prompt: PromptVersion) -> Version:
