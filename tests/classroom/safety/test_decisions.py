@@ -30,7 +30,7 @@ def test_a_mistaken_flag_takes_the_alert_and_the_helpline_with_it(
     for _twice in range(2):
         desk(f"flags/promptversion/{false_alarm.pk}/distress/mistaken/", "post")
     assert "1388" not in client_for(team).get("/team/").text
-    assert "may be a call for help" not in desk().text
+    assert "wrote something that may be a call for help" not in desk().text
     assert FALSE_ALARM in paper()
     assert "Left out" not in paper()
     event = classroom.events.get(kind="FLAG_MARKED_MISTAKEN")
@@ -66,7 +66,7 @@ def test_notes_stay_with_the_alert_and_out_of_the_log_and_the_paper(
     alert = Alert.objects.get()
     for note in ["Talked at break <b>", "Talked at break <b>", "Rang the counsellor"]:
         desk(f"alerts/{alert.pk}/seen/", "post", note=note)
-    assert "may be a call for help" not in desk().text
+    assert "wrote something that may be a call for help" not in desk().text
     assert re.findall("Talked at break &lt;b&gt;|Rang the", desk("flags/").text) == [
         "Talked at break &lt;b&gt;",
         "Rang the",
