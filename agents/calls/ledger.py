@@ -47,6 +47,7 @@ def call_model(
     *,
     classroom: Classroom | None,
     answer: Answer | None = None,
+    brief: str = "",
     format_instruction: str = "",
     schema: dict[str, Any] | None = None,
     earlier: Sequence[Message] = (),
@@ -58,6 +59,7 @@ def call_model(
 ) -> ModelCall:
     """Send the purpose's system prompt, any `earlier` messages and `prompt`, once, outside any transaction.
 
+    `brief` is a teacher's lesson, which follows the system prompt.
     `profile` and `system_prompt` stand in for the classroom's model and the purpose's wording.
     Returns the ledger row of a complete reply, or raises `ModelNotReady` (such as `OverCap`) or `CallFailed`.
     """
@@ -69,7 +71,7 @@ def call_model(
     )
     request = Request(
         model=profile.model_id,
-        system="\n\n".join(filter(None, [system_prompt.text, retry_instruction, format_instruction])),
+        system="\n\n".join(filter(None, [system_prompt.text, brief, retry_instruction, format_instruction])),
         prompt=prompt,
         temperature=profile.temperature if profile.provider == Provider.OPENAI else None,
         schema=schema,

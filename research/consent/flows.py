@@ -26,7 +26,7 @@ _ACTIVITIES = {
     Purpose.LIBRARY_ANSWER: Activity.LIBRARY,
 }
 # These belong to no classroom, so they use the server's model and not a study's.
-_OUTSIDE_STUDIES = {Purpose.SUMMARY, Purpose.CONNECTION_TEST}
+_OUTSIDE_STUDIES = {Purpose.SUMMARY, Purpose.CONNECTION_TEST, Purpose.LESSON_DRAFT}
 
 
 @dataclass
@@ -58,6 +58,7 @@ def flows_of(study: Study | None) -> Iterator[Flow]:
             continue
         profile = profile_for(None, study=None if purpose in _OUTSIDE_STUDIES else study)
         is_off = purpose in _ACTIVITIES and _ACTIVITIES[purpose] not in allowed
+        is_off |= purpose == Purpose.OWN_LESSON and study is not None
         if not (profile.is_placeholder or is_off):
             flow.to(f"{Provider(profile.provider).label} · {profile.model_id}", _url_of(profile.provider))
             flags = RETENTION_FLAGS[profile.provider]
@@ -108,6 +109,12 @@ def _contents() -> dict[Purpose, str]:
         Purpose.LESSON_ANSWER: _(
             "A team's or the teacher's prompt, word for word, and the system prompt. No code or team number."
         ),
+        Purpose.OWN_LESSON: _(
+            "A pupil's or a team's message, word for word, with the last few exchanges of a conversation;"
+            " the teacher's task, role, instructions and rubric; and passages of the lesson's documents."
+            " No code or team number."
+        ),
+        Purpose.LESSON_DRAFT: _("What a teacher has typed in the lesson editor. Nothing that a pupil wrote."),
         Purpose.DIAGNOSIS: evidence,
         Purpose.FEEDBACK: evidence,
         Purpose.LIBRARY_ANSWER: _(

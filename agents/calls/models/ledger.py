@@ -16,6 +16,8 @@ class Purpose(models.TextChoices):
     """
 
     LESSON_ANSWER = "lesson_answer", _("Lesson answer")
+    OWN_LESSON = "own_lesson", _("Answer in a teacher's own lesson")
+    LESSON_DRAFT = "lesson_draft", _("Draft of a lesson")
     DIAGNOSIS = "diagnosis", _("Diagnosis")
     FEEDBACK = "feedback", _("Feedback")
     CONNECTION_TEST = "connection_test", _("Connection test")
