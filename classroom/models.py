@@ -4,7 +4,7 @@ from classroom.events.models import Event
 from classroom.gate.models.answers import Answer, Demonstration
 from classroom.gate.models.prompts import PromptVersion, Review, Starter, Submission
 from classroom.lessons.models.activities import Judgment, PeerReturn, Reflection, SelfTagging
-from classroom.lessons.models.lessons import Course, Lesson, LessonRun, Mode, Phrase
+from classroom.lessons.models.lessons import Course, Gate, Lesson, LessonRun, Mode, Phrase, Style
 from classroom.people.models.cards import Card
 from classroom.people.models.classrooms import (
     Classroom,
@@ -33,6 +33,7 @@ __all__ = [
     "ErasedDraft",
     "Event",
     "Flag",
+    "Gate",
     "Judgment",
     "Learner",
     "Lesson",
@@ -51,6 +52,7 @@ __all__ = [
     "Starter",
     "Study",
     "StudySlot",
+    "Style",
     "Submission",
     "Team",
     "User",

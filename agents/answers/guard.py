@@ -2,29 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
+from agents.answers.questions import Draft
 from agents.calls.system_prompts import PROMPT_DIR
-from agents.models import AnswerGuard, ModelCall
-from classroom.labelling import Findings, inspect_answer
-from classroom.models import Answer
-
-
-@dataclass
-class Draft:
-    """A reply as the pupils would see it."""
-
-    call: ModelCall
-    texts: list[str]
-    shape: Answer.Shape
-
-    @cached_property
-    def findings(self) -> Findings:
-        return inspect_answer(*self.texts)
-
-    @property
-    def severity(self) -> tuple[bool, bool]:
-        return self.findings.asked_back, self.findings.gave_advice
+from agents.models import AnswerGuard
 
 
 @dataclass(frozen=True)

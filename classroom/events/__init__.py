@@ -67,6 +67,7 @@ class Kind(EventKind):
     PEER_PROMPTS_DEALT = auto()
     PEER_RETURNED = auto()
     PEER_RETURN_RELEASED = auto()
+    GATE_CHANGED = auto()
     SCREENS_PAUSED = auto()
     SCREENS_RESUMED = auto()
     PROJECTOR_CHANGED = auto()
@@ -108,6 +109,8 @@ def record(classroom: Classroom, kind: EventKind, actor: Actor, /, **data: Any) 
     if (stand_in := _stand_in.get()) and actor == stand_in[0]:
         pupils, actor, api_key = stand_in
         data |= {str(pupils._meta.model_name): pupils.pk, "on_behalf": True, "api_key": api_key}
+    if isinstance(actor, Team):
+        actor = actor.writer
     if connection.features.has_select_for_update:  # SQLite needs no lock, and reading the row takes time.
         lock(classroom)
     links = Event.objects.filter(classroom=classroom).values_list("serial", "hash")

@@ -30,7 +30,7 @@ def team_context(team: Team) -> dict[str, Any]:
         "run": run,
         "work": work,
         "place": place_in_line(team) if is_waiting else None,
-        "offers_support": is_offered_support(team),
+        "offers_support": is_offered_support(team.writer),
     }
 
 

@@ -27,12 +27,12 @@ def notify_decided(prompt: PromptVersion) -> None:
 
 
 def notify_everyone(classroom: Classroom) -> None:
-    notify(classroom.topic, *(team.topic for team in classroom.teams.all()))
+    notify(classroom.topic, *(team.topic for team in Team.with_solo.filter(classroom=classroom)))
 
 
 def notify_all_screens(classroom: Classroom) -> None:
     """The learners' pages as well."""
-    holders: list[Team | Learner] = [*classroom.teams.all(), *classroom.learners.all()]
+    holders: list[Team | Learner] = [*Team.with_solo.filter(classroom=classroom), *classroom.learners.all()]
     notify(classroom.topic, *(holder.topic for holder in holders))
 
 

@@ -45,17 +45,19 @@ class DeskCard:
     @property
     def order(self) -> float:
         """Those waiting for the teacher come first, the longest wait on top. The page sorts by it too."""
-        return self.waiting_since.timestamp() if self.waiting_since else AFTER_ANY_WAIT + self.team.number
+        return self.waiting_since.timestamp() if self.waiting_since else AFTER_ANY_WAIT + self.team.pk
 
 
 def desk_cards(
     classroom: Classroom, run: LessonRun | None, *, team_ids: Collection[str] | None = None
 ) -> list[DeskCard]:
     """A card for every team, or for those named, in the desk's order."""
-    teams = classroom.teams.all() if team_ids is None else classroom.teams.filter(pk__in=team_ids)
+    teams = Team.with_solo.filter(classroom=classroom).prefetch_related("learner")
+    teams = teams if team_ids is None else teams.filter(pk__in=team_ids)
     reopened, teams_by_run = reopened_run_ids(classroom.pk), defaultdict(list)
     for team in teams.order_by():
-        teams_by_run[reopened.get(team.pk)].append(team)
+        if team.pk in reopened or (run.lesson.is_for(team) if run else not team.is_solo):
+            teams_by_run[reopened.get(team.pk)].append(team)
     cards = []
     for reopened_run, group in teams_by_run.items():
         if its_run := runs_of(classroom).get(pk=reopened_run) if reopened_run else run:

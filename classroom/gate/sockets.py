@@ -6,7 +6,7 @@ from django.urls import path
 
 from classroom.gate.fragments import DESK, PROJECTOR, TEAM
 from classroom.models import Classroom, Learner, Team, User
-from classroom.people.access import card_of, classroom_of
+from classroom.people.access import card_of, classroom_of, lesson_team_of
 from core.live.consumer import LiveConsumer
 
 
@@ -17,7 +17,7 @@ def card_holder(request: HttpRequest) -> Team | Learner | None:
 
 def signed_in_team(request: HttpRequest) -> Team | None:
     card = card_of(request)
-    return card.team if card else None
+    return lesson_team_of(card) if card else None
 
 
 def taught_classroom(request: HttpRequest, classroom_id: int) -> Classroom | None:

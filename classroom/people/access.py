@@ -82,16 +82,21 @@ def _is_fetch_during_sign_in(request: HttpRequest) -> bool:
     return "X-Revision" in request.headers and request.session.awaits_new_cookie()
 
 
-def _holder_required(*holder_types: type[Team | Learner]) -> Callable[[View], View]:
+def lesson_team_of(card: Card) -> Team | None:
+    """The team that this card writes as in a lesson. A learner's card writes solo, never for her group."""
+    return card.team or Team.with_solo.filter(learner=card.learner_id).select_related("learner").first()
+
+
+def _card_required(signs_in_as: Callable[[Card], Team | Learner | None]) -> Callable[[View], View]:
     def decorator(view: View) -> View:
         @wraps(view)
         def wrapper(request: HttpRequest, **kwargs: Any) -> HttpResponse:
             card = card_of(request)
             if card is None and _is_fetch_during_sign_in(request):
                 return HttpResponse(status=HTTPStatus.CONFLICT)
-            if card is None or not isinstance(card.holder, holder_types):
+            if not (card and (pupils := signs_in_as(card))):
                 return redirect("sign-in")
-            return view(request, card.holder, **kwargs)
+            return view(request, pupils, **kwargs)
 
         return wrapper
 
@@ -99,9 +104,10 @@ def _holder_required(*holder_types: type[Team | Learner]) -> Callable[[View], Vi
 
 
 # The signed-in team or learner becomes the view's second argument.
-team_required = _holder_required(Team)
-learner_required = _holder_required(Learner)
-holder_required = _holder_required(Team, Learner)
+team_required = _card_required(lambda card: card.team)
+learner_required = _card_required(lambda card: card.learner)
+holder_required = _card_required(lambda card: card.holder)
+lesson_team_required = _card_required(lesson_team_of)
 
 
 def is_preview(request: HttpRequest) -> bool:
@@ -109,8 +115,8 @@ def is_preview(request: HttpRequest) -> bool:
 
 
 def team_action(view: View) -> View:
-    """A post by the signed-in team."""
-    return require_POST(team_required(_in_own_name(view)))
+    """A post in a lesson, by a numbered team or a solo one."""
+    return require_POST(lesson_team_required(_in_own_name(view)))
 
 
 def holder_action(view: View) -> View:

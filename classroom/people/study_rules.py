@@ -57,9 +57,18 @@ def require_allowed(classroom: Classroom, activity: Activity) -> None:
         raise Forbidden(_("%(activity)s: not open to this class right now.") % {"activity": activity.label})
 
 
+def unsuited_to_studies(lesson: Lesson) -> str:
+    return _(
+        "“%(lesson)s” cannot be taught in a study, where teams send every prompt through the gate and the "
+        "model sees nothing else."
+    ) % {"lesson": lesson}
+
+
 def require_in_protocol(classroom: Classroom, lesson: Lesson) -> None:
     if awaits_allocation(classroom):
         raise Forbidden(_("This classroom has no arm yet. A researcher must allocate it before its lessons."))
+    if classroom.study_id and not lesson.suits_a_study:
+        raise Forbidden(unsuited_to_studies(lesson))
     if is_frozen(classroom.study_id) and not lesson.slots.filter(study=classroom.study_id).exists():
         raise Forbidden(
             _("This lesson version is not in the study's protocol. A researcher can add it by an amendment.")

@@ -94,6 +94,7 @@ class Document(models.Model):
     summary_source = models.CharField(
         _("source of the summary"), max_length=10, choices=SummarySource, default=SummarySource.EXTRACT
     )
+    lessons = models.ManyToManyField("classroom.Lesson", "documents", editable=False)
     added_by = models.ForeignKey(
         "classroom.User", models.SET_NULL, "+", verbose_name=_("added by"), null=True, editable=False
     )

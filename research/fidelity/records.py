@@ -189,7 +189,8 @@ class StudyReader:
         violations = Event.objects.filter(classroom__in=self.classrooms, kind=Kind.INVARIANT_VIOLATION)
         events = [event for event in violations if event.data.get("refused")]
         named = PromptVersion.objects.filter(pk__in=[event.data.get("prompt") or 0 for event in events])
-        places = {pk: place for pk, *place in named.values_list("pk", "submission__run", "team__number")}
+        rows = named.values_list("pk", "submission__run", "team__number")
+        places = {pk: (run, team) for pk, run, team in rows}
         for event in events:
             if place := places.get(event.data.get("prompt")):
                 yield Record(*self._place(event.pk, place[0], place[1], event.created_at))

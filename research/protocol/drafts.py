@@ -11,6 +11,7 @@ from agents.calls.profiles import profile_for
 from agents.calls.system_prompts import current_system_prompt
 from agents.models import Provider, Purpose
 from classroom.models import Activity, Condition, Lesson, Mode, Phrase, Study
+from classroom.people.study_rules import unsuited_to_studies
 from research.protocol.changes import LESSON_FIELDS, lesson_label
 from research.protocol.models import Protocol
 from research.protocol.selectors import current, draft_of
@@ -69,6 +70,11 @@ def problems_of(protocol: Protocol) -> Iterator[str]:
         yield _("No temperature is sent to Anthropic, so leave it empty.")
     if not protocol.lessons:
         yield _("Choose at least one lesson.")
+    for chosen in Lesson.objects.filter(pk__in=[entry["id"] for entry in protocol.lessons]):
+        if not chosen.suits_a_study:
+            yield unsuited_to_studies(chosen)
+        elif chosen.treatment_mode == Mode.LOOP and not chosen.tags:
+            yield _("“%(lesson)s” has no tags, and a study's returns need them.") % {"lesson": chosen}
     numbers = {(lesson["course"], lesson["number"]) for lesson in protocol.lessons}
     for lesson in protocol.lessons:
         retraces = Mode.RETRACE in {lesson["treatment_mode"], lesson["control_mode"]}

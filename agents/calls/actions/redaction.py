@@ -14,6 +14,8 @@ def erase_answer_from_ledger(row: Answer, **_signal: Any) -> None:
     # A retry may have sent the first reply back.
     _erase_calls(row.model_calls.all(), keeping={"system", "user"} if row.question else {"system"})
     _erase_job_errors(answer=row.pk)
+    if row.prompt:
+        _erase_history(row.prompt)
 
 
 def erase_question_from_ledger(row: PromptVersion | Demonstration, **_signal: Any) -> None:
@@ -43,17 +45,33 @@ def erase_steps(row: PipelineTrace, **_signal: Any) -> None:
     _erase_calls(ModelCall.objects.filter(step__trace=row))
 
 
+def _erase_history(prompt: PromptVersion) -> None:
+    """A conversation's later messages sent this one again, with its answer."""
+    later = prompt.wordings().filter(pk__gt=prompt.pk, submission__run__lesson__is_conversation=True)
+    for each in later.filter(answer__isnull=False):
+        own = {"role": "user", "content": each.text}
+        for call in each.answer.model_calls.all():
+            call.messages = [
+                message if message["role"] == "system" or message == own else _emptied(message)
+                for message in call.messages
+            ]
+            call.error = ""
+            call.save(update_fields=["messages", "error"])
+
+
 def _erase_calls(calls: QuerySet[ModelCall], keeping: set[str] | None = None) -> None:
     """Empty the replies, and the messages of every role but the system's or those named."""
     for call in calls:
         call.reply, call.error, call.tool_calls = "", "", []
         call.messages = [
-            message
-            if message["role"] in (keeping or {"system"})
-            else {"role": message["role"], "content": ""}
+            message if message["role"] in (keeping or {"system"}) else _emptied(message)
             for message in call.messages
         ]
         call.save(update_fields=["reply", "error", "tool_calls", "messages"])
+
+
+def _emptied(message: dict[str, Any]) -> dict[str, str]:
+    return {"role": message["role"], "content": ""}
 
 
 def _erase_job_errors(**payload: int) -> None:

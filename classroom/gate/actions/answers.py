@@ -38,6 +38,7 @@ def record_answer(
     lease: Lease,
     screening: Screening,
     shape: Answer.Shape = Answer.Shape.WHOLE,
+    sources: Sequence[dict[str, Any]] = (),
     is_placeholder: bool = False,
 ) -> None:
     """A call may repeat after a crash; the lease makes sure that only one reply is ever shown.
@@ -55,6 +56,7 @@ def record_answer(
         text="\n\n".join(options),
         options=list(options),
         shape=shape,
+        sources=list(sources),
         is_placeholder=is_placeholder,
     )
     events.record(classroom, Kind.ANSWER_RECORDED, None, answer=answer.pk, digest=answer.digest)

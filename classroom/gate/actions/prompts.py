@@ -11,7 +11,7 @@ from classroom.gate.live import notify_team
 from classroom.labelling import Screening
 from classroom.lessons.actions.runs import begin_work
 from classroom.lessons.selectors.work import has_used_its_question, waiting_line
-from classroom.models import LessonRun, Mode, PromptVersion, Submission, Team
+from classroom.models import Answer, Gate, LessonRun, Mode, PromptVersion, Submission, Team
 from classroom.safety.actions.flags import act_on_screening
 from classroom.safety.screening import screen_text
 from core.database.rows import one_or_none
@@ -19,6 +19,8 @@ from core.errors import Conflict, Refusal
 from core.text.typed import accept_text
 
 MAX_PROMPT_LENGTH = 4000
+# In one lesson, where the teacher does not pace them. One a minute would be 40.
+MAX_MESSAGES = 80
 
 Status = PromptVersion.Status
 
@@ -57,7 +59,9 @@ def _store_prompt(
     )
     prompt.take(screening)
     # Where no gate stands before the model or another team, only what screening has cleared goes on.
-    if not prompt.is_clear and run.mode in {Mode.JUDGE, Mode.PEER}:
+    if run.mode == Mode.LOOP and _meets_the_gate(prompt, run):
+        prompt.save()
+    elif not prompt.is_clear and run.mode != Mode.TRANSFER:
         prompt.status = Status.HELD
         prompt.save()
     else:
@@ -114,16 +118,30 @@ def _check_turn(team: Team, submission: Submission, run: LessonRun) -> None:
     if run.mode == Mode.RETRACE:
         raise Refusal(_("That is not part of this lesson."))
     if any(waiting == team.pk for _prompt, waiting in waiting_line(team.classroom_id)):
-        raise Conflict(_("Your team already has a prompt waiting for the teacher."))
+        raise Conflict(_("You already have a prompt waiting for the teacher."))
+    if run.takes_turns:
+        if submission.prompts.filter(answer__status=Answer.Status.WAITING, redacted_at=None).exists():
+            raise Conflict(_("Wait for the AI's answer first."))
+        if submission.prompts.count() >= MAX_MESSAGES:
+            raise Conflict(
+                _("You have sent all %(limit)d messages of this lesson.") % {"limit": MAX_MESSAGES}
+            )
     if run.mode == Mode.JUDGE and has_used_its_question(submission.prompts.select_related("answer")):
         raise Conflict(_("Your team has already asked its one question."))
 
 
+def _meets_the_gate(prompt: PromptVersion, run: LessonRun) -> bool:
+    """A first message that was returned or blocked has not got through, so the next is read too."""
+    if run.gate == Gate.FIRST:
+        return not prompt.wordings().filter(status=Status.PASSED).exists()
+    return run.gate == Gate.EVERY
+
+
 def _send_on(prompt: PromptVersion, run: LessonRun) -> None:
-    if run.mode == Mode.JUDGE:
+    if run.mode in {Mode.JUDGE, Mode.LOOP}:
         prompt.status, prompt.sent_text = Status.SENT, prompt.text
     else:
-        prompt.status = Status.PENDING if run.mode == Mode.LOOP else Status.STORED
+        prompt.status = Status.STORED
     prompt.save()
     if prompt.status == Status.SENT:
         request_answer(prompt)

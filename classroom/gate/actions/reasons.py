@@ -15,7 +15,7 @@ MAX_REASON_LENGTH = 1000
 
 def accept_return(lesson: Lesson, tags: Iterable[str], reason: str, starter: str) -> dict[str, Any]:
     """Validate a return's tags and reason as `Reasoned` fields. No reason is refused for its class."""
-    tags = accept_tags(tags, lesson, required=True)
+    tags = accept_tags(tags, lesson, required=bool(lesson.tags))
     reason = accept_reason(reason)
     if reason in Starter.labels:
         raise Refusal(_("Finish the sentence that you started."))

@@ -51,6 +51,8 @@ class Answer(Screened):
         DECLINED = "declined", _("The model declined to answer this prompt.")
         INCOMPLETE = "incomplete", _("The model's answer was cut off.")
         SET_UP = "set_up", _("The model is not set up properly. Please tell your teacher.")
+        BUSY = "busy", _("The model is busy. Please try again in a minute.")
+        NO_CREDIT = "no_credit", _("The AI cannot answer for now. Please tell your teacher.")
         OVER_CAP = "over_cap", _("Our class has used up today's AI answers. Please tell your teacher.")
 
     class Shape(models.TextChoices):
@@ -83,6 +85,8 @@ class Answer(Screened):
     text = models.TextField(_("text"), blank=True)
     # What a team judges, one by one. A whole answer is its own only option.
     options = models.JSONField(_("options"), default=list, blank=True)
+    # The quotes that "[1]" and so on stand for, in order. Each has its `file`, `page`, `heading` and `quote`.
+    sources = models.JSONField(_("sources"), default=list, blank=True)
     shape = models.CharField(_("shape"), max_length=10, choices=Shape, default=Shape.WHOLE)
     is_placeholder = models.BooleanField(_("placeholder"), default=False)
     failure = models.CharField(_("failure"), max_length=20, choices=Failure, blank=True)
@@ -132,4 +136,4 @@ class Answer(Screened):
         return bool(self.text) and (is_private or self.is_withheld)
 
     def erased_fields(self) -> dict[str, Any]:
-        return {"text": "", "options": [], "failure_detail": "", "is_held": False}
+        return {"text": "", "options": [], "sources": [], "failure_detail": "", "is_held": False}

@@ -7,7 +7,7 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from classroom.lessons.models.lessons import LessonRun, Phrase
-from classroom.people.models.classrooms import Team, User
+from classroom.people.models.classrooms import Learner, Team, User
 from classroom.safety.redactable import Screened
 
 
@@ -90,8 +90,8 @@ class PromptVersion(Screened):
         return gettext("%(team)s, version %(number)d") % {"team": self.team, "number": self.number}
 
     @property
-    def author(self) -> Team:
-        return self.team
+    def author(self) -> Team | Learner:
+        return self.team.writer
 
     @property
     def draft_keys(self) -> list[str]:

@@ -10,14 +10,14 @@ from classroom.gate.views.edits import carries_an_edit
 from classroom.lessons.actions import activities
 from classroom.lessons.actions.peers import return_to_peer
 from classroom.models import Answer, PeerReturn, Team
-from classroom.people.access import is_preview, team_action, team_required
+from classroom.people.access import is_preview, lesson_team_required, team_action
 from classroom.safety.screening import warm_up
 from core.live import render_live
 from core.web.http import done, posted_numbers
 
 
 @require_safe
-@team_required
+@lesson_team_required
 def home(request: HttpRequest, team: Team) -> HttpResponse:
     if "X-Revision" not in request.headers:
         warm_up()

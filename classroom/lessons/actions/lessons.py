@@ -1,6 +1,6 @@
 """Copying courses and editing lessons. A version that has been run, or frozen, never changes."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from enum import Enum, auto
 from typing import Any
 
@@ -9,12 +9,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom.lessons.selectors.lessons import current_lessons
-from classroom.models import Course, Lesson, Mode, User
+from classroom.models import Course, Gate, Lesson, Mode, Style, User
 from classroom.people.access import courses_of
 from core.errors import Conflict, Forbidden, Refusal
 
 MAX_PHRASES = 12
-MAX_PHRASE_LENGTH = {"tags": 30, "verdicts": 60, "self_checks": 200}
+MAX_PHRASE_LENGTH = {"tags": 30, "verdicts": 60, "self_checks": 200, "rubric": 200}
 _IDENTITY = {"id", "course", "number", "version", "created_at"}
 
 
@@ -51,24 +51,36 @@ def copy_course(course: Course, *, by: User) -> Course:
         title_ko=_title_of_copy(course.title_ko, "사본", by, "title_ko"),
         title_en=course.title_en and _title_of_copy(course.title_en, "copy", by, "title_en"),
     )
-    Lesson.objects.bulk_create(
-        Lesson(course=copy, number=lesson.number, **_content(lesson))
-        for lesson in current_lessons(by).filter(course=course)
-    )
+    for lesson in current_lessons(by).filter(course=course):
+        copy.lessons.create(number=lesson.number, **_content(lesson)).documents.set(lesson.documents.all())
     return copy
 
 
 @transaction.atomic
-def save_lesson(lesson: Lesson, *, by: User) -> Saved:
-    """Store a new or an edited lesson. If its version is run or frozen, `lesson` becomes the next version."""
+def save_lesson(lesson: Lesson, *, by: User, document_ids: Collection[int] | None = None) -> Saved:
+    """Store a new or an edited lesson. If its version is run or frozen, `lesson` becomes the next version.
+
+    It keeps its documents unless `document_ids` is given. The caller checks that she may use those.
+    """
     _require_editor(Course.objects.select_for_update().get(pk=lesson.course_id), by)
+    stored_ids = set(lesson.documents.values_list("pk", flat=True)) if lesson.pk else set()
+    if document_ids is None:
+        document_ids = stored_ids
+    else:
+        lesson.uses_documents = bool(document_ids)
     for field, problem in problems_of(lesson):
         raise Refusal(problem) if field else Conflict(problem)
+    saved = _store(lesson, has_other_documents=set(document_ids) != stored_ids)
+    lesson.documents.set(document_ids)
+    return saved
+
+
+def _store(lesson: Lesson, *, has_other_documents: bool) -> Saved:
     if lesson.pk is None:
         lesson.save()
         return Saved.ADDED
     stored = Lesson.objects.select_for_update().get(pk=lesson.pk)
-    if _content(stored) == _content(lesson):
+    if _content(stored) == _content(lesson) and not has_other_documents:
         return Saved.UNCHANGED
     if not (stored.runs.exists() or stored.slots.exists()):
         lesson.save(update_fields=list(_content(lesson)))
@@ -93,14 +105,29 @@ def problems_of(lesson: Lesson) -> Iterator[tuple[str | None, str]]:
             yield field, problem
 
     modes = {lesson.treatment_mode, lesson.control_mode}
-    # A control classroom's loop has no returns, so it has no use for tags.
-    if not lesson.tags and (lesson.treatment_mode == Mode.LOOP or modes & {Mode.PEER, Mode.RETRACE}):
+    # In prompt practice a return says what is missing. Elsewhere its reason is enough.
+    returns_with_tags = lesson.style == Style.PROMPT_ONLY and lesson.treatment_mode == Mode.LOOP
+    if not lesson.tags and (returns_with_tags or modes & {Mode.PEER, Mode.RETRACE}):
         yield "tags", _("Returning or retracing a prompt needs at least one tag.")
     if Mode.JUDGE in modes and len(lesson.verdicts) < 2:
         yield "verdicts", _("Judge mode needs at least two verdict labels.")
     earlier = siblings.filter(number__lt=lesson.number, number=lesson.looks_back_at or 0)
     if Mode.RETRACE in modes and not earlier.exists():
         yield "looks_back_at", _("Retrace mode needs the number of an earlier lesson in this course.")
+    yield from _clashing_settings(lesson, modes)
+
+
+def _clashing_settings(lesson: Lesson, modes: set[str]) -> Iterator[tuple[str, str]]:
+    has_own_flow = lesson.is_conversation or lesson.is_individual or lesson.gate != Gate.EVERY
+    if modes != {Mode.LOOP} and (has_own_flow or lesson.uses_documents):
+        problem = _("A conversation, work for each learner, another gate and documents all need loop mode.")
+        yield "control_mode" if lesson.treatment_mode == Mode.LOOP else "treatment_mode", problem
+    is_briefed = lesson.role or lesson.instructions or lesson.uses_documents or lesson.is_conversation
+    if lesson.style == Style.PROMPT_ONLY and is_briefed:
+        problem = _("In prompt practice the AI gets no role, instructions, documents or earlier messages.")
+        yield "style", problem
+    if lesson.answer_count > 1 and (lesson.is_conversation or lesson.uses_documents):
+        yield "answer_count", _("In a conversation, or from documents, the AI gives one answer at a time.")
 
 
 def _problem_in_phrases(phrases: list[list[str]], max_length: int) -> str | None:

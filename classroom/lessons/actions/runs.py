@@ -11,10 +11,11 @@ from classroom.gate.actions.reviews import apply_review
 from classroom.gate.actions.screens import lock_for_pupils
 from classroom.gate.live import notify_all_screens, notify_everyone
 from classroom.lessons.selectors.runs import current_run
-from classroom.models import Classroom, Lesson, LessonRun, PromptVersion, Submission, Team
+from classroom.models import Classroom, Gate, Lesson, LessonRun, Mode, PromptVersion, Submission, Team
+from classroom.people.actions.solo import add_solo_teams
 from classroom.people.study_rules import is_frozen, require_in_protocol
 from classroom.safety.screening import warm_up
-from core.errors import Conflict
+from core.errors import Conflict, Forbidden, Refusal
 
 
 @transaction.atomic
@@ -24,6 +25,10 @@ def open_lesson(classroom: Classroom, lesson: Lesson, *, by: Actor) -> LessonRun
     require_in_protocol(classroom, lesson)
     if already_open := classroom.runs.filter(lesson=lesson, closed_at=None).first():
         return already_open
+    if lesson.is_individual:
+        if not classroom.learners.exists():
+            raise Conflict(_("This lesson is for each learner. Add the classroom's learners first."))
+        add_solo_teams(classroom)
     # A team that is already in this lesson stays in it, so its prompt keeps waiting.
     for submission in Submission.objects.filter(
         run__classroom=classroom, run__lesson=lesson, is_reopened=True
@@ -31,20 +36,35 @@ def open_lesson(classroom: Classroom, lesson: Lesson, *, by: Actor) -> LessonRun
         _end_reopening(submission, by)
     close_lesson(classroom, by=by)
     run, _created = classroom.runs.update_or_create(
-        lesson=lesson, defaults={"closed_at": None}, create_defaults={"mode": lesson.mode_for(classroom)}
+        lesson=lesson,
+        defaults={"closed_at": None},
+        create_defaults={"mode": lesson.mode_for(classroom), "gate": lesson.gate},
     )
     events.record(classroom, Kind.LESSON_OPENED, by, run=run.pk, lesson=lesson.pk, mode=run.mode)
     transaction.on_commit(warm_up)
-    notify_everyone(classroom)
-    _refresh_activities(classroom)
+    _show_change(classroom, run)
     return run
+
+
+@transaction.atomic
+def set_gate(run: LessonRun, gate: str, *, by: Actor) -> None:
+    """For the messages still to come. Those that are waiting go on waiting."""
+    classroom = events.lock(run.classroom)
+    if classroom.study_id:
+        raise Forbidden(_("In a study every prompt passes the gate."))
+    if gate not in Gate.values or run.mode != Mode.LOOP:
+        raise Refusal(_("That is not part of this lesson."))
+    run.gate = gate
+    if classroom.runs.filter(pk=run.pk).exclude(gate=gate).update(gate=gate):
+        events.record(classroom, Kind.GATE_CHANGED, by, run=run.pk, gate=gate)
+        notify_everyone(classroom)
 
 
 @transaction.atomic
 def close_lesson(classroom: Classroom, *, by: Actor) -> None:
     """Close the classroom's lesson, and any that was reopened for a single team."""
     events.lock(classroom)
-    for team in classroom.teams.filter(submissions__is_reopened=True):
+    for team in Team.with_solo.filter(classroom=classroom, submissions__is_reopened=True):
         close_for_team(team, by=by)
     run = classroom.runs.filter(closed_at=None).first()
     if run is None:
@@ -53,8 +73,7 @@ def close_lesson(classroom: Classroom, *, by: Actor) -> None:
     run.closed_at = timezone.now()
     run.save(update_fields=["closed_at"])
     events.record(classroom, Kind.LESSON_CLOSED, by, run=run.pk)
-    notify_everyone(classroom)
-    _refresh_activities(classroom)
+    _show_change(classroom, run)
 
 
 @transaction.atomic
@@ -62,6 +81,8 @@ def reopen_for_team(run: LessonRun, team: Team, *, by: Actor) -> None:
     """Show one team a closed lesson, instead of whatever the class is doing."""
     events.lock(team.classroom)
     require_in_protocol(team.classroom, run.lesson)
+    if not run.lesson.is_for(team):
+        raise Refusal(_("A lesson for teams is reopened for a team, and one for each learner for a learner."))
     if current_run(team) == run:
         return
     if not team.classroom.runs.filter(pk=run.pk).exclude(closed_at=None).exists():
@@ -70,8 +91,7 @@ def reopen_for_team(run: LessonRun, team: Team, *, by: Actor) -> None:
     _settle(team.prompts.all(), by)
     Submission.objects.update_or_create(run=run, team=team, defaults={"is_reopened": True})
     events.record(team.classroom, Kind.LESSON_REOPENED_FOR_TEAM, by, run=run.pk, team=team.pk)
-    notify_everyone(team.classroom)
-    _refresh_activities(team.classroom)
+    _show_change(team.classroom, run)
 
 
 @transaction.atomic
@@ -83,8 +103,7 @@ def close_for_team(team: Team, *, by: Actor) -> None:
         return
     _settle(submission.prompts.all(), by)
     _end_reopening(submission, by)
-    notify_everyone(team.classroom)
-    _refresh_activities(team.classroom)
+    _show_change(team.classroom, submission.run)
 
 
 def begin_work(team: Team, run: LessonRun) -> Submission:
@@ -102,10 +121,12 @@ def _end_reopening(submission: Submission, by: Actor) -> None:
     events.record(team.classroom, Kind.LESSON_CLOSED_FOR_TEAM, by, run=submission.run_id, team=team.pk)
 
 
-def _refresh_activities(classroom: Classroom) -> None:
-    """Under a protocol, the open lesson decides what learners' pages offer."""
-    if is_frozen(classroom.study_id):
+def _show_change(classroom: Classroom, run: LessonRun) -> None:
+    """Learners' own pages lead to a lesson for each of them. In a study, it decides what they offer."""
+    if run.lesson.is_individual or is_frozen(classroom.study_id):
         notify_all_screens(classroom)
+    else:
+        notify_everyone(classroom)
 
 
 def _settle(prompts: QuerySet[PromptVersion], by: Actor) -> None:

@@ -101,7 +101,8 @@ class LessonRuns(ClassroomRows):
     def deal(self, request: Request, pk: int) -> Response:
         """`peer-returns` then lists who reads what. Dealing again keeps every finished return."""
         run = self.get_object()
-        absent = [_in(run, team).number for team in self.validated(DealSerializer)["absent"]]
+        teams = [_in(run, team) for team in self.validated(DealSerializer)["absent"]]
+        absent = [team.number for team in teams if team.number]
         peers.deal_prompts(run, by=self.user, absent=absent)
         return self.show(run)
 

@@ -11,7 +11,7 @@ from django.utils.translation import pgettext_lazy
 from classroom.gate.models.answers import Answer
 from classroom.gate.models.prompts import PromptVersion, Reasoned, Submission
 from classroom.lessons.models.lessons import Phrase
-from classroom.people.models.classrooms import Team
+from classroom.people.models.classrooms import Learner, Team
 from classroom.safety.redactable import Screened
 
 
@@ -36,12 +36,12 @@ class Judgment(Screened):
         return f"{self.submission}: {self.option}"
 
     @property
-    def author(self) -> Team:
-        return self.submission.team
+    def author(self) -> Team | Learner:
+        return self.submission.team.writer
 
     @property
     def draft_keys(self) -> list[str]:
-        return [f"{self.author.topic}.judge-{self.answer_id}-{self.option}"]
+        return [f"{self.submission.team.topic}.judge-{self.answer_id}-{self.option}"]
 
     def wordings(self) -> QuerySet["Judgment"]:
         return self.answer.judgments.filter(option=self.option)
@@ -70,16 +70,17 @@ class Reflection(Screened):
         return str(self.submission)
 
     @property
-    def author(self) -> Team:
-        return self.submission.team
+    def author(self) -> Team | Learner:
+        return self.submission.team.writer
 
     @property
     def draft_keys(self) -> list[str]:
-        return [f"{self.author.topic}.reflection-{run.pk}" for run in self.submission.run.of_all_versions()]
+        topic = self.submission.team.topic
+        return [f"{topic}.reflection-{run.pk}" for run in self.submission.run.of_all_versions()]
 
     def wordings(self) -> QuerySet["Reflection"]:
         runs = self.submission.run.of_all_versions()
-        return Reflection.objects.filter(submission__team=self.author, submission__run__in=runs)
+        return Reflection.objects.filter(submission__team=self.submission.team, submission__run__in=runs)
 
 
 class SelfTagging(models.Model):

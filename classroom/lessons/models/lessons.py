@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
-from classroom.people.models.classrooms import Classroom, Condition, User
+from classroom.people.models.classrooms import Classroom, Condition, School, Team, User
 
 
 class Phrase(NamedTuple):
@@ -26,6 +26,9 @@ class Course(models.Model):
     # Set only on the courses that ship with the product, which everyone can use and copy.
     slug = models.SlugField(blank=True, editable=False)
     owner = models.ForeignKey(User, models.PROTECT, "courses", verbose_name=_("owner"), null=True, blank=True)
+    shared_with = models.ForeignKey(
+        School, models.SET_NULL, "shared_courses", verbose_name=_("shared with"), null=True, blank=True
+    )
 
     class Meta:
         verbose_name = _("course")
@@ -43,6 +46,24 @@ class Mode(models.TextChoices):
     RETRACE = "retrace", _("Retrace: a team tags its own earlier prompts")
     PEER = "peer", _("Peer: teams return each other's prompts")
     TRANSFER = "transfer", _("Transfer: prompts are only stored")
+
+
+class Style(models.TextChoices):
+    """How the model takes part."""
+
+    DIRECT = "direct", _("Answers directly")
+    COACH = "coach", _("Coaches with questions")
+    FEEDBACK = "feedback", _("Gives feedback on a draft, without rewriting it")
+    # As in a study: the pupils' words must carry everything, and the ask-back guard checks the answer.
+    PROMPT_ONLY = "prompt_only", _("Prompt practice: sees only the prompt, and never asks back")
+
+
+class Gate(models.TextChoices):
+    """Which messages wait for the teacher. One that screening has not cleared always does."""
+
+    EVERY = "every", _("I read every message first")
+    FIRST = "first", _("I read only the first message")
+    SCREENING = "screening", _("Screening alone, while I watch")
 
 
 class Lesson(models.Model):
@@ -86,6 +107,16 @@ class Lesson(models.Model):
     answer_count = models.PositiveSmallIntegerField(
         _("number of answers"), default=1, validators=[MinValueValidator(1), MaxValueValidator(10)]
     )
+    style = models.CharField(_("how the AI takes part"), max_length=20, choices=Style, default=Style.DIRECT)
+    role = models.TextField(_("the AI's role"), max_length=300, blank=True)
+    instructions = models.TextField(_("instructions for the AI"), max_length=3000, blank=True)
+    # [Korean, English] pairs too. Pupils see these, and not the role or the instructions.
+    rubric = models.JSONField(_("rubric"), default=list, blank=True)
+    # Stays true if its `documents` are deleted, so that the model does not then answer unchecked.
+    uses_documents = models.BooleanField(_("answers from documents"), default=False, editable=False)
+    is_conversation = models.BooleanField(_("a conversation"), default=False)
+    is_individual = models.BooleanField(_("for each learner"), default=False)
+    gate = models.CharField(_("gate"), max_length=10, choices=Gate, default=Gate.EVERY)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
 
     class Meta:
@@ -113,6 +144,20 @@ class Lesson(models.Model):
     def self_check_phrases(self) -> list[Phrase]:
         return [Phrase(*line) for line in self.self_checks]
 
+    @property
+    def rubric_phrases(self) -> list[Phrase]:
+        return [Phrase(*line) for line in self.rubric]
+
+    @property
+    def suits_a_study(self) -> bool:
+        """Whether it loses nothing where teams pass every prompt through the gate, and only that is sent."""
+        is_briefed = bool(self.role or self.instructions or self.rubric or self.uses_documents)
+        has_own_flow = self.is_conversation or self.is_individual or self.gate != Gate.EVERY
+        return self.style in {Style.DIRECT, Style.PROMPT_ONLY} and not (is_briefed or has_own_flow)
+
+    def is_for(self, team: Team) -> bool:
+        return self.is_individual == team.is_solo
+
     def tags_named(self, korean_names: list[str]) -> list[Phrase]:
         return [tag for tag in self.tag_phrases if tag.ko in korean_names]
 
@@ -131,6 +176,8 @@ class LessonRun(models.Model):
     classroom = models.ForeignKey(Classroom, models.PROTECT, "runs", verbose_name=_("classroom"))
     lesson = models.ForeignKey(Lesson, models.PROTECT, "runs", verbose_name=_("lesson"))
     mode = models.CharField(_("mode"), max_length=10, choices=Mode)
+    # The lesson's at first. She can change it while she teaches.
+    gate = models.CharField(_("gate"), max_length=10, choices=Gate, default=Gate.EVERY)
     opened_at = models.DateTimeField(_("opened"), default=timezone.now)
     closed_at = models.DateTimeField(_("closed"), null=True, blank=True)
 
@@ -150,6 +197,16 @@ class LessonRun(models.Model):
     @property
     def task(self) -> Phrase:
         return self.lesson.task_for(self.classroom)
+
+    @property
+    def is_prompt_only(self) -> bool:
+        """A study's model is sent what the protocol froze and nothing more, whatever the lesson's style."""
+        return self.lesson.style == Style.PROMPT_ONLY or self.classroom.study_id is not None
+
+    @property
+    def takes_turns(self) -> bool:
+        """Whether a message must wait for the last one's answer: it builds on it, or nobody else paces it."""
+        return self.lesson.is_conversation or self.gate != Gate.EVERY
 
     def of_all_versions(self) -> QuerySet["LessonRun"]:
         """An edited lesson has a run for each version, but to the class it is still one lesson."""

@@ -1,6 +1,6 @@
 from django.db.models import Q, QuerySet
 
-from classroom.models import Classroom, Demonstration, LessonRun, Team
+from classroom.models import Classroom, Demonstration, Learner, LessonRun, Team
 from core.database.rows import fetch, one_or_none
 
 
@@ -24,9 +24,16 @@ def open_run(classroom: Classroom) -> LessonRun | None:
 
 
 def current_run(team: Team) -> LessonRun | None:
-    """The lesson on a team's screen: one reopened for it, or else the class's."""
+    """The lesson on a team's screen: one reopened for it, or else the class's, if that is for its kind."""
     reopened = reopened_run_ids(team.classroom_id).get(team.pk)
-    return runs_of(team.classroom).get(pk=reopened) if reopened else open_run(team.classroom)
+    run = runs_of(team.classroom).get(pk=reopened) if reopened else open_run(team.classroom)
+    return run if run and run.lesson.is_for(team) else None
+
+
+def solo_run(learner: Learner) -> LessonRun | None:
+    """The lesson that she can work on by herself now."""
+    team = Team.with_solo.filter(learner=learner).select_related("classroom").first()
+    return current_run(team) if team else None
 
 
 def reopened_run_ids(classroom_id: int) -> dict[int, int]:

@@ -99,6 +99,11 @@ class TeamWork:
         return next((answer for answer in answers if answer.is_held), None)
 
     @property
+    def awaits_answer(self) -> bool:
+        answers = (prompt.answer for prompt in self.prompts if hasattr(prompt, "answer"))
+        return any(answer.status == Answer.Status.WAITING and not answer.redacted_at for answer in answers)
+
+    @property
     def flagged_judgments(self) -> list[Judgment]:
         judgments = (
             each for version in self.versions for option in version.options for each in option.judgments
@@ -136,6 +141,8 @@ class TeamWork:
     def may_submit(self) -> bool:
         if self.run.mode == Mode.JUDGE:
             return not has_used_its_question(self.prompts)
+        if self.run.takes_turns and self.awaits_answer:
+            return False
         return self.run.mode != Mode.RETRACE and not (self.latest and self.latest.status == Status.PENDING)
 
     @property

@@ -1,4 +1,5 @@
 import unicodedata
+from collections.abc import Iterable
 
 from django.db import transaction
 from django.http import HttpRequest
@@ -76,7 +77,7 @@ def sign_in_by_token(request: HttpRequest, token: str) -> Card:
 def start_preview(request: HttpRequest, team: Team, *, by: User) -> None:
     """Let the teacher's own browser see a team's screen. She stays signed in as herself."""
     sign_out(request)
-    request.session.update({CARD_SESSION_KEY: current_card(team).pk, PREVIEW_SESSION_KEY: True})
+    request.session.update({CARD_SESSION_KEY: current_card(team.writer).pk, PREVIEW_SESSION_KEY: True})
     events.record(team.classroom, Kind.PREVIEW_STARTED, by, team=team.pk)
 
 
@@ -91,9 +92,13 @@ def sign_out(request: HttpRequest) -> None:
 
 
 def _recheck_sockets(holder: Team | Learner) -> None:
-    """Make open sockets check their access again. A team's card also covers its members' practice."""
-    members = Learner.objects.filter(memberships__team=holder) if isinstance(holder, Team) else []
-    notify(holder.topic, *(member.topic for member in members))
+    """Make open sockets check their access again."""
+    also_opened: Iterable[Team | Learner]
+    if isinstance(holder, Team):
+        also_opened = Learner.objects.filter(memberships__team=holder)  # Its members' practice
+    else:
+        also_opened = Team.with_solo.filter(learner=holder)
+    notify(holder.topic, *(each.topic for each in also_opened))
 
 
 def _sign_in(request: HttpRequest, card: Card) -> Card:

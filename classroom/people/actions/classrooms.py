@@ -10,6 +10,7 @@ from classroom import events
 from classroom.events import Actor, Kind
 from classroom.gate.live import notify_everyone
 from classroom.models import Card, Classroom, Learner, Membership, School, Team, User
+from classroom.people.actions.solo import add_solo_teams
 from classroom.people.models.cards import CODE_ALPHABET
 from classroom.people.natural_order import natural_key
 from classroom.people.study_rules import is_frozen
@@ -125,6 +126,8 @@ def ensure_learners(classroom: Classroom, codes: Iterable[str], *, by: Actor = N
     ]
     if added := Learner.objects.bulk_create(missing):
         events.record(classroom, Kind.LEARNERS_ADDED, by, count=len(added))
+        if classroom.runs.filter(closed_at=None, lesson__is_individual=True).exists():
+            add_solo_teams(classroom)
     return learners | {learner.code: learner for learner in added}
 
 

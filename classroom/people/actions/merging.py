@@ -10,6 +10,7 @@ from classroom.gate.live import notify_everyone
 from classroom.models import Learner
 from classroom.people.actions.cards import reissue_card
 from classroom.people.actions.classrooms import move_learner
+from classroom.people.actions.solo import keep_one_solo_team
 from classroom.people.selectors import keys_to_learner
 from core.errors import Conflict, Refusal
 
@@ -27,6 +28,7 @@ def merge_learners(kept: Learner, duplicate: Learner, *, by: Actor) -> None:
     learners_merging.send(Learner, kept=kept, duplicate=duplicate)
     _keep_one_team(kept, duplicate, by)
     _keep_one_card(kept, duplicate, by)
+    keep_one_solo_team(kept, duplicate)
     for key in keys_to_learner():
         try:
             key.model._base_manager.filter(**{key.name: duplicate}).update(**{key.name: kept})

@@ -140,20 +140,54 @@ class Classroom(models.Model):
         return datetime.combine(self.today(), time.min, self.zone)
 
 
+class NumberedTeams(models.Manager["Team"]):
+    def get_queryset(self) -> models.QuerySet["Team"]:
+        return super().get_queryset().filter(learner=None)
+
+
 class Team(models.Model):
+    """Who writes in a lesson: a numbered group, or one learner working solo.
+
+    A solo team has no number, card or members, and `objects` and `classroom.teams` leave it out.
+    """
+
     classroom = models.ForeignKey(Classroom, models.PROTECT, "teams", verbose_name=_("classroom"))
-    number = models.PositiveSmallIntegerField(_("number"))
+    number = models.PositiveSmallIntegerField(_("number"), null=True)
+    learner = models.OneToOneField(
+        "Learner", models.PROTECT, related_name="solo_team", null=True, blank=True, editable=False
+    )
+
+    objects = NumberedTeams()
+    with_solo = models.Manager["Team"]()
 
     class Meta:
         verbose_name = _("team")
         verbose_name_plural = _("teams")
         ordering = ["classroom_id", "number"]
         constraints = [
-            models.UniqueConstraint(fields=["classroom", "number"], name="team_number_in_classroom")
+            models.UniqueConstraint(fields=["classroom", "number"], name="team_number_in_classroom"),
+            models.CheckConstraint(
+                condition=Q(number=None, learner__isnull=False) | Q(number__isnull=False, learner=None),
+                name="team_is_numbered_or_solo",
+            ),
         ]
 
     def __str__(self) -> str:
-        return gettext("Team %(number)d") % {"number": self.number}
+        return str(self.learner or gettext("Team %(number)d") % {"number": self.number})
+
+    @property
+    def is_solo(self) -> bool:
+        return self.learner_id is not None
+
+    @property
+    def writer(self) -> "Team | Learner":
+        """Whose words these are, in the log and in alerts, and whose card signs in."""
+        return self.learner or self
+
+    @property
+    def key(self) -> str:
+        """Tells it from the classroom's other teams, in a page's ids."""
+        return f"solo-{self.learner_id}" if self.is_solo else str(self.number)
 
     @property
     def topic(self) -> str:

@@ -5,6 +5,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
+from classroom.lessons.selectors.runs import solo_run
 from classroom.models import Card
 from classroom.people.access import card_of
 from classroom.people.actions import cards
@@ -40,4 +41,4 @@ def _attempt(
     except Refusal as refusal:
         context = {"error": str(refusal), "code": request.POST.get("code", "")}
         return render(request, "classroom/people/sign_in.html", context, status=refusal.status)
-    return redirect("team:home" if card.team_id else "learner:home")
+    return redirect("learner:home" if card.learner and not solo_run(card.learner) else "team:home")

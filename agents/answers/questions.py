@@ -1,0 +1,88 @@
+"""One message to the model in a lesson, from a pupil or from a teacher who is trying the lesson out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from agents.answers.briefs import brief_for
+from agents.answers.history import Exchange, exchanges_before, recalled
+from agents.calls.ledger import call_model
+from agents.calls.providers import Message
+from agents.models import ModelCall, Purpose
+from classroom.labelling import Findings, inspect_answer
+from classroom.models import Answer, Classroom, Lesson, Phrase, Style
+from knowledge.library.models import Document
+
+
+class Erased(Exception):
+    """The question was redacted before a call, and must not be sent."""
+
+
+@dataclass(frozen=True)
+class Question:
+    # The lesson need not be saved.
+    lesson: Lesson
+    text: str
+    documents: Sequence[Document] = ()
+    # In a classroom, the answer being written. Its history is then read afresh for each call.
+    answer: Answer | None = None
+    tried_before: Sequence[Exchange] = ()
+
+    @classmethod
+    def behind(cls, answer: Answer) -> "Question":
+        lesson = answer.run.lesson
+        documents = list(lesson.documents.all()) if lesson.uses_documents else []
+        return cls(lesson, answer.question, documents, answer)
+
+    @property
+    def classroom(self) -> Classroom | None:
+        return self.answer.run.classroom if self.answer else None
+
+    @property
+    def task(self) -> Phrase:
+        return self.answer.run.task if self.answer else Phrase(self.lesson.task_ko, self.lesson.task_en)
+
+    @property
+    def is_prompt_only(self) -> bool:
+        return self.answer.run.is_prompt_only if self.answer else self.lesson.style == Style.PROMPT_ONLY
+
+    def history(self) -> list[Exchange]:
+        if not self.lesson.is_conversation:
+            return []
+        prompt = self.answer.prompt if self.answer else None
+        return recalled(exchanges_before(prompt) if prompt else self.tried_before)
+
+    def send(self, **instructions: Any) -> ModelCall:
+        """The pupil's words are always the last message, alone and unchanged. Raises as `call_model` does."""
+        if self.answer and Answer.objects.filter(pk=self.answer.pk).exclude(redacted_at=None).exists():
+            raise Erased
+        instructions |= {"classroom": self.classroom, "answer": self.answer}
+        if self.is_prompt_only:
+            return call_model(Purpose.LESSON_ANSWER, self.text, **instructions)
+        earlier = [
+            each
+            for message, reply in self.history()
+            for each in (Message("user", message), Message("assistant", reply))
+        ]
+        brief = brief_for(self.lesson, self.task)
+        return call_model(Purpose.OWN_LESSON, self.text, brief=brief, earlier=earlier, **instructions)
+
+
+@dataclass
+class Draft:
+    """A reply as the pupils would see it."""
+
+    call: ModelCall
+    texts: list[str]
+    shape: Answer.Shape = Answer.Shape.WHOLE
+    # As in `Answer.sources`.
+    sources: list[dict[str, Any]] = field(default_factory=list)
+
+    @cached_property
+    def findings(self) -> Findings:
+        return inspect_answer(*self.texts)
+
+    @property
+    def severity(self) -> tuple[bool, bool]:
+        return self.findings.asked_back, self.findings.gave_advice
