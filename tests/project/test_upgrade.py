@@ -77,3 +77,18 @@ def test_a_stored_reason_that_was_kept_off_paper_stays_off_it(tmp_path):
     check = "print({(*row.flags, row.is_unscreened) for row in Judgment.objects.all()})"
     result = run_command(tmp_path, "shell", "--command", UPGRADE_AND_CHECK + check)
     assert result.stdout.endswith("{('name', 'phone', True)}\n"), result.stderr
+
+
+def test_stored_prompt_lessons_keep_their_guard_and_a_teachers_own_get_their_task_sent(tmp_path):
+    path = tmp_path / "tutorgate.sqlite3"
+    path.write_bytes(lzma.decompress(RELEASES[0].read_bytes()))
+    with closing(sqlite3.connect(path)) as released, released:
+        released.execute("CREATE TEMP TABLE copied AS SELECT * FROM classroom_lesson WHERE course_id = 2")
+        for course, wording in [(101, "title_ko"), (102, "'편지'")]:
+            released.execute("INSERT INTO classroom_course VALUES (?, '과정', '', '', 1)", [course])
+            edit = f"id = {course}, course_id = {course}, task_ko = '편지를 써요', title_ko = {wording}"
+            released.execute(f"UPDATE copied SET {edit}")
+            released.execute("INSERT INTO classroom_lesson SELECT * FROM copied")
+    check = "print([Lesson.objects.get(pk=pk).style for pk in (1, 101, 102)])"
+    result = run_command(tmp_path, "shell", "--command", UPGRADE_AND_CHECK + check)
+    assert result.stdout.endswith("['prompt_only', 'prompt_only', 'direct']\n"), result.stderr
