@@ -1,5 +1,6 @@
 """How much of a conversation goes back to the model with each new message."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -32,3 +33,8 @@ def recalled(exchanges: Sequence[Exchange]) -> list[Exchange]:
     while len(kept) > 1 and sum(len(message) + len(reply) for message, reply in kept) > MAX_CHARACTERS:
         del kept[0]
     return kept
+
+
+def without_markers(exchanges: Sequence[Exchange]) -> list[Exchange]:
+    """A reply's "[1]" stood for a source of its own, which a later turn does not have."""
+    return [each._replace(reply=re.sub(r" \[\d+\]", "", each.reply)) for each in exchanges]

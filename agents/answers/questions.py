@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from agents.answers.briefs import brief_for
-from agents.answers.history import Exchange, exchanges_before, recalled
+from agents.answers.history import Exchange, exchanges_before, recalled, without_markers
 from agents.calls.ledger import call_model
 from agents.calls.providers import Message
 from agents.models import ModelCall, Purpose
@@ -47,13 +47,18 @@ class Question:
     def is_prompt_only(self) -> bool:
         return self.answer.run.is_prompt_only if self.answer else self.lesson.style == Style.PROMPT_ONLY
 
+    @property
+    def uses_documents(self) -> bool:
+        return bool(self.documents or self.lesson.uses_documents) and not self.is_prompt_only
+
     def history(self) -> list[Exchange]:
         if not self.lesson.is_conversation:
             return []
         prompt = self.answer.prompt if self.answer else None
-        return recalled(exchanges_before(prompt) if prompt else self.tried_before)
+        exchanges = recalled(exchanges_before(prompt) if prompt else self.tried_before)
+        return without_markers(exchanges) if self.uses_documents else exchanges
 
-    def send(self, **instructions: Any) -> ModelCall:
+    def send(self, passages: str = "", **instructions: Any) -> ModelCall:
         """The pupil's words are always the last message, alone and unchanged. Raises as `call_model` does."""
         if self.answer and Answer.objects.filter(pk=self.answer.pk).exclude(redacted_at=None).exists():
             raise Erased
@@ -65,7 +70,7 @@ class Question:
             for message, reply in self.history()
             for each in (Message("user", message), Message("assistant", reply))
         ]
-        brief = brief_for(self.lesson, self.task)
+        brief = "\n\n".join(filter(None, [brief_for(self.lesson, self.task), passages]))
         return call_model(Purpose.OWN_LESSON, self.text, brief=brief, earlier=earlier, **instructions)
 
 
@@ -73,7 +78,8 @@ class Question:
 class Draft:
     """A reply as the pupils would see it."""
 
-    call: ModelCall
+    # None for quotes from documents, where no model was asked.
+    call: ModelCall | None
     texts: list[str]
     shape: Answer.Shape = Answer.Shape.WHOLE
     # As in `Answer.sources`.

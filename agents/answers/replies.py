@@ -1,8 +1,9 @@
-"""From a question to what is shown for it: asked, checked by the guard where that applies, and screened."""
+"""From a question to what is shown for it: asked, checked where a check applies, and screened."""
 
 from dataclasses import dataclass
 
 from agents.answers import guard, options
+from agents.answers.grounded.reply import reply_from_documents
 from agents.answers.questions import Draft, Erased, Question
 from agents.calls.ledger import CallFailed
 from agents.calls.moderation import screen_model_words
@@ -22,14 +23,16 @@ class LessonReply:
 
 def reply_to(question: Question) -> LessonReply:
     """In the active language, outside any transaction. Raises as `Question.send` does."""
+    if question.uses_documents:
+        return LessonReply(*reply_from_documents(question))
     first = _ask(question)
-    if first.call.provider == Provider.NULL:
+    call = first.call
+    assert call is not None
+    if call.provider == Provider.NULL:
         return LessonReply(first, Screening(), is_placeholder=True)
-    verdict = (
-        guard.check(first, lambda: _ask_again(question, first.call)) if question.is_prompt_only else None
-    )
+    verdict = guard.check(first, lambda: _ask_again(question, call)) if question.is_prompt_only else None
     shown = verdict.shown if verdict else first
-    return LessonReply(shown, screen_model_words("\n".join(shown.texts), first.call.provider), verdict)
+    return LessonReply(shown, screen_model_words("\n".join(shown.texts), call.provider), verdict)
 
 
 def _ask(question: Question) -> Draft:

@@ -23,12 +23,14 @@ def compose(question: str, focus: Focus, memory: Memory) -> Answer:
     if not claims:
         return decline(focus, memory)
     subject = focus.subject or subject_of(focus.findings.candidates[0])
-    if contents or focus.findings.is_sure:
-        opening = _("From %(title)s:")
-    else:
-        opening = _("This is the nearest in %(title)s. See whether it answers you.")
-    claims.insert(0, Claim(opening % {"title": subject.title}))
+    claims.insert(0, introduction(subject.title, is_sure=bool(contents) or focus.findings.is_sure))
     return Answer(claims, answerable=True, memory=memory.moved_to(subject))
+
+
+def introduction(title: str, *, is_sure: bool) -> Claim:
+    if is_sure:
+        return Claim(_("From %(title)s:") % {"title": title})
+    return Claim(_("This is the nearest in %(title)s. See whether it answers you.") % {"title": title})
 
 
 def decline(focus: Focus, memory: Memory) -> Answer:

@@ -50,17 +50,17 @@ class Evidence:
                 each for each in map(subject_of, findings.candidates) if each not in self.subjects
             ]
             shown["candidates"] = [
-                {"title": each.title, "summary": _harmless(each.summary)[:LONGEST_SUMMARY]}
+                {"title": each.title, "summary": harmless(each.summary)[:LONGEST_SUMMARY]}
                 for each in findings.candidates
             ]
-        return shown | {"passages": [self._passage(hit) for hit in findings.hits[:PASSAGES_A_SEARCH]]}
+        return shown | {"passages": [self.add_passage(hit) for hit in findings.hits[:PASSAGES_A_SEARCH]]}
 
     def add(self, done: Calculation) -> dict[str, Any]:
         key = f"C{len(self.calculations) + 1}"
         self.calculations[key] = done
         return {"calculation": key, "understood": done.understood, "result": done.result}
 
-    def _passage(self, hit: Hit) -> dict[str, Any]:
+    def add_passage(self, hit: Hit) -> dict[str, Any]:
         for key, known in self.passages.items():
             if known.chunk_id == hit.chunk_id:
                 return {"passage": key, "note": "shown above"}
@@ -70,11 +70,11 @@ class Evidence:
         about = subject.title if subject else hit.file
         return {
             "passage": key,
-            "about": about,
-            "heading": _harmless(hit.heading),
-            "text": _harmless(hit.text),
+            "about": harmless(about),
+            "heading": harmless(hit.heading),
+            "text": harmless(hit.text),
         }
 
 
-def _harmless(text: str) -> str:
+def harmless(text: str) -> str:
     return without_links(without_orders(text))

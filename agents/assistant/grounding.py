@@ -100,6 +100,16 @@ def check_plain(text: str) -> None:
         raise Rejected(Fallback.UNSUPPORTED, "Write plain sentences, without links, markup or orders.")
 
 
+def span_of(quote: str, text: str) -> slice | None:
+    """Where the quote stands in the text, spaces and letter case aside."""
+    wanted = _squeezed(quote)
+    characters = [place for place, char in enumerate(text) for _kept in _squeezed(char)]
+    start = "".join(map(_squeezed, text)).find(wanted)
+    if start < 0 or len(wanted) < SHORTEST_QUOTE:
+        return None
+    return slice(characters[start], characters[start + len(wanted) - 1] + 1)
+
+
 def _find(quote: Quote, evidence: Evidence) -> Cited:
     hit = evidence.passages.get(quote.passage)
     places = _places_holding(quote.quote, hit) if hit else []
@@ -112,13 +122,9 @@ def _find(quote: Quote, evidence: Evidence) -> Cited:
 
 
 def _places_holding(quote: str, hit: Hit) -> list[int]:
-    wanted = _squeezed(quote)
-    characters = [place for place, char in enumerate(hit.text) for _kept in _squeezed(char)]
-    start = "".join(map(_squeezed, hit.text)).find(wanted)
-    if start < 0 or len(wanted) < SHORTEST_QUOTE:
+    if not (span := span_of(quote, hit.text)):
         return []
-    first, last = characters[start], characters[start + len(wanted) - 1]
-    return [at for at, each in enumerate(hit.neighbours) if each.start <= last and first < each.end]
+    return [at for at, each in enumerate(hit.neighbours) if each.start < span.stop and span.start < each.end]
 
 
 def _check_names(text: str, premises: list[Premise], evidence: Evidence) -> None:

@@ -55,6 +55,12 @@ def check_support(reader: Reader, premises: Sequence[Premise], text: str) -> Non
         raise Rejected(Turn.Fallback.UNSUPPORTED, f"Its source does not bear out “{text}”.")
 
 
+def is_contradicted(reader: Reader, premises: Sequence[Premise], text: str) -> bool:
+    """For what need not follow from its source, such as a question. Raises `Unavailable`."""
+    [verdict] = reader.support([spelt_alike(_joined(premises), text)])
+    return verdict.contradiction > WAVERING
+
+
 def _follows(reader: Reader, premises: Sequence[Premise], sentence: str) -> bool:
     """Whether the premises entail it. An unrelated "not" can mislead the model, so each is tried alone."""
     [whole] = reader.support([spelt_alike(_joined(premises), sentence)])

@@ -6,7 +6,7 @@ Pass one `reader` to all the searches for a question, so that it keeps its place
 
 import threading
 from collections import OrderedDict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -17,12 +17,27 @@ from core.language import Reader, Unavailable
 from knowledge.library.models import Chunk, Library, Status
 from knowledge.library.savings.questions import section_asked
 from knowledge.library.savings.selectors import savings_documents
-from knowledge.library.search.engine import HITS, Engine
+from knowledge.library.search.engine import HITS, QUESTION_LENGTH, Engine
+from knowledge.library.search.hits import hit_for, hit_quoting
+from knowledge.library.search.judging import Judged
+from knowledge.library.search.orders import gives_orders
 from knowledge.library.search.records import Candidate, Findings, Hit, SoFar, Source
 from knowledge.library.selectors import passages_by_document, version_of
 from knowledge.library.vectors.selectors import matrix_of, model_name, unit, vector_count
 
-__all__ = ["Candidate", "Findings", "Hit", "SoFar", "look_up", "named_in", "rank", "search", "survey"]
+__all__ = [
+    "Candidate",
+    "Findings",
+    "Hit",
+    "SoFar",
+    "look_up",
+    "named_in",
+    "nearest",
+    "passages_of",
+    "rank",
+    "search",
+    "survey",
+]
 
 LIBRARIES_KEPT = 8
 
@@ -86,6 +101,33 @@ def rank(
     index = _index_of(library)
     similarities = index.similarities(index.embed(question, within, reader) if vector is None else vector)
     return index.engine.rank(question, within, similarities, reader)
+
+
+def passages_of(library: Library, within: Collection[int]) -> list[Hit]:
+    """Every passage of these documents, in order."""
+    entries = _index_of(library).engine.shelf.entries
+    return [hit_quoting([each], score=1) for each in entries if each.at == 0 and each.source.id in within]
+
+
+def nearest(
+    library: Library, texts: Sequence[str], within: Collection[int], reader: Reader
+) -> list[Iterator[Hit]]:
+    """For each text, which need be no question, the excerpts most like it. Quick, as none is reranked."""
+    index, texts = _index_of(library), [text[:QUESTION_LENGTH] for text in texts]
+    shelf, scope = index.engine.shelf, index.engine.topics.entries_of(within)
+    try:
+        similarities = [index.similarities(vector) for vector in reader.embed(texts)]
+    except Unavailable:
+        similarities = [None] * len(texts)
+
+    def best_first(matches: np.ndarray) -> Iterator[Hit]:
+        for place in np.argsort(-matches, kind="stable")[: np.count_nonzero(matches)].tolist():
+            if not gives_orders(shelf.entries[place].paragraph):
+                yield hit_for(shelf, Judged(place, 0, matches[place]))
+
+    return [
+        best_first(shelf.match(text, scope, each)) for text, each in zip(texts, similarities, strict=True)
+    ]
 
 
 @dataclass

@@ -45,6 +45,15 @@ def library(api, classroom):
     return made
 
 
+def test_a_document_counts_its_lessons_which_outlive_an_old_version(api, library, own_lesson):
+    first = Document.objects.get(name=OWL)
+    own_lesson(documents=[first])
+    newer = outcome(api, upload(api, f"documents/{first.pk}/replace", OWL, "부엉이 적금은 끝났습니다."))
+    assert api.delete(f"{API}/documents/{first.pk}/").status_code == 204
+    counts = {each["id"]: each["lesson_count"] for each in api.get(f"{API}/documents/").json()["results"]}
+    assert (counts.pop(newer["id"]), list(counts.values())) == (1, [0])
+
+
 def test_a_document_is_uploaded_searched_corrected_replaced_and_deleted(api, library):
     first, again = (
         upload(api, "documents", "소풍.txt", "소풍은 목요일입니다.", library=library) for _ in "12"

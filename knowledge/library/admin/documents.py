@@ -18,13 +18,13 @@ from knowledge.library.access import documents_of, libraries_of
 from knowledge.library.actions import (
     LONGEST_SUMMARY,
     decide,
-    delete_documents,
     reindex,
     replace_document,
     set_summary,
 )
 from knowledge.library.admin.base import UPLOAD_CONTEXT, OwnedAdmin, contents_of, posted_files
 from knowledge.library.explanations import explain
+from knowledge.library.lessons import delete_from_lessons_too
 from knowledge.library.models import UNUSABLE, Document, Status, SummarySource
 from knowledge.library.versions import deletion_of
 
@@ -86,7 +86,7 @@ class DocumentAdmin(OwnedAdmin):
 
     def delete_queryset(self, request: HttpRequest, queryset: Any) -> None:
         with_duplicates = {"delete": True, "keep": False}.get(request.POST.get("duplicates", ""))
-        delete_documents(list(queryset), with_duplicates=with_duplicates)
+        delete_from_lessons_too(list(queryset), with_duplicates=with_duplicates)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Pass our deletion summary as `deleted_objects`, the value that both confirmation pages receive."""

@@ -22,6 +22,7 @@ from core.jobs import collect_open
 from knowledge.library import actions
 from knowledge.library.access import documents_of, libraries_of, require_may_change
 from knowledge.library.explanations import explain
+from knowledge.library.lessons import delete_from_lessons_too, lessons_by_document
 from knowledge.library.models import Chunk, Document, SameName, Status, SummarySource
 from knowledge.library.reading.base import MAX_BYTES
 from knowledge.library.versions import Names
@@ -35,13 +36,16 @@ class DocumentSerializer(serializers.ModelSerializer[Document]):
     may_replace = serializers.SerializerMethodField(
         help_text="Documents of the same name that it may be a new version of. Answer at `decide/`."
     )
+    lesson_count = serializers.SerializerMethodField(
+        help_text="How many lessons answer from it. One that is left with no document stops answering."
+    )
     pages_without_text = serializers.ListField(child=serializers.IntegerField(), read_only=True)
 
     class Meta:
         model = Document
         fields = [
             *("id", "library", "name", "sha256", "status", "queued", "explanation", "duplicate_of"),
-            *("replaces", "may_replace", "page_count", "pages_without_text"),
+            *("replaces", "may_replace", "lesson_count", "page_count", "pages_without_text"),
             *("summary", "summary_source", "created_at"),
         ]
         read_only_fields = fields
@@ -54,6 +58,12 @@ class DocumentSerializer(serializers.ModelSerializer[Document]):
         if document.library_id not in names:
             names[document.library_id] = Names(document.library)
         return [each.pk for each in names[document.library_id].rivals_of(document)]
+
+    def get_lesson_count(self, document: Document) -> int:
+        uses = self.context.setdefault("lessons", {})
+        if document.library_id not in uses:
+            uses[document.library_id] = lessons_by_document(document.library_id)
+        return len({(each.course_id, each.number) for each in uses[document.library_id][document.pk]})
 
 
 class DocumentFileSerializer(serializers.Serializer):
@@ -151,7 +161,7 @@ class Documents(ListModelMixin, RetrieveModelMixin, Resource):
         document, query = self._changeable(), DocumentDeletionSerializer(data=request.query_params)
         query.is_valid(raise_exception=True)
         choice = query.validated_data.get("duplicates")
-        actions.delete_document(document, with_duplicates=choice == "delete" if choice else None)
+        delete_from_lessons_too([document], with_duplicates=choice == "delete" if choice else None)
         return Response(status=HTTPStatus.NO_CONTENT)
 
     @extend_schema(
