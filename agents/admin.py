@@ -1,6 +1,7 @@
 """Each feature keeps its own admin pages; Django finds them here."""
 
 import agents.assistant.admin
+import agents.authoring.admin
 import agents.calls.admin.caps
 import agents.calls.admin.ledger
 import agents.calls.admin.profiles

@@ -2,5 +2,6 @@
 
 import agents.answers.jobs
 import agents.assistant.jobs
+import agents.authoring.jobs
 import agents.feedback.jobs
 import agents.observability.jobs  # noqa: F401

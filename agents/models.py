@@ -2,6 +2,7 @@
 
 from agents.answers.models import AnswerGuard
 from agents.assistant.models import Citation, DocumentState, Thread, TrialQuestion, Turn
+from agents.authoring.models import LessonDraft, LessonTrial
 from agents.calls.models.caps import DailyCap
 from agents.calls.models.ledger import ModelCall, Outcome, PromptChoice, PromptPin, Purpose, SystemPrompt
 from agents.calls.models.profiles import ModelPin, ModelProfile, Provider
@@ -27,6 +28,8 @@ __all__ = [
     "Feedback",
     "FeedbackPolicy",
     "LangfuseContact",
+    "LessonDraft",
+    "LessonTrial",
     "ModelCall",
     "ModelPin",
     "ModelProfile",

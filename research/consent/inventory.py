@@ -31,6 +31,11 @@ HOLDINGS = [
     ),
     Holding(_("Teachers' own questions to a library, with their answers"), _NO_WORDS, "agents.TrialQuestion"),
     Holding(
+        _("Teachers' own tries of a lesson, and drafts of lessons that they asked the model for"),
+        _("Deleted after a day in any case."),
+        "agents.LessonTrial agents.LessonDraft",
+    ),
+    Holding(
         _("Each learner's typed practice answers and written test answers"),
         _ERASED,
         "tracing.Exercise research.TestAnswer",

@@ -9,10 +9,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom.lessons.selectors.lessons import current_lessons
-from classroom.models import Course, Gate, Lesson, Mode, Style, User
+from classroom.models import Course, Gate, Lesson, Mode, Phrase, Style, User
 from classroom.people.access import courses_of
 from core.errors import Conflict, Forbidden, Refusal
 
+FIRST_COURSE = Phrase("내 차시", "My lessons")
 MAX_PHRASES = 12
 MAX_PHRASE_LENGTH = {"tags": 30, "verdicts": 60, "self_checks": 200, "rubric": 200}
 _IDENTITY = {"id", "course", "number", "version", "created_at"}
@@ -61,7 +62,10 @@ def save_lesson(lesson: Lesson, *, by: User, document_ids: Collection[int] | Non
     """Store a new or an edited lesson. If its version is run or frozen, `lesson` becomes the next version.
 
     It keeps its documents unless `document_ids` is given. The caller checks that she may use those.
+    A lesson that has no course begins a new one of hers.
     """
+    if lesson.course_id is None:
+        lesson.course = Course.objects.create(owner=by, title_ko=FIRST_COURSE.ko, title_en=FIRST_COURSE.en)
     _require_editor(Course.objects.select_for_update().get(pk=lesson.course_id), by)
     stored_ids = set(lesson.documents.values_list("pk", flat=True)) if lesson.pk else set()
     if document_ids is None:
@@ -82,7 +86,7 @@ def _store(lesson: Lesson, *, has_other_documents: bool) -> Saved:
     stored = Lesson.objects.select_for_update().get(pk=lesson.pk)
     if _content(stored) == _content(lesson) and not has_other_documents:
         return Saved.UNCHANGED
-    if not (stored.runs.exists() or stored.slots.exists()):
+    if not is_fixed(stored):
         lesson.save(update_fields=list(_content(lesson)))
         return Saved.IN_PLACE
     lesson.pk, lesson.version, lesson.created_at = None, stored.version + 1, timezone.now()
@@ -90,9 +94,35 @@ def _store(lesson: Lesson, *, has_other_documents: bool) -> Saved:
     return Saved.AS_NEW_VERSION
 
 
+def is_fixed(lesson: Lesson) -> bool:
+    """Whether a classroom has run this version, or a study has frozen it."""
+    return lesson.runs.exists() or lesson.slots.exists()
+
+
+@transaction.atomic
+def delete_lesson(lesson: Lesson, *, by: User) -> None:
+    """Delete one version. If there is an earlier one, that becomes the current one again."""
+    _require_editor(Course.objects.select_for_update().get(pk=lesson.course_id), by)
+    if obstacle := obstacle_to_deleting(lesson):
+        raise Conflict(obstacle)
+    lesson.delete()
+
+
+def obstacle_to_deleting(lesson: Lesson) -> str | None:
+    if is_fixed(lesson):
+        return _("A lesson that has been used in class, or frozen by a study, cannot be deleted.")
+    others = lesson.course.lessons.exclude(pk=lesson.pk)
+    if others.filter(number=lesson.number).exists():
+        return None
+    for later in others.filter(looks_back_at=lesson.number):
+        if Mode.RETRACE in {later.treatment_mode, later.control_mode} and not is_superseded(later):
+            return _("“%(lesson)s” looks back at this lesson. Change that one first.") % {"lesson": later}
+    return None
+
+
 def problems_of(lesson: Lesson) -> Iterator[tuple[str | None, str]]:
     """What keeps the lesson from being saved, each with the field to correct if there is one."""
-    siblings = lesson.course.lessons
+    siblings = Lesson.objects.filter(course=lesson.course_id)
     if lesson.pk is None and siblings.filter(number=lesson.number).exists():
         yield "number", _("This course already has a lesson with that number.")
     if lesson.pk and is_superseded(lesson):

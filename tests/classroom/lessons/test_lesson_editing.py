@@ -41,8 +41,9 @@ def page_of(lesson):
 
 def shown_at(browser, url):
     """The form's values, as a browser would send them back."""
-    form = browser.get(url).context["adminform"].form
-    return {field.name: str(field.value() or "").replace("\n", "\r\n") for field in form}
+    values = {field.name: field.value() for field in browser.get(url).context["form"]}
+    typed = {name: value.replace("\n", "\r\n") for name, value in values.items() if isinstance(value, str)}
+    return {name: "" if value is None else value for name, value in values.items()} | typed
 
 
 def save(browser, url, **changes):
@@ -63,7 +64,10 @@ def test_one_post_copies_a_course_and_lands_on_the_same_lesson(shipped, browser,
 
 def test_shipped_lessons_are_read_only_even_for_an_administrator(shipped, administrator, client_for):
     browser, lesson = client_for(administrator), shipped.lessons.get(number=2)
-    assert "목적 | Purpose<br>" in browser.get(page_of(lesson)).text
+    page = browser.get(page_of(lesson)).text
+    assert "목적 | Purpose" in page
+    assert 'id="lesson-fields" disabled' in page
+    assert 'id="save"' not in page
     assert browser.post(page_of(lesson)).status_code == 403
     assert browser.post(f"{COURSES}{shipped.pk}/change/").status_code == 403
     with pytest.raises(Forbidden):
@@ -88,7 +92,7 @@ def test_an_unused_version_is_edited_in_place_from_lines_as_people_type_them(own
 def test_a_used_version_is_kept_and_the_edit_becomes_the_next(own, browser, classroom, teacher):
     run, stale = open_lesson(classroom, own, by=teacher), shown_at(browser, page_of(own))
     before = Lesson.objects.values().get(pk=own.pk)
-    response = save(browser, page_of(own), title_en="Our survey", _continue="1")
+    response = save(browser, page_of(own), title_en="Our survey")
     new = own.course.lessons.get(number=3, version=2)
     assert "Saved as version 2" in response.text
     assert response.redirect_chain[-1][0] == page_of(new)
@@ -262,7 +266,7 @@ class TestEditingAnOpenLesson:
 )
 def test_a_lesson_that_could_not_be_taught_is_refused_at_its_field(own, browser, changes, field, cause):
     before = list(Lesson.objects.values())
-    assert cause in save(browser, page_of(own), **changes).context["adminform"].form.errors[field][0]
+    assert cause in save(browser, page_of(own), **changes).context["form"].errors[field][0]
     assert list(Lesson.objects.values()) == before
 
 
