@@ -32,7 +32,8 @@ REQUESTS_A_MINUTE = 12
 REQUESTS_A_DAY = 300
 KEPT_FOR = timedelta(days=1)
 
-State, Stop = EditorRequest.State, LessonTrial.Stop
+State = EditorRequest.State
+Stop = LessonTrial.Stop
 
 
 class Flagged(Refusal):

@@ -139,7 +139,6 @@ class LessonAdmin(OpenToTeachers, ModelAdmin):
             **self.admin_site.each_context(request),
             **views.preview_of(form.instance),
             "title": str(stored or _("New lesson")),
-            "opts": self.opts,
             "original": stored,
             "form": form,
             "has_change_permission": self.has_change_permission(request, stored),
@@ -149,6 +148,7 @@ class LessonAdmin(OpenToTeachers, ModelAdmin):
         }
         if stored:
             context |= {
+                "opts": self.opts,
                 "versions": list(stored.course.lessons.filter(number=stored.number)),
                 "is_superseded": is_superseded(stored),
                 "may_delete": self.has_delete_permission(request, stored),

@@ -17,7 +17,7 @@ from agents.authoring.fields import Cards, EitherField, PhrasesField, WordingFie
 from agents.authoring.models import settings_of
 from agents.authoring.selectors import next_number_in, usual_course_of
 from classroom.lessons.actions.lessons import is_superseded, problems_of
-from classroom.models import Gate, Lesson, Mode, Style, User
+from classroom.models import Course, Gate, Lesson, Mode, Style, User
 from knowledge.library.access import libraries_of
 from knowledge.library.models import Document, Status
 
@@ -47,7 +47,9 @@ _GATES = {
 class LessonForm(forms.ModelForm[Lesson]):
     """A field that is not posted keeps the lesson's value. Even if invalid, `instance` can be previewed."""
 
-    course = forms.ModelChoiceField(None, label=_("Course"), required=False, empty_label=None)
+    course = forms.ModelChoiceField(
+        Course.objects.none(), label=_("Course"), required=False, empty_label=None
+    )
     number = forms.IntegerField(
         label=_("Lesson number"),
         min_value=1,
@@ -57,7 +59,7 @@ class LessonForm(forms.ModelForm[Lesson]):
     )
     is_individual = EitherField(
         _("Who writes"),
-        no=(_("Teams"), _("Each team writes together, with its team card.")),
+        no=(_("Each team together"), _("A team signs in with its card, and writes as one.")),
         yes=(_("Each learner"), _("Everyone writes alone, with a card of their own.")),
     )
     is_conversation = EitherField(
@@ -76,7 +78,7 @@ class LessonForm(forms.ModelForm[Lesson]):
     )
     library = forms.ChoiceField(label=_("Library"), required=False)
     documents = forms.ModelMultipleChoiceField(
-        None,
+        Document.objects.none(),
         label=_("Documents"),
         required=False,
         error_messages={"invalid_choice": _("A ticked document is no longer in this library. Tick again.")},
@@ -230,8 +232,8 @@ class LessonForm(forms.ModelForm[Lesson]):
         lesson.control_mode = given.get("control_mode") or lesson.treatment_mode
         lesson.uses_documents = bool(given.get("library"))
         if not self.stored:
-            course = given.get("course") or self.usual_course
-            lesson.course_id = course.pk if course else None
+            if course := given.get("course") or self.usual_course:
+                lesson.course = course
             lesson.number = given.get("number") or next_number_in(course)
         for field, problem in list(problems_of(lesson)):
             if field not in self.errors:

@@ -53,6 +53,7 @@ export function askOnSubmit(name, { path, onTaken, onReply }) {
     }
     pass.hidden = !reply.mayPass;
     send.disabled = false;
+    if (!isTaken) send.scrollIntoView({ block: "nearest" });
   }
 
   pass.addEventListener("click", () => ask(true));
