@@ -3,7 +3,7 @@
 from rest_framework.routers import SimpleRouter
 
 from classroom.gate.api import answers, prompts, screens
-from classroom.lessons.api import activities, lessons, runs
+from classroom.lessons.api import activities, runs
 from classroom.people.api import classrooms, schools, teams
 from classroom.safety.api import Alerts
 
@@ -12,8 +12,6 @@ router.register("schools", schools.Schools, "school")
 router.register("classrooms", classrooms.Classrooms, "classroom")
 router.register("teams", teams.Teams, "team")
 router.register("learners", teams.Learners, "learner")
-router.register("courses", lessons.Courses, "course")
-router.register("lessons", lessons.Lessons, "lesson")
 router.register("lesson-runs", runs.LessonRuns, "lesson-run")
 router.register("submissions", runs.Submissions, "submission")
 router.register("team-screens", screens.TeamScreens, "team-screen")

@@ -19,7 +19,14 @@ from tests.model_server import ModelServer
 from tests.stand_in.screening_stand_in import StandIn
 from tutorproject.server.environment import stored_secret_key
 
-pytest_plugins = ["tests.database", "tests.homes", "tests.lessons", "tests.selection", "tests.services"]
+pytest_plugins = [
+    "tests.courses",
+    "tests.database",
+    "tests.homes",
+    "tests.lessons",
+    "tests.selection",
+    "tests.services",
+]
 
 
 @pytest.fixture(autouse=True)

@@ -3,6 +3,7 @@
 from django.urls import path, re_path
 
 import agents.assistant.api
+import agents.courses.api
 import agents.feedback.api
 import classroom.api
 import classroom.integrations.api
@@ -21,6 +22,7 @@ urlpatterns = [
     path("schema/", Schema.as_view(), name="schema"),
     *classroom.integrations.api.router.urls,
     *classroom.api.router.urls,
+    *agents.courses.api.router.urls,
     *classroom.people.rosters.api.router.urls,
     *knowledge.library.api.router.urls,
     *agents.assistant.api.router.urls,

@@ -19,9 +19,10 @@ import classroom.gate.triggers
 import knowledge.graph_copy.triggers
 from agents.assistant.actions.documents import queue_provider_work
 from agents.calls.actions import redaction
+from agents.courses.actions import supply_for_run
 from agents.models import Feedback, PipelineTrace, Turn
 from classroom.lessons.actions.courses import install_shipped_courses
-from classroom.models import Answer, Demonstration, PromptVersion, User
+from classroom.models import Answer, Demonstration, LessonRun, PromptVersion, User
 from classroom.people import account_changes
 from classroom.people.actions.merging import learners_merging
 from classroom.safety.actions.copies import redacted
@@ -66,6 +67,9 @@ def connect() -> None:
     when(item_concept_changed, corrections.move_answers)
     when(item_retired, corrections.take_off_screens)
     when(document_ready, queue_provider_work)
+
+    # A lesson is opened.
+    when(post_save, supply_for_run, sender=LessonRun)
 
     # Django changes an account, or the teachers of a classroom, or the researchers or coders of a study.
     when(user_logged_out, account_changes.close_signed_out_sockets)

@@ -42,7 +42,12 @@ def within_classrooms(rows: QuerySet[Row], path: str, user: User) -> QuerySet[Ro
 
 
 def courses_of(user: User) -> QuerySet[Course]:
-    return Course.objects.all() if user.is_superuser else Course.objects.filter(Q(owner=None) | Q(owner=user))
+    """Those she may teach, read and copy: her own, the shipped ones, her co-teachers' and her school's."""
+    if user.is_superuser:
+        return Course.objects.all()
+    co_teachers = User.objects.filter(classrooms__teachers=user)
+    at_her_school = Q(shared_with=user.school_id) if user.school_id else Q()
+    return Course.objects.filter(Q(owner=None) | Q(owner=user) | Q(owner__in=co_teachers) | at_her_school)
 
 
 def classroom_of(user: User, pk: int) -> Classroom | None:

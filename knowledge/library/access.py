@@ -7,12 +7,13 @@ from classroom.models import Classroom, User
 from classroom.people.access import classrooms_of
 from core.errors import Forbidden
 from knowledge.library.models import Document, Library
+from knowledge.library.selectors import listed_libraries
 
 
 def libraries_of(user: User) -> QuerySet[Library]:
     """Her own, and those open to a classroom that she teaches."""
     if user.is_superuser:
-        return Library.objects.all()
+        return listed_libraries()
     shared = Library.objects.filter(classrooms__in=classrooms_of(user))
     return Library.objects.filter(Q(owner=user) | Q(pk__in=shared))
 

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
+from itertools import count
 from pathlib import PurePosixPath
 
 from django.core.files.base import ContentFile
@@ -18,11 +19,12 @@ from classroom.people.access import classrooms_of
 from core.errors import Conflict, Refusal
 from core.jobs import Lane, enqueue
 from core.text.typed import accept_text
-from knowledge.library.chunking import Passage
+from knowledge.library.chunking import Passage, split
 from knowledge.library.models import Chunk, Document, Library, SameName, Status, SummarySource
-from knowledge.library.reading import Problem, Reading, refusal_unread
+from knowledge.library.reading import Problem, Reading, read, refusal_unread
 from knowledge.library.reading.base import tidy
 from knowledge.library.savings.actions.papers import read_paper
+from knowledge.library.search.summaries import extract_summary
 from knowledge.library.selectors import find_library
 from knowledge.library.vectors.actions import queue_local_vectors
 from knowledge.library.versions import Names, deletion_of, earlier_versions_of, fold_name, lineage_of
@@ -41,7 +43,19 @@ document_ready = Signal()
 def library_named(name: str) -> Library:
     """Find the library, or create it with no owner for an administrator to assign to a teacher."""
     name = _accept_name(name)
-    return find_library(name) or Library.objects.create(name=name)
+    if library := find_library(name):
+        return library
+    if Library.objects.filter(name=name).exists():
+        raise Conflict(f"The name “{name}” belongs to a course that ships with TutorGate. Choose another.")
+    return Library.objects.create(name=name)
+
+
+def add_library(name: str, owner: User | None) -> Library:
+    """A new library, open to no classroom. It is numbered if the owner has one of that name."""
+    taken = set(Library.objects.filter(owner=owner).values_list("name", flat=True))
+    stem = tidy(name)[:190]
+    names = (stem if number == 1 else f"{stem} ({number})" for number in count(1))
+    return Library.objects.create(name=next(each for each in names if each not in taken), owner=owner)
 
 
 @transaction.atomic
@@ -92,6 +106,17 @@ def add_document(
         document = Document(library=library, added_by=user, same_name=same_name)
     document.origin = origin
     return _store(document, name, data)
+
+
+@transaction.atomic
+def add_shipped_document(library: Library, name: str, data: bytes) -> Document:
+    """Read a short text of our own here and now, so that no class waits behind other jobs for it."""
+    document = Document(library=library, name=name, sha256=_digest(data))
+    document.file.save(name, ContentFile(data))
+    reading = read(name, data)
+    passages = split(reading.blocks)
+    record_reading(document, reading, passages, extract_summary(name, [each.text for each in passages]))
+    return document
 
 
 @transaction.atomic

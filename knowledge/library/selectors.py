@@ -9,10 +9,16 @@ from knowledge.library.reading.base import tidy
 from knowledge.library.search.records import Passage, Source
 
 
+def listed_libraries() -> QuerySet[Library]:
+    """All but those that hold a shipped course's documents, which nobody manages."""
+    shipped = Document.objects.filter(lessons__course__slug__gt="")
+    return Library.objects.exclude(pk__in=shipped.values("library"))
+
+
 def find_library(name: str) -> Library | None:
     """The library that a command names, as `NAME` or, where two teachers share one, `OWNER/NAME`."""
     name = tidy(name).strip()
-    libraries = Library.objects.alias(full_name=Concat("owner__username", Value("/"), "name"))
+    libraries = listed_libraries().alias(full_name=Concat("owner__username", Value("/"), "name"))
     found = list(libraries.filter(Q(name=name) | Q(full_name=name)).select_related("owner"))
     if len(found) > 1:
         choices = ", ".join(f"{library.owner or ''}/{library.name}" for library in found)

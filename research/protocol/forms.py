@@ -57,15 +57,17 @@ class LessonsForm(forms.Form):
         label=_("Lessons"),
         coerce=int,
         widget=forms.CheckboxSelectMultiple,
+        help_text=_("Lessons with instructions for the AI, a conversation or their own gate are not listed."),
         error_messages={"required": _("Choose at least one lesson.")},
     )
 
     def __init__(self, *args: Any, courses: QuerySet[Course], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        offered = Lesson.objects.filter(course__in=courses).select_related("course")
+        lessons = Lesson.objects.filter(course__in=courses).select_related("course__owner")
+        offered = [lesson for lesson in lessons if lesson.suits_a_study]
         self.fields["lessons"].choices = [  # type: ignore[attr-defined]
-            (str(course), [(lesson.pk, f"{lesson} (v{lesson.version})") for lesson in lessons])
-            for course, lessons in groupby(offered, lambda lesson: lesson.course)
+            (_with_owner(course), [(lesson.pk, f"{lesson} (v{lesson.version})") for lesson in its_lessons])
+            for course, its_lessons in groupby(offered, lambda lesson: lesson.course)
         ]
 
 
@@ -123,3 +125,7 @@ class RehearsalForm(forms.Form):
 
 def _with_school(classroom: Classroom) -> str:
     return f"{classroom} ({classroom.school})" if classroom.school else str(classroom)
+
+
+def _with_owner(course: Course) -> str:
+    return f"{course} · {course.owner}" if course.owner else str(course)

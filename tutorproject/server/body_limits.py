@@ -16,6 +16,7 @@ STAFF = 5 * MEGABYTE // 2
 UPLOAD = MAX_BYTES + MEGABYTE  # The file, and the form around it.
 
 UPLOAD_ROUTES = {
+    "admin:classroom_course_upload",
     "admin:knowledge_concept_upload",
     "admin:knowledge_curriculum_upload",
     "admin:knowledge_item_upload",
@@ -24,6 +25,7 @@ UPLOAD_ROUTES = {
     "admin:library_library_upload",
     "admin:tracing_importbatch_upload",
     "api:attempt-import-file",
+    "api:course-import-file",
     "api:curriculum-import-files",
     "api:document-list",
     "api:document-replace",
