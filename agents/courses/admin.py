@@ -23,7 +23,7 @@ from classroom.lessons.actions.courses import share_course
 from classroom.lessons.actions.lessons import may_edit, save_course
 from classroom.lessons.outlines import MAX_LESSONS
 from classroom.lessons.selectors.lessons import current_lessons
-from classroom.models import Course, Phrase
+from classroom.models import Course, Phrase, User
 from classroom.people.access import courses_of, user_of
 from classroom.people.admin.base import OpenToTeachers
 from core.api.downloads import attachment
@@ -54,6 +54,7 @@ class CoursePreview(Preview):
 class CourseAdmin(OpenToTeachers, ModelAdmin):
     fields = ["title_ko", "title_en"]
     search_fields = ["title_ko", "title_en", "owner__username"]
+    list_filter = [("owner", admin.RelatedOnlyFieldListFilter)]
     actions = None
     list_per_page = 50
     change_list_template = f"{TEMPLATES}/home.html"
@@ -61,25 +62,22 @@ class CourseAdmin(OpenToTeachers, ModelAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Course]:
         user = user_of(request)
-        whose = Case(When(owner=user, then=0), When(owner=None, then=2), default=1)
         return (
             courses_of(user)
-            .annotate(whose=whose, next_number=Max("lessons__number", default=0) + 1)
+            .annotate(whose=_whose(user), next_number=Max("lessons__number", default=0) + 1)
             .select_related("owner__school", "shared_with")
             .prefetch_related(Prefetch("lessons", current_lessons(user), "current_lessons"))
-            .order_by("whose", "pk")
+            .order_by(*self.get_ordering(request))
         )
 
     def get_ordering(self, request: HttpRequest) -> list[Any]:
-        """Her own, then her colleagues', then the shipped ones."""
-        return ["whose", "pk"]
+        return [_whose(user_of(request)).asc(), "pk"]
 
     def has_change_permission(self, request: HttpRequest, obj: Course | None = None) -> bool:
         return self.has_view_permission(request) and (obj is None or may_edit(obj, user_of(request)))
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        context = {"title": _("Courses"), "has_own_courses": user_of(request).courses.exists()}
-        return super().changelist_view(request, context)
+        return super().changelist_view(request, {"title": _("Courses")})
 
     def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
         if course := context["original"]:
@@ -170,6 +168,11 @@ class CourseAdmin(OpenToTeachers, ModelAdmin):
                 "max_documents": files.MAX_DOCUMENTS,
             }
         return page
+
+
+def _whose(user: User) -> Case:
+    """Her own come first, then her colleagues', then the shipped ones."""
+    return Case(When(owner=user, then=0), When(owner=None, then=2), default=1)
 
 
 def _has_it(course: Course) -> str:

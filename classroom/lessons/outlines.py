@@ -56,7 +56,11 @@ def write_outline(outline: Outline) -> str:
     def readable(value: Any) -> Any:
         if isinstance(value, str) and re.search("[\r\n]", value):
             return tomlkit.string(re.sub("\r\n?", "\n", value), multiline=True)
-        return tomlkit.item(value).multiline(bool(value)) if isinstance(value, list) else value
+        if isinstance(value, list) and value:
+            lines = tomlkit.array().multiline(True)
+            lines.extend(value)
+            return lines
+        return value
 
     tables = [{**entry.fields, "documents": entry.documents} for entry in outline.entries]
     lessons = [
@@ -104,7 +108,7 @@ def _naming(key: str, lesson_number: int | None = None) -> Iterator[None]:
 
 
 def _parse(text: str) -> dict[str, Any]:
-    text = re.sub("\r\n?", "\n", text)
+    text = re.sub("\r\n?", "\n", text).replace("\xa0", " ")  # Text pasted from a mail has no-break spaces.
     not_a_course = Refusal(_("This is not a course file. A course's text begins with the line: format = 1"))
     if _ENDLESS_KEY.search(text):
         raise not_a_course

@@ -214,6 +214,7 @@ def test_a_lesson_that_has_been_run_changes_as_a_new_version(call, classroom, le
         "number": 1,
         "title_ko": "가",
         "task_ko": "나",
+        "style": "prompt_only",
     }
     assert list(call.post("lessons", 400, **draft)["error"]["fields"]) == ["tags"]
     first = call.add("lessons", **draft, tags=[{"ko": " 대상 "}])

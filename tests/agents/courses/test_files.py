@@ -192,6 +192,7 @@ def nfd(text):
     [
         *(with_text(TEXT.replace("\n", "\r\n").encode(each)) for each in ("utf-8-sig", "utf-16", "cp949")),
         with_text(nfd(TEXT)),
+        with_text(TEXT.replace(" ", "\xa0")),
         zipped({Unmarked(f"함께 읽기\\{name}", "cp949"): each for name, each in MEMBERS.items()}),
         zipped(
             {Unmarked(nfd(f"함께 읽기/{name}"), "utf-8"): each for name, each in MEMBERS.items()}
@@ -199,7 +200,7 @@ def nfd(text):
         ),
         zipped({"Course.toml.txt": TEXT, STORY.upper(): MEMBERS[f"documents/{STORY}"]}),
     ],
-    ids=["bom", "utf-16", "cp949", "nfd", "windows-zip", "macos-zip", "renamed-and-flat"],
+    ids=["bom", "utf-16", "cp949", "nfd", "nbsp", "windows-zip", "macos-zip", "renamed-and-flat"],
 )
 def test_a_file_saved_again_on_another_computer_is_the_same_course(data):
     bundle = read_file(data)
