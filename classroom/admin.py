@@ -3,7 +3,6 @@
 import classroom.events.admin
 import classroom.gate.admin
 import classroom.lessons.admin.activities
-import classroom.lessons.admin.lessons
 import classroom.people.admin.accounts
 import classroom.people.admin.classrooms
 import classroom.people.admin.teams

@@ -134,7 +134,7 @@ def test_a_course_in_all_five_modes_is_taught_through_the_api_alone(call, api_fo
     call.add("learners", classroom=room["id"], count=3)
     stranger = Caller(api_for(outsider))
     for path, _viewset, _name in router.registry:
-        if path in {"courses", "lessons", "team-screens"}:
+        if path == "team-screens":
             continue
         with CaptureQueriesContext(connection) as for_one:
             (row,) = call.get(path, page_size=1)
@@ -214,6 +214,7 @@ def test_a_lesson_that_has_been_run_changes_as_a_new_version(call, classroom, le
         "number": 1,
         "title_ko": "가",
         "task_ko": "나",
+        "style": "prompt_only",
     }
     assert list(call.post("lessons", 400, **draft)["error"]["fields"]) == ["tags"]
     first = call.add("lessons", **draft, tags=[{"ko": " 대상 "}])
