@@ -4,6 +4,8 @@ from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import TabularInline
@@ -21,23 +23,35 @@ class PromptInline(ReadOnly, TabularInline):
     show_change_link = True
 
 
-@admin.register(Submission)
-class SubmissionAdmin(RecordAdmin):
+class TeamRecordAdmin(RecordAdmin):
+    """A solo team has no page of its own, so its records lead to the learner's."""
+
     classroom_path = "team__classroom"
+    exclude = ["team"]
+    readonly_fields = ["writer"]
+
+    @admin.display(description=_("team or learner"))
+    def writer(self, row: Submission | PromptVersion) -> str:
+        writer = row.team.writer
+        url = reverse(f"admin:classroom_{writer._meta.model_name}_change", args=[writer.pk])
+        return format_html('<a class="link" href="{}">{}</a>', url, writer)
+
+
+@admin.register(Submission)
+class SubmissionAdmin(TeamRecordAdmin):
     list_display = ["team", "classroom_name", "run", "return_count", "created_at"]
-    list_filter = [(classroom_path, ClassroomFilter), "run__lesson__number", "team__classroom__condition"]
-    list_select_related = ["team__classroom", "run__lesson"]
-    search_fields = ["team__classroom__name", "prompts__text"]
+    list_filter = [("team__classroom", ClassroomFilter), "run__lesson__number", "team__classroom__condition"]
+    list_select_related = ["team__classroom", "team__learner", "run__lesson"]
+    search_fields = ["team__classroom__name", "team__learner__code", "prompts__text"]
     inlines = [PromptInline]
 
 
 @admin.register(PromptVersion)
-class PromptVersionAdmin(RecordAdmin):
-    classroom_path = "team__classroom"
+class PromptVersionAdmin(TeamRecordAdmin):
     list_display = ["__str__", "classroom_name", "beginning", "status", "edit_distance", "created_at"]
-    list_filter = [(classroom_path, ClassroomFilter), "status", "created_at"]
-    list_select_related = ["team__classroom"]
-    search_fields = ["text", "team__classroom__name"]
+    list_filter = [("team__classroom", ClassroomFilter), "status", "created_at"]
+    list_select_related = ["team__classroom", "team__learner"]
+    search_fields = ["text", "team__classroom__name", "team__learner__code"]
 
     @admin.display(description=_("the team's prompt"))
     def beginning(self, prompt: PromptVersion) -> str:
@@ -59,7 +73,7 @@ class ReviewAdmin(RecordAdmin):
         "reason_class",
         ("taken_back_at", admin.EmptyFieldListFilter),
     ]
-    list_select_related = ["prompt__team__classroom"]
+    list_select_related = ["prompt__team__classroom", "prompt__team__learner"]
     search_fields = ["reason", "prompt__text"]
 
     @admin.display(description=_("tags"))
@@ -74,7 +88,7 @@ class AnswerAdmin(RecordAdmin):
     list_filter = [(classroom_path, ClassroomFilter), "status", "shape", "is_placeholder"]
     list_select_related = [
         "run__classroom",
-        "prompt__team",
+        "prompt__team__learner",
         "demonstration__teacher",
         "demonstration__run__lesson",
     ]

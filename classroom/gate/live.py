@@ -13,6 +13,12 @@ def notify_team(team: Team) -> None:
     notify(team.topic, _card_of(team))
 
 
+def notify_author(author: Team | Learner) -> None:
+    """Their pages and the desk. A learner's lesson is a page of her solo team's."""
+    solo = Team.with_solo.filter(learner=author) if isinstance(author, Learner) else Team.with_solo.none()
+    notify(author.classroom.topic, author.topic, *(team.topic for team in solo))
+
+
 def notify_card(team: Team) -> None:
     """For what the teacher sees and the team does not."""
     notify(_card_of(team))

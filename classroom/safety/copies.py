@@ -2,20 +2,25 @@
 
 from classroom.labelling.contacts import contacts_in
 from classroom.labelling.spelling import tidy
-from classroom.models import Flag, PeerReturn, PromptVersion, Redactable, Review, Screened
+from classroom.models import Answer, Flag, PeerReturn, PromptVersion, Redactable, Review, Screened
 
 # A passage is about four words, without their spaces.
 SHARED_SYLLABLES, SHARED_LETTERS = 9, 18
 
 
 def related_texts(row: Redactable) -> list[Screened]:
-    """Its other versions and, for a prompt, the reasons given for any of them."""
+    """Its other versions and, for a prompt, the reasons given for any of them.
+
+    In a conversation also the later answers, since the model was shown the prompt again for each.
+    """
     if not isinstance(row, Screened):
         return []
     related = list(row.wordings().order_by("pk"))
     if isinstance(row, PromptVersion):
         for model in (Review, PeerReturn):
             related += model.objects.filter(prompt__in=row.wordings()).order_by("pk")
+        if row.submission.run.lesson.is_conversation and row.sent_text is not None:
+            related += Answer.objects.filter(prompt__in=row.wordings().filter(pk__gt=row.pk)).order_by("pk")
     return [other for other in related if other != row and other.written]
 
 

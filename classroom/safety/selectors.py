@@ -4,10 +4,11 @@ from typing import Any
 from django.apps import apps
 from django.conf import settings
 from django.contrib.contenttypes.models import ContentType
+from django.contrib.contenttypes.prefetch import GenericPrefetch
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from classroom.models import Alert, Classroom, ErasedDraft, Learner, Screened, Team
+from classroom.models import Alert, Classroom, ErasedDraft, Learner, PromptVersion, Screened, Team
 from classroom.safety.redactable import flagged
 from core.language import Role
 
@@ -41,9 +42,9 @@ def flagged_texts(classroom: Classroom) -> list[Screened]:
 
 
 def alerts_in(classroom: Classroom) -> QuerySet[Alert]:
-    return (
-        Alert.objects.filter(classroom=classroom).select_related("team", "learner").prefetch_related("source")
-    )
+    prompts = PromptVersion.objects.select_related("submission__run__lesson", "submission__run__classroom")
+    alerts = Alert.objects.filter(classroom=classroom).select_related("team", "learner")
+    return alerts.prefetch_related(GenericPrefetch("source", [prompts]))
 
 
 def alerts_about(row: Screened) -> QuerySet[Alert]:

@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
+from classroom.lessons.selectors.runs import is_chat
 from classroom.models import Classroom, Flag, PromptVersion, Redactable, Review
 from classroom.safety import selectors
 from classroom.safety.screening import is_away
@@ -26,6 +27,8 @@ def flag_names(flags: Iterable[str]) -> str:
 
 @register.filter
 def place_name(row: Redactable) -> str:
+    if isinstance(row, PromptVersion) and is_chat(row.submission.run):
+        return _("Message %(number)s") % {"number": row.number}
     if isinstance(row, PromptVersion):
         return _("Prompt, version %(number)d") % {"number": row.number}
     if isinstance(row, Review):

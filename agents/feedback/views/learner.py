@@ -7,6 +7,7 @@ from agents.feedback.actions import ask_for_feedback
 from agents.feedback.cards import OPEN_CARDS, by_stage, cards_of, progress_of
 from agents.feedback.selectors import change_since, latest_feedback, visible_feedback
 from agents.models import Feedback, Release
+from classroom.lessons.selectors.runs import open_run, solo_run
 from classroom.models import Activity, Learner
 from classroom.people.access import learner_required
 from classroom.people.study_rules import allowed_activities
@@ -46,6 +47,8 @@ def _context(learner: Learner) -> dict[str, Any]:
     progress, change = progress_of(learner, practisable), latest and change_since(latest)
     return {
         "learner": learner,
+        "own_run": solo_run(learner),
+        "class_run": None if learner.classroom.study_id else open_run(learner.classroom),
         "allowed": allowed,
         "progress": progress,
         "feedback": feedback,

@@ -1,4 +1,4 @@
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -9,9 +9,10 @@ from classroom.events import Actor, Kind
 from classroom.gate.actions.answers import request_answer
 from classroom.gate.live import notify_team
 from classroom.labelling import Screening
-from classroom.lessons.actions.runs import begin_work
-from classroom.lessons.selectors.work import has_used_its_question, waiting_line
-from classroom.models import Answer, Gate, LessonRun, Mode, PromptVersion, Submission, Team
+from classroom.lessons.actions.runs import begin_work, learner_in_log
+from classroom.lessons.selectors.runs import is_chat
+from classroom.lessons.selectors.work import MAX_MESSAGES, has_used_its_question, meets_the_gate, waiting_line
+from classroom.models import Answer, LessonRun, Mode, PromptVersion, Submission, Team
 from classroom.safety.actions.flags import act_on_screening
 from classroom.safety.screening import screen_text
 from core.database.rows import one_or_none
@@ -19,8 +20,6 @@ from core.errors import Conflict, Refusal
 from core.text.typed import accept_text
 
 MAX_PROMPT_LENGTH = 4000
-# In one lesson, where the teacher does not pace them. One a minute would be 40.
-MAX_MESSAGES = 80
 
 Status = PromptVersion.Status
 
@@ -29,7 +28,8 @@ def submit_prompt(
     team: Team, run: LessonRun, text: str, *, request_key: str = "", ticked: Collection[int] = ()
 ) -> PromptVersion:
     """Store the team's next version. `ticked` numbers the self-check lines that it ticked, from 1."""
-    text = accept_text(text, limit=MAX_PROMPT_LENGTH, if_empty=_("Write your prompt first."))
+    if_empty = _("Write something first.") if is_chat(run) else _("Write your prompt first.")
+    text = accept_text(text, limit=MAX_PROMPT_LENGTH, if_empty=if_empty)
     request_key = accept_text(request_key, limit=64)
     return _store_prompt(team, run, text, screen_text(text), request_key, ticked)
 
@@ -59,7 +59,7 @@ def _store_prompt(
     )
     prompt.take(screening)
     # Where no gate stands before the model or another team, only what screening has cleared goes on.
-    if run.mode == Mode.LOOP and _meets_the_gate(prompt, run):
+    if meets_the_gate(run, _written_before(prompt)):
         prompt.save()
     elif not prompt.is_clear and run.mode != Mode.TRANSFER:
         prompt.status = Status.HELD
@@ -78,6 +78,7 @@ def _store_prompt(
         self_check=prompt.self_check,
         personal_data=prompt.personal_data,
         digest=prompt.digest,
+        **learner_in_log(team),
     )
     act_on_screening(prompt)
     notify_team(team)
@@ -130,11 +131,9 @@ def _check_turn(team: Team, submission: Submission, run: LessonRun) -> None:
         raise Conflict(_("Your team has already asked its one question."))
 
 
-def _meets_the_gate(prompt: PromptVersion, run: LessonRun) -> bool:
-    """A first message that was returned or blocked has not got through, so the next is read too."""
-    if run.gate == Gate.FIRST:
-        return not prompt.wordings().filter(status=Status.PASSED).exists()
-    return run.gate == Gate.EVERY
+def _written_before(prompt: PromptVersion) -> Iterator[PromptVersion]:
+    """Lazily, since most gates do not ask."""
+    yield from prompt.wordings().only("status", "team")
 
 
 def _send_on(prompt: PromptVersion, run: LessonRun) -> None:

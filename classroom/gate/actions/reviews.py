@@ -1,9 +1,9 @@
 """The teacher's three decisions. None of them takes a prompt's text, so none can change it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from copy import copy
-from datetime import timedelta
-from typing import NoReturn
+from datetime import datetime, timedelta
+from typing import Any, NoReturn
 
 from django.db import transaction
 from django.db.models import F
@@ -22,6 +22,8 @@ from core.errors import Conflict, Forbidden, Refusal
 from core.jobs import Lane, enqueue
 
 APPLY_REVIEW_JOB = "classroom.apply_review"
+# Several times a class.
+MAX_AT_ONCE = 200
 
 Decision, Status = Review.Decision, PromptVersion.Status
 _OUTCOMES = {
@@ -54,14 +56,49 @@ def review_prompt(
     prompt.refresh_from_db(fields=["status", "is_projected"])
     if prompt.status != Status.PENDING or prompt.reviews.filter(taken_back_at=None).exists():
         raise Conflict(_("This prompt is no longer waiting for a decision."))
+    return _decide(prompt, decision, classroom, _end_of_grace(classroom), by, **grounds)
 
-    review = Review(
-        prompt=prompt,
-        teacher=by,
-        decision=decision,
-        effective_at=timezone.now() + timedelta(seconds=classroom.grace_seconds),
-        **grounds,
+
+@transaction.atomic
+def pass_prompts(classroom: Classroom, prompt_ids: Collection[int], *, by: User) -> list[Review]:
+    """Pass exactly these, less any that is decided by now or that screening has not cleared.
+
+    The decisions share their `effective_at`, by which the desk knows them as one.
+    """
+    classroom = events.lock(classroom)
+    if classroom.study_id:
+        raise Forbidden(_("In a study each prompt is decided by itself."))
+    _check_count(prompt_ids)
+    pending = PromptVersion.objects.filter(
+        team__classroom=classroom, pk__in=prompt_ids, status=Status.PENDING
     )
+    prompts = pending.select_related("team__classroom", "submission__run").prefetch_related("reviews")
+    effective_at = _end_of_grace(classroom)
+    return [
+        _decide(prompt, Decision.PASS, classroom, effective_at, by)
+        for prompt in prompts.order_by("pk")
+        if prompt.is_clear and not prompt.review
+    ]
+
+
+def _check_count(ids: Collection[int]) -> None:
+    if not 1 <= len(ids) <= MAX_AT_ONCE:
+        raise Refusal(_("Choose at least one, and at most %(limit)d.") % {"limit": MAX_AT_ONCE})
+
+
+def _end_of_grace(classroom: Classroom) -> datetime:
+    return timezone.now() + timedelta(seconds=classroom.grace_seconds)
+
+
+def _decide(
+    prompt: PromptVersion,
+    decision: str,
+    classroom: Classroom,
+    effective_at: datetime,
+    by: User,
+    **grounds: Any,
+) -> Review:
+    review = Review(prompt=prompt, teacher=by, decision=decision, effective_at=effective_at, **grounds)
     review.take(screen_by_rules(review.reason))  # Her own words wait for nothing. The models follow.
     review.save()
     events.record(
@@ -119,6 +156,21 @@ def take_back_review(review: Review, *, by: User | None) -> None:
     review.save(update_fields=["taken_back_at"])
     events.record(classroom, Kind.REVIEW_TAKEN_BACK, by, prompt=review.prompt_id, review=review.pk)
     notify_card(review.prompt.team)
+
+
+@transaction.atomic
+def take_back_reviews(classroom: Classroom, review_ids: Collection[int], *, by: User) -> list[int]:
+    """Take back all that can be. Returns the ids of those that have already taken effect."""
+    events.lock(classroom)
+    _check_count(review_ids)
+    standing = Review.objects.filter(prompt__team__classroom=classroom, pk__in=review_ids, taken_back_at=None)
+    too_late = []
+    for review in standing.select_related("prompt__team__classroom").order_by("pk"):
+        if review.prompt.status == Status.PENDING:
+            take_back_review(review, by=by)
+        else:
+            too_late.append(review.pk)
+    return too_late
 
 
 def refuse_edit(classroom: Classroom, prompt: PromptVersion | None, *, by: Actor) -> NoReturn:

@@ -12,6 +12,7 @@ from rest_framework.response import Response
 
 from classroom.gate.actions import answers
 from classroom.gate.api.prompts import PromptTextSerializer
+from classroom.gate.api.writers import learner_at
 from classroom.integrations.records import ScreenedRecord, Texts, filters, is_set, reads, strings, verb
 from classroom.integrations.resources import JobSerializer
 from classroom.lessons.actions import demonstrations
@@ -19,7 +20,16 @@ from classroom.models import Answer, Demonstration
 from classroom.safety.redactable import SCREENING_FIELDS
 
 
+class LessonSourceSerializer(serializers.Serializer):
+    file = serializers.CharField()
+    page = serializers.IntegerField(allow_null=True)
+    heading = serializers.CharField(allow_blank=True)
+    quote = serializers.CharField()
+
+
 class LessonAnswerSerializer(ScreenedRecord):
+    learner = learner_at("prompt.team.learner_id")
+    sources = LessonSourceSerializer(many=True, help_text="What [1], [2] and so on in the text stand for.")
     options = strings(help_text="What a team judges, numbered from 1. A whole answer is its only option.")
 
     class Meta:
@@ -27,7 +37,7 @@ class LessonAnswerSerializer(ScreenedRecord):
         fields = [
             *("id", "run", "prompt", "demonstration", "status", "text", "options", "shape", "is_placeholder"),
             *("failure", "failure_detail", "created_at", "finished_at", "hidden_at", "redacted_at"),
-            *("is_held", *SCREENING_FIELDS),
+            *("learner", "sources", "is_held", *SCREENING_FIELDS),
         ]
 
 
@@ -47,12 +57,13 @@ class Answers(Texts):
     """As the teacher sees them, held and hidden ones included. Poll until `status` is not `waiting`."""
 
     classroom_path = Answer.classroom_path
-    queryset = Answer.objects.order_by("pk")
+    queryset = Answer.objects.select_related("prompt__team").order_by("pk")
     serializer_class = LessonAnswerSerializer
     filterset_class = filters(
         classroom=classroom_path,
         run="run",
         team="prompt__team",
+        learner="prompt__team__learner",
         prompt="prompt",
         demonstration="demonstration",
         status=ChoiceFilter(choices=Answer.Status.choices),

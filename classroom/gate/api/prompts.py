@@ -11,11 +11,12 @@ from rest_framework.response import Response
 
 from classroom.gate.actions import prompts, reviews, screens
 from classroom.gate.actions.reasons import MAX_REASON_LENGTH
+from classroom.gate.api.writers import WritingTeamSerializer, learner_at
 from classroom.gate.views import edits
 from classroom.integrations.behalf import on_behalf_of
 from classroom.integrations.records import ScreenedRecord, Texts, filters, is_set, own, reads, strings, verb
 from classroom.lessons.actions.lessons import MAX_PHRASES
-from classroom.models import LessonRun, PromptVersion, Review, Starter, Team
+from classroom.models import LessonRun, PromptVersion, Review, Starter
 from classroom.safety.redactable import SCREENING_FIELDS
 from core.api.errors import ErrorSerializer
 
@@ -31,6 +32,7 @@ _always_refused = extend_schema(
 
 class PromptSerializer(ScreenedRecord):
     run = serializers.IntegerField(source="submission.run_id")
+    learner = learner_at("team.learner_id")
     self_check = serializers.ListField(child=serializers.BooleanField(), help_text="One for each line.")
     review = serializers.IntegerField(
         source="review.pk", allow_null=True, help_text="The decision that stands, in effect or not yet."
@@ -40,8 +42,9 @@ class PromptSerializer(ScreenedRecord):
     class Meta:
         model = PromptVersion
         fields = [
-            *("id", "submission", "run", "team", "number", "text", "sent_text", "status", "review", "answer"),
-            *("edit_distance", "self_check", *SCREENING_FIELDS, "is_projected", "created_at", "redacted_at"),
+            *("id", "submission", "run", "team", "learner", "number", "text", "sent_text", "status"),
+            *("review", "answer", "edit_distance", "self_check", *SCREENING_FIELDS),
+            *("is_projected", "created_at", "redacted_at"),
         ]
 
 
@@ -52,8 +55,7 @@ class PromptTextSerializer(serializers.Serializer):
     )
 
 
-class NewPromptSerializer(PromptTextSerializer):
-    team = own(Team, "classroom")
+class NewPromptSerializer(PromptTextSerializer, WritingTeamSerializer):
     ticked = serializers.ListField(
         child=serializers.IntegerField(min_value=1, max_value=MAX_PHRASES),
         default=list,
@@ -73,7 +75,7 @@ class ReviewSerializer(ScreenedRecord):
 
 
 class ReturnGroundsSerializer(serializers.Serializer):
-    tags = strings(default=list, help_text="The lesson's tags, in either language. A return needs one.")
+    tags = strings(default=list, help_text="In either language. A return needs one if the lesson has any.")
     reason = serializers.CharField(
         max_length=MAX_REASON_LENGTH, allow_blank=True, default="", help_text="A return needs one."
     )
@@ -91,11 +93,7 @@ class _NamedPrompt(serializers.Serializer):
     prompt = own(PromptVersion, PromptVersion.classroom_path)
 
 
-class _NamedTeam(serializers.Serializer):
-    team = own(Team, "classroom")
-
-
-def _carries_an_edit(request: Request) -> bool:
+def carries_an_edit(request: Request) -> bool:
     """Asked before the rest of the body is checked, so that an attempt is logged even if malformed."""
     return edits.FIELD in request.query_params or (
         isinstance(request.data, dict) and edits.FIELD in request.data
@@ -108,7 +106,7 @@ class Prompts(Texts):
 
     classroom_path = PromptVersion.classroom_path
     queryset = (
-        PromptVersion.objects.select_related("submission", "answer")
+        PromptVersion.objects.select_related("submission", "team", "answer")
         .prefetch_related("reviews")
         .order_by("pk")
     )
@@ -117,15 +115,16 @@ class Prompts(Texts):
         classroom=classroom_path,
         run="submission__run",
         team="team",
+        learner="team__learner",
         submission="submission",
         status=ChoiceFilter(choices=PromptVersion.Status.choices),
     )
 
-    @extend_schema(summary="Submit a prompt on a team's behalf", request=NewPromptSerializer)
+    @extend_schema(summary="Submit a prompt on a team's or a learner's behalf", request=NewPromptSerializer)
     def create(self, request: Request) -> Response:
         """The lesson's mode decides its `status`. In a study's classroom only the team itself may submit."""
-        if _carries_an_edit(request):
-            reviews.refuse_edit(self.validated(_NamedTeam)["team"].classroom, None, by=self.user)
+        if carries_an_edit(request):
+            reviews.refuse_edit(self.validated(WritingTeamSerializer)["team"].classroom, None, by=self.user)
         given = self.validated(NewPromptSerializer)
         with on_behalf_of(given["team"], request):
             prompt = prompts.submit_prompt(**given)
@@ -142,7 +141,7 @@ class Prompts(Texts):
     @verb("Release a held prompt")
     def release(self, request: Request, pk: int) -> Response:
         """In a lesson with no gate, screening holds what it has not cleared. It goes on as written."""
-        if _carries_an_edit(request):
+        if carries_an_edit(request):
             self._refuse_edit()
         return self.carry_out(prompts.release_prompt)
 
@@ -178,6 +177,7 @@ class Reviews(Texts):
         classroom=classroom_path,
         run="prompt__submission__run",
         team="prompt__team",
+        learner="prompt__team__learner",
         prompt="prompt",
         decision=ChoiceFilter(choices=Review.Decision.choices),
         is_taken_back=is_set("taken_back_at"),
@@ -197,7 +197,7 @@ class Reviews(Texts):
     )
     def create(self, request: Request) -> Response:
         """It takes effect at `effective_at`. A control classroom cannot return a prompt."""
-        if _carries_an_edit(request):
+        if carries_an_edit(request):
             prompt = self.validated(_NamedPrompt)["prompt"]
             reviews.refuse_edit(prompt.team.classroom, prompt, by=self.user)
         review = reviews.review_prompt(by=self.user, **self.validated(NewReviewSerializer))

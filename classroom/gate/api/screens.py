@@ -8,12 +8,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from classroom.gate.api.answers import LessonSourceSerializer
 from classroom.integrations.records import strings
 from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
-from classroom.lessons.selectors.runs import current_run
+from classroom.lessons.selectors.runs import current_run, solo_team_of
 from classroom.lessons.selectors.work import Version, work_on_screens
-from classroom.models import Answer, Mode, PromptVersion, Reflection, Team
+from classroom.models import Answer, Classroom, Learner, Mode, PromptVersion, Reflection, Team
 from classroom.people.access import within_classrooms
 
 
@@ -22,9 +23,14 @@ class ShownAnswerSerializer(serializers.Serializer):
     status = serializers.ChoiceField(Answer.Status.choices)
     is_withheld = serializers.BooleanField(help_text="Held, hidden or erased. It then has no options.")
     options = serializers.SerializerMethodField()
+    sources = serializers.SerializerMethodField()
 
     def get_options(self, answer: Answer) -> list[str]:
         return answer.options if answer.is_readable else []
+
+    @extend_schema_field(LessonSourceSerializer(many=True))
+    def get_sources(self, answer: Answer) -> Any:
+        return LessonSourceSerializer(answer.sources if answer.is_readable else [], many=True).data
 
 
 class ShownReturnSerializer(serializers.Serializer):
@@ -66,7 +72,10 @@ class TeamWorkSerializer(serializers.Serializer):
     run = serializers.IntegerField(source="run.pk")
     mode = serializers.ChoiceField(Mode.choices, source="run.mode")
     task = serializers.CharField(source="run.task", help_text="For the classroom's arm, by Accept-Language.")
+    rubric = strings(source="run.lesson.rubric_phrases")
+    is_conversation = serializers.BooleanField(source="run.lesson.is_conversation")
     may_submit = serializers.BooleanField()
+    goes_to_teacher = serializers.BooleanField(help_text="Whether the gate will stop the next prompt.")
     prompts = ShownPromptSerializer(source="versions", many=True)
     before_edits = EarlierWorkSerializer(many=True, help_text="Its work in the lesson's other versions.")
     looked_back_at = ShownPromptSerializer(many=True, help_text="In a retrace lesson, the prompts to tag.")
@@ -83,9 +92,15 @@ class TeamScreenSerializer(serializers.Serializer):
     work = TeamWorkSerializer(allow_null=True, help_text="Null while no lesson is open for the team.")
 
 
+class LearnerScreenSerializer(serializers.Serializer):
+    learner = serializers.IntegerField()
+    is_paused = serializers.BooleanField()
+    work = TeamWorkSerializer(allow_null=True, help_text="Null unless a lesson for each learner is open.")
+
+
 class TeamScreens(Resource):
     area = Area.LESSONS
-    queryset = Team.objects.select_related("classroom")
+    queryset = Team.with_solo.select_related("classroom")
     serializer_class = TeamScreenSerializer
 
     def get_queryset(self) -> QuerySet[Team]:
@@ -95,6 +110,24 @@ class TeamScreens(Resource):
     def retrieve(self, request: Request, pk: int) -> Response:
         """Leaves out hidden answers, held returns, unpublished prompts, and decisions not yet in effect."""
         team = self.get_object()
-        run = current_run(team)
-        work = work_on_screens(run, [team])[0] if run else None
-        return self.show({"team": team.pk, "is_paused": team.classroom.is_paused, "work": work})
+        return self.show({"team": team.pk, **_screen(team.classroom, team)})
+
+
+class LearnerScreens(Resource):
+    area = Area.LESSONS
+    queryset = Learner.objects.select_related("classroom")
+    serializer_class = LearnerScreenSerializer
+
+    def get_queryset(self) -> QuerySet[Learner]:
+        return within_classrooms(super().get_queryset(), "classroom", self.user)
+
+    @extend_schema(summary="Read what a learner sees in a lesson for each of them, by the learner's id")
+    def retrieve(self, request: Request, pk: int) -> Response:
+        """It leaves out what a team's screen does."""
+        learner = self.get_object()
+        return self.show({"learner": learner.pk, **_screen(learner.classroom, solo_team_of(learner))})
+
+
+def _screen(classroom: Classroom, team: Team | None) -> dict[str, Any]:
+    work = work_on_screens(run, [team])[0] if team and (run := current_run(team)) else None
+    return {"is_paused": classroom.is_paused, "work": work}

@@ -11,9 +11,19 @@ from classroom.gate.actions.reviews import apply_review
 from classroom.gate.actions.screens import lock_for_pupils
 from classroom.gate.live import notify_all_screens, notify_everyone
 from classroom.lessons.selectors.runs import current_run
-from classroom.models import Classroom, Gate, Lesson, LessonRun, Mode, PromptVersion, Submission, Team
+from classroom.models import (
+    Classroom,
+    Gate,
+    Learner,
+    Lesson,
+    LessonRun,
+    Mode,
+    PromptVersion,
+    Submission,
+    Team,
+)
 from classroom.people.actions.solo import add_solo_teams
-from classroom.people.study_rules import is_frozen, require_in_protocol
+from classroom.people.study_rules import require_in_protocol
 from classroom.safety.screening import warm_up
 from core.errors import Conflict, Forbidden, Refusal
 
@@ -42,7 +52,7 @@ def open_lesson(classroom: Classroom, lesson: Lesson, *, by: Actor) -> LessonRun
     )
     events.record(classroom, Kind.LESSON_OPENED, by, run=run.pk, lesson=lesson.pk, mode=run.mode)
     transaction.on_commit(warm_up)
-    _show_change(classroom, run)
+    notify_all_screens(classroom)
     return run
 
 
@@ -73,7 +83,7 @@ def close_lesson(classroom: Classroom, *, by: Actor) -> None:
     run.closed_at = timezone.now()
     run.save(update_fields=["closed_at"])
     events.record(classroom, Kind.LESSON_CLOSED, by, run=run.pk)
-    _show_change(classroom, run)
+    notify_all_screens(classroom)
 
 
 @transaction.atomic
@@ -90,8 +100,18 @@ def reopen_for_team(run: LessonRun, team: Team, *, by: Actor) -> None:
     close_for_team(team, by=by)
     _settle(team.prompts.all(), by)
     Submission.objects.update_or_create(run=run, team=team, defaults={"is_reopened": True})
-    events.record(team.classroom, Kind.LESSON_REOPENED_FOR_TEAM, by, run=run.pk, team=team.pk)
-    _show_change(team.classroom, run)
+    ids = {"run": run.pk, "team": team.pk, **learner_in_log(team)}
+    events.record(team.classroom, Kind.LESSON_REOPENED_FOR_TEAM, by, **ids)
+    notify_all_screens(team.classroom)
+
+
+@transaction.atomic
+def reopen_for(run: LessonRun, writer: Team | Learner, *, by: Actor) -> None:
+    """A learner who has joined the class since that lesson gets her solo team now."""
+    if isinstance(writer, Learner):
+        add_solo_teams(writer.classroom)
+        writer = Team.with_solo.get(learner=writer)
+    reopen_for_team(run, writer, by=by)
 
 
 @transaction.atomic
@@ -103,30 +123,32 @@ def close_for_team(team: Team, *, by: Actor) -> None:
         return
     _settle(submission.prompts.all(), by)
     _end_reopening(submission, by)
-    _show_change(team.classroom, submission.run)
+    notify_all_screens(team.classroom)
 
 
 def begin_work(team: Team, run: LessonRun) -> Submission:
     """The first step of anything a team does: the lesson must be the one on its screen, and not paused."""
     lock_for_pupils(team.classroom)
+    if not run.lesson.is_for(team):
+        raise Conflict(
+            _("This lesson is for teams.") if team.is_solo else _("This lesson is for each learner.")
+        )
     if current_run(team) != run:
         raise Conflict(_("This lesson is closed."))
     return Submission.objects.get_or_create(run=run, team=team)[0]
+
+
+def learner_in_log(team: Team) -> dict[str, int]:
+    """For an event's data, since a solo team's id is in no list of teams."""
+    return {"learner": team.learner_id} if team.learner_id else {}
 
 
 def _end_reopening(submission: Submission, by: Actor) -> None:
     submission.is_reopened = False
     submission.save(update_fields=["is_reopened"])
     team = submission.team
-    events.record(team.classroom, Kind.LESSON_CLOSED_FOR_TEAM, by, run=submission.run_id, team=team.pk)
-
-
-def _show_change(classroom: Classroom, run: LessonRun) -> None:
-    """Learners' own pages lead to a lesson for each of them. In a study, it decides what they offer."""
-    if run.lesson.is_individual or is_frozen(classroom.study_id):
-        notify_all_screens(classroom)
-    else:
-        notify_everyone(classroom)
+    ids = {"run": submission.run_id, "team": team.pk, **learner_in_log(team)}
+    events.record(team.classroom, Kind.LESSON_CLOSED_FOR_TEAM, by, **ids)
 
 
 def _settle(prompts: QuerySet[PromptVersion], by: Actor) -> None:

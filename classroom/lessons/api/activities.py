@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from classroom.gate.actions.reasons import MAX_REASON_LENGTH
 from classroom.gate.api.prompts import GROUNDS, ReturnGroundsSerializer
+from classroom.gate.api.writers import WritingTeamSerializer
 from classroom.integrations.behalf import on_behalf_of
 from classroom.integrations.records import (
     ClassroomRows,
@@ -32,14 +33,18 @@ from classroom.models import (
     PromptVersion,
     Reflection,
     SelfTagging,
-    Team,
 )
 from classroom.people.access import within_classrooms
 from classroom.safety.redactable import SCREENING_FIELDS
 from core.api.fields import OwnRow
 
 _CLASSROOM = "submission__team__classroom"
-_PLACES = {"classroom": _CLASSROOM, "run": "submission__run", "team": "submission__team"}
+_PLACES = {
+    "classroom": _CLASSROOM,
+    "run": "submission__run",
+    "team": "submission__team",
+    "learner": "submission__team__learner",
+}
 _PLACE = ["id", "submission", "run", "team"]
 
 
@@ -79,9 +84,8 @@ class ReflectionSerializer(Activity, ScreenedRecord):
         fields = [*_PLACE, "subject", "text", "created_at", "redacted_at", *SCREENING_FIELDS]
 
 
-class NewReflectionSerializer(serializers.Serializer):
+class NewReflectionSerializer(WritingTeamSerializer):
     run = own(LessonRun, "classroom")
-    team = own(Team, "classroom")
     text = serializers.CharField(max_length=MAX_REASON_LENGTH)
 
 

@@ -17,7 +17,10 @@ def lessons_to_open(classroom: Classroom, user: User) -> QuerySet[Lesson]:
     """In a frozen study, exactly the protocol's versions, whoever owns their course."""
     if is_frozen(classroom.study_id):
         return Lesson.objects.filter(slots__study=classroom.study_id).select_related("course")
-    return current_lessons(user)
+    lessons = current_lessons(user)
+    if classroom.study_id:
+        return lessons.filter(pk__in=[lesson.pk for lesson in lessons if lesson.suits_a_study])
+    return lessons
 
 
 def lessons_of(user: User) -> QuerySet[Lesson]:

@@ -1,6 +1,6 @@
 from django.db.models import Q, QuerySet
 
-from classroom.models import Classroom, Demonstration, Learner, LessonRun, Team
+from classroom.models import Classroom, Demonstration, Gate, Learner, LessonRun, Mode, Team
 from core.database.rows import fetch, one_or_none
 
 
@@ -23,17 +23,36 @@ def open_run(classroom: Classroom) -> LessonRun | None:
     return one_or_none(classroom.runs.filter(closed_at=None).select_related("lesson"))
 
 
-def current_run(team: Team) -> LessonRun | None:
-    """The lesson on a team's screen: one reopened for it, or else the class's, if that is for its kind."""
+def last_closed_run(classroom: Classroom) -> LessonRun | None:
+    return runs_of(classroom).exclude(closed_at=None).order_by("closed_at").last()
+
+
+def run_around(team: Team) -> LessonRun | None:
+    """One reopened for the team, or else the class's, which may be for the other kind of card."""
     reopened = reopened_run_ids(team.classroom_id).get(team.pk)
-    run = runs_of(team.classroom).get(pk=reopened) if reopened else open_run(team.classroom)
+    return runs_of(team.classroom).get(pk=reopened) if reopened else open_run(team.classroom)
+
+
+def current_run(team: Team) -> LessonRun | None:
+    """The lesson on a team's screen."""
+    run = run_around(team)
     return run if run and run.lesson.is_for(team) else None
+
+
+def solo_team_of(learner: Learner) -> Team | None:
+    return Team.with_solo.filter(learner=learner).select_related("classroom", "learner").first()
 
 
 def solo_run(learner: Learner) -> LessonRun | None:
     """The lesson that she can work on by herself now."""
-    team = Team.with_solo.filter(learner=learner).select_related("classroom").first()
+    team = solo_team_of(learner)
     return current_run(team) if team else None
+
+
+def is_chat(run: LessonRun) -> bool:
+    """Whether its screens show messages and replies. Otherwise they show the versions of a team's prompt."""
+    has_own_flow = run.lesson.is_individual or {run.lesson.gate, run.gate} != {Gate.EVERY}
+    return run.mode == Mode.LOOP and (has_own_flow or not run.is_prompt_only)
 
 
 def reopened_run_ids(classroom_id: int) -> dict[int, int]:

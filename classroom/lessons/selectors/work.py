@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 from django.db.models import Q, QuerySet
 
-from classroom.lessons.selectors.runs import other_runs_of_lesson, published_demonstration
+from classroom.lessons.selectors.runs import is_chat, other_runs_of_lesson, published_demonstration
 from classroom.models import (
     Answer,
     Demonstration,
+    Gate,
     Judgment,
     Lesson,
     LessonRun,
@@ -21,6 +22,9 @@ from classroom.models import (
     Team,
 )
 from core.database.rows import fetch
+
+# In one lesson, where the teacher does not pace them. One a minute would be 40.
+MAX_MESSAGES = 80
 
 Status = PromptVersion.Status
 
@@ -71,10 +75,18 @@ class TeamWork:
         return self.versions[-1].prompt if self.versions else None
 
     @property
+    def is_chat(self) -> bool:
+        return is_chat(self.run)
+
+    @property
+    def all_versions(self) -> list[Version]:
+        """From every version of the lesson, oldest first."""
+        versions = (version for work in [*self.before_edits, self] for version in work.versions)
+        return sorted(versions, key=lambda version: version.prompt.pk)
+
+    @property
     def history(self) -> list[PromptVersion]:
-        """Its prompts in every version of the lesson, oldest first."""
-        prompts = (prompt for work in [*self.before_edits, self] for prompt in work.prompts)
-        return sorted(prompts, key=lambda prompt: prompt.pk)
+        return [version.prompt for version in self.all_versions]
 
     @property
     def last_written(self) -> PromptVersion | None:
@@ -97,6 +109,20 @@ class TeamWork:
     def held_answer(self) -> Answer | None:
         answers = (prompt.answer for prompt in self.history if hasattr(prompt, "answer"))
         return next((answer for answer in answers if answer.is_held), None)
+
+    @property
+    def failed_answer(self) -> Answer | None:
+        """To its latest prompt. From an earlier failure the team has moved on."""
+        answer = getattr(self.latest, "answer", None)
+        return answer if answer and answer.status == Answer.Status.FAILED and not answer.is_withheld else None
+
+    @property
+    def goes_to_teacher(self) -> bool:
+        return meets_the_gate(self.run, self.history)
+
+    @property
+    def is_at_limit(self) -> bool:
+        return self.run.takes_turns and len(self.versions) >= MAX_MESSAGES
 
     @property
     def awaits_answer(self) -> bool:
@@ -141,7 +167,7 @@ class TeamWork:
     def may_submit(self) -> bool:
         if self.run.mode == Mode.JUDGE:
             return not has_used_its_question(self.prompts)
-        if self.run.takes_turns and self.awaits_answer:
+        if self.is_at_limit or (self.run.takes_turns and self.awaits_answer):
             return False
         return self.run.mode != Mode.RETRACE and not (self.latest and self.latest.status == Status.PENDING)
 
@@ -153,6 +179,13 @@ class TeamWork:
         if self.run.mode == Mode.JUDGE:
             return Reflection.Subject.COMPARISON if self.demonstration else None
         return Reflection.Subject.FINAL_CHOICE if self.has_judged else None
+
+
+def meets_the_gate(run: LessonRun, earlier: Iterable[PromptVersion]) -> bool:
+    """Whether the next prompt waits for the teacher. A first one that was returned has not got through."""
+    if run.mode == Mode.LOOP and run.gate == Gate.FIRST:
+        return not any(prompt.status == Status.PASSED for prompt in earlier)
+    return run.mode == Mode.LOOP and run.gate == Gate.EVERY
 
 
 def has_used_its_question(prompts: Iterable[PromptVersion]) -> bool:

@@ -17,7 +17,8 @@ from core.errors import Refusal
 def sign_in(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _attempt(request, cards.sign_in_by_code, request.POST.get("code", ""))
-    return render(request, "classroom/people/sign_in.html", {"card": card_of(request)})
+    card = card_of(request)
+    return render(request, "classroom/people/sign_in.html", {"card": card, "home": card and _home_of(card)})
 
 
 @never_cache
@@ -41,4 +42,8 @@ def _attempt(
     except Refusal as refusal:
         context = {"error": str(refusal), "code": request.POST.get("code", "")}
         return render(request, "classroom/people/sign_in.html", context, status=refusal.status)
-    return redirect("learner:home" if card.learner and not solo_run(card.learner) else "team:home")
+    return redirect(_home_of(card))
+
+
+def _home_of(card: Card) -> str:
+    return "learner:home" if card.learner and not solo_run(card.learner) else "team:home"

@@ -9,6 +9,7 @@ from classroom import events
 from classroom.events import Kind
 from classroom.gate.actions.answers import set_answer_hidden
 from classroom.gate.actions.prompts import release_prompt
+from classroom.gate.live import notify_author
 from classroom.lessons.actions.peers import release_peer_return
 from classroom.models import Answer, Flag, PeerReturn, PromptVersion, Screened
 from classroom.safety.actions.flags import act_on_screening
@@ -71,7 +72,10 @@ def finish_screening(row: Screened) -> bool:
             _release(row)
         elif age >= RELEASED_WITHIN and set(row.flags) - set(known):  # It may already have been exported.
             events.record(classroom, Kind.OLD_TEXT_FLAGGED, None, table=row.kind, row=row.pk)
-        notify(classroom.topic, *([row.author.topic] if row.author else []))
+        if row.author:
+            notify_author(row.author)
+        else:
+            notify(classroom.topic)
     return True
 
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.events import Actor, Kind
-from classroom.gate.live import notify_all_screens
+from classroom.gate.live import notify_all_screens, notify_author
 from classroom.models import Alert, AlertNote, Flag, Learner, Screened, Team, User
 from classroom.safety.actions.mail import mail_if_unseen
 from classroom.safety.redactable import SCREENING_FIELDS
@@ -44,7 +44,7 @@ def alert_teacher(author: Team | Learner, source: Screened) -> None:
     alert.save()
     events.record(author.classroom, Kind.DISTRESS_ALERT, None, alert=alert.pk, **{role: author.pk})
     mail_if_unseen(author.classroom)
-    notify(author.topic, author.classroom.topic)
+    notify_author(author)
 
 
 @transaction.atomic

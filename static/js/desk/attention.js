@@ -1,9 +1,8 @@
 // Gets the eye of a teacher who is walking the room, and keeps her thumb from hitting the wrong card.
 
 import { onEachRender, region } from "../live/region.js";
+import { SETTLE_MS } from "./steady.js";
 
-// About a reaction time: a tap that lands this soon after the cards moved was aimed at another card.
-const SETTLE_MS = 400;
 const title = document.title;
 let alertCount = 0;
 let queue = [];
@@ -21,8 +20,11 @@ onEachRender(() => {
   const takeBacks = region.querySelectorAll("[data-review]").length;
   const takeBackVanished = takeBacks < takeBackCount;
   takeBackCount = takeBacks;
-  if (cardsMoved || takeBackVanished) {
-    region.classList.add("settling");
-    setTimeout(() => region.classList.remove("settling"), SETTLE_MS);
-  }
+  if (cardsMoved || takeBackVanished) markBriefly("settling");
+  if (takeBackVanished) markBriefly("uncovered");
 });
+
+function markBriefly(name) {
+  region.classList.add(name);
+  setTimeout(() => region.classList.remove(name), SETTLE_MS);
+}

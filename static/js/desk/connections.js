@@ -1,6 +1,7 @@
 // Shows how many devices each team has connected.
 
 import { onEachRender, region, timeout } from "../live/region.js";
+import { steadily } from "./steady.js";
 
 const POLL_MS = 4000;
 // Once every team is in, only a device's leaving is left to see, and the server learns of that slowly.
@@ -14,13 +15,15 @@ function draw() {
     if (count === undefined) continue;
     label.dataset.devices = count;
     label.textContent = count ? `● ${label.dataset.some} ${count}` : `○ ${label.dataset.none}`;
+    label.closest("article").toggleAttribute("data-away", !count);
   }
+  region.dispatchEvent(new Event("desk:connections"));
 }
 
 async function poll() {
   try {
     counts = await (await fetch(url, { signal: timeout(POLL_MS) })).json();
-    draw();
+    steadily(draw);
   } catch {
     // While offline, the banner says so and the last counts stay.
   }
@@ -28,7 +31,7 @@ async function poll() {
 
 async function keepPolling() {
   if (!document.hidden) await poll();
-  const numbers = Object.values(counts);
+  const numbers = [...region.querySelectorAll("[data-devices]")].map((label) => counts[label.dataset.team]);
   setTimeout(keepPolling, numbers.length && numbers.every(Boolean) ? SETTLED_POLL_MS : POLL_MS);
 }
 

@@ -21,22 +21,34 @@ function takeBackNewest() {
   forms.pop()?.querySelector("button").click();
 }
 
+function unfoldReturn(card) {
+  card?.querySelector("[data-return]")?.setAttribute("open", "");
+}
+
+function chooseTag(card, number) {
+  unfoldReturn(card);
+  card?.querySelectorAll("[name=tags]")[number - 1]?.click();
+}
+
 function writeReason(card) {
   const box = card?.querySelector("[name=reason]");
   box?.form.classList.add("unfolded");
+  unfoldReturn(card);
   box?.focus();
 }
 
 function commandFor({ code, shiftKey }) {
   const card = chosenCard();
   if (code === "Slash" && shiftKey) return () => document.querySelector("[data-shortcuts] summary").click();
-  if (/^Digit[1-9]$/.test(code)) return () => card?.querySelectorAll("[name=tags]")[code.at(-1) - 1]?.click();
+  if (/^Digit[1-9]$/.test(code)) return () => chooseTag(card, code.at(-1));
   const press = (scope) => () => scope?.querySelector(`[data-key=${code}]`)?.click();
   return {
     KeyJ: () => move(1),
     KeyK: () => move(-1),
     KeyP: press(card),
     KeyB: press(card),
+    KeyX: press(card),
+    KeyA: press(region),
     KeyR: () => writeReason(card),
     KeyU: takeBackNewest,
     KeyS: press(region),

@@ -1,4 +1,5 @@
-// The part of a page that the server keeps up to date. It fires "live:updated" after each change.
+// The part of a page that the server keeps up to date. It fires "live:updating" before each change,
+// and "live:updated" after it.
 
 import { Idiomorph } from "../../vendor/idiomorph/idiomorph.esm.js";
 import { watch } from "./connection.js";
@@ -59,15 +60,18 @@ async function fetchFragment() {
   if (!signedOut && !response.ok) throw new Error(response.statusText);
   if (signedOut || response.headers.get("X-Topic") !== region.dataset.topic) return location.reload();
   if (response.status === 204) return;
-  morph(region, await response.text(), "innerHTML");
+  const html = await response.text();
+  announce("live:updating");
+  morph(region, html, "innerHTML");
   reach(response.headers.get("X-Revision"));
 }
 
 const morph = (element, html, morphStyle) => Idiomorph.morph(element, html, { morphStyle, callbacks });
+const announce = (name) => region.dispatchEvent(new Event(name));
 
 function reach(revision) {
   region.dataset.revision = revision;
-  region.dispatchEvent(new Event("live:updated"));
+  announce("live:updated");
 }
 
 // HTML from the socket builds on the revision in `after`. Any other page fetches instead.
@@ -78,6 +82,7 @@ function receive(message) {
 }
 
 function show({ whole, parts, revision }) {
+  announce("live:updating");
   if (whole !== undefined) morph(region, whole, "innerHTML");
   else if (!replaceParts(parts)) return false;
   // It was rendered for many devices, so it has no token of this one's.

@@ -1,4 +1,5 @@
 import "../live/index.js";
 import "./composer.js";
+import "./chat.js";
 import "./folds.js";
 import "./speech.js";

@@ -1,6 +1,5 @@
 import re
 
-import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -14,16 +13,6 @@ from classroom.people.actions.classrooms import add_learners
 from classroom.templatetags.prompts import changes_from
 from core.jobs import run_due
 from core.live.revisions import revision_of
-
-
-@pytest.fixture
-def phone(client_for, teacher):
-    return client_for(teacher)
-
-
-@pytest.fixture
-def desk(classroom):
-    return f"/admin/desk/{classroom.pk}/"
 
 
 def test_the_longest_wait_is_on_top_and_each_team_knows_its_place(

@@ -1,12 +1,14 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 
 from classroom.gate.actions import answers, prompts, reviews
 from classroom.gate.views.edits import carries_an_edit
 from classroom.lessons.actions import peers
 from classroom.models import Answer, Classroom, PeerReturn, PromptVersion, Review
 from classroom.people.access import teacher_action, user_of
-from core.web.http import done
+from core.errors import Conflict
+from core.web.http import done, posted_numbers
 
 
 def _unedited_prompt(request: HttpRequest, classroom: Classroom, prompt_id: int) -> PromptVersion:
@@ -35,6 +37,25 @@ def review(request: HttpRequest, classroom: Classroom, prompt_id: int) -> HttpRe
 def take_back(request: HttpRequest, classroom: Classroom, review_id: int) -> HttpResponse:
     decision = get_object_or_404(Review, pk=review_id, prompt__team__classroom=classroom)
     reviews.take_back_review(decision, by=user_of(request))
+    return done(request, "desk:home", classroom.pk)
+
+
+@teacher_action
+def pass_several(request: HttpRequest, classroom: Classroom) -> HttpResponse:
+    """One that is left out stays on the desk, with its flag or with the other teacher's decision."""
+    if carries_an_edit(request):
+        reviews.refuse_edit(classroom, None, by=user_of(request))
+    reviews.pass_prompts(classroom, posted_numbers(request, "prompts"), by=user_of(request))
+    return done(request, "desk:home", classroom.pk)
+
+
+@teacher_action
+def take_back_several(request: HttpRequest, classroom: Classroom) -> HttpResponse:
+    if too_late := reviews.take_back_reviews(
+        classroom, posted_numbers(request, "reviews"), by=user_of(request)
+    ):
+        message = _("Too late for %(count)d: the pupils have already seen the decision.")
+        raise Conflict(message % {"count": len(too_late)})
     return done(request, "desk:home", classroom.pk)
 
 

@@ -1,17 +1,14 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from classroom.gate.access import team_by_key, writer_by_key
 from classroom.gate.actions import screens
 from classroom.lessons.actions import demonstrations, peers, runs
 from classroom.lessons.selectors.lessons import lessons_to_open
-from classroom.models import Classroom, Demonstration, Lesson, PromptVersion, Team
+from classroom.models import Classroom, Demonstration, Lesson, PromptVersion
 from classroom.people.access import teacher_action, user_of
 from classroom.people.actions import cards
 from core.web.http import done, posted_numbers
-
-
-def _team(classroom: Classroom, number: int) -> Team:
-    return get_object_or_404(classroom.teams, number=number)
 
 
 @teacher_action
@@ -30,23 +27,28 @@ def close_lesson(request: HttpRequest, classroom: Classroom) -> HttpResponse:
 
 
 @teacher_action
-def reopen_for_team(
-    request: HttpRequest, classroom: Classroom, team_number: int, run_id: int
-) -> HttpResponse:
+def set_gate(request: HttpRequest, classroom: Classroom, run_id: int) -> HttpResponse:
     run = get_object_or_404(classroom.runs, pk=run_id)
-    runs.reopen_for_team(run, _team(classroom, team_number), by=user_of(request))
+    runs.set_gate(run, request.POST.get("gate", ""), by=user_of(request))
     return done(request, "desk:home", classroom.pk)
 
 
 @teacher_action
-def close_for_team(request: HttpRequest, classroom: Classroom, team_number: int) -> HttpResponse:
-    runs.close_for_team(_team(classroom, team_number), by=user_of(request))
+def reopen_for_team(request: HttpRequest, classroom: Classroom, team_key: str, run_id: int) -> HttpResponse:
+    run = get_object_or_404(classroom.runs, pk=run_id)
+    runs.reopen_for(run, writer_by_key(classroom, team_key), by=user_of(request))
     return done(request, "desk:home", classroom.pk)
 
 
 @teacher_action
-def preview(request: HttpRequest, classroom: Classroom, team_number: int) -> HttpResponse:
-    cards.start_preview(request, _team(classroom, team_number), by=user_of(request))
+def close_for_team(request: HttpRequest, classroom: Classroom, team_key: str) -> HttpResponse:
+    runs.close_for_team(team_by_key(classroom, team_key), by=user_of(request))
+    return done(request, "desk:home", classroom.pk)
+
+
+@teacher_action
+def preview(request: HttpRequest, classroom: Classroom, team_key: str) -> HttpResponse:
+    cards.start_preview(request, team_by_key(classroom, team_key), by=user_of(request))
     return redirect("team:home")
 
 

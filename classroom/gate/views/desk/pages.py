@@ -3,14 +3,12 @@ from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
-from classroom.gate import fragments, selectors
+from classroom.gate import fragments
 from classroom.lessons.selectors.lessons import lessons_to_open
-from classroom.lessons.selectors.runs import is_any_lesson_open, open_run, runs_of
-from classroom.lessons.selectors.work import work_in
-from classroom.models import Classroom
+from classroom.lessons.selectors.runs import is_any_lesson_open, last_closed_run, open_run, runs_of
+from classroom.models import Classroom, Team
 from classroom.people.access import teacher_required, user_of
 from classroom.people.addresses import address_warning
 from classroom.safety.selectors import unseen_alerts
@@ -27,6 +25,7 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
             **fragments.desk_context(classroom, run),
             "lessons": [] if run else lessons_to_open(classroom, user_of(request)),
             "taught": [] if run else classroom.runs.values_list("lesson", flat=True),
+            "last_closed": None if run else last_closed_run(classroom),
         }
 
     page = "classroom/gate/desk/page.html"
@@ -45,6 +44,8 @@ def lessons(request: HttpRequest, classroom: Classroom) -> HttpResponse:
             "closes_a_lesson": is_any_lesson_open(classroom),
             "closed_runs": [run for run in reversed(runs) if run.closed_at],
             "teams": list(classroom.teams.all()),
+            # Unsaved, since a learner who is new to the class has no solo team yet.
+            "solo_teams": [Team(learner=learner) for learner in classroom.learners.all()],
         }
 
     return render_for_teacher(
@@ -63,33 +64,10 @@ def projector(request: HttpRequest, classroom: Classroom) -> HttpResponse:
 
 @require_safe
 @teacher_required
-def portfolios(request: HttpRequest, classroom: Classroom, team_number: int | None = None) -> HttpResponse:
-    """Everything that teams have written, to print. On screen it is also where text is hidden or erased."""
-    teams = (
-        [get_object_or_404(classroom.teams, number=team_number)] if team_number else [*classroom.teams.all()]
-    )
-
-    def context() -> dict[str, Any]:
-        all_work = [work for run in runs_of(classroom) for work in work_in(run, teams) if not work.is_empty]
-        return {
-            "portfolios": [(team, [work for work in all_work if work.team == team]) for team in teams],
-            "demonstrations": [] if team_number else selectors.demonstrations_in(classroom),
-        }
-
-    return render_for_teacher(
-        request,
-        classroom,
-        "classroom/gate/print/portfolio_page.html",
-        "classroom/gate/print/portfolios.html",
-        context,
-    )
-
-
-@require_safe
-@teacher_required
 def connections(request: HttpRequest, classroom: Classroom) -> HttpResponse:
-    """Connected devices by team number. The desk polls this, so that connections do not redraw it."""
-    return JsonResponse({team.number: presence.device_count(team.topic) for team in classroom.teams.all()})
+    """Connected devices by `Team.key`. The desk polls this, so that connections do not redraw it."""
+    teams = Team.with_solo.filter(classroom=classroom)
+    return JsonResponse({team.key: presence.device_count(team.topic) for team in teams})
 
 
 def render_for_teacher(
@@ -115,6 +93,5 @@ def render_for_teacher(
             **admin.site.each_context(request),
             "title": classroom.name,
             "address_warning": address_warning(request, classroom),
-            "teams": classroom.teams.all(),
         },
     )
