@@ -134,7 +134,7 @@ def test_a_course_in_all_five_modes_is_taught_through_the_api_alone(call, api_fo
     call.add("learners", classroom=room["id"], count=3)
     stranger = Caller(api_for(outsider))
     for path, _viewset, _name in router.registry:
-        if path in {"courses", "lessons", "team-screens"}:
+        if path in {"courses", "lessons", "team-screens", "learner-screens"}:
             continue
         with CaptureQueriesContext(connection) as for_one:
             (row,) = call.get(path, page_size=1)

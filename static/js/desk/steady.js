@@ -27,7 +27,8 @@ function anchor() {
   const orderNow = (place) => Number(document.getElementById(place.id)?.dataset.order);
   // The card that she touched is followed up the list, but not down it once she has decided.
   const touched = candidates.find((place) => place.id === touchedId && place.isOpen && orderNow(place) <= place.order);
-  return touched ?? candidates.find((place) => orderNow(place) === place.order);
+  // At the top of the page she may be aiming at the lesson's buttons, which stay put by themselves.
+  return scrollY ? (touched ?? candidates.find((place) => orderNow(place) === place.order)) : touched;
 }
 
 function hold() {
