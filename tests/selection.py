@@ -39,7 +39,10 @@ POSTGRES = (
     # Each app's main paths
     "tests/access/test_table.py::test_planted_text_reaches_its_owner",
     "tests/agents/answers/test_answering.py::test_a_worker_that_lost_its_lease",
+    "tests/agents/answers/test_own_lessons.py::test_erasing",
     "tests/agents/assistant/test_pages.py",
+    "tests/agents/authoring/test_editor.py",
+    "tests/classroom/gate/test_own_gate.py",
     "tests/agents/feedback/test_feedback.py",
     "tests/api/test_lessons.py",
     "tests/api/test_worked_example.py",

@@ -16,12 +16,13 @@ from agents.authoring.access import editable_courses_of, has_to_do_with_a_study
 from agents.authoring.fields import Cards, EitherField, PhrasesField, WordingField, as_lines
 from agents.authoring.models import settings_of
 from agents.authoring.selectors import next_number_in, usual_course_of
+from agents.courses.actions import supply_documents
+from agents.courses.files import MAX_DOCUMENTS
 from classroom.lessons.actions.lessons import is_superseded, problems_of
 from classroom.models import Course, Gate, Lesson, Mode, Style, User
 from knowledge.library.access import libraries_of
 from knowledge.library.models import Document, Status
 
-MAX_DOCUMENTS = 200
 # In place of a library: the documents that the lesson holds, which may be someone else's, or all deleted.
 KEPT = "kept"
 USUAL_TAGS = [["상황", "Situation"], ["대상", "Audience"], ["조건", "Conditions"], ["목적", "Purpose"]]
@@ -134,6 +135,8 @@ class LessonForm(forms.ModelForm[Lesson]):
     ) -> None:
         super().__init__(posted, instance=copy(stored or Lesson()), initial=dict(initial or {}))
         self.user, self.stored = user, stored
+        if stored:
+            supply_documents(stored)
         self.held = dict(stored.documents.values_list("pk", "library")) if stored else {}
         for name in _PHRASES:
             self.fields[name].initial = self.initial[name]

@@ -6,6 +6,7 @@ from django.db.models import F, Max
 from django.utils.translation import gettext as _
 
 from agents.answers.briefs import brief_for
+from agents.answers.grounded import sentences
 from agents.answers.options import structured_instruction
 from agents.answers.questions import Question
 from agents.calls.profiles import default_profile, set_up_problem
@@ -55,7 +56,8 @@ def told_in(lesson: Lesson) -> Told | None:
     how_many = structured_instruction(lesson.answer_count) if lesson.answer_count > 1 else ""
     if question.is_prompt_only:
         return Told(current_system_prompt(Purpose.LESSON_ANSWER).text, "", how_many)
-    return Told(current_system_prompt(Purpose.OWN_LESSON).text, brief_for(lesson, question.task), how_many)
+    form = sentences.INSTRUCTION if lesson.uses_documents else how_many
+    return Told(current_system_prompt(Purpose.OWN_LESSON).text, brief_for(lesson, question.task), form)
 
 
 def obstacle_to_drafting() -> str | None:

@@ -27,7 +27,14 @@ from knowledge.library.savings.actions.papers import read_paper
 from knowledge.library.search.summaries import extract_summary
 from knowledge.library.selectors import find_library
 from knowledge.library.vectors.actions import queue_local_vectors
-from knowledge.library.versions import Names, deletion_of, earlier_versions_of, fold_name, lineage_of
+from knowledge.library.versions import (
+    Names,
+    deletion_of,
+    earlier_versions_of,
+    fold_name,
+    lineage_of,
+    searched_for,
+)
 
 READ_JOB = "library.read"
 MAX_DOCUMENTS = 5000
@@ -194,6 +201,7 @@ def delete_documents(documents: Collection[Document], *, with_duplicates: bool |
     if deletion.duplicates and with_duplicates is None:
         message = _("Say whether to delete or keep the duplicates, which have the same text: %(names)s.")
         raise Conflict(message % {"names": ", ".join(each.name for each in deletion.duplicates)})
+    _hand_on_lessons([*documents, *deletion.earlier_versions, *deletion.duplicates], named=documents)
     if with_duplicates:
         documents = [*documents, *deletion.duplicates]
         deletion = deletion_of(documents)
@@ -209,6 +217,16 @@ def delete_documents(documents: Collection[Document], *, with_duplicates: bool |
         _read_afresh(successor)
     for library in libraries:
         _notify_readers(library)
+
+
+def _hand_on_lessons(affected: list[Document], *, named: Collection[Document]) -> None:
+    """A deleted document's lessons go on with any version or copy of it that stays."""
+    for document in affected:
+        if lessons := list(document.lessons.all()):
+            current = searched_for([document])
+            copies = Document.objects.filter(twin__in=set(current) & set(named), status=Status.DUPLICATE)
+            for heir in [*current, *copies]:
+                heir.lessons.add(*lessons)
 
 
 @transaction.atomic

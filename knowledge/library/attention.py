@@ -10,9 +10,8 @@ from classroom.lessons.selectors.lessons import current_lessons
 from classroom.models import User
 from core.web.attention import Notice
 from knowledge.library.access import libraries_of, may_change
-from knowledge.library.lessons import searched_for
 from knowledge.library.models import UNUSABLE, Status
-from knowledge.library.versions import Names
+from knowledge.library.versions import Names, searched_for
 
 
 def notices(user: User) -> Iterator[Notice]:

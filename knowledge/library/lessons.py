@@ -1,26 +1,11 @@
-"""Which documents a lesson answers from, as versions and copies come and go."""
+"""Which lessons answer from a document."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 
 from classroom.models import Lesson, LessonRun
-from knowledge.library.actions import delete_documents
-from knowledge.library.models import Document, Status
-from knowledge.library.versions import deletion_of, lineage_of
-
-
-def searched_for(chosen: Iterable[Document]) -> list[Document]:
-    """What is searched in these documents' place: each itself, its current version, or its original."""
-    found: list[Document] = []
-    for document in chosen:
-        for version in [document] if document.status == Status.READY else lineage_of(document):
-            original = version.twin if version.status == Status.DUPLICATE else version
-            if original and original.status == Status.READY:
-                found.append(original)
-    return list(dict.fromkeys(found))
+from knowledge.library.versions import searched_for
 
 
 def lessons_by_document(library_id: int) -> defaultdict[int, list[Lesson]]:
@@ -38,16 +23,3 @@ def lessons_by_document(library_id: int) -> defaultdict[int, list[Lesson]]:
         for document in relied_on:
             found[document].append(lesson)
     return found
-
-
-@transaction.atomic
-def delete_from_lessons_too(documents: Collection[Document], *, with_duplicates: bool | None) -> None:
-    """Delete documents. Their lessons go on with any version or copy of them that stays."""
-    deletion = deletion_of(documents)
-    for document in [*documents, *deletion.earlier_versions, *deletion.duplicates]:
-        if lessons := list(document.lessons.all()):
-            current = searched_for([document])
-            copies = Document.objects.filter(twin__in=set(current) & set(documents), status=Status.DUPLICATE)
-            for heir in [*current, *copies]:
-                heir.lessons.add(*lessons)
-    delete_documents(documents, with_duplicates=with_duplicates)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from django.db.models import Q
@@ -108,3 +108,14 @@ def deletion_of(documents: Collection[Document]) -> Deletion:
         [each for each in dict.fromkeys(earlier) if each not in documents],
         [each for each in copies.filter(status=Status.DUPLICATE) if each not in documents],
     )
+
+
+def searched_for(chosen: Iterable[Document]) -> list[Document]:
+    """What is searched in these documents' place: each itself, its current version, or its original."""
+    found: list[Document] = []
+    for document in chosen:
+        for version in [document] if document.status == Status.READY else lineage_of(document):
+            original = version.twin if version.status == Status.DUPLICATE else version
+            if original and original.status == Status.READY:
+                found.append(original)
+    return list(dict.fromkeys(found))

@@ -106,6 +106,7 @@ def _tag_set(lessons: list[dict[str, Any]]) -> str:
 
 
 def _copied_afresh(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Copy the lessons again, as a lesson version can be edited until it is frozen or run."""
+    """Copy the lessons again, as a lesson version can be edited or deleted until it is frozen or run."""
     lessons = Lesson.objects.in_bulk([entry["id"] for entry in entries])
-    return [lesson_entry(lessons[entry["id"]], entry["activities"]) for entry in entries]
+    kept = (entry for entry in entries if entry["id"] in lessons)
+    return [lesson_entry(lessons[entry["id"]], entry["activities"]) for entry in kept]

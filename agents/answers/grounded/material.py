@@ -14,8 +14,8 @@ from agents.calls.ledger import ModelNotReady
 from core.language import Reader
 from knowledge.library import chunking, finding
 from knowledge.library.finding import Findings, Hit, SoFar
-from knowledge.library.lessons import searched_for
 from knowledge.library.models import Document, Library, Status
+from knowledge.library.versions import searched_for
 
 # Three of the longest passages, or a handout of two pages whole: little enough for a local model's context.
 MAX_CHARACTERS = 3 * chunking.LONGEST

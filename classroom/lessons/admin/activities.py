@@ -6,7 +6,11 @@ from classroom.people.admin.base import ClassroomFilter, RecordAdmin
 
 class ActivityAdmin(RecordAdmin):
     classroom_path = "submission__team__classroom"
-    list_select_related = ["submission__team__classroom", "submission__run__lesson"]
+    list_select_related = [
+        "submission__team__classroom",
+        "submission__team__learner",
+        "submission__run__lesson",
+    ]
 
 
 @admin.register(Judgment)

@@ -1,4 +1,4 @@
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from classroom.models import Classroom, Lesson, LessonRun, StudySlot, User
 from classroom.people.access import classrooms_of, courses_of
@@ -17,7 +17,11 @@ def lessons_to_open(classroom: Classroom, user: User) -> QuerySet[Lesson]:
     """In a frozen study, exactly the protocol's versions, whoever owns their course."""
     if is_frozen(classroom.study_id):
         return Lesson.objects.filter(slots__study=classroom.study_id).select_related("course")
-    return current_lessons(user)
+    hers_first = Case(When(course__owner=user, then=0), When(course__owner=None, then=2), default=1)
+    lessons = current_lessons(user).select_related("course__owner").order_by(hers_first, "course", "number")
+    if classroom.study_id:
+        return lessons.filter(pk__in=[lesson.pk for lesson in lessons if lesson.suits_a_study])
+    return lessons
 
 
 def lessons_of(user: User) -> QuerySet[Lesson]:

@@ -30,6 +30,9 @@ class SignInCardSerializer(Record):
 
 
 class TeamSerializer(Record):
+    # Only a solo team has no number, and those are not listed.
+    number = serializers.IntegerField(read_only=True)
+
     class Meta:
         model = Team
         fields = ["id", "classroom", "number"]

@@ -21,8 +21,9 @@ from core.api.fields import IdFilter, OwnRow
 from core.jobs import collect_open
 from knowledge.library import actions
 from knowledge.library.access import documents_of, libraries_of, require_may_change
+from knowledge.library.actions import delete_documents
 from knowledge.library.explanations import explain
-from knowledge.library.lessons import delete_from_lessons_too, lessons_by_document
+from knowledge.library.lessons import lessons_by_document
 from knowledge.library.models import Chunk, Document, SameName, Status, SummarySource
 from knowledge.library.reading.base import MAX_BYTES
 from knowledge.library.versions import Names
@@ -161,7 +162,7 @@ class Documents(ListModelMixin, RetrieveModelMixin, Resource):
         document, query = self._changeable(), DocumentDeletionSerializer(data=request.query_params)
         query.is_valid(raise_exception=True)
         choice = query.validated_data.get("duplicates")
-        delete_from_lessons_too([document], with_duplicates=choice == "delete" if choice else None)
+        delete_documents([document], with_duplicates=choice == "delete" if choice else None)
         return Response(status=HTTPStatus.NO_CONTENT)
 
     @extend_schema(

@@ -3,8 +3,7 @@ from typing import Any
 
 from core.processes.commands import ProductCommand
 from knowledge.library.health import Health, health_of
-from knowledge.library.models import Library
-from knowledge.library.selectors import existing_library
+from knowledge.library.selectors import existing_library, listed_libraries
 
 
 class Command(ProductCommand):
@@ -15,7 +14,7 @@ class Command(ProductCommand):
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        libraries = [existing_library(options["library"])] if options["library"] else Library.objects.all()
+        libraries = [existing_library(options["library"])] if options["library"] else listed_libraries()
         reports = [health_of(library) for library in libraries]
         if options["json"]:
             self.print_json({"libraries": [_as_json(health) for health in reports]})

@@ -6,9 +6,9 @@ from classroom.models import Course
 from core.jobs import run_due
 from knowledge.library import jobs
 from knowledge.library.actions import replace_document
-from knowledge.library.lessons import searched_for
 from knowledge.library.models import Document
 from knowledge.library.reading import read
+from knowledge.library.versions import searched_for
 from tests.knowledge.library.ingestion.files import PROSE
 
 LIBRARIES, DOCUMENTS = "/admin/library/library", "/admin/library/document"
