@@ -30,12 +30,11 @@ class SignInCardSerializer(Record):
 
 
 class TeamSerializer(Record):
-    # Only a solo team has no number, and those are not listed.
-    number = serializers.IntegerField(read_only=True)
-
     class Meta:
         model = Team
         fields = ["id", "classroom", "number"]
+        # Only a solo team has no number, and those are not listed.
+        extra_kwargs = {"number": {"allow_null": False, "read_only": True}}
 
 
 class LearnerSerializer(Record):
