@@ -3,7 +3,15 @@
 from agents.answers.models import AnswerGuard
 from agents.assistant.models import Citation, DocumentState, Thread, TrialQuestion, Turn
 from agents.calls.models.caps import DailyCap
-from agents.calls.models.ledger import ModelCall, Outcome, PromptChoice, PromptPin, Purpose, SystemPrompt
+from agents.calls.models.ledger import (
+    ModelCall,
+    Outcome,
+    PromptChoice,
+    PromptPin,
+    Purpose,
+    SystemPrompt,
+    Workaround,
+)
 from agents.calls.models.profiles import ModelPin, ModelProfile, Provider
 from agents.feedback.models import (
     ConceptFeedback,
@@ -45,4 +53,5 @@ __all__ = [
     "TrialQuestion",
     "Turn",
     "Wording",
+    "Workaround",
 ]

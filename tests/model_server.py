@@ -42,6 +42,8 @@ class ModelServer(ThreadingHTTPServer):
         self.requests = []
         self.script = deque()
         self.respond = helpful_reply
+        # What it lists, or a `Scripted` error; and the key that came with each request.
+        self.models, self.keys = ["loopback"], []
         self.embed = lambda text: [1.0, float(len(text) % 7)]
         # What moderation was asked, and the categories that it answers with. None is an error.
         self.moderated, self.moderation = [], {}
@@ -65,11 +67,20 @@ class ModelServer(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        listed = self.server.models
+        if not isinstance(listed, Scripted):
+            listed = Scripted(raw=json.dumps({"data": [{"id": name} for name in listed]}).encode())
+        self._send(listed)
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         (self.server.moderated if self.path.endswith("/moderations") else self.server.requests).append(body)
         self.server.answering.wait(30)
-        reply = self._next_reply(body)
+        self._send(self._next_reply(body))
+
+    def _send(self, reply):
+        self.server.keys.append(self.headers.get("x-api-key") or self.headers.get("Authorization"))
         if reply.status != 200:
             document = {"error": {"message": reply.text}}
         else:

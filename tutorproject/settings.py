@@ -12,6 +12,7 @@ import environ
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured, RequestAborted
 
+from agents.calls.services import SERVICES
 from core.language import ReadingModels
 from core.language.catalogue import models_folder
 from core.web.network import own_hosts
@@ -292,11 +293,18 @@ PROVIDERS = {
     name: {key.lower(): text(f"{name.upper()}_{key}") for key in ("MODEL", "API_KEY", "BASE_URL")}
     for name in ("openai", "anthropic")
 }
+OPENAI_SERVICE = text("OPENAI_SERVICE").lower()
+_compatible = [name for name, service in SERVICES.items() if service.provider == "openai"]
+if OPENAI_SERVICE not in {"", *_compatible}:
+    raise ImproperlyConfigured(
+        f"OPENAI_SERVICE must be one of {', '.join(_compatible)}, not {OPENAI_SERVICE!r}."
+    )
 MODEL_TEMPERATURE = number("MODEL_TEMPERATURE")
 MODEL_INPUT_PRICE = number("MODEL_INPUT_PRICE")
 MODEL_OUTPUT_PRICE = number("MODEL_OUTPUT_PRICE")
 MODEL_TIMEOUT_SECONDS = number("MODEL_TIMEOUT_SECONDS") or 90
 MODEL_MAX_TOKENS = int(number("MODEL_MAX_TOKENS") or 4096)
+MODEL_CONTEXT_TOKENS = int(number("MODEL_CONTEXT_TOKENS") or 16384)
 
 # Used only when all three are set.
 LANGFUSE = {

@@ -21,7 +21,7 @@ from agents.assistant.inquiry import Inquiry
 from agents.assistant.memory import Memory
 from agents.assistant.savings.tool import savings_tools
 from agents.assistant.tools import FinalAnswer, LibraryTool, tools_for
-from agents.calls.ledger import CallFailed, ModelNotReady, OverCap, call_model, json_object_in
+from agents.calls.ledger import CallFailed, ModelNotReady, OverCap, call_model, json_object_in, message_of
 from agents.calls.moderation import screen_model_words
 from agents.calls.profiles import profile_for
 from agents.calls.providers import Message, ToolCall
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 MAX_TOOL_ROUNDS = 4
 MAX_CALLS_A_ROUND = 4
 LONGEST_RECALLED_ANSWER = 1200
+NOT_RUN = {"error": f"Not run. Make {MAX_CALLS_A_ROUND} calls at most, and answer only after their results."}
 
 Fallback = Turn.Fallback
 
@@ -120,23 +121,27 @@ def think(state: State) -> State:
             )
     except (CallFailed, ModelNotReady) as error:
         raise Rejected(Fallback.OVER_CAP if isinstance(error, OverCap) else Fallback.CALL_FAILED) from error
-    calls = tuple(ToolCall(**each) for each in call.tool_calls[:MAX_CALLS_A_ROUND])
-    # An answer sent along with other calls was written before their results.
-    calls = tuple(each for each in calls if each.name != FinalAnswer.name) or calls[:1]
-    return {"messages": [*state["messages"], Message("assistant", call.reply, calls)]}
+    return {"messages": [*state["messages"], message_of(call)]}
 
 
 def act(state: State) -> State:
     if state["rounds"] == MAX_TOOL_ROUNDS:
         raise Rejected(Fallback.LOOPED)
     rounds = state["rounds"] + 1
+    calls = state["messages"][-1].tool_calls
+    # An answer sent along with other calls was written before their results.
+    run = [each for each in calls if each.name != FinalAnswer.name][:MAX_CALLS_A_ROUND]
+    # Servers check that their message comes back whole, with a result for every call.
     results = [
         Message(
             "tool",
-            as_data(_result_of(call, state["task"]) | {"rounds_left": MAX_TOOL_ROUNDS - rounds}),
+            as_data(
+                (_result_of(call, state["task"]) if call in run else NOT_RUN)
+                | {"rounds_left": MAX_TOOL_ROUNDS - rounds}
+            ),
             tool_call_id=call.id,
         )
-        for call in state["messages"][-1].tool_calls
+        for call in calls
     ]
     return {"messages": [*state["messages"], *results], "rounds": rounds}
 
@@ -152,12 +157,9 @@ def check(state: State) -> State:
             if "rejection" in state:
                 raise
             problem = f"That answer was turned down. {rejection} Call `answer` again."
-            retry = (
-                Message("tool", problem, tool_call_id=reply.tool_calls[0].id)
-                if reply.tool_calls
-                else Message("user", problem)
-            )
-            return {"messages": [*state["messages"], retry], "rejection": rejection.cause}
+            results = [Message("tool", problem, tool_call_id=call.id) for call in reply.tool_calls]
+            retry = results or [Message("user", problem)]
+            return {"messages": [*state["messages"], *retry], "rejection": rejection.cause}
     if "rejection" in state:
         writer = Turn.Writer.RETRY if answer.writer == Turn.Writer.MODEL else answer.writer
         answer = replace(answer, writer=writer, fallback=answer.fallback or state["rejection"])
@@ -242,7 +244,7 @@ def _described(error: ValidationError | Refusal) -> str:
 
 def _after_thinking(state: State) -> str:
     calls = state["messages"][-1].tool_calls
-    return "act" if calls and calls[0].name != FinalAnswer.name else "check"
+    return "act" if any(call.name != FinalAnswer.name for call in calls) else "check"
 
 
 @cache

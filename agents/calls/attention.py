@@ -7,8 +7,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agents.calls.caps import usages_today
-from agents.calls.profiles import default_profile, profile_for, set_up_problem
-from agents.models import ModelCall
+from agents.calls.endpoints import endpoint_for
+from agents.calls.profiles import default_profile, profile_for, set_up_trouble
+from agents.calls.troubles import Trouble, latest_word_from, trouble_with
+from agents.models import ModelCall, ModelProfile, Outcome
 from agents.observability.attention import notices as langfuse_notices
 from classroom.models import Classroom, User
 from classroom.people.access import classrooms_of
@@ -21,18 +23,28 @@ def notices(user: User) -> Iterator[Notice]:
     profile = default_profile()
     if profile.is_placeholder:
         yield Notice(_("No model is connected, so answers are placeholders. Set GENERATOR in the .env file."))
-    elif problem := set_up_problem(profile, None):
-        yield Notice(problem, urgent=True)
+    elif trouble := trouble_now(profile):
+        yield Notice(trouble.told(to_administrator=user.is_superuser), urgent=True)
 
     yield from _daily_caps(user)
     yield from langfuse_notices(user)
     # Only classrooms that the user teaches. For the others, an administrator gets one notice per study.
     in_studies = Classroom.objects.filter(teachers=user).exclude(study=None)
     one_of_each = {classroom.study_id: classroom for classroom in in_studies}
-    problems = {study: set_up_problem(profile_for(room), room) for study, room in one_of_each.items()}
+    troubles = {study: trouble_now(profile_for(room), study) for study, room in one_of_each.items()}
     for classroom in in_studies:
-        if problem := problems[classroom.study_id]:
-            yield Notice(f"{classroom}: {problem}", reverse("desk:home", args=[classroom.pk]), urgent=True)
+        if trouble := troubles[classroom.study_id]:
+            text = f"{classroom}: {trouble.told(to_administrator=user.is_superuser)}"
+            yield Notice(text, reverse("desk:home", args=[classroom.pk]), urgent=True)
+
+
+def trouble_now(profile: ModelProfile, study_id: int | None = None) -> Trouble | None:
+    """What is wrong with the set-up or, failing that, with the latest call."""
+    if trouble := set_up_trouble(profile, study_id):
+        return trouble
+    endpoint = endpoint_for(profile.provider)
+    call = latest_word_from(endpoint, profile.model_id)
+    return trouble_with(call, endpoint) if call and call.outcome != Outcome.OK else None
 
 
 def _daily_caps(user: User) -> Iterator[Notice]:

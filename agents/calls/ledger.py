@@ -3,21 +3,37 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from django.db import transaction
 
 from agents.calls.caps import usage_today
+from agents.calls.endpoints import endpoint_for
 from agents.calls.profiles import profile_for, set_up_problem, study_id_of
-from agents.calls.providers import Message, Reply, Request, Tool, completer
+from agents.calls.providers import Message, Reply, Request, Tool, ToolCall, completer
+from agents.calls.schemas import json_object_in, strict
+from agents.calls.services import Endpoint
 from agents.calls.system_prompts import InUse, in_use
+from agents.calls.thinking import without_thinking
+from agents.calls.troubles import Trouble, trouble_with
+from agents.calls.workarounds import Asking
 from agents.models import ModelCall, ModelProfile, Outcome, Provider, Purpose, SystemPrompt, Turn
 from agents.observability import current_step
 from classroom import events
 from classroom.models import Answer, Classroom
 from core.database.connections import release_connection
 from core.errors import Refusal
+
+__all__ = [
+    "CallFailed",
+    "ModelNotReady",
+    "OverCap",
+    "call_model",
+    "embed_texts",
+    "json_object_in",
+    "message_of",
+]
 
 PASSING_FAULTS = {Outcome.RATE_LIMITED, Outcome.TIMED_OUT, Outcome.UNAVAILABLE, Outcome.MALFORMED}
 
@@ -31,7 +47,7 @@ class OverCap(ModelNotReady):
 
 
 class CallFailed(Refusal):
-    def __init__(self, call: ModelCall, retry_after: float | None) -> None:
+    def __init__(self, call: ModelCall, endpoint: Endpoint, retry_after: float | None) -> None:
         super().__init__(
             f"{call.get_outcome_display()}: {call.error}" if call.error else call.get_outcome_display()
         )
@@ -39,6 +55,11 @@ class CallFailed(Refusal):
         self.outcome = Outcome(call.outcome)
         self.retry_after = retry_after
         self.may_pass = self.outcome in PASSING_FAULTS
+        self._endpoint = endpoint
+
+    @property
+    def trouble(self) -> Trouble:
+        return trouble_with(self.call, self._endpoint)
 
 
 def call_model(
@@ -57,10 +78,12 @@ def call_model(
     profile: ModelProfile | None = None,
     system_prompt: SystemPrompt | None = None,
 ) -> ModelCall:
-    """Send the purpose's system prompt, any `earlier` messages and `prompt`, once, outside any transaction.
+    """Send the purpose's system prompt, any `earlier` messages and `prompt`, outside any transaction.
 
     `brief` is a teacher's lesson, which follows the system prompt.
     `profile` and `system_prompt` stand in for the classroom's model and the purpose's wording.
+    If the server will not take the `schema` or `tools`, they are put into words and it is asked again. Each
+    request has its own row, and the last one reads as if the server had taken them.
     Returns the ledger row of a complete reply, or raises `ModelNotReady` (such as `OverCap`) or `CallFailed`.
     """
     profile = profile or profile_for(classroom)
@@ -69,39 +92,52 @@ def call_model(
     system_prompt, registry_version = (
         InUse(system_prompt) if system_prompt else in_use(purpose, study_id=study_id_of(classroom))
     )
-    request = Request(
+    asked = Request(
+        endpoint=endpoint_for(profile.provider),
         model=profile.model_id,
         system="\n\n".join(filter(None, [system_prompt.text, brief, retry_instruction, format_instruction])),
         prompt=prompt,
         temperature=profile.temperature if profile.provider == Provider.OPENAI else None,
-        schema=schema,
+        schema=strict(schema) if schema else None,
         earlier=tuple(earlier),
         tools=tuple(tools),
     )
-    complete = completer(profile.provider)
-    call = ModelCall(
-        purpose=purpose,
-        classroom=classroom,
-        answer=answer,
-        turn=turn,
-        provider=profile.provider,
-        requested_model=request.model,
-        temperature=request.temperature,
-        system_prompt=system_prompt,
-        system_prompt_hash=system_prompt.sha256,
-        registry_version=registry_version,
-        format_instruction=format_instruction,
-        retry_instruction=retry_instruction,
-        response_schema=schema,
-        messages=[{"role": "system", "content": request.system}, *map(_as_json, request.messages)],
-        tools=[asdict(tool) for tool in tools],
-    )
-    _send_and_record(
-        call,
-        lambda: complete(request),
-        lambda reply: profile.cost_of(reply.input_tokens, reply.output_tokens),
-    )
+    asking = Asking(asked, purpose, is_in_study=study_id_of(classroom) is not None)
+    request = asking.first_form()
+    while True:
+        messages = [{"role": "system", "content": request.system}, *map(_as_json, request.messages)]
+        call = ModelCall(
+            purpose=purpose,
+            classroom=classroom,
+            answer=answer,
+            turn=turn,
+            requested_model=request.model,
+            temperature=request.temperature,
+            system_prompt=system_prompt,
+            system_prompt_hash=system_prompt.sha256,
+            registry_version=registry_version,
+            format_instruction=format_instruction,
+            retry_instruction=retry_instruction,
+            response_schema=asked.schema,
+            messages=messages,
+            tools=[asdict(tool) for tool in tools],
+            workarounds=sorted(request.workarounds),
+        )
+        reply = _send_and_record(call, asked.endpoint, partial(_complete, asking, request), profile)
+        was_erased_meanwhile = call.messages != messages
+        if was_erased_meanwhile or not (plainer := asking.next_form(request, reply)):
+            break
+        request = plainer
+    if reply.outcome != Outcome.OK:
+        raise CallFailed(call, asked.endpoint, reply.retry_after)
+    call.reply_state = reply.state
     return call
+
+
+def message_of(call: ModelCall) -> Message:
+    """The reply that `call_model` returned, to hand back in a tool loop. Each of its calls needs a result."""
+    calls = tuple(ToolCall(**each) for each in call.tool_calls)
+    return Message("assistant", call.reply, calls, state=call.reply_state or {})
 
 
 def embed_texts(
@@ -110,23 +146,37 @@ def embed_texts(
     """A vector for each text, from the OpenAI-compatible server. Raises as `call_model` does."""
     from agents.calls.providers.openai import embed  # The SDK is slow to import.
 
-    if problem := set_up_problem(ModelProfile(provider=Provider.OPENAI, model_id=model), classroom):
+    profile, endpoint = ModelProfile(provider=Provider.OPENAI, model_id=model), endpoint_for(Provider.OPENAI)
+    if problem := set_up_problem(profile, classroom):
         raise ModelNotReady(problem)
     call = ModelCall(
         purpose=Purpose.EMBEDDING,
         classroom=classroom,
         turn=turn,
-        provider=Provider.OPENAI,
         requested_model=model,
         messages=[_as_json(Message("user", text)) for text in texts],
     )
-    return list(_send_and_record(call, lambda: embed(model, texts), lambda _reply: None).vectors)
+    reply = _send_and_record(call, endpoint, partial(embed, endpoint, model, texts), profile)
+    if reply.outcome != Outcome.OK:
+        raise CallFailed(call, endpoint, reply.retry_after)
+    return list(reply.vectors)
+
+
+def _complete(asking: Asking, request: Request) -> Reply:
+    reply = completer(request.api)(request)
+    calls = tuple(replace(each, arguments=without_thinking(each.arguments)) for each in reply.tool_calls)
+    return asking.read(request, replace(reply, text=without_thinking(reply.text), tool_calls=calls))
 
 
 def _send_and_record(
-    call: ModelCall, send: Callable[[], Reply], cost_of: Callable[[Reply], Decimal | None]
+    call: ModelCall, endpoint: Endpoint, send: Callable[[], Reply], profile: ModelProfile
 ) -> Reply:
     """Save the ledger row, make the call, and record its outcome."""
+    call.provider, call.service, call.connection = (
+        profile.provider,
+        endpoint.service.name,
+        endpoint.fingerprint,
+    )
     call.step = current_step()  # Stored outside the transaction, which the cap may roll back.
     with transaction.atomic():
         if call.classroom and call.provider != Provider.NULL:
@@ -147,35 +197,35 @@ def _send_and_record(
 
     results = {
         "outcome": reply.outcome,
-        "reply": reply.text.replace("\0", ""),
-        "tool_calls": [
-            {key: str(value).replace("\0", "") for key, value in asdict(each).items()}
-            for each in reply.tool_calls
-        ],
-        "error": reply.error,
+        "reply": reply.text,
+        "tool_calls": [asdict(each) for each in reply.tool_calls],
+        "error": endpoint.without_key(reply.error),
+        "http_status": reply.http_status,
         "returned_model": reply.model[:200],
         "input_tokens": reply.input_tokens,
         "output_tokens": reply.output_tokens,
         "latency_ms": round(1000 * (time.perf_counter() - started)),
-        "cost": cost_of(reply),
+        "cost": profile.cost_of(reply.input_tokens, reply.output_tokens),
     }
-    ModelCall.objects.filter(pk=call.pk).update(**results)
+    ModelCall.objects.filter(pk=call.pk).update(**_storable(results))
     call.refresh_from_db()
-    if reply.outcome != Outcome.OK:
-        raise CallFailed(call, reply.retry_after)
     return reply
 
 
 def _as_json(message: Message) -> dict[str, Any]:
-    return {key: value for key, value in asdict(message).items() if value or key == "content"}
+    return _storable({key: value for key, value in asdict(message).items() if value or key == "content"})
+
+
+def _storable(value: Any) -> Any:
+    """The value as the database will give it back. PostgreSQL stores no NUL."""
+    if isinstance(value, dict):
+        return {key: _storable(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_storable(inner) for inner in value]
+    return value.replace("\0", "") if isinstance(value, str) else value
 
 
 def _require_room_under_cap(classroom: Classroom) -> None:
     """The lock lasts until the call's row is written, so racing calls count each other."""
     if refusal := usage_today(events.lock(classroom)).refusal:
         raise OverCap(refusal)
-
-
-def json_object_in(reply: str) -> str:
-    """Models like to wrap JSON in a code fence or a greeting."""
-    return reply[reply.find("{") : reply.rfind("}") + 1]

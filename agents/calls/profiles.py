@@ -6,8 +6,11 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from agents.calls.aliases import model_id_problem
+from agents.calls.endpoints import endpoint_for
+from agents.calls.troubles import Trouble, how_to_change
 from agents.models import ModelProfile, Provider
 from classroom.models import Classroom, Study
+from classroom.people.study_rules import is_frozen
 
 
 def default_profile() -> ModelProfile:
@@ -45,17 +48,33 @@ def profile_for(classroom: Classroom | None, *, study: Study | None = None) -> M
 def set_up_problem(
     profile: ModelProfile, classroom: Classroom | None, *, study: Study | None = None
 ) -> str | None:
-    """Why this profile cannot answer this classroom, if it cannot."""
-    is_in_study = study_id_of(classroom, study) is not None
+    """Why this profile cannot answer this classroom, if it cannot, in words for a teacher."""
+    trouble = set_up_trouble(profile, study_id_of(classroom, study))
+    return trouble.told(to_administrator=False) if trouble else None
+
+
+def set_up_trouble(profile: ModelProfile, study_id: int | None = None) -> Trouble | None:
     if profile.is_placeholder:
-        if is_in_study:
-            return _("A classroom in a study needs a real model, not placeholders: set GENERATOR.")
-        return None
-    prefix, config = profile.provider.upper(), settings.PROVIDERS[profile.provider]
+        cause = _("A classroom in a study needs a real model, not placeholders.")
+        return Trouble(cause, _("Set GENERATOR in .env.")) if study_id else None
+    endpoint = endpoint_for(profile.provider)
     if not profile.model_id:
-        return _("No model id is set: set %(variable)s.") % {"variable": f"{prefix}_MODEL"}
-    if is_in_study and (problem := model_id_problem(profile.model_id)):
-        return problem
-    if not (config["api_key"] or config["base_url"]):
-        return _("No key is set: set %(variable)s.") % {"variable": f"{prefix}_API_KEY"}
+        cause = _("No model id is set in %(variable)s.") % {"variable": f"{profile.provider.upper()}_MODEL"}
+        return Trouble(cause, how_to_change("MODEL", endpoint))
+    if study_id and not _was_frozen(profile, study_id) and (alias := alias_problem(profile)):
+        advice = _("The study's researcher can name it in the protocol.")
+        return Trouble(alias, advice, advice)
+    if not endpoint.host:
+        return Trouble(_("No address is set for the model."), how_to_change("BASE_URL", endpoint))
+    if not endpoint.is_complete:
+        return Trouble(_("No key is set for the model."), how_to_change("API_KEY", endpoint))
     return None
+
+
+def alias_problem(profile: ModelProfile) -> str | None:
+    return model_id_problem(profile.model_id, profile.provider)
+
+
+def _was_frozen(profile: ModelProfile, study_id: int) -> bool:
+    """A frozen id passed in its day. What is learnt of it later is a warning, and stops no lesson."""
+    return bool(profile.pk) and is_frozen(study_id) and profile.pins.filter(study=study_id).exists()

@@ -24,6 +24,7 @@ from opentelemetry.exporter.otlp.proto.common.trace_encoder import encode_spans
 from agents.models import LangfuseContact, PipelineTrace, Purpose, TraceRating
 from agents.observability.masking import Mask
 from agents.observability.spans import spans_of
+from core.certificates import trusted_certificates
 from core.errors import Refusal
 
 TIMEOUT_SECONDS = 5
@@ -110,7 +111,7 @@ def connect() -> Iterator[Langfuse]:
     """Whatever goes wrong with the server inside the block is raised as an `Outage`."""
     keys = (settings.LANGFUSE["public_key"], settings.LANGFUSE["secret_key"])
     try:
-        with httpx.Client(auth=keys, timeout=TIMEOUT_SECONDS) as http:
+        with httpx.Client(auth=keys, timeout=TIMEOUT_SECONDS, verify=trusted_certificates()) as http:
             yield Langfuse(http)
     except ApiError as error:
         raise Outage(_problem_with(error.status_code or 0)) from error

@@ -73,7 +73,7 @@ def _work(row: PipelineTrace | TraceStep, mask: Mask) -> dict[str, Any]:
 
 
 def _generation(call: ModelCall, mask: Mask) -> dict[str, Any]:
-    stays_here = call.turn_id is not None  # Pupils' words: redaction cannot reach Langfuse.
+    stays_here = bool(call.turn_id or call.answer_id)  # Pupils' words: redaction cannot reach Langfuse.
     return {
         Key.OBSERVATION_TYPE: "generation",
         Key.OBSERVATION_INPUT: None if stays_here else _json(mask(call.messages)),

@@ -8,9 +8,11 @@ import hashlib
 import os
 import re
 import shutil
+import ssl
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import lru_cache, partial
 from http import HTTPStatus
 from pathlib import Path
 
@@ -18,10 +20,18 @@ os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # The client reads this as it is i
 
 import httpx2
 from filelock import FileLock
-from huggingface_hub import HfApi, constants, get_hf_file_metadata, get_session, hf_hub_url
+from huggingface_hub import (
+    HfApi,
+    constants,
+    get_hf_file_metadata,
+    get_session,
+    hf_hub_url,
+    set_client_factory,
+)
 from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 from huggingface_hub.utils import build_hf_headers
 
+from core.certificates import trusted_certificates
 from core.language import notes
 from core.language.catalogue import Model, ReadingModels, Role, hub_address
 from core.language.notes import Note, Trouble
@@ -112,6 +122,7 @@ def needed(names: Sequence[str]) -> list[str]:
 
 
 def _download(model: Model, folder: Path, progress: Progress) -> None:
+    _make_the_hub_trust(trusted_certificates())
     commit, files = _look_up(model)
     # Named after the commit, so that a branch that has moved on is not joined to its older bytes.
     draft = folder.with_name(f"{folder.name}.{commit[:8]}.partial")
@@ -123,6 +134,14 @@ def _download(model: Model, folder: Path, progress: Progress) -> None:
         done += file.size
     shutil.rmtree(folder, ignore_errors=True)  # What is left of a copy that was cut short.
     draft.rename(folder)
+
+
+@lru_cache(maxsize=1)
+def _make_the_hub_trust(certificates: ssl.SSLContext) -> None:
+    hooks = get_session().event_hooks  # They enforce the hub's offline mode.
+    set_client_factory(
+        partial(httpx2.Client, verify=certificates, event_hooks=hooks, follow_redirects=True, timeout=None)
+    )
 
 
 def _look_up(model: Model) -> tuple[str, list[RemoteFile]]:

@@ -9,9 +9,9 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from agents.assistant.vectors import uses_provider
+from agents.calls.endpoints import endpoint_for
 from agents.calls.moderation import moderation_model
 from agents.calls.profiles import profile_for
-from agents.calls.providers.base import DEFAULT_URLS, RETENTION_FLAGS
 from agents.models import Provider, Purpose
 from agents.observability import outbox
 from classroom.integrations.webhooks.actions import webhooks_of
@@ -54,22 +54,28 @@ def flows_of(study: Study | None) -> Iterator[Flow]:
     for purpose, content in _contents().items():
         flow = Flow(purpose.value, str(purpose.label), content)
         if purpose == Purpose.EMBEDDING:
-            yield flow.to(settings.EMBEDDING_MODEL, _url_of("openai")) if uses_provider() else flow
+            yield (
+                flow.to(settings.EMBEDDING_MODEL, endpoint_for(Provider.OPENAI).url)
+                if uses_provider()
+                else flow
+            )
             continue
         profile = profile_for(None, study=None if purpose in _OUTSIDE_STUDIES else study)
         is_off = purpose in _ACTIVITIES and _ACTIVITIES[purpose] not in allowed
         is_off |= purpose == Purpose.OWN_LESSON and study is not None
         if not (profile.is_placeholder or is_off):
-            flow.to(f"{Provider(profile.provider).label} · {profile.model_id}", _url_of(profile.provider))
-            flags = RETENTION_FLAGS[profile.provider]
+            endpoint = endpoint_for(profile.provider)
+            flow.to(f"{endpoint.service.label} · {profile.model_id}", endpoint.url)
+            flags = endpoint.service.retention_flags
             flow.retention_flags = [f"{name}={json.dumps(value)}" for name, value in flags.items()]
         yield flow
 
     moderation = Flow(
         "moderation", _("Moderation"), _("The model's own answer, back to the provider that wrote it")
     )
-    model = moderation_model(profile_for(None, study=study).provider)
-    yield moderation.to(model, _url_of("openai")) if model else moderation
+    endpoint = endpoint_for(profile_for(None, study=study).provider)
+    model = moderation_model(endpoint)
+    yield moderation.to(model, endpoint.url) if model else moderation
     yield _mail_flow()
 
     content = _(
@@ -118,8 +124,8 @@ def _contents() -> dict[Purpose, str]:
         Purpose.DIAGNOSIS: evidence,
         Purpose.FEEDBACK: evidence,
         Purpose.LIBRARY_ANSWER: _(
-            "A pupil's question, the last few exchanges and passages of the documents. A question that"
-            " screening flags is not sent."
+            "A pupil's question, the last few exchanges and passages of the documents, with the model's own"
+            " reasoning about them. A question that screening flags is not sent."
         ),
         Purpose.SUMMARY: _("The name and the opening of each library document"),
         Purpose.EMBEDDING: _(
@@ -128,10 +134,6 @@ def _contents() -> dict[Purpose, str]:
         Purpose.MODEL_CHECK: _("Test prompts. Nothing that a pupil wrote."),
         Purpose.CONNECTION_TEST: _("Test prompts. Nothing that a pupil wrote."),
     }
-
-
-def _url_of(provider: str) -> str:
-    return settings.PROVIDERS[provider]["base_url"] or DEFAULT_URLS[provider]
 
 
 def _allowed_activities(study: Study | None) -> set[str]:

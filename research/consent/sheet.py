@@ -109,6 +109,7 @@ def _unknowns() -> list[str]:
             " whether it trains on them. A retention flag is a request, not a proof. Attach the provider's"
             " terms."
         ),
+        _("Where no retention flag is listed, the service takes none, and its own terms alone apply."),
         _("Who runs each host named here, and whether it passes requests on."),
         _("Whether a pupil has typed a name. Screening flags many, but not all."),
         _(

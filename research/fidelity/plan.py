@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from agents.calls.services import SERVICES
 from classroom.models import Study
 from research.protocol.selectors import frozen_versions
 
@@ -15,6 +16,7 @@ class Call(NamedTuple):
     requested_model: str
     returned_model: str
     prompt_hash: str
+    service: str
 
 
 class Terms(NamedTuple):
@@ -36,8 +38,7 @@ class Plan:
                 _commonest(call.prompt_hash for call in calls),
             )
         ]
-        returned = [call.returned_model for call in calls]
-        self._names = {each.model_id: _name_in_replies(each.model_id, returned) for each in self._versions}
+        self._names = {each.model_id: _name_in_replies(each.model_id, calls) for each in self._versions}
 
     def is_other_model(self, call: Call) -> bool:
         """A reply that names no model is judged by the one that was asked for."""
@@ -55,14 +56,20 @@ class Plan:
         return begun[-1] if begun else self._versions[0]
 
 
-def _name_in_replies(model_id: str, returned: Sequence[str]) -> str:
+def _name_in_replies(model_id: str, calls: Sequence[Call]) -> str:
     """The name that replies give the model, perhaps with a prefix or date. Of several, the commonest."""
+    returned = [call.returned_model for call in calls]
     if model_id in returned:
         return model_id
     spelling = re.compile(
         rf"(.*/)?{re.escape(model_id.rpartition('/')[2])}([-@]\d{{4}}[\d-]*)?", re.IGNORECASE
     )
-    return _commonest(filter(spelling.fullmatch, returned))
+    # A deployment's name need not resemble its model's.
+    deploying = {name for name, service in SERVICES.items() if service.has_deployments}
+    deployed = [call for call in calls if call.service in deploying and call.requested_model == model_id]
+    return _commonest(filter(spelling.fullmatch, returned)) or _commonest(
+        each.returned_model for each in deployed
+    )
 
 
 def _commonest(names: Iterable[str]) -> str:

@@ -172,7 +172,7 @@ class StudyReader:
         replied = self._calls().filter(outcome=Outcome.OK)
         place = ("pk", "answer__run", "answer__prompt__team__number")
         rows = replied.values_list(
-            *place, "created_at", "requested_model", "returned_model", "system_prompt_hash"
+            *place, "created_at", "requested_model", "returned_model", "system_prompt_hash", "service"
         )
         calls = {(pk, run, team): Call(*rest) for pk, run, team, *rest in rows}
         plan = Plan(self.study, list(calls.values()))

@@ -16,6 +16,8 @@ from research.verification.probes import Probe
 
 def _stop(lease: Lease, error: Exception) -> None:
     detail = str(error) if isinstance(error, Refusal | TryLater) else type(error).__name__
+    if isinstance(failure := error.__cause__ if isinstance(error, TryLater) else error, CallFailed):
+        detail = f"{failure.trouble.told(to_administrator=False)} ({detail})"
     actions.stop_check(ModelCheck.objects.get(pk=lease.payload["check"]), detail)
 
 
@@ -40,7 +42,7 @@ def _ask(check: ModelCheck, probe: Probe) -> ModelCall:
     except CallFailed as failure:
         if failure.may_pass:
             raise TryLater(str(failure), failure.retry_after) from failure
-        if failure.outcome == Outcome.REJECTED:
+        if failure.outcome in {Outcome.REJECTED, Outcome.NO_CREDIT, Outcome.TOO_LONG}:
             raise
         return failure.call
 

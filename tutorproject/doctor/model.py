@@ -1,32 +1,20 @@
 """The server's model and each study's, checked by asking for the provider's list of models, which is free."""
 
 from dataclasses import replace
-from datetime import timedelta
-from http import HTTPStatus
 
-import httpx
 from django.conf import settings
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agents.calls.connection import remedy_for
-from agents.calls.profiles import profile_for, set_up_problem
-from agents.calls.providers.base import DEFAULT_URLS, reply_for_status
-from agents.models import ModelCall, ModelProfile, Outcome, Provider
+from agents.calls.endpoints import endpoint_for
+from agents.calls.profiles import profile_for, set_up_trouble
+from agents.calls.providers.listing import list_models
+from agents.calls.services import Endpoint
+from agents.calls.troubles import latest_word_from, trouble_with
+from agents.models import ModelProfile, Outcome, Provider
 from classroom.models import Study
 from research.protocol.steps import needs_a_model
 from tutorproject.doctor.findings import TIMEOUT_SECONDS, Finding, Status
 
-RECENT = timedelta(minutes=30)
-# These say something about the provider or the account, and not about one prompt.
-FAULTS = {Outcome.RATE_LIMITED, Outcome.REJECTED, Outcome.TIMED_OUT, Outcome.UNAVAILABLE}
-# A local server, or a key that may only ask questions, has no list to show.
-NO_LIST = {
-    HTTPStatus.FORBIDDEN,
-    HTTPStatus.NOT_FOUND,
-    HTTPStatus.METHOD_NOT_ALLOWED,
-    HTTPStatus.NOT_IMPLEMENTED,
-}
 WORST_FIRST = [Status.FAILED, Status.WARNING, Status.OK]
 
 
@@ -35,10 +23,13 @@ def model() -> Finding:
     if settings.GENERATOR == Provider.NULL:
         summary = _("No model is connected. Lessons work, but answers are labelled placeholders.")
         return Finding(Status.WARNING, summary, _("Set GENERATOR in .env. Getting started shows how."))
-    if problem := set_up_problem(_servers_profile(), None):
-        return Finding(Status.FAILED, _("The model is not fully set up."), problem)
+    profile = _servers_profile()
+    if trouble := set_up_trouble(profile):
+        return Finding(
+            Status.FAILED, _("The model is not fully set up."), trouble.told(to_administrator=True)
+        )
     fix = _("Press Test the model under Getting started, which makes one real call.")
-    return _ask_provider(_servers_profile(), if_unlisted=fix)
+    return _ask_provider(endpoint_for(profile.provider), profile.model_id, if_unlisted=fix)
 
 
 def with_studies_and_calls(finding: Finding) -> Finding:
@@ -46,7 +37,8 @@ def with_studies_and_calls(finding: Finding) -> Finding:
     if finding.has_failed:
         return finding
     if settings.GENERATOR != Provider.NULL:
-        finding = _latest_call(_servers_profile()) or finding
+        profile = _servers_profile()
+        finding = _latest_call(endpoint_for(profile.provider), profile.model_id) or finding
     findings = [finding, *filter(None, map(_of_study, filter(needs_a_model, Study.objects.all())))]
     return min(findings, key=lambda each: WORST_FIRST.index(each.status))
 
@@ -54,14 +46,18 @@ def with_studies_and_calls(finding: Finding) -> Finding:
 def _of_study(study: Study) -> Finding | None:
     """Check a study's model. None if it is the server's model, which is checked separately."""
     profile = profile_for(None, study=study)
-    if problem := set_up_problem(profile, None, study=study):
-        found = Finding(Status.FAILED, _("The model is not fully set up."), problem)
+    endpoint = endpoint_for(profile.provider)
+    if trouble := set_up_trouble(profile, study.pk):
+        found = Finding(
+            Status.FAILED, _("The model is not fully set up."), trouble.told(to_administrator=True)
+        )
     elif profile.provider == settings.GENERATOR and profile.model_id == _servers_profile().model_id:
         return None
     else:
-        found = _ask_provider(profile, if_unlisted=_("Run the study's model check, which makes real calls."))
+        fix = _("Run the study's model check, which makes real calls.")
+        found = _ask_provider(endpoint, profile.model_id, if_unlisted=fix)
         if not found.has_failed:
-            found = _latest_call(profile) or found
+            found = _latest_call(endpoint, profile.model_id) or found
         if found.fix:
             advice = _("The study's protocol names this model, so only an amendment can replace it.")
             found = replace(found, fix=f"{found.fix} {advice}")
@@ -72,61 +68,31 @@ def _of_study(study: Study) -> Finding | None:
     )
 
 
-def _ask_provider(profile: ModelProfile, *, if_unlisted: str) -> Finding:
-    try:
-        response = _ask_for_models(profile.provider)
-    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
-        # Its message may quote the key.
-        return _failure(profile, Outcome.UNAVAILABLE, type(error).__name__)
-    if response.is_error and response.status_code not in NO_LIST:
-        outcome = reply_for_status(response.status_code, {}, "").outcome
-        return _failure(profile, outcome, f"HTTP {response.status_code}")
-    # An alias is listed only with its date.
-    if any(f"{listed}-".startswith(f"{profile.model_id}-") for listed in _listed(response)):
-        return Finding(Status.OK, _("The provider answers, and offers the model."), detail=profile.model_id)
+def _ask_provider(endpoint: Endpoint, model_id: str, *, if_unlisted: str) -> Finding:
+    listed, failure = list_models(endpoint, timeout=TIMEOUT_SECONDS)
+    if failure:
+        summary = _("The model cannot be used, so pupils will get no answers.")
+        fix = trouble_with(failure, endpoint).told(to_administrator=True)
+        return Finding(Status.FAILED, summary, fix, endpoint.without_key(failure.error)[:200])
+    # An alias is listed only with its date or its tag.
+    if any(each == model_id or each.startswith((f"{model_id}-", f"{model_id}:")) for each in listed):
+        return Finding(Status.OK, _("The provider answers, and offers the model."), detail=model_id)
+    if listed and endpoint.service.has_deployments:
+        return Finding(Status.OK, _("The provider answers."), detail=model_id)
     summary = _("The provider answers, but does not list the model.")
-    return Finding(Status.WARNING, summary, if_unlisted, profile.model_id)
+    return Finding(Status.WARNING, summary, if_unlisted, model_id)
 
 
-def _latest_call(profile: ModelProfile) -> Finding | None:
+def _latest_call(endpoint: Endpoint, model_id: str) -> Finding | None:
     """Check recent real calls too, since an account with no credit can still list its models."""
-    # By id, as the ledger has no index on time alone.
-    latest = ModelCall.objects.exclude(outcome=Outcome.STARTED).order_by("-pk")[:500]
-    for call in latest.only("provider", "requested_model", "outcome", "error", "created_at"):
-        is_this_model = (call.provider, call.requested_model) == (profile.provider, profile.model_id)
-        if not is_this_model or call.created_at < timezone.now() - RECENT:
-            continue
-        if call.outcome in FAULTS:
-            summary = _("The latest call to the model failed.")
-            return Finding(Status.WARNING, summary, remedy_for(call), call.get_outcome_display())
-        if call.outcome == Outcome.OK:
-            return Finding(Status.OK, _("The model answered its latest call."), detail=profile.model_id)
-    return None
+    if not (call := latest_word_from(endpoint, model_id)):
+        return None
+    if call.outcome == Outcome.OK:
+        return Finding(Status.OK, _("The model answered its latest call."), detail=model_id)
+    status = Status.FAILED if call.outcome == Outcome.NO_CREDIT else Status.WARNING
+    fix = trouble_with(call, endpoint).told(to_administrator=True)
+    return Finding(status, _("The latest call to the model failed."), fix, call.get_outcome_display())
 
 
 def _servers_profile() -> ModelProfile:
     return ModelProfile(provider=settings.GENERATOR, model_id=settings.PROVIDERS[settings.GENERATOR]["model"])
-
-
-def _ask_for_models(provider: str) -> httpx.Response:
-    config = settings.PROVIDERS[provider]
-    base, key = (config["base_url"] or DEFAULT_URLS[provider]).rstrip("/"), config["api_key"] or "none"
-    if provider == Provider.ANTHROPIC:
-        url, headers = f"{base}/v1/models?limit=1000", {"x-api-key": key, "anthropic-version": "2023-06-01"}
-    else:
-        url, headers = f"{base}/models", {"Authorization": f"Bearer {key}"}
-    return httpx.get(url, headers=headers, timeout=TIMEOUT_SECONDS)
-
-
-def _listed(response: httpx.Response) -> list[str]:
-    try:
-        return [each["id"] for each in response.json()["data"]]
-    except (ValueError, KeyError, TypeError):
-        return []
-
-
-def _failure(profile: ModelProfile, outcome: Outcome, detail: str) -> Finding:
-    remedy = remedy_for(ModelCall(provider=profile.provider, outcome=outcome, error=detail))
-    return Finding(
-        Status.FAILED, _("The model cannot be used, so pupils will get no answers."), remedy, detail
-    )

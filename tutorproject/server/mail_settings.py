@@ -23,6 +23,7 @@ def mail_settings(url: str, *, sender: str) -> dict[str, Any]:
     if "@" not in sender:
         raise ImproperlyConfigured("EMAIL_FROM must be the address that mail is sent from.")
     return server | {
+        "EMAIL_BACKEND": "core.mail.EmailBackend",
         "EMAIL_PORT": server["EMAIL_PORT"] or port,
         "EMAIL_TIMEOUT": 20,
         "DEFAULT_FROM_EMAIL": sender,

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -44,6 +46,17 @@ class Outcome(models.TextChoices):
     UNAVAILABLE = "unavailable", pgettext_lazy("model call", "Provider unavailable")
     REJECTED = "rejected", pgettext_lazy("model call", "Request rejected")
     MALFORMED = "malformed", pgettext_lazy("model call", "Reply not understood")
+    NO_CREDIT = "no_credit", pgettext_lazy("model call", "Out of credit or quota")
+    TOO_LONG = "too_long", pgettext_lazy("model call", "Too long for the model")
+
+
+class Workaround(models.TextChoices):
+    """How a request was made plainer, after its server refused or ignored the usual form."""
+
+    NO_SCHEMA = "no_schema", _("Sent without the schema")
+    NO_TOOLS = "no_tools", _("Sent without tools")
+    NEWER_LIMIT = "newer_limit", _("Sent with max_completion_tokens")
+    NO_REASONING = "no_reasoning", _("Sent without asking for encrypted reasoning")
 
 
 class SystemPrompt(models.Model):
@@ -104,6 +117,9 @@ class ModelCall(models.Model):
         TraceStep, models.PROTECT, "calls", verbose_name=_("pipeline step"), null=True, blank=True
     )
     provider = models.CharField(_("provider"), max_length=20, choices=Provider)
+    # Both are empty in the rows of earlier releases. See `agents.calls.services`.
+    service = models.CharField(_("service"), max_length=20, blank=True)
+    connection = models.CharField(max_length=16, blank=True)
     requested_model = models.CharField(_("requested model"), max_length=200, blank=True)
     returned_model = models.CharField(_("returned model"), max_length=200, blank=True)
     temperature = models.FloatField(_("temperature as sent"), null=True, blank=True)
@@ -118,15 +134,20 @@ class ModelCall(models.Model):
     response_schema = models.JSONField(_("response schema"), null=True, blank=True)
     messages = models.JSONField(_("messages as sent"))
     tools = models.JSONField(_("tools offered"), default=list, blank=True)
+    workarounds = models.JSONField(_("workarounds"), default=list, blank=True)
     reply = models.TextField(_("reply"), blank=True)
     tool_calls = models.JSONField(_("tools called"), default=list, blank=True)
     outcome = models.CharField(_("outcome"), max_length=20, choices=Outcome, default=Outcome.STARTED)
     error = models.TextField(_("error"), blank=True)
+    http_status = models.PositiveSmallIntegerField(_("HTTP status of the error"), null=True, blank=True)
     input_tokens = models.PositiveIntegerField(_("input tokens"), null=True, blank=True)
     output_tokens = models.PositiveIntegerField(_("output tokens"), null=True, blank=True)
     latency_ms = models.PositiveIntegerField(_("latency (ms)"), null=True, blank=True)
     cost = models.DecimalField(_("cost (USD)"), max_digits=14, decimal_places=8, null=True, blank=True)
     created_at = models.DateTimeField(_("time"), default=timezone.now)
+
+    # The reply's reasoning. It is stored only if it is sent back, in that call's messages.
+    reply_state: dict[str, Any] | None = None
 
     class Meta:
         verbose_name = _("model call")

@@ -1,4 +1,4 @@
-"""One function per provider, all of one shape. The SDKs are slow to import, so each loads on first use."""
+"""One function per API, all of one shape. The SDKs are slow to import, so each loads on first use."""
 
 from collections.abc import Callable
 
@@ -9,5 +9,5 @@ from agents.calls.providers.base import Message, Reply, Request, Tool, ToolCall
 __all__ = ["Message", "Reply", "Request", "Tool", "ToolCall", "completer"]
 
 
-def completer(provider: str) -> Callable[[Request], Reply]:
-    return import_string(f"agents.calls.providers.{provider}.complete")
+def completer(api: str) -> Callable[[Request], Reply]:
+    return import_string(f"agents.calls.providers.{api}.complete")

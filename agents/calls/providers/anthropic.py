@@ -2,23 +2,16 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import groupby
 from typing import Any
 
 import anthropic
 from django.conf import settings
 
-from agents.calls.providers.base import (
-    DEFAULT_URLS,
-    RETENTION_FLAGS,
-    Message,
-    Reply,
-    Request,
-    ToolCall,
-    reply_for_status,
-)
-from agents.calls.providers.deadline import EVENT_HOOKS
+from agents.calls.providers.base import Message, Reply, Request, ToolCall
+from agents.calls.providers.errors import no_reply, refusal_in
+from agents.calls.providers.transport import http_client
+from agents.calls.services import Api
 from agents.models import Outcome
 
 _OUTCOMES: dict[str | None, Outcome] = {
@@ -31,7 +24,8 @@ _OUTCOMES: dict[str | None, Outcome] = {
 
 
 def complete(request: Request) -> Reply:
-    options: dict[str, Any] = {**RETENTION_FLAGS["anthropic"]}
+    endpoint = request.endpoint
+    options: dict[str, Any] = {**endpoint.service.retention_flags}
     if request.schema:
         options["output_config"] = {"format": {"type": "json_schema", "schema": request.schema}}
     if request.tools:
@@ -40,9 +34,12 @@ def complete(request: Request) -> Reply:
             for tool in request.tools
         ]
 
-    config = settings.PROVIDERS["anthropic"]
+    # An explicit key stops the SDK from looking for other credentials on the machine.
+    client = anthropic.Anthropic(
+        api_key=endpoint.key or "none", base_url=endpoint.url, max_retries=0, http_client=http_client()
+    )
     try:
-        message = _client(config["api_key"], config["base_url"]).messages.create(
+        message = client.messages.create(
             model=request.model,
             system=request.system,
             messages=list(_on_the_wire(request.messages)),
@@ -50,14 +47,14 @@ def complete(request: Request) -> Reply:
             timeout=settings.MODEL_TIMEOUT_SECONDS,
             **options,
         )
-    except anthropic.APITimeoutError as error:
-        return Reply(Outcome.TIMED_OUT, error=str(error))
     except anthropic.APIConnectionError as error:
-        return Reply(Outcome.UNAVAILABLE, error=str(error))
+        return no_reply(error)
     except anthropic.APIStatusError as error:
-        return reply_for_status(error.status_code, error.response.headers, str(error))
+        return refusal_in(error.response)
 
     outcome = _OUTCOMES.get(message.stop_reason, Outcome.MALFORMED)
+    # Thinking is signed, and goes back unchanged and in its place. An empty text block would be refused.
+    blocks = [each.to_dict() for each in message.content if each.type != "text" or each.text.strip()]
     return Reply(
         outcome,
         text="".join(block.text for block in message.content if block.type == "text"),
@@ -70,13 +67,14 @@ def complete(request: Request) -> Reply:
             for block in message.content
             if block.type == "tool_use"
         ),
+        state={Api.MESSAGES: blocks} if any("thinking" in block["type"] for block in blocks) else {},
     )
 
 
 def _on_the_wire(messages: Sequence[Message]) -> Iterator[Any]:
     """Anthropic takes tool results as user messages, with all those of one round in a single message."""
     for is_assistant, group in groupby(messages, key=lambda message: message.role == "assistant"):
-        blocks = [block for message in group for block in _blocks(message)]
+        blocks = [block for each in group for block in each.state.get(Api.MESSAGES) or _blocks(each)]
         is_plain = len(blocks) == 1 and blocks[0]["type"] == "text"
         yield {
             "role": "assistant" if is_assistant else "user",
@@ -91,14 +89,3 @@ def _blocks(message: Message) -> Iterator[dict[str, Any]]:
         yield {"type": "text", "text": message.content}
     for call in message.tool_calls:
         yield {"type": "tool_use", "id": call.id, "name": call.name, "input": json.loads(call.arguments)}
-
-
-@cache
-def _client(api_key: str, base_url: str) -> anthropic.Anthropic:
-    # An explicit key stops the SDK from looking for other credentials on the machine.
-    return anthropic.Anthropic(
-        api_key=api_key or "none",
-        base_url=base_url or DEFAULT_URLS["anthropic"],
-        max_retries=0,
-        http_client=anthropic.DefaultHttpxClient(event_hooks=EVENT_HOOKS),
-    )

@@ -1,13 +1,8 @@
-from collections.abc import Mapping
-from dataclasses import dataclass
-from http import HTTPStatus
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from agents.models import Outcome
-
-DEFAULT_URLS = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
-# Sent with every request for text, and printed on the data-handling sheet.
-RETENTION_FLAGS: dict[str, dict[str, bool]] = {"openai": {"store": False}, "anthropic": {}}
+from agents.calls.services import Api, Endpoint
+from agents.models import Outcome, Workaround
 
 
 @dataclass(frozen=True)
@@ -32,10 +27,13 @@ class Message:
     tool_calls: tuple[ToolCall, ...] = ()
     # The call that a tool's message answers.
     tool_call_id: str = ""
+    # What a server wants back with its own message, such as its reasoning, under the API that gave it.
+    state: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Request:
+    endpoint: Endpoint
     model: str
     system: str
     prompt: str
@@ -43,6 +41,12 @@ class Request:
     schema: dict[str, Any] | None = None
     earlier: tuple[Message, ...] = ()
     tools: tuple[Tool, ...] = ()
+    workarounds: frozenset[Workaround] = frozenset()
+
+    @property
+    def api(self) -> Api:
+        service = self.endpoint.service
+        return service.api_for_tools if self.tools and service.api_for_tools else service.api
 
     @property
     def messages(self) -> tuple[Message, ...]:
@@ -62,18 +66,8 @@ class Reply:
     input_tokens: int | None = None
     output_tokens: int | None = None
     error: str = ""
+    http_status: int | None = None
     retry_after: float | None = None
     tool_calls: tuple[ToolCall, ...] = ()
+    state: dict[str, Any] = field(default_factory=dict)
     vectors: tuple[list[float], ...] = ()
-
-
-def reply_for_status(status: int, headers: Mapping[str, str], message: str) -> Reply:
-    if status == HTTPStatus.TOO_MANY_REQUESTS:
-        outcome = Outcome.RATE_LIMITED
-    elif status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.REQUEST_TIMEOUT:
-        outcome = Outcome.UNAVAILABLE
-    else:
-        outcome = Outcome.REJECTED
-    seconds = headers.get("retry-after", "")
-    retry_after = float(seconds) if seconds.replace(".", "", 1).isdecimal() else None
-    return Reply(outcome, error=message[:1000], retry_after=retry_after)

@@ -4,9 +4,7 @@ import asyncio
 import base64
 import hmac
 import json
-import ssl
 import time
-from functools import cache
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -14,6 +12,7 @@ from django.utils import timezone
 from classroom.integrations.models import Delivery
 from classroom.integrations.models.webhooks import SECRET_PREFIX
 from classroom.integrations.serializers import EventSerializer
+from core.certificates import trusted_certificates
 
 TIMEOUT_SECONDS = 10.0
 
@@ -51,7 +50,9 @@ async def _post(url: str, body: str, headers: dict[str, str]) -> Outcome:
     """Asynchronous for the deadline: httpx's own timeouts start again with every byte that trickles in."""
     import httpx
 
-    client = httpx.AsyncClient(verify=_authorities(), trust_env=False, follow_redirects=False, timeout=None)
+    client = httpx.AsyncClient(
+        verify=trusted_certificates(), trust_env=False, follow_redirects=False, timeout=None
+    )
     try:
         async with (
             client,
@@ -66,13 +67,3 @@ async def _post(url: str, body: str, headers: dict[str, str]) -> Outcome:
         return Outcome(None, Delivery.Fault.TIMEOUT)
     except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError):
         return Outcome(None, Delivery.Fault.UNREACHABLE)
-
-
-@cache
-def _authorities() -> ssl.SSLContext:
-    """Trust the public certificate authorities and the system's, which may include the school's own."""
-    import httpx
-
-    context = httpx.create_ssl_context(trust_env=False)
-    context.load_default_certs()
-    return context

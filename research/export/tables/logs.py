@@ -71,6 +71,9 @@ class Role(models.TextChoices):
         Column(
             "cost_usd", Type.NUMBER, "Cost (USD); empty if unknown", "비용(USD), 모르면 비어 있음", "cost"
         ),
+        Column(
+            "service", Type.TEXT, "Service that was called, such as upstage", "호출한 서비스(예: upstage)"
+        ),
     ],
 )
 def model_calls(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:

@@ -77,11 +77,6 @@ def test_the_ledger_has_the_temperature_as_sent_and_the_cost(provider, model, se
     assert call.cost == Decimal("0.00045")
 
 
-def test_openai_is_asked_not_to_store_the_call(model, answer):
-    settled(answer)
-    assert model.requests[0]["store"] is False
-
-
 def test_a_rate_limit_is_waited_out_for_as_long_as_asked(provider, model, answer):
     model.will_reply(status=429, headers={"Retry-After": "30"})
     run_due()

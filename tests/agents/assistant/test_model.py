@@ -183,6 +183,31 @@ def test_a_second_try_may_succeed(say, model):
     assert (turn.writer, turn.fallback) == ("retry", "unreadable")
 
 
+def test_a_server_without_tools_still_searches_and_answers(say, model):
+    def respond(body):
+        if "tools" in body:
+            return Scripted("tools param requires --jinja flag", status=500)
+        if len(body["messages"]) == 2:
+            return '<think>{Hm}</think>{"tool": "search_details", "arguments": {"query": "금리"}}'
+        return json.dumps(claiming("기본금리는 연 3.0%예요.", BASE)(body).calls[0][1])
+
+    model.respond = respond
+    turn = say(RATE)
+
+    assert (turn.writer, turn.fallback, turn.model_calls.count()) == ("model", "", 3)
+    assert "rounds_left" in model.requests[-1]["messages"][-1]["content"]
+
+
+def test_every_call_gets_a_result_even_one_that_is_not_run(say, model):
+    model.will_reply(calls=[("answer", {"answerable": False}), ("search_details", {"query": "금리"})])
+    model.respond = claiming("기본금리는 연 3.0%예요.", BASE)
+
+    assert say(RATE).writer == "model"
+    *_, said, early, found = model.requests[1]["messages"]
+    assert [call["id"] for call in said["tool_calls"]] == [early["tool_call_id"], found["tool_call_id"]]
+    assert ("Not run" in early["content"], "passages" in found["content"]) == (True, True)
+
+
 def test_a_model_that_loops_on_tools_is_stopped(say, model):
     model.respond = lambda _body: Scripted(calls=[("search_details", {"query": "금리"})] * 30)
     turn = say(RATE)

@@ -59,6 +59,7 @@ def test_a_protocol_that_leaves_an_activity_off_sends_nothing_for_it(study, mode
 @pytest.mark.parametrize(("language", "title"), [("ko", "자료 처리"), ("en", "Data-handling sheet")])
 def test_the_sheet_names_hosts_and_never_a_key(study, settings, language, title):
     settings.GENERATOR, settings.EMBEDDINGS, settings.EMBEDDING_MODEL = "openai", "provider", "embedder"
+    settings.OPENAI_SERVICE = "openai"
     url = "https://user:s3cret@127.0.0.1:1/s3cret/v1?key=s3cret"
     settings.PROVIDERS = {"openai": {"model": "m-1", "api_key": "s3cret", "base_url": url}}
     settings.LANGFUSE = {"base_url": "http://127.0.0.1:2", "public_key": "s3cret", "secret_key": "s3cret"}

@@ -96,7 +96,7 @@ def test_a_model_test_is_one_call_in_the_ledger_and_holds_for_that_model_only(br
 @pytest.mark.parametrize("provider", ["openai", "anthropic"])
 @pytest.mark.parametrize(
     ("status", "fix"),
-    [(401, "key was not accepted"), (404, "not found"), (429, "credit"), (503, "can reach")],
+    [(401, "key was not accepted"), (404, "not found"), (429, "in a minute"), (503, "can reach")],
 )
 def test_a_failed_model_test_gives_the_cause_and_the_fix(browser, model, settings, provider, status, fix):
     settings.GENERATOR = provider

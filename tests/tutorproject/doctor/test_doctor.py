@@ -5,7 +5,6 @@ import threading
 from contextlib import closing, suppress
 from types import SimpleNamespace
 
-import httpx
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
@@ -17,6 +16,7 @@ from classroom.models import Study
 from core.jobs import Lane, roster
 from research.protocol.actions import draft_lessons, draft_model, freeze
 from tests.langfuse_server import KEYS, LangfuseServer
+from tests.model_server import Scripted
 from tests.server import run_command
 from tutorproject.doctor import report, services, storage
 
@@ -111,35 +111,27 @@ def test_each_fault_is_told_with_its_fix_and_teachers_see_no_settings(
         ("openai", 200, "loopback2", "warning", "Test the model"),
         ("openai", 404, "", "warning", "Test the model"),
         ("anthropic", 401, "", "failed", "ANTHROPIC_API_KEY"),
-        ("openai", 429, "", "failed", "credit"),
+        ("openai", 402, "", "failed", "credit"),
     ],
 )
-def test_the_model_is_checked_without_a_call(
-    home, model, settings, monkeypatch, provider, status, listed, expected, fix
-):
-    settings.GENERATOR, asked = provider, []
-
-    def get(url, headers, **_):
-        asked.append((url.partition("?")[0], headers.get("x-api-key") or headers["Authorization"]))
-        return httpx.Response(status, json={"data": [{"id": listed}]})
-
-    monkeypatch.setattr(httpx, "get", get)
+def test_the_model_is_checked_without_a_call(home, model, settings, provider, status, listed, expected, fix):
+    settings.GENERATOR = provider
+    model.models = [listed] if status == 200 else Scripted(status=status)
     found = doctor()["model"]
     assert (found["status"], fix in found["fix"]) == (expected, True)
-    assert asked == [(f"{model.url}/v1/models", "Bearer test" if provider == "openai" else "test")]
+    assert (model.keys, model.requests) == (["Bearer test" if provider == "openai" else "test"], [])
 
 
 @pytest.mark.parametrize(
     ("fault", "expected"),
     [(None, "ok"), ("no key", "failed"), ("retired", "warning"), ("call", "warning")],
 )
-def test_a_studys_own_model_is_checked_too(home, model, settings, monkeypatch, lesson, fault, expected):
+def test_a_studys_own_model_is_checked_too(home, model, settings, lesson, fault, expected):
     study = Study.objects.create(name="Spring")
     draft_model(study, provider="anthropic", model_id="pinned-20260101")
     draft_lessons(study, [lesson])
     freeze(study, by=None)
-    listed = [{"id": "loopback"}, {"id": "other" if fault == "retired" else "pinned-20260101"}]
-    monkeypatch.setattr(httpx, "get", lambda *_, **__: httpx.Response(200, json={"data": listed}))
+    model.models = ["loopback", "other" if fault == "retired" else "pinned-20260101"]
     if fault == "no key":
         settings.PROVIDERS["anthropic"] = {"model": "", "api_key": "", "base_url": ""}
     if fault == "call":
@@ -155,10 +147,10 @@ def test_a_studys_own_model_is_checked_too(home, model, settings, monkeypatch, l
 def test_the_latest_real_call_and_a_working_langfuse_are_reported(home, model, settings):
     with closing(LangfuseServer()) as langfuse:
         settings.LANGFUSE = {"base_url": langfuse.url, **KEYS}
-        model.will_reply("No credit", status=429)
+        model.will_reply("No credit", status=402)
         try_connection()
         checks = doctor()
-        assert (checks["langfuse"]["status"], checks["model"]["status"]) == ("ok", "warning")
+        assert (checks["langfuse"]["status"], checks["model"]["status"]) == ("ok", "failed")
         assert "credit" in checks["model"]["fix"]
 
         settings.LANGFUSE["secret_key"] = "wrong"

@@ -15,8 +15,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST, require_safe
 
-from agents.calls.connection import last_connection_test, remedy_for, try_connection
+from agents.calls.connection import last_connection_test, try_connection
+from agents.calls.endpoints import endpoint_for
 from agents.calls.profiles import default_profile, set_up_problem
+from agents.calls.troubles import trouble_with
 from agents.models import Outcome
 from classroom.models import School
 from classroom.people.access import classrooms_of, user_of
@@ -108,7 +110,9 @@ def _model_context() -> dict[str, Any]:
         "profile": profile,
         "model_problem": set_up_problem(profile, None),
         "test": test,
-        "remedy": remedy_for(test) if test and test.outcome != Outcome.OK else None,
+        "remedy": trouble_with(test, endpoint_for(test.provider)).told(to_administrator=True)
+        if test and test.outcome != Outcome.OK
+        else None,
         "env_file": settings.TUTORGATE_HOME / ".env",
     }
 
