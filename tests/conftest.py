@@ -6,6 +6,7 @@ from django.core.cache import cache
 from django.test import Client
 from django.utils import translation
 
+from agents.calls.connection import store
 from classroom.gate.triggers import drop_triggers
 from classroom.lessons.actions.runs import open_lesson
 from classroom.models import Lesson, School, User
@@ -20,6 +21,7 @@ from tests.stand_in.screening_stand_in import StandIn
 from tutorproject.server.environment import stored_secret_key
 
 pytest_plugins = ["tests.database", "tests.homes", "tests.selection", "tests.services"]
+HOME = django_settings.TUTORGATE_HOME
 
 
 @pytest.fixture(autouse=True)
@@ -27,6 +29,7 @@ def _clean_process_state():
     yield
     cache.clear()
     translation.deactivate()
+    (HOME / store.FILE).unlink(missing_ok=True)
 
 
 @pytest.fixture(autouse=True)

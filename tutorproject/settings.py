@@ -12,7 +12,7 @@ import environ
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured, RequestAborted
 
-from agents.calls.services import SERVICES
+from agents.calls.services import SERVICES, can_be_parsed
 from core.language import ReadingModels
 from core.language.catalogue import models_folder
 from core.web.network import own_hosts
@@ -286,13 +286,17 @@ TIME_ZONE = text("TIME_ZONE", "Asia/Seoul")
 
 # The language model
 
-GENERATOR = text("GENERATOR", "null").lower()
-if GENERATOR not in {"openai", "anthropic", "null"}:
+# Empty leaves the choice to the browser.
+GENERATOR = text("GENERATOR").lower()
+if GENERATOR not in {"", "openai", "anthropic", "null"}:
     raise ImproperlyConfigured(f"GENERATOR must be openai, anthropic or null, not {GENERATOR!r}.")
 PROVIDERS = {
     name: {key.lower(): text(f"{name.upper()}_{key}") for key in ("MODEL", "API_KEY", "BASE_URL")}
     for name in ("openai", "anthropic")
 }
+for _name, _config in PROVIDERS.items():
+    if not can_be_parsed(_config["base_url"]):  # It is not repeated, since it may hold a password.
+        raise ImproperlyConfigured(f"{_name.upper()}_BASE_URL must look like http://127.0.0.1:8080/v1.")
 OPENAI_SERVICE = text("OPENAI_SERVICE").lower()
 _compatible = [name for name, service in SERVICES.items() if service.provider == "openai"]
 if OPENAI_SERVICE not in {"", *_compatible}:

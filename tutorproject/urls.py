@@ -18,6 +18,7 @@ urlpatterns = [
     path("calculators/", include("knowledge.calculators.urls")),
     path("traces/", include("agents.observability.urls")),
     path("admin/setup/", include("tutorproject.backoffice.checklist.urls")),
+    path("admin/model/", include("agents.calls.connection.urls")),
     path("admin/doctor/", admin.site.admin_view(doctor.page), name="doctor"),
     path("admin/mastery/<int:classroom_id>/", include("tracing.reports.urls")),
     path("admin/quizzes/<int:classroom_id>/", include("tracing.assignments.urls")),

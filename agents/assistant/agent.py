@@ -219,7 +219,7 @@ def _checked(reply: Message, task: Task) -> Answer:
 def _require_harmless(answer: Answer, inquiry: Inquiry) -> None:
     """Screen the model's own wording. Quotes are not screened, as the teacher chose the documents."""
     if own_words := "\n".join(claim.text for claim in answer.claims if not claim.is_quote):
-        screening = screen_model_words(own_words, profile_for(inquiry.classroom).provider)
+        screening = screen_model_words(own_words, profile_for(inquiry.classroom).provider, inquiry.classroom)
         if not screening.is_clear:
             cause = Fallback.HARMFUL if screening.harmful else Fallback.UNCHECKED
             raise Rejected(cause, "Its wording could not be passed as fit for children.")

@@ -25,8 +25,9 @@ from agents.assistant.inquiry import Inquiry
 from agents.assistant.memory import Memory
 from agents.assistant.respond import respond, respond_to_teacher
 from agents.assistant.summaries import write_summary
+from agents.calls.endpoints import has_a_model
 from agents.calls.ledger import CallFailed
-from agents.models import Outcome, Provider, TrialQuestion, Turn
+from agents.models import Outcome, TrialQuestion, Turn
 from classroom.safety.actions.backlog import finish_screening
 from core.jobs import Lease, TryLater, handler
 from core.language import Reader, Role
@@ -98,7 +99,7 @@ def summarise(lease: Lease) -> None:
     wanted = Document.objects.filter(
         pk=lease.payload["document"], status=Status.READY, summary_source=SummarySource.EXTRACT
     )
-    if settings.GENERATOR == Provider.NULL or not (document := wanted.first()):
+    if not (has_a_model() and (document := wanted.first())):
         return
     if Reader(settings.READING_MODELS).lacks(Role.SUPPORT):  # A summary could not be checked.
         return

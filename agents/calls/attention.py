@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from agents.calls.caps import usages_today
 from agents.calls.endpoints import endpoint_for
 from agents.calls.profiles import default_profile, profile_for, set_up_trouble
-from agents.calls.troubles import Trouble, latest_word_from, trouble_with
+from agents.calls.troubles import Trouble, how_to_connect, latest_word_from, trouble_with
 from agents.models import ModelCall, ModelProfile, Outcome
 from agents.observability.attention import notices as langfuse_notices
 from classroom.models import Classroom, User
@@ -21,10 +21,13 @@ LONGEST_DAY = timedelta(hours=26)
 
 def notices(user: User) -> Iterator[Notice]:
     profile = default_profile()
+    page = reverse("model-connection") if user.is_superuser else ""
     if profile.is_placeholder:
-        yield Notice(_("No model is connected, so answers are placeholders. Set GENERATOR in the .env file."))
+        cause = _("No model is connected, so answers are placeholders.")
+        lack = Trouble(cause, how_to_connect(), _("Ask your administrator to connect one."))
+        yield Notice(lack.told(to_administrator=user.is_superuser), page)
     elif trouble := trouble_now(profile):
-        yield Notice(trouble.told(to_administrator=user.is_superuser), urgent=True)
+        yield Notice(trouble.told(to_administrator=user.is_superuser), page, urgent=True)
 
     yield from _daily_caps(user)
     yield from langfuse_notices(user)
@@ -35,14 +38,14 @@ def notices(user: User) -> Iterator[Notice]:
     for classroom in in_studies:
         if trouble := troubles[classroom.study_id]:
             text = f"{classroom}: {trouble.told(to_administrator=user.is_superuser)}"
-            yield Notice(text, reverse("desk:home", args=[classroom.pk]), urgent=True)
+            yield Notice(text, page or reverse("desk:home", args=[classroom.pk]), urgent=True)
 
 
 def trouble_now(profile: ModelProfile, study_id: int | None = None) -> Trouble | None:
     """What is wrong with the set-up or, failing that, with the latest call."""
-    if trouble := set_up_trouble(profile, study_id):
+    endpoint = endpoint_for(profile.provider, study_id)
+    if (trouble := set_up_trouble(profile, study_id, endpoint)) or profile.is_placeholder:
         return trouble
-    endpoint = endpoint_for(profile.provider)
     call = latest_word_from(endpoint, profile.model_id)
     return trouble_with(call, endpoint) if call and call.outcome != Outcome.OK else None
 

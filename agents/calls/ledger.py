@@ -9,8 +9,8 @@ from typing import Any
 from django.db import transaction
 
 from agents.calls.caps import usage_today
-from agents.calls.endpoints import endpoint_for
-from agents.calls.profiles import profile_for, set_up_problem, study_id_of
+from agents.calls.endpoints import embeddings_endpoint, endpoint_for, settle_destinations
+from agents.calls.profiles import profile_for, set_up_trouble, study_id_of
 from agents.calls.providers import Message, Reply, Request, Tool, ToolCall, completer
 from agents.calls.schemas import json_object_in, strict
 from agents.calls.services import Endpoint
@@ -18,10 +18,10 @@ from agents.calls.system_prompts import InUse, in_use
 from agents.calls.thinking import without_thinking
 from agents.calls.troubles import Trouble, trouble_with
 from agents.calls.workarounds import Asking
-from agents.models import ModelCall, ModelProfile, Outcome, Provider, Purpose, SystemPrompt, Turn
+from agents.models import ModelCall, ModelPin, ModelProfile, Outcome, Provider, Purpose, SystemPrompt, Turn
 from agents.observability import current_step
 from classroom import events
-from classroom.models import Answer, Classroom
+from classroom.models import Answer, Classroom, Study
 from core.database.connections import release_connection
 from core.errors import Refusal
 
@@ -77,23 +77,29 @@ def call_model(
     retry_instruction: str = "",
     profile: ModelProfile | None = None,
     system_prompt: SystemPrompt | None = None,
+    study: Study | None = None,
+    endpoint: Endpoint | None = None,
 ) -> ModelCall:
     """Send the purpose's system prompt, any `earlier` messages and `prompt`, outside any transaction.
 
     `brief` is a teacher's lesson, which follows the system prompt.
     `profile` and `system_prompt` stand in for the classroom's model and the purpose's wording.
+    `study` governs a call that has no classroom, and `endpoint` is for testing one that is not yet in use.
     If the server will not take the `schema` or `tools`, they are put into words and it is asked again. Each
     request has its own row, and the last one reads as if the server had taken them.
     Returns the ledger row of a complete reply, or raises `ModelNotReady` (such as `OverCap`) or `CallFailed`.
     """
-    profile = profile or profile_for(classroom)
-    if problem := set_up_problem(profile, classroom):
-        raise ModelNotReady(problem)
+    study_id = study_id_of(classroom, study)
+    profile = profile or profile_for(classroom, study=study)
+    if study_id:
+        settle_destinations(ModelPin.objects.filter(study=study_id))
+    endpoint = endpoint or endpoint_for(profile.provider, study_id)
+    _require_ready(profile, study_id, endpoint)
     system_prompt, registry_version = (
-        InUse(system_prompt) if system_prompt else in_use(purpose, study_id=study_id_of(classroom))
+        InUse(system_prompt) if system_prompt else in_use(purpose, study_id=study_id)
     )
     asked = Request(
-        endpoint=endpoint_for(profile.provider),
+        endpoint=endpoint,
         model=profile.model_id,
         system="\n\n".join(filter(None, [system_prompt.text, brief, retry_instruction, format_instruction])),
         prompt=prompt,
@@ -102,7 +108,7 @@ def call_model(
         earlier=tuple(earlier),
         tools=tuple(tools),
     )
-    asking = Asking(asked, purpose, is_in_study=study_id_of(classroom) is not None)
+    asking = Asking(asked, purpose, is_in_study=study_id is not None)
     request = asking.first_form()
     while True:
         messages = [{"role": "system", "content": request.system}, *map(_as_json, request.messages)]
@@ -123,13 +129,13 @@ def call_model(
             tools=[asdict(tool) for tool in tools],
             workarounds=sorted(request.workarounds),
         )
-        reply = _send_and_record(call, asked.endpoint, partial(_complete, asking, request), profile)
+        reply = _send_and_record(call, endpoint, partial(_complete, asking, request), profile)
         was_erased_meanwhile = call.messages != messages
         if was_erased_meanwhile or not (plainer := asking.next_form(request, reply)):
             break
         request = plainer
     if reply.outcome != Outcome.OK:
-        raise CallFailed(call, asked.endpoint, reply.retry_after)
+        raise CallFailed(call, endpoint, reply.retry_after)
     call.reply_state = reply.state
     return call
 
@@ -146,9 +152,8 @@ def embed_texts(
     """A vector for each text, from the OpenAI-compatible server. Raises as `call_model` does."""
     from agents.calls.providers.openai import embed  # The SDK is slow to import.
 
-    profile, endpoint = ModelProfile(provider=Provider.OPENAI, model_id=model), endpoint_for(Provider.OPENAI)
-    if problem := set_up_problem(profile, classroom):
-        raise ModelNotReady(problem)
+    profile, endpoint = ModelProfile(provider=Provider.OPENAI, model_id=model), embeddings_endpoint()
+    _require_ready(profile, None, endpoint)
     call = ModelCall(
         purpose=Purpose.EMBEDDING,
         classroom=classroom,
@@ -162,6 +167,11 @@ def embed_texts(
     return list(reply.vectors)
 
 
+def _require_ready(profile: ModelProfile, study_id: int | None, endpoint: Endpoint) -> None:
+    if trouble := set_up_trouble(profile, study_id, endpoint):
+        raise ModelNotReady(trouble.told(to_administrator=False))
+
+
 def _complete(asking: Asking, request: Request) -> Reply:
     reply = completer(request.api)(request)
     calls = tuple(replace(each, arguments=without_thinking(each.arguments)) for each in reply.tool_calls)
@@ -172,6 +182,8 @@ def _send_and_record(
     call: ModelCall, endpoint: Endpoint, send: Callable[[], Reply], profile: ModelProfile
 ) -> Reply:
     """Save the ledger row, make the call, and record its outcome."""
+    from httpx2 import InvalidURL  # Slow to import.
+
     call.provider, call.service, call.connection = (
         profile.provider,
         endpoint.service.name,
@@ -187,6 +199,8 @@ def _send_and_record(
     started = time.perf_counter()
     try:
         reply = send()
+    except InvalidURL as error:
+        reply = Reply(Outcome.UNAVAILABLE, error=type(error).__name__)
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         # The SDKs do not validate: a proxy's HTML page, or JSON of another shape, surfaces as one of these.
         reply = Reply(Outcome.MALFORMED, error=type(error).__name__)

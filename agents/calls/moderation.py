@@ -9,6 +9,7 @@ from agents.calls.endpoints import endpoint_for
 from agents.calls.services import Endpoint
 from agents.models import Provider
 from classroom.labelling import Screening
+from classroom.models import Classroom
 from classroom.safety.screening import screen_reply
 
 logger = logging.getLogger(__name__)
@@ -21,11 +22,14 @@ def moderation_model(endpoint: Endpoint) -> str | None:
     """The moderation model to use, if any. A text is sent only to the provider that wrote it."""
     if endpoint.service.provider != Provider.OPENAI or settings.MODERATION_MODEL.lower() == "off":
         return None
+    if not endpoint.is_complete:  # It was disconnected meanwhile.
+        return None
     return settings.MODERATION_MODEL or endpoint.service.moderation_model or None
 
 
-def screen_model_words(text: str, provider: str) -> Screening:
-    endpoint = endpoint_for(provider)
+def screen_model_words(text: str, provider: str, classroom: Classroom | None = None) -> Screening:
+    """Name the classroom, since a study's model may be at another service than the server's."""
+    endpoint = endpoint_for(provider, classroom.study_id if classroom else None)
     screening, model = screen_reply(text), moderation_model(endpoint)
     if model is None or screening.harmful:
         return screening

@@ -6,21 +6,21 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from agents.calls.aliases import model_id_problem
-from agents.calls.endpoints import endpoint_for
-from agents.calls.troubles import Trouble, how_to_change
+from agents.calls.endpoints import destination_of, endpoint_for, servers_connection
+from agents.calls.services import Endpoint, described
+from agents.calls.troubles import Trouble, how_to_change, how_to_connect
 from agents.models import ModelProfile, Provider
 from classroom.models import Classroom, Study
 from classroom.people.study_rules import is_frozen
 
 
 def default_profile() -> ModelProfile:
-    """The profile that the environment describes. Earlier ones stay, for the studies that pinned them."""
-    if settings.GENERATOR == Provider.NULL:
+    """The profile of the server's own model. Earlier ones stay, for the studies that pinned them."""
+    endpoint, model_id = servers_connection()
+    if endpoint.service.provider == Provider.NULL:
         return ModelProfile.objects.get_or_create(provider=Provider.NULL, model_id="", temperature=None)[0]
     profile, _created = ModelProfile.objects.get_or_create(
-        provider=settings.GENERATOR,
-        model_id=settings.PROVIDERS[settings.GENERATOR]["model"],
-        temperature=settings.MODEL_TEMPERATURE,
+        provider=endpoint.service.provider, model_id=model_id, temperature=settings.MODEL_TEMPERATURE
     )
     for field, price in [
         ("input_price", settings.MODEL_INPUT_PRICE),
@@ -53,21 +53,29 @@ def set_up_problem(
     return trouble.told(to_administrator=False) if trouble else None
 
 
-def set_up_trouble(profile: ModelProfile, study_id: int | None = None) -> Trouble | None:
+def set_up_trouble(
+    profile: ModelProfile, study_id: int | None = None, endpoint: Endpoint | None = None
+) -> Trouble | None:
     if profile.is_placeholder:
         cause = _("A classroom in a study needs a real model, not placeholders.")
-        return Trouble(cause, _("Set GENERATOR in .env.")) if study_id else None
-    endpoint = endpoint_for(profile.provider)
+        return Trouble(cause, how_to_connect()) if study_id else None
+    endpoint = endpoint or endpoint_for(profile.provider, study_id)
     if not profile.model_id:
         cause = _("No model id is set in %(variable)s.") % {"variable": f"{profile.provider.upper()}_MODEL"}
         return Trouble(cause, how_to_change("MODEL", endpoint))
     if study_id and not _was_frozen(profile, study_id) and (alias := alias_problem(profile)):
         advice = _("The study's researcher can name it in the protocol.")
         return Trouble(alias, advice, advice)
+    if study_id and not endpoint.is_complete and (pinned := destination_of(study_id, profile.provider)):
+        cause = _("The study's model is at %(service)s, which is no longer connected.")
+        remedy = _("Connect that service again, or move the study's calls under “Model connection”.")
+        return Trouble(cause % {"service": described(pinned)}, remedy)
     if not endpoint.host:
         return Trouble(_("No address is set for the model."), how_to_change("BASE_URL", endpoint))
     if not endpoint.is_complete:
-        return Trouble(_("No key is set for the model."), how_to_change("API_KEY", endpoint))
+        connect = _("Connect %(service)s under “Model connection”.") % {"service": endpoint.service.label}
+        remedy = how_to_change("API_KEY", endpoint) if settings.GENERATOR else connect
+        return Trouble(_("No key is set for the model."), remedy)
     return None
 
 

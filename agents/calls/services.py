@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
+from ipaddress import IPv6Address
 from urllib.parse import urlsplit
 
 from django.utils.crypto import salted_hmac
@@ -47,6 +48,8 @@ class Service:
     moderation_model: str = ""
     # The operator names what is deployed, so replies give the model another name than requests do.
     has_deployments: bool = False
+    # Azure lists the models that could be deployed, and not the deployments.
+    lists_what_can_be_asked: bool = True
     # A model's name without a tag means its latest version.
     has_tags: bool = False
 
@@ -65,6 +68,15 @@ class Endpoint:
     service: Service
     url: str
     key: str = field(default="", repr=False)
+    is_from_the_browser: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.service.label} · {self.host}"
+
+    @property
+    def destination(self) -> str:
+        """Who receives the calls. A study's pin stores this."""
+        return f"{self.service.name} {self.host}"
 
     @property
     def host(self) -> str:
@@ -127,6 +139,7 @@ SERVICES = {
             token_limit="max_completion_tokens",
             retention_flags={"store": False},
             has_deployments=True,
+            lists_what_can_be_asked=False,
         ),
         Service(
             "ollama",
@@ -152,6 +165,24 @@ def service_at(url: str) -> Service:
     host = host_of(url).removesuffix(":443")
     known = (each for each in SERVICES.values() if each.hosts and re.fullmatch(each.hosts, host))
     return next(known, SERVICES["compatible" if url else "openai"])
+
+
+def service_in(destination: str) -> Service:
+    return SERVICES[destination.partition(" ")[0]]
+
+
+def described(destination: str) -> str:
+    return f"{service_in(destination).label} · {destination.partition(' ')[2]}"
+
+
+def can_be_parsed(url: str) -> bool:
+    try:
+        address = urlsplit(url)
+        if "[" in address.netloc:
+            IPv6Address(address.hostname)
+        return address.port != 0
+    except ValueError:
+        return False
 
 
 def host_of(url: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
 
+from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -87,7 +88,7 @@ def trouble_with(failed: ModelCall | Reply, endpoint: Endpoint) -> Trouble:
         )
     return Trouble(
         _("The model's server did not answer as it should."),
-        f"{_('Check that this computer can reach the provider.')} {how_to_change('BASE_URL', endpoint)}",
+        _("Check that this computer can reach the provider.") + " " + how_to_change("BASE_URL", endpoint),
         _("Try again. If it keeps happening, tell your administrator."),
     )
 
@@ -106,7 +107,21 @@ def _rejection(failed: ModelCall | Reply, endpoint: Endpoint) -> Trouble:
     return Trouble(_("The provider rejected the request."), how_to_change("MODEL", endpoint))
 
 
+def how_to_connect() -> str:
+    if settings.GENERATOR:
+        return _("Take GENERATOR=null out of .env, restart the server, and open “Model connection”.")
+    return _("Connect one under “Model connection”.")
+
+
 def how_to_change(part: Literal["API_KEY", "BASE_URL", "MODEL"], endpoint: Endpoint) -> str:
+    if endpoint.is_from_the_browser:
+        return {
+            "API_KEY": _(
+                "Copy the key again from the provider's site, and paste it under “Model connection”."
+            ),
+            "BASE_URL": _("Check the provider and the server address under “Model connection”."),
+            "MODEL": _("Check the model's id, or choose another model, under “Model connection”."),
+        }[part]
     variable = f"{endpoint.service.provider.upper()}_{part}"
     return _("Check %(variable)s in .env, and restart the server if you change it.") % {"variable": variable}
 
@@ -114,7 +129,9 @@ def how_to_change(part: Literal["API_KEY", "BASE_URL", "MODEL"], endpoint: Endpo
 def calls_to(endpoint: Endpoint, model: str) -> QuerySet[ModelCall]:
     """Another key's calls say nothing of this one. Earlier releases did not record which was used."""
     calls = ModelCall.objects.filter(provider=endpoint.service.provider, requested_model=model)
-    return calls.filter(connection__in=[endpoint.fingerprint, ""])
+    return calls.filter(
+        connection__in=[endpoint.fingerprint, *([] if endpoint.is_from_the_browser else [""])]
+    )
 
 
 def latest_word_from(endpoint: Endpoint, model: str) -> ModelCall | None:

@@ -9,10 +9,11 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from agents.assistant.vectors import uses_provider
-from agents.calls.endpoints import endpoint_for
+from agents.calls.endpoints import embeddings_endpoint, endpoint_for
 from agents.calls.moderation import moderation_model
 from agents.calls.profiles import profile_for
-from agents.models import Provider, Purpose
+from agents.calls.services import Endpoint
+from agents.models import Purpose
 from agents.observability import outbox
 from classroom.integrations.webhooks.actions import webhooks_of
 from classroom.models import Classroom, Study
@@ -54,18 +55,15 @@ def flows_of(study: Study | None) -> Iterator[Flow]:
     for purpose, content in _contents().items():
         flow = Flow(purpose.value, str(purpose.label), content)
         if purpose == Purpose.EMBEDDING:
-            yield (
-                flow.to(settings.EMBEDDING_MODEL, endpoint_for(Provider.OPENAI).url)
-                if uses_provider()
-                else flow
-            )
+            endpoint = embeddings_endpoint()
+            is_on = uses_provider() and endpoint.is_complete
+            yield flow.to(settings.EMBEDDING_MODEL, endpoint.url) if is_on else flow
             continue
-        profile = profile_for(None, study=None if purpose in _OUTSIDE_STUDIES else study)
+        endpoint, model_id = _model_of(None if purpose in _OUTSIDE_STUDIES else study)
         is_off = purpose in _ACTIVITIES and _ACTIVITIES[purpose] not in allowed
         is_off |= purpose == Purpose.OWN_LESSON and study is not None
-        if not (profile.is_placeholder or is_off):
-            endpoint = endpoint_for(profile.provider)
-            flow.to(f"{endpoint.service.label} · {profile.model_id}", endpoint.url)
+        if endpoint.host and not is_off:
+            flow.to(f"{endpoint.service.label} · {model_id}", endpoint.url)
             flags = endpoint.service.retention_flags
             flow.retention_flags = [f"{name}={json.dumps(value)}" for name, value in flags.items()]
         yield flow
@@ -73,7 +71,7 @@ def flows_of(study: Study | None) -> Iterator[Flow]:
     moderation = Flow(
         "moderation", _("Moderation"), _("The model's own answer, back to the provider that wrote it")
     )
-    endpoint = endpoint_for(profile_for(None, study=study).provider)
+    endpoint, _model_id = _model_of(study)
     model = moderation_model(endpoint)
     yield moderation.to(model, endpoint.url) if model else moderation
     yield _mail_flow()
@@ -87,6 +85,11 @@ def flows_of(study: Study | None) -> Iterator[Flow]:
     neo4j = Flow("neo4j", "Neo4j", _("Concepts and their prerequisites. Nothing about a learner."))
     yield neo4j.to("Neo4j", settings.NEO4J_URI) if settings.NEO4J_URI else neo4j
     yield from _webhook_flows(study)
+
+
+def _model_of(study: Study | None) -> tuple[Endpoint, str]:
+    profile = profile_for(None, study=study)
+    return endpoint_for(profile.provider, study.pk if study else None), profile.model_id
 
 
 def _mail_flow() -> Flow:

@@ -101,6 +101,6 @@ HOLDINGS = [
         """classroom.School classroom.Classroom classroom.User admin.LogEntry axes.AccessAttempt
         axes.AccessLog axes.AccessFailureLog sessions.Session auth.Group auth.Permission
         contenttypes.ContentType core.Topic classroom.ErasedDraft agents.ModelProfile agents.LangfuseContact
-        integrations.ApiKey integrations.Ticket integrations.Webhook integrations.Delivery""",
+        agents.ModelPin integrations.ApiKey integrations.Ticket integrations.Webhook integrations.Delivery""",
     ),
 ]

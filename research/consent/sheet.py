@@ -9,6 +9,7 @@ from django.db import connection
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from agents.calls.connection import store
 from classroom.models import Study
 from core.language import Role
 from core.language.catalogue import hub_address
@@ -59,6 +60,9 @@ def _places() -> list[str]:
             " a page next opens."
         ),
     ]
+    if store.read().endpoints:
+        text = _("The key to the model: %(place)s, which only its owner can read, and backups.")
+        places.append(text % {"place": settings.TUTORGATE_HOME / store.FILE})
     if not settings.PUBLIC_URL.startswith("https://"):
         places.append(_("No HTTPS address is set, so tablets may reach this server unencrypted."))
     return places
@@ -109,7 +113,6 @@ def _unknowns() -> list[str]:
             " whether it trains on them. A retention flag is a request, not a proof. Attach the provider's"
             " terms."
         ),
-        _("Where no retention flag is listed, the service takes none, and its own terms alone apply."),
         _("Who runs each host named here, and whether it passes requests on."),
         _("Whether a pupil has typed a name. Screening flags many, but not all."),
         _(

@@ -74,7 +74,7 @@ def request_check(
         profile = profile_for(None, study=study)
         system_prompt = in_use(Purpose.LESSON_ANSWER, study_id=study.pk if study else None).prompt
     if profile.is_placeholder:
-        raise ModelNotReady(_("No model is connected, so there is nothing to check: set GENERATOR."))
+        raise ModelNotReady(_("No model is connected, so there is nothing to check. Ask your administrator."))
     if problem := set_up_problem(profile, None, study=study):
         raise ModelNotReady(problem)
     check = ModelCheck.objects.create(

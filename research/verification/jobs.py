@@ -36,6 +36,7 @@ def _ask(check: ModelCheck, probe: Probe) -> ModelCall:
             Purpose.MODEL_CHECK,
             probe.prompt,
             classroom=None,
+            study=check.study,
             profile=check.profile,
             system_prompt=check.system_prompt,
         )

@@ -95,6 +95,9 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     doctor = {"title": _("System check"), "icon": "stethoscope", "link": reverse("doctor")}
     calculators = {"title": _("Calculators"), "icon": "calculate", "link": reverse("calculators:savings")}
     groups: list[dict[str, Any]] = [{"items": [home, checklist, doctor, calculators]}]
+    if request.user.is_superuser:
+        model = {"title": _("Model connection"), "icon": "power", "link": reverse("model-connection")}
+        groups[0]["items"].insert(2, model)
     if isinstance(request.user, User) and studies_of(request.user).exists():
         groups[0]["items"].append({"title": _("My studies"), "icon": "biotech", "link": reverse("studies")})
     for title, pages in SECTIONS:

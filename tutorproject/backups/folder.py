@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from django.conf import settings
 from django.db import DatabaseError, connection
 
+from agents.calls.connection import store
 from core import journal
 from core.errors import Refusal
 from core.jobs import roster
@@ -46,7 +47,7 @@ def is_left_out(path: Path) -> bool:
     home = settings.TUTORGATE_HOME
     # After a move to PostgreSQL, the SQLite file still holds whatever has been erased since.
     database = sqlite.files() if connection.vendor == "sqlite" else sqlite.files(home / sqlite.USUAL_NAME)
-    locks = [roster.folder(), home / home_lock.FILE, home / KEY_LOCK]
+    locks = [roster.folder(), home / home_lock.FILE, home / KEY_LOCK, home / store.LOCK, home / store.DRAFT]
     marks = [home / name for name in (home_marks.POSTGRESQL, home_marks.RESTORING, home_marks.COPY)]
     if path in [backups_folder(), journal.path(), *locks, *marks]:
         return True

@@ -14,6 +14,7 @@ from django.db import DatabaseError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
+from agents.calls.connection import store
 from classroom.models import Classroom, School, Study, User
 from core.errors import Refusal
 from core.journal import backup_register
@@ -62,6 +63,7 @@ def restore(path: Path, *, replace: bool = False) -> Restored:
         if not is_bare:
             archive.unpack(path, manifest, unpacked)
         has_other_env = _keep_own_env(unpacked / HOME)
+        _keep_own_model_connection(unpacked / HOME)
         brought_env = (unpacked / HOME / ENV).is_file()
         switched_off = _switch_off_stores(unpacked / HOME / ENV) if brought_env else []
         # Before the swap, so that nothing can fail after it and report that nothing was restored.
@@ -147,6 +149,12 @@ def _keep_own_env(incoming: Path) -> bool:
         return False
     archived.replace(incoming / ARCHIVED_ENV)
     return True
+
+
+def _keep_own_model_connection(incoming: Path) -> None:
+    """As with `.env`. Restoring must not bring back a key that was replaced or disconnected since."""
+    if (settings.TUTORGATE_HOME / store.FILE).is_file():
+        (incoming / store.FILE).unlink(missing_ok=True)
 
 
 def _switch_off_stores(env: Path) -> list[str]:

@@ -2,15 +2,14 @@
 
 from dataclasses import replace
 
-from django.conf import settings
 from django.utils.translation import gettext as _
 
-from agents.calls.endpoints import endpoint_for
+from agents.calls.endpoints import endpoint_for, has_a_model, servers_connection
 from agents.calls.profiles import profile_for, set_up_trouble
 from agents.calls.providers.listing import list_models
 from agents.calls.services import Endpoint
-from agents.calls.troubles import latest_word_from, trouble_with
-from agents.models import ModelProfile, Outcome, Provider
+from agents.calls.troubles import how_to_connect, latest_word_from, trouble_with
+from agents.models import ModelProfile, Outcome
 from classroom.models import Study
 from research.protocol.steps import needs_a_model
 from tutorproject.doctor.findings import TIMEOUT_SECONDS, Finding, Status
@@ -20,25 +19,24 @@ WORST_FIRST = [Status.FAILED, Status.WARNING, Status.OK]
 
 def model() -> Finding:
     """The server's own model. This needs no database."""
-    if settings.GENERATOR == Provider.NULL:
+    if not has_a_model():
         summary = _("No model is connected. Lessons work, but answers are labelled placeholders.")
-        return Finding(Status.WARNING, summary, _("Set GENERATOR in .env. Getting started shows how."))
-    profile = _servers_profile()
-    if trouble := set_up_trouble(profile):
+        return Finding(Status.WARNING, summary, how_to_connect())
+    endpoint, model_id = servers_connection()
+    if trouble := set_up_trouble(ModelProfile(provider=endpoint.service.provider, model_id=model_id)):
         return Finding(
             Status.FAILED, _("The model is not fully set up."), trouble.told(to_administrator=True)
         )
-    fix = _("Press Test the model under Getting started, which makes one real call.")
-    return _ask_provider(endpoint_for(profile.provider), profile.model_id, if_unlisted=fix)
+    fix = _("Press “Test the model” under “Model connection”, which makes real calls.")
+    return _ask_provider(endpoint, model_id, if_unlisted=fix)
 
 
 def with_studies_and_calls(finding: Finding) -> Finding:
     """The worst of the server's model and those of the studies under way, with their latest calls."""
     if finding.has_failed:
         return finding
-    if settings.GENERATOR != Provider.NULL:
-        profile = _servers_profile()
-        finding = _latest_call(endpoint_for(profile.provider), profile.model_id) or finding
+    if has_a_model():
+        finding = _latest_call(*servers_connection()) or finding
     findings = [finding, *filter(None, map(_of_study, filter(needs_a_model, Study.objects.all())))]
     return min(findings, key=lambda each: WORST_FIRST.index(each.status))
 
@@ -46,12 +44,12 @@ def with_studies_and_calls(finding: Finding) -> Finding:
 def _of_study(study: Study) -> Finding | None:
     """Check a study's model. None if it is the server's model, which is checked separately."""
     profile = profile_for(None, study=study)
-    endpoint = endpoint_for(profile.provider)
+    endpoint = endpoint_for(profile.provider, study.pk)
     if trouble := set_up_trouble(profile, study.pk):
         found = Finding(
             Status.FAILED, _("The model is not fully set up."), trouble.told(to_administrator=True)
         )
-    elif profile.provider == settings.GENERATOR and profile.model_id == _servers_profile().model_id:
+    elif (endpoint, profile.model_id) == servers_connection():
         return None
     else:
         fix = _("Run the study's model check, which makes real calls.")
@@ -92,7 +90,3 @@ def _latest_call(endpoint: Endpoint, model_id: str) -> Finding | None:
     status = Status.FAILED if call.outcome == Outcome.NO_CREDIT else Status.WARNING
     fix = trouble_with(call, endpoint).told(to_administrator=True)
     return Finding(status, _("The latest call to the model failed."), fix, call.get_outcome_display())
-
-
-def _servers_profile() -> ModelProfile:
-    return ModelProfile(provider=settings.GENERATOR, model_id=settings.PROVIDERS[settings.GENERATOR]["model"])

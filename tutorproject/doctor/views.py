@@ -17,7 +17,7 @@ def page(request: HttpRequest) -> HttpResponse:
     context = {
         **admin.site.each_context(request),
         "title": _("System check"),
-        "findings": [(TITLES[name], finding) for name, finding in found.items()],
+        "findings": [(name, TITLES[name], finding) for name, finding in found.items()],
         "statuses": {finding.status for finding in found.values()},
     }
     return render(request, "tutorproject/doctor/page.html", context)

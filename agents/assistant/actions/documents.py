@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from django.conf import settings
-
 from agents.assistant import vectors
-from agents.models import Provider
+from agents.calls.endpoints import has_a_model
 from core.jobs import Lane, enqueue
 from knowledge.library.models import Document, SummarySource
 
@@ -15,7 +13,7 @@ VECTORS_JOB = "agents.embed_document"
 
 def queue_provider_work(document: Document, **_signal: Any) -> None:
     # The heavy lane, because on the model lane a folder of documents would delay pupils' questions.
-    if settings.GENERATOR != Provider.NULL and document.summary_source == SummarySource.EXTRACT:
+    if has_a_model() and document.summary_source == SummarySource.EXTRACT:
         enqueue(SUMMARY_JOB, Lane.HEAVY, {"document": document.pk}, once=True)
     if vectors.uses_provider():
         enqueue(VECTORS_JOB, Lane.HEAVY, {"document": document.pk}, once=True)

@@ -30,7 +30,7 @@ def _price_field(label: StrOrPromise) -> "models.DecimalField[Any, Decimal | Non
 
 
 class ModelProfile(models.Model):
-    """Which model answers, and how. Keys and server addresses stay in the environment."""
+    """Which model answers, and how. Keys and server addresses stay out of the database."""
 
     provider = models.CharField(_("provider"), max_length=20, choices=Provider)
     model_id = models.CharField(_("model id"), max_length=200, blank=True)
@@ -84,6 +84,8 @@ class ModelPin(models.Model):
 
     study = models.OneToOneField(Study, models.CASCADE, related_name="model_pin", verbose_name=_("study"))
     profile = models.ForeignKey(ModelProfile, models.PROTECT, "pins", verbose_name=_("model profile"))
+    # The service and host where its calls began. See `agents.calls.endpoints`.
+    destination = models.CharField(max_length=600, blank=True, editable=False)
 
     class Meta:
         verbose_name = _("pinned model")

@@ -78,16 +78,16 @@ def test_a_teacher_ticks_her_own_steps_and_the_home_page_lets_go(administrator, 
     assert SETUP in home
 
 
-def test_with_no_model_the_page_says_what_to_put_in_env(browser):
+def test_with_no_model_the_page_leads_to_connecting_one(browser):
     page = browser.post(f"{SETUP}model/", follow=True).text
-    assert "GENERATOR=openai" in page
+    assert "Connect a model" in page
     assert "nothing to test" in page
     assert not ModelCall.objects.exists()
 
 
-def test_a_model_test_is_one_call_in_the_ledger_and_holds_for_that_model_only(browser, model, settings):
+def test_a_model_test_is_in_the_ledger_and_holds_for_that_model_only(browser, model, settings):
     assert f"{RETURNED_MODEL} answered in" in browser.post(f"{SETUP}model/", follow=True).text
-    assert (ModelCall.objects.get().purpose, len(model.requests)) == ("connection_test", 1)
+    assert [call.purpose for call in ModelCall.objects.all()] == ["connection_test"] * len(model.requests)
     assert ticks(browser)["model"]
     settings.PROVIDERS["openai"]["model"] = "another"
     assert not ticks(browser)["model"]

@@ -23,6 +23,8 @@ from django.db import connection, connections
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
+from agents.calls.connection import store
+from agents.calls.services import SERVICES
 from classroom.gate.actions.prompts import submit_prompt
 from classroom.people.actions.classrooms import ensure_learners
 from core.errors import Refusal
@@ -220,6 +222,23 @@ def test_a_freshly_migrated_home_is_restored_into_and_keeps_its_own_settings(
     assert (elsewhere.home / ".env").read_text() == "TIME_ZONE=Asia/Seoul\n"
     assert (elsewhere.home / ".env.from-backup").read_text() == "TIME_ZONE=UTC\n"
     assert "now in force" not in result.stderr
+
+
+def test_the_models_key_is_backed_up_and_restored_only_where_there_is_no_choice_yet(home, tmp_path):
+    connected = store.Connection(SERVICES["upstage"].at(key="up_0123456789"), "solar")
+    with store.changing() as stored:
+        stored.in_use = connected
+    assert f"home/{store.LOCK}" not in back_up(tmp_path / "school.zip").files
+    with store.changing() as stored:
+        stored.in_use = None
+
+    restore(tmp_path / "school.zip", replace=True)
+    assert store.read().in_use is None
+
+    (home / store.FILE).unlink()
+    restore(tmp_path / "school.zip", replace=True)
+    assert store.read().in_use.endpoint.key == connected.endpoint.key
+    assert (home / store.FILE).stat().st_mode & 0o077 == 0
 
 
 def test_nothing_runs_after_a_killed_restore_until_it_is_repeated(

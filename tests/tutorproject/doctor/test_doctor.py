@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from agents.calls.connection import try_connection
+from agents.calls.connection.actions import try_connection
 from agents.models import ModelCall
 from classroom.models import Study
 from core.jobs import Lane, roster

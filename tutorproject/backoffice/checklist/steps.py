@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from agents.calls.connection import last_connection_test
-from agents.models import Outcome
+from agents.calls.connection.trial import last_report
+from agents.calls.endpoints import has_a_model, servers_connection
 from classroom.models import User
 from classroom.people.access import classrooms_of
 from tutorproject.server.first_run import has_first_password
@@ -46,7 +46,7 @@ def checklist_for(user: User) -> Checklist:
 
     # An administrator who teaches by herself needs no second account.
     has_teacher = User.objects.filter(is_superuser=False).exists() or user.classrooms.exists()
-    test = last_connection_test()
+    report = last_report(servers_connection()) if has_a_model() else None
     teachers = Step("teachers", _("Create teachers"), has_teacher)
-    model = Step("model", _("Test the model"), test is not None and test.outcome == Outcome.OK)
+    model = Step("model", _("Connect and test a model"), report is not None and report.has_answered)
     return Checklist([password, teachers, classroom, cards, model, desk])

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth import update_session_auth_hash
 from django.core.exceptions import PermissionDenied
@@ -15,11 +14,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST, require_safe
 
-from agents.calls.connection import last_connection_test, try_connection
-from agents.calls.endpoints import endpoint_for
-from agents.calls.profiles import default_profile, set_up_problem
-from agents.calls.troubles import trouble_with
-from agents.models import Outcome
+from agents.calls.connection.actions import try_connection
+from agents.calls.connection.trial import last_report
+from agents.calls.endpoints import servers_connection
+from agents.calls.profiles import default_profile, set_up_trouble
 from classroom.models import School
 from classroom.people.access import classrooms_of, user_of
 from classroom.people.actions.accounts import create_teachers
@@ -105,15 +103,12 @@ def _page(request: HttpRequest, step: str | None, **context: Any) -> HttpRespons
 
 
 def _model_context() -> dict[str, Any]:
-    profile, test = default_profile(), last_connection_test()
+    profile = default_profile()
+    trouble = set_up_trouble(profile)
     return {
         "profile": profile,
-        "model_problem": set_up_problem(profile, None),
-        "test": test,
-        "remedy": trouble_with(test, endpoint_for(test.provider)).told(to_administrator=True)
-        if test and test.outcome != Outcome.OK
-        else None,
-        "env_file": settings.TUTORGATE_HOME / ".env",
+        "model_trouble": trouble.told(to_administrator=True) if trouble else None,
+        "report": None if profile.is_placeholder else last_report(servers_connection()),
     }
 
 

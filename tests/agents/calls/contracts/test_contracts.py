@@ -46,14 +46,16 @@ class Colours(BaseModel):
 def play(settings):
     """Starts a player, or takes a real server, and makes it the server's model."""
 
-    def start(kind, *, service=None, key=KEY):
+    def start(kind, *, service=None):
         if kind == "real":
             server = SimpleNamespace(name=REAL[0], url=REAL[1], model=REAL[2], requests=None)
         else:
             server = stack.enter_context(closing(kind()))
         settings.GENERATOR = provider = SERVICES[server.name].provider
-        settings.PROVIDERS = {provider: {"model": server.model, "api_key": key, "base_url": server.url}}
-        settings.OPENAI_SERVICE = server.name if service is None else service
+        config = {"model": server.model, "api_key": KEY, "base_url": server.url}
+        settings.PROVIDERS = {**settings.PROVIDERS, provider: config}
+        if provider == "openai":
+            settings.OPENAI_SERVICE = server.name if service is None else service
         return server
 
     with ExitStack() as stack:
