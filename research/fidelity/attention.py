@@ -36,6 +36,6 @@ def notices(user: User) -> Iterator[Notice]:
 
 def _frozen_aliases(user: User) -> Iterator[Notice]:
     for pin in ModelPin.objects.filter(study__in=studies_of(user)).select_related("study", "profile"):
-        if (problem := alias_problem(pin.profile)) and current(pin.study) and needs_a_model(pin.study):
+        if current(pin.study) and needs_a_model(pin.study) and (problem := alias_problem(pin.profile)):
             advice = _("Lessons go on, and fidelity shows any change of model. An amendment can fix the id.")
             yield Notice(f"{pin.study}: {problem} {advice}", reverse("protocol:home", args=[pin.study.pk]))
