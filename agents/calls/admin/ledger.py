@@ -53,4 +53,4 @@ class ModelCallAdmin(RecordAdmin):
 def _all_that_is_in(message: dict[str, Any]) -> str:
     """Its text, then any tool calls and reasoning that went with it."""
     rest = {key: value for key, value in message.items() if key not in {"role", "content"}}
-    return "\n".join(filter(None, [message["content"], rest and json.dumps(rest, ensure_ascii=False)]))
+    return "\n".join(filter(None, [message["content"], json.dumps(rest, ensure_ascii=False) if rest else ""]))

@@ -45,10 +45,11 @@ class ConnectionForm(forms.Form):
         widget=forms.TextInput(_AS_TYPED),
     )
 
+    use_required_attribute = False  # Listing the models needs none to be named.
     endpoint: Endpoint
 
     def __init__(self, *args: Any, needs_model: bool = True, **kwargs: Any) -> None:
-        super().__init__(*args, use_required_attribute=False, **kwargs)
+        super().__init__(*args, **kwargs)
         self.fields["model"].required = needs_model
 
     def clean_address(self) -> str:
