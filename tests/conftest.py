@@ -6,6 +6,7 @@ from django.core.cache import cache
 from django.test import Client
 from django.utils import translation
 
+from agents.calls.connection import store
 from classroom.gate.triggers import drop_triggers
 from classroom.lessons.actions.runs import open_lesson
 from classroom.models import Lesson, School, User
@@ -27,6 +28,7 @@ pytest_plugins = [
     "tests.selection",
     "tests.services",
 ]
+HOME = django_settings.TUTORGATE_HOME
 
 
 @pytest.fixture(autouse=True)
@@ -34,6 +36,7 @@ def _clean_process_state():
     yield
     cache.clear()
     translation.deactivate()
+    (HOME / store.FILE).unlink(missing_ok=True)
 
 
 @pytest.fixture(autouse=True)

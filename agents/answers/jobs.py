@@ -4,23 +4,14 @@ from django.db import transaction
 from django.utils import translation
 
 from agents.answers.actions import record_verdict
+from agents.answers.failures import failure_of
 from agents.answers.questions import Erased, Question
 from agents.answers.replies import reply_to
-from agents.calls.ledger import CallFailed, ModelNotReady, OverCap
-from agents.models import Outcome
+from agents.calls.ledger import CallFailed
 from classroom.gate.actions.answers import ANSWER_JOB, fail_answer, record_answer
 from classroom.labelling import Screening
 from classroom.models import Answer
-from core.errors import Refusal
 from core.jobs import Lease, TryLater, handler
-
-_FAILURES = {
-    Outcome.REFUSED: Answer.Failure.DECLINED,
-    Outcome.FILTERED: Answer.Failure.DECLINED,
-    Outcome.TRUNCATED: Answer.Failure.INCOMPLETE,
-    Outcome.EMPTY: Answer.Failure.INCOMPLETE,
-    Outcome.REJECTED: Answer.Failure.SET_UP,
-}
 
 
 def _answer_of(lease: Lease) -> Answer:
@@ -29,14 +20,7 @@ def _answer_of(lease: Lease) -> Answer:
 
 
 def _show_failure(lease: Lease, error: Exception) -> None:
-    failure = Answer.Failure.UNAVAILABLE
-    if isinstance(error, OverCap):
-        failure = Answer.Failure.OVER_CAP
-    elif isinstance(error, ModelNotReady):
-        failure = Answer.Failure.SET_UP
-    elif isinstance(error, CallFailed):
-        failure = _FAILURES.get(error.outcome, failure)
-    fail_answer(_answer_of(lease), failure, str(error) if isinstance(error, Refusal | TryLater) else "")
+    fail_answer(_answer_of(lease), *failure_of(error))
 
 
 @handler(ANSWER_JOB, on_failure=_show_failure)

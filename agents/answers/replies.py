@@ -32,7 +32,8 @@ def reply_to(question: Question) -> LessonReply:
         return LessonReply(first, Screening(), is_placeholder=True)
     verdict = guard.check(first, lambda: _ask_again(question, call)) if question.is_prompt_only else None
     shown = verdict.shown if verdict else first
-    return LessonReply(shown, screen_model_words("\n".join(shown.texts), call.provider), verdict)
+    screening = screen_model_words("\n".join(shown.texts), call.provider, question.classroom)
+    return LessonReply(shown, screening, verdict)
 
 
 def _ask(question: Question) -> Draft:

@@ -8,7 +8,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("agents", "0010_lesson_purposes"),
+        ("agents", "0011_services_and_workarounds"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.conf import settings
 
+from core.certificates import trusted_certificates
 from core.errors import Refusal
 from knowledge.graph_copy.models import Problem
 
@@ -97,10 +98,14 @@ def _driver(uri: str, username: str, password: str) -> "AsyncDriver":
 
     if not uri.startswith(("bolt", "neo4j")):
         raise ValueError("Not a Bolt address.")
+    encryption: dict[str, Any] = {}
+    if "+s://" in uri:  # The driver takes our certificates only with the plain scheme.
+        uri, encryption = uri.replace("+s://", "://", 1), {"ssl_context": trusted_certificates()}
     return AsyncGraphDatabase.driver(
         uri,
         auth=(username, password) if password else None,
         # A connection left idle overnight may have been cut, which is no outage.
         liveness_check_timeout=30,
         telemetry_disabled=True,
+        **encryption,
     )

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agents.calls.actions.system_prompts import pin_for_study
+from agents.calls.endpoints import settle_destinations
 from agents.calls.system_prompts import accept_wording
 from agents.models import ModelPin, ModelProfile, Provider
 from classroom import events
@@ -233,6 +234,7 @@ def _put_in_force(protocol: Protocol) -> None:
     """Write the protocol's model, prompts and activities into the tables that other apps enforce."""
     study = protocol.study
     ModelPin.objects.update_or_create(study=study, defaults={"profile": profile_of(protocol)})
+    settle_destinations(ModelPin.objects.filter(study=study))
     for purpose, text in protocol.prompts.items():
         pin_for_study(study, purpose, text, by=protocol.author)
     study.slots.all().delete()

@@ -64,7 +64,7 @@ def problems_of(protocol: Protocol) -> Iterator[str]:
     """What keeps it from being frozen."""
     if protocol.provider == Provider.NULL:
         yield _("A study needs a real model. Choose a provider.")
-    if problem := model_id_problem(protocol.model_id):
+    if problem := model_id_problem(protocol.model_id, protocol.provider):
         yield problem
     if protocol.provider == Provider.ANTHROPIC and protocol.temperature is not None:
         yield _("No temperature is sent to Anthropic, so leave it empty.")

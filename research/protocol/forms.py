@@ -23,7 +23,7 @@ class ModelForm(forms.Form):
     provider = forms.ChoiceField(
         label=capfirst(_("provider")),
         choices=[(each.value, each.label) for each in Provider if each != Provider.NULL],
-        help_text=_("Its key and address stay in the server's environment."),
+        help_text=_("An administrator connects it. The protocol holds no key."),
     )
     model_id = forms.CharField(
         label=capfirst(_("model id")),
@@ -47,7 +47,7 @@ class ModelForm(forms.Form):
     )
 
     def clean_model_id(self) -> str:
-        if problem := model_id_problem(self.cleaned_data["model_id"]):
+        if problem := model_id_problem(self.cleaned_data["model_id"], self.cleaned_data.get("provider", "")):
             raise forms.ValidationError(problem)
         return self.cleaned_data["model_id"]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from agents.calls.attention import trouble_now
 from agents.calls.profiles import profile_for, set_up_problem
 from classroom.models import Learner, LessonRun, Study, User
 from classroom.people.study_rules import unallocated_classrooms
@@ -101,8 +102,8 @@ def is_taught(study: Study) -> bool:
 def notices(user: User) -> Iterator[Notice]:
     for study in studies_of(user):
         page, protocol = reverse("protocol:home", args=[study.pk]), current(study)
-        if needs_a_model(study) and (problem := model_problem(study)):
-            yield Notice(f"{study}: {problem}", page, urgent=True)
+        if needs_a_model(study) and (trouble := trouble_now(profile_for(None, study=study), study.pk)):
+            yield Notice(f"{study}: {trouble.told(to_administrator=user.is_superuser)}", page, urgent=True)
         if not protocol and LessonRun.objects.filter(classroom__in=enrolled_classrooms(study)).exists():
             text = _("Lessons have begun, but the protocol is not frozen.")
             yield Notice(f"{study}: {text}", page)

@@ -70,7 +70,8 @@ def reply_from_documents(question: Question) -> tuple[Draft, Screening]:
         claims = checker.shown_for(offered) or _without_the_model(question, material, history)
     # Quotes are not screened, as the teacher chose the documents.
     own_words = "\n".join(checker.own_words)
-    return _draft(call, claims), screen_model_words(own_words, call.provider) if own_words else Screening()
+    screening = screen_model_words(own_words, call.provider, question.classroom) if own_words else Screening()
+    return _draft(call, claims), screening
 
 
 def _ask(question: Question, passages: str) -> tuple[ModelCall, list[Sentence]]:
