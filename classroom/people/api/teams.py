@@ -34,7 +34,7 @@ class TeamSerializer(Record):
         model = Team
         fields = ["id", "classroom", "number"]
         # Only a solo team has no number, and those are not listed.
-        extra_kwargs = {"number": {"allow_null": False, "read_only": True}}
+        extra_kwargs = {"number": {"allow_null": False}}
 
 
 class LearnerSerializer(Record):
