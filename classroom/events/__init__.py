@@ -130,6 +130,11 @@ def record(classroom: Classroom, kind: EventKind, actor: Actor, /, **data: Any) 
     return event
 
 
+def learner_in_log(team: Team) -> dict[str, int]:
+    """For an event's data, since a solo team's id is in no list of teams."""
+    return {"learner": team.learner_id} if team.learner_id else {}
+
+
 def first_broken_link(classroom: Classroom) -> Event | None:
     """The first event that is not what was written, or that does not follow the one before it."""
     previous_hash = ""

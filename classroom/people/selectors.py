@@ -5,7 +5,7 @@ from django.db.models import Exists, ForeignKey, ManyToOneRel, Model, OuterRef, 
 from django.db.models.functions import Concat
 from django.utils.translation import gettext as _
 
-from classroom.models import Classroom, Learner, School, User
+from classroom.models import Classroom, Learner, School, Team, User
 from core.errors import Refusal
 
 
@@ -33,14 +33,16 @@ def schools_of(user: User) -> QuerySet[School]:
     return School.objects.filter(Q(user=user) | Q(classroom__teachers=user)).distinct()
 
 
-def keys_to_learner() -> list["ForeignKey[Any, Any]"]:
-    """Every column that points at a learner, in any app, with those of many-to-many tables."""
-    relations = Learner._meta.get_fields(include_hidden=True)
+def keys_to(model: type[Model]) -> list["ForeignKey[Any, Any]"]:
+    """Every column that points at the model, in any app, with those of many-to-many tables."""
+    relations = model._meta.get_fields(include_hidden=True)
     return [relation.field for relation in relations if isinstance(relation, ManyToOneRel)]
 
 
 def without_records(learners: QuerySet[Learner], *, ignoring: type[Model] | None = None) -> QuerySet[Learner]:
-    for key in keys_to_learner():
-        if key.model is not ignoring:
-            learners = learners.exclude(Exists(key.model._base_manager.filter(**{key.name: OuterRef("pk")})))
+    """A solo team is no record, as a lesson gives one to every learner. What she wrote in it is."""
+    paths = [(key.model, key.name) for key in keys_to(Learner) if key.model not in {Team, ignoring}]
+    paths += [(key.model, f"{key.name}__learner") for key in keys_to(Team)]
+    for model, path in paths:
+        learners = learners.exclude(Exists(model._base_manager.filter(**{path: OuterRef("pk")})))
     return learners

@@ -5,11 +5,11 @@ from django.utils.translation import gettext as _
 from rapidfuzz.distance import Levenshtein
 
 from classroom import events
-from classroom.events import Actor, Kind
+from classroom.events import Actor, Kind, learner_in_log
 from classroom.gate.actions.answers import request_answer
 from classroom.gate.live import notify_team
 from classroom.labelling import Screening
-from classroom.lessons.actions.runs import begin_work, learner_in_log
+from classroom.lessons.actions.runs import begin_work
 from classroom.lessons.selectors.runs import is_chat
 from classroom.lessons.selectors.work import MAX_MESSAGES, has_used_its_question, meets_the_gate, waiting_line
 from classroom.models import Answer, LessonRun, Mode, PromptVersion, Submission, Team

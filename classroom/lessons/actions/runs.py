@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom import events
-from classroom.events import Actor, Kind
+from classroom.events import Actor, Kind, learner_in_log
 from classroom.gate.actions.reviews import apply_review
 from classroom.gate.actions.screens import lock_for_pupils
 from classroom.gate.live import notify_all_screens, notify_everyone
@@ -136,11 +136,6 @@ def begin_work(team: Team, run: LessonRun) -> Submission:
     if current_run(team) != run:
         raise Conflict(_("This lesson is closed."))
     return Submission.objects.get_or_create(run=run, team=team)[0]
-
-
-def learner_in_log(team: Team) -> dict[str, int]:
-    """For an event's data, since a solo team's id is in no list of teams."""
-    return {"learner": team.learner_id} if team.learner_id else {}
 
 
 def _end_reopening(submission: Submission, by: Actor) -> None:

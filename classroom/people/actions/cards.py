@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom import events
-from classroom.events import Actor, Kind
+from classroom.events import Actor, Kind, learner_in_log
 from classroom.models import Card, Classroom, Learner, Team, User
 from classroom.people import guessing
 from classroom.people.access import CARD_SESSION_KEY, PREVIEW_SESSION_KEY, card_of, is_preview
@@ -78,7 +78,7 @@ def start_preview(request: HttpRequest, team: Team, *, by: User) -> None:
     """Let the teacher's own browser see a team's screen. She stays signed in as herself."""
     sign_out(request)
     request.session.update({CARD_SESSION_KEY: current_card(team.writer).pk, PREVIEW_SESSION_KEY: True})
-    events.record(team.classroom, Kind.PREVIEW_STARTED, by, team=team.pk)
+    events.record(team.classroom, Kind.PREVIEW_STARTED, by, team=team.pk, **learner_in_log(team))
 
 
 def sign_out(request: HttpRequest) -> None:

@@ -13,8 +13,10 @@ from classroom.models import Card, Classroom, Learner, Membership, School, Team,
 from classroom.people.actions.solo import add_solo_teams
 from classroom.people.models.cards import CODE_ALPHABET
 from classroom.people.natural_order import natural_key
+from classroom.people.selectors import without_records
 from classroom.people.study_rules import is_frozen
 from core.errors import Conflict, Refusal
+from core.live import notify
 
 DEFAULT_TEAM_COUNT = 6
 MAX_TEAMS = 20
@@ -129,6 +131,15 @@ def ensure_learners(classroom: Classroom, codes: Iterable[str], *, by: Actor = N
         if classroom.runs.filter(closed_at=None, lesson__is_individual=True).exists():
             add_solo_teams(classroom)
     return learners | {learner.code: learner for learner in added}
+
+
+def remove_unused_learners(classroom: Classroom, ids: Iterable[int]) -> list[int]:
+    """Remove those of them who have no records, and say which. Part of a transaction that holds the lock."""
+    removed = list(without_records(classroom.learners.filter(pk__in=ids)).values_list("pk", flat=True))
+    if Team.with_solo.filter(learner__in=removed).delete()[0]:
+        notify(classroom.topic)
+    classroom.learners.filter(pk__in=removed).delete()
+    return removed
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from classroom.models import Learner
 from classroom.people.actions.cards import reissue_card
 from classroom.people.actions.classrooms import move_learner
 from classroom.people.actions.solo import keep_one_solo_team
-from classroom.people.selectors import keys_to_learner
+from classroom.people.selectors import keys_to
 from core.errors import Conflict, Refusal
 
 # Sent with `kept` and `duplicate`, inside the merging transaction and before any row moves. A higher app
@@ -29,7 +29,7 @@ def merge_learners(kept: Learner, duplicate: Learner, *, by: Actor) -> None:
     _keep_one_team(kept, duplicate, by)
     _keep_one_card(kept, duplicate, by)
     keep_one_solo_team(kept, duplicate)
-    for key in keys_to_learner():
+    for key in keys_to(Learner):
         try:
             key.model._base_manager.filter(**{key.name: duplicate}).update(**{key.name: kept})
         except IntegrityError:

@@ -10,7 +10,12 @@ from classroom import events
 from classroom.events import Actor, Kind
 from classroom.gate.live import notify_everyone
 from classroom.models import Classroom, Event, Membership
-from classroom.people.actions.classrooms import ensure_learners, grow_teams, move_learner
+from classroom.people.actions.classrooms import (
+    ensure_learners,
+    grow_teams,
+    move_learner,
+    remove_unused_learners,
+)
 from classroom.people.name_columns import ROLL_WARNING, are_roll_numbers
 from classroom.people.rosters.files import read_roster
 from classroom.people.selectors import without_records
@@ -114,7 +119,6 @@ def undo_roster(roster: Event, *, by: Actor) -> None:
     ]
     added = classroom.learners.filter(pk__in=roster.data["added"]).exclude(pk__in=current.values("learner"))
     Membership.objects.filter(learner__in=without_records(added, ignoring=Membership), team__in=idle).delete()
-    removed = list(without_records(added).values_list("pk", flat=True))
-    added.filter(pk__in=removed).delete()
+    removed = remove_unused_learners(classroom, added.values_list("pk", flat=True))
     events.record(classroom, Kind.ROSTER_UNDONE, by, serial=roster.serial, learners=removed)
     notify_everyone(classroom)

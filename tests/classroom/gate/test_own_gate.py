@@ -1,6 +1,9 @@
 """The gate as a teacher sets it, and lessons for each learner."""
 
+import json
+
 import pytest
+from django.core.management import call_command
 
 from classroom.gate.actions import prompts
 from classroom.gate.actions.prompts import release_prompt, submit_prompt
@@ -114,3 +117,15 @@ def test_merged_learners_keep_all_their_work(own_run, learners, client_for, teac
         post(client_for(learner), own_run(is_individual=True), "글")
     merge_learners(kept, duplicate, by=teacher)
     assert Team.with_solo.get(learner=kept).prompts.count() == 2
+
+
+def test_a_dump_holds_the_solo_teams(solo, capsys):
+    _run, teams = solo()
+    call_command("dumpdata", "classroom.Team")
+    assert {row["pk"] for row in json.loads(capsys.readouterr().out)} > {team.pk for team in teams}
+
+
+def test_a_preview_of_a_learners_screen_is_logged_with_her_id(solo, phone, desk, classroom):
+    _run, [team] = solo(1)
+    phone.post(f"{desk}teams/{team.key}/preview/")
+    assert classroom.events.get(kind="PREVIEW_STARTED").data == {"team": team.pk, "learner": team.learner_id}

@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from classroom import events
+from classroom.gate.actions.prompts import submit_prompt
 from classroom.models import Classroom, Membership, Study
 from classroom.people.actions.cards import current_card
 from classroom.people.actions.classrooms import ensure_learners, move_learner
@@ -14,6 +15,8 @@ from research.outcomes.actions.questions import QuestionPair, create_test, set_q
 from research.outcomes.actions.sittings import assign_forms, prepare_sitting
 from research.outcomes.models import Form, TestAnswer
 from research.outcomes.selectors import standing_answers
+from tracing.attempts.actions.batches import remove_added_learners
+from tracing.models import ImportBatch
 
 
 @pytest.fixture
@@ -43,6 +46,21 @@ def test_undoing_a_roster_keeps_what_has_happened_since(classroom, teacher, outs
 
     assert teams(classroom) == {"S1": 1, "S2": 4, "X2": None, "X3": None}
     assert learners["X3"].memberships.get().team == three
+
+
+def test_only_work_in_her_solo_team_keeps_a_learner(classroom, own_run, undo):
+    import_roster(classroom, b"code,team\nS1,1\nX1,1")
+    run = own_run(is_individual=True)
+    submit_prompt(classroom.learners.get(code="S1").solo_team, run, "My draft")
+    undo(reverse("roster"))
+    assert list(teams(classroom)) == ["S1"]
+
+
+def test_an_undone_import_takes_its_learners_empty_solo_teams(classroom, own_run):
+    learners = ensure_learners(classroom, ["S1", "X1"])
+    own_run(is_individual=True)
+    remove_added_learners(ImportBatch(classroom=classroom, added_learners=[learners["X1"].pk]))
+    assert list(teams(classroom)) == ["S1"]
 
 
 def test_rosters_are_undone_newest_first(classroom, undo):

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from classroom import events
 from classroom.models import Classroom
-from classroom.people.selectors import without_records
+from classroom.people.actions.classrooms import remove_unused_learners
 from core.errors import Conflict
 from knowledge.curricula.actions.curricula import carry_concepts
 from knowledge.curricula.selectors import curriculum_of
@@ -69,9 +69,7 @@ def remove_added_learners(batch: ImportBatch) -> None:
     classroom = events.lock(batch.classroom)
     if is_importing(classroom):  # That import may be about to write their answers.
         return
-    unused = without_records(classroom.learners.filter(pk__in=batch.added_learners))
-    if removed := list(unused.values_list("pk", flat=True)):
-        unused.delete()
+    if removed := remove_unused_learners(classroom, batch.added_learners):
         events.record(classroom, Kind.IMPORTED_LEARNERS_REMOVED, None, batch=batch.pk, learners=removed)
 
 
