@@ -8,4 +8,4 @@ from core.certificates import trusted_certificates
 class EmailBackend(smtp.EmailBackend):
     @property
     def ssl_context(self) -> ssl.SSLContext:
-        return trusted_certificates()
+        return trusted_certificates("smtp")

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from agents.calls.providers import Reply
 from agents.calls.services import Endpoint
 from agents.models import ModelCall, Outcome, Purpose
+from core.certificates import Cause, unusable_certificates
 
 RECENT = timedelta(minutes=30)
 # These say something about the provider or the account, and not about one prompt.
@@ -82,7 +83,7 @@ def trouble_with(failed: ModelCall | Reply, endpoint: Endpoint) -> Trouble:
         case Outcome.REJECTED:
             return _rejection(failed, endpoint)
     if "CertVerification" in failed.error:
-        return Trouble(
+        return certificate_trouble() or Trouble(
             _("The certificate of the model's server is not trusted."),
             _("If the school's network inspects traffic, name its certificate in SSL_CERT_FILE in .env."),
         )
@@ -91,6 +92,21 @@ def trouble_with(failed: ModelCall | Reply, endpoint: Endpoint) -> Trouble:
         _("Check that this computer can reach the provider.") + " " + how_to_change("BASE_URL", endpoint),
         _("Try again. If it keeps happening, tell your administrator."),
     )
+
+
+def certificate_trouble() -> Trouble | None:
+    for unusable in unusable_certificates():
+        if unusable.cause == Cause.UNOPENED:
+            remedy = _(
+                "%(variable)s names %(path)s, which cannot be opened. Correct it in .env, and restart."
+            )
+        else:
+            remedy = _(
+                "%(variable)s names %(path)s, which holds no certificate in PEM or DER form."
+                " Export the certificate again in one of those, and restart."
+            )
+        return Trouble(_("The school's own certificate could not be loaded."), remedy % unusable._asdict())
+    return None
 
 
 def _rejection(failed: ModelCall | Reply, endpoint: Endpoint) -> Trouble:

@@ -138,10 +138,16 @@ def _download(model: Model, folder: Path, progress: Progress) -> None:
 
 @lru_cache(maxsize=1)
 def _make_the_hub_trust(certificates: ssl.SSLContext) -> None:
-    hooks = get_session().event_hooks  # They enforce the hub's offline mode.
+    """The hub's own client reads SSL_CERT_FILE itself, and cannot even be made unless that is PEM."""
+    hooks = {"request": [_refuse_when_offline]}
     set_client_factory(
         partial(httpx2.Client, verify=certificates, event_hooks=hooks, follow_redirects=True, timeout=None)
     )
+
+
+def _refuse_when_offline(_request: httpx2.Request) -> None:
+    if constants.is_offline_mode():
+        raise OfflineModeIsEnabled("HF_HUB_OFFLINE is set.")
 
 
 def _look_up(model: Model) -> tuple[str, list[RemoteFile]]:

@@ -100,7 +100,7 @@ def _driver(uri: str, username: str, password: str) -> "AsyncDriver":
         raise ValueError("Not a Bolt address.")
     encryption: dict[str, Any] = {}
     if "+s://" in uri:  # The driver takes our certificates only with the plain scheme.
-        uri, encryption = uri.replace("+s://", "://", 1), {"ssl_context": trusted_certificates()}
+        uri, encryption = uri.replace("+s://", "://", 1), {"ssl_context": trusted_certificates("bolt")}
     return AsyncGraphDatabase.driver(
         uri,
         auth=(username, password) if password else None,

@@ -11,6 +11,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from agents.calls.troubles import certificate_trouble
 from tutorproject.backups.after_restore import about_being_a_copy
 from tutorproject.doctor import mail, services, storage
 from tutorproject.doctor.findings import Finding, Status
@@ -34,6 +35,7 @@ TITLES = {
     "graph": gettext_lazy("Concept graph"),
     "langfuse": "Langfuse",
     "mail": gettext_lazy("Alerts by e-mail"),
+    "certificates": gettext_lazy("Certificates"),
     "disk": gettext_lazy("Disk"),
 }
 
@@ -62,7 +64,9 @@ def examine() -> dict[str, Finding]:
     for name, prefix in {"mail": "EMAIL", "langfuse": "LANGFUSE", "graph": "NEO4J"}.items():
         if any(variable.startswith(prefix) for variable in settings.HELD_BACK):
             found[name] = Finding(Status.WARNING, *about_being_a_copy())
-    return {name: found[name] for name in TITLES}
+    if trouble := certificate_trouble():
+        found["certificates"] = Finding(Status.WARNING, trouble.cause, trouble.remedy)
+    return {name: found[name] for name in TITLES if name in found}
 
 
 def readiness() -> dict[str, Finding]:
