@@ -5,13 +5,14 @@ from django.utils import translation
 
 from agents.answers.actions import record_verdict
 from agents.answers.failures import failure_of
-from agents.answers.questions import Erased, Question
+from agents.answers.questions import Question
 from agents.answers.replies import reply_to
-from agents.calls.ledger import CallFailed
+from agents.calls.actions.redaction import erase_late_failure
+from agents.calls.ledger import Erased, retrying_passing_faults
 from classroom.gate.actions.answers import ANSWER_JOB, fail_answer, record_answer
 from classroom.labelling import Screening
 from classroom.models import Answer
-from core.jobs import Lease, TryLater, handler
+from core.jobs import Lease, handler
 
 
 def _answer_of(lease: Lease) -> Answer:
@@ -20,22 +21,20 @@ def _answer_of(lease: Lease) -> Answer:
 
 
 def _show_failure(lease: Lease, error: Exception) -> None:
-    fail_answer(_answer_of(lease), *failure_of(error))
+    answer = _answer_of(lease)
+    fail_answer(answer, *failure_of(error))
+    erase_late_failure(answer)
 
 
 @handler(ANSWER_JOB, on_failure=_show_failure)
 def answer_prompt(lease: Lease) -> None:
     answer = _answer_of(lease)
-    with translation.override(answer.run.classroom.language):
+    with translation.override(answer.run.classroom.language), retrying_passing_faults():
         try:
             reply = reply_to(Question.behind(answer))
         except Erased:
             record_answer(answer, [], lease=lease, screening=Screening())
             return
-        except CallFailed as failure:
-            if failure.may_pass:
-                raise TryLater(str(failure), failure.retry_after) from failure
-            raise
     with transaction.atomic():
         record_answer(
             answer,

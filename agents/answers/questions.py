@@ -1,22 +1,19 @@
 """One message to the model in a lesson, from a pupil or from a teacher who is trying the lesson out."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from agents.answers.briefs import brief_for
 from agents.answers.history import Exchange, exchanges_before, recalled, without_markers
-from agents.calls.ledger import call_model
+from agents.calls.ledger import Erased, call_model
 from agents.calls.providers import Message
 from agents.models import ModelCall, Purpose
 from classroom.labelling import Findings, inspect_answer
 from classroom.models import Answer, Classroom, Lesson, Phrase, Style
 from knowledge.library.models import Document
-
-
-class Erased(Exception):
-    """The question was redacted before a call, and must not be sent."""
 
 
 @dataclass(frozen=True)
@@ -60,18 +57,31 @@ class Question:
 
     def send(self, passages: str = "", **instructions: Any) -> ModelCall:
         """The pupil's words are always the last message, alone and unchanged. Raises as `call_model` does."""
-        if self.answer and Answer.objects.filter(pk=self.answer.pk).exclude(redacted_at=None).exists():
-            raise Erased
-        instructions |= {"classroom": self.classroom, "answer": self.answer}
+        while not self._is_erased():
+            with suppress(Erased):  # If only an earlier exchange was, the history is read again.
+                return self._send_after(self.history(), passages, instructions)
+        raise Erased
+
+    def _is_erased(self) -> bool:
+        if self.answer is None:
+            return False
+        return Answer.objects.filter(pk=self.answer.pk).exclude(redacted_at=None).exists()
+
+    def _send_after(self, history: list[Exchange], passages: str, instructions: dict[str, Any]) -> ModelCall:
+        options = instructions | {
+            "classroom": self.classroom,
+            "answer": self.answer,
+            "is_erased": lambda: self._is_erased() or self.history() != history,
+        }
         if self.is_prompt_only:
-            return call_model(Purpose.LESSON_ANSWER, self.text, **instructions)
+            return call_model(Purpose.LESSON_ANSWER, self.text, **options)
         earlier = [
             each
-            for message, reply in self.history()
+            for message, reply in history
             for each in (Message("user", message), Message("assistant", reply))
         ]
         brief = "\n\n".join(filter(None, [brief_for(self.lesson, self.task), passages]))
-        return call_model(Purpose.OWN_LESSON, self.text, brief=brief, earlier=earlier, **instructions)
+        return call_model(Purpose.OWN_LESSON, self.text, brief=brief, earlier=earlier, **options)
 
 
 @dataclass

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from agents.answers import guard, options
 from agents.answers.grounded.reply import reply_from_documents
-from agents.answers.questions import Draft, Erased, Question
-from agents.calls.ledger import CallFailed
+from agents.answers.questions import Draft, Question
+from agents.calls.ledger import CallFailed, Erased
 from agents.calls.moderation import screen_model_words
 from agents.models import ModelCall, Outcome, Provider
 from classroom.labelling import Screening

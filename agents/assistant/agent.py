@@ -21,7 +21,15 @@ from agents.assistant.inquiry import Inquiry
 from agents.assistant.memory import Memory
 from agents.assistant.savings.tool import savings_tools
 from agents.assistant.tools import FinalAnswer, LibraryTool, tools_for
-from agents.calls.ledger import CallFailed, ModelNotReady, OverCap, call_model, json_object_in, message_of
+from agents.calls.ledger import (
+    CallFailed,
+    Erased,
+    ModelNotReady,
+    OverCap,
+    call_model,
+    json_object_in,
+    message_of,
+)
 from agents.calls.moderation import screen_model_words
 from agents.calls.profiles import profile_for
 from agents.calls.providers import Message, ToolCall
@@ -105,8 +113,6 @@ def run_agent(
 
 def think(state: State) -> State:
     task, inquiry = state["task"], state["task"].inquiry
-    if Turn.objects.filter(pk__in=task.turns).exclude(redacted_at=None).exists():
-        raise Rejected(Fallback.FLAGGED)  # The question was erased meanwhile.
     inquiry.report(Turn.Activity.THINKING)
     offered = [*(each.tool() for each in task.tools.values()), FinalAnswer.tool()]
     try:
@@ -118,10 +124,17 @@ def think(state: State) -> State:
                 turn=inquiry.turn,
                 earlier=state["messages"],
                 tools=offered,
+                is_erased=Turn.objects.filter(pk__in=task.turns).exclude(redacted_at=None).exists,
             )
+    except Erased as error:
+        raise Rejected(Fallback.FLAGGED) from error
     except (CallFailed, ModelNotReady) as error:
         raise Rejected(Fallback.OVER_CAP if isinstance(error, OverCap) else Fallback.CALL_FAILED) from error
-    return {"messages": [*state["messages"], message_of(call)]}
+    said = message_of(call)
+    calls = said.tool_calls[:MAX_CALLS_A_ROUND]
+    # An answer sent along with other calls was written before their results.
+    calls = tuple(each for each in calls if each.name != FinalAnswer.name) or calls[:1]
+    return {"messages": [*state["messages"], said if said.is_signed else said.with_only(calls)]}
 
 
 def act(state: State) -> State:
@@ -129,9 +142,8 @@ def act(state: State) -> State:
         raise Rejected(Fallback.LOOPED)
     rounds = state["rounds"] + 1
     calls = state["messages"][-1].tool_calls
-    # An answer sent along with other calls was written before their results.
+    # A signed message goes back whole, so it may hold calls that are not run. Each still needs a result.
     run = [each for each in calls if each.name != FinalAnswer.name][:MAX_CALLS_A_ROUND]
-    # Servers check that their message comes back whole, with a result for every call.
     results = [
         Message(
             "tool",

@@ -70,7 +70,7 @@ class Evidence:
         about = subject.title if subject else hit.file
         return {
             "passage": key,
-            "about": harmless(about),
+            "about": about,
             "heading": harmless(hit.heading),
             "text": harmless(hit.text),
         }

@@ -66,7 +66,8 @@ def try_lesson(
             document_ids=list(document_ids),
             stop=_stop_of(lesson, screening, is_first=not earlier.exists()),
         )
-        _queue(TRIAL_JOB, trial)
+        enqueue(TRIAL_JOB, Lane.MODEL, {"request": trial.pk})
+        _forget_later(trial)
     return trial
 
 
@@ -91,7 +92,8 @@ def ask_for_draft(lesson: Lesson, wish: str, *, key: UUID, by: User, is_passed: 
             text=wish,
             language=_her_language(),
         )
-        _queue(DRAFT_JOB, draft)
+        enqueue(DRAFT_JOB, Lane.MODEL, {"request": draft.pk})
+        _forget_later(draft)
     return draft
 
 
@@ -141,8 +143,7 @@ def _require_room(hers: QuerySet[Any], user: User) -> None:
         raise Throttled(message % {"limit": REQUESTS_A_DAY})
 
 
-def _queue(job: str, request: LessonTrial | LessonDraft) -> None:
-    enqueue(job, Lane.MODEL, {"request": request.pk})
+def _forget_later(request: EditorRequest) -> None:
     enqueue(FORGET_JOB, Lane.MODEL, {}, not_before=request.created_at + KEPT_FOR)
 
 

@@ -30,7 +30,9 @@ def endpoint_for(provider: str, study_id: int | None = None) -> Endpoint:
     if provider == Provider.NULL:
         return NO_SERVICE.at()
     own = _from_environment(provider)
-    stored = [each for each in store.read().endpoints if each.service.provider == provider]
+    # GENERATOR=null turns off what the browser connected. A pinned study keeps the environment's keys.
+    connected = [] if settings.GENERATOR == Provider.NULL else store.read().endpoints
+    stored = [each for each in connected if each.service.provider == provider]
     environment_wins = provider == settings.GENERATOR or (settings.GENERATOR and own.is_complete)
     candidates = [own, *stored] if environment_wins else [*stored, own]
     if study_id and (pinned := destination_of(study_id, provider)):

@@ -1,7 +1,8 @@
 """Every call to a provider's language model goes through here, and is recorded in the ledger."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
@@ -24,15 +25,18 @@ from classroom import events
 from classroom.models import Answer, Classroom, Study
 from core.database.connections import release_connection
 from core.errors import Refusal
+from core.jobs import TryLater
 
 __all__ = [
     "CallFailed",
+    "Erased",
     "ModelNotReady",
     "OverCap",
     "call_model",
     "embed_texts",
     "json_object_in",
     "message_of",
+    "retrying_passing_faults",
 ]
 
 PASSING_FAULTS = {Outcome.RATE_LIMITED, Outcome.TIMED_OUT, Outcome.UNAVAILABLE, Outcome.MALFORMED}
@@ -44,6 +48,10 @@ class ModelNotReady(Refusal):
 
 class OverCap(ModelNotReady):
     """The call was not made, because the classroom has used up its calls or its cost for the day."""
+
+
+class Erased(Exception):
+    """The call was not made, because words in its messages have been erased."""
 
 
 class CallFailed(Refusal):
@@ -60,6 +68,17 @@ class CallFailed(Refusal):
     @property
     def trouble(self) -> Trouble:
         return trouble_with(self.call, self._endpoint)
+
+
+@contextmanager
+def retrying_passing_faults() -> Iterator[None]:
+    """In a job: run it again later if a call fails for a cause that may pass."""
+    try:
+        yield
+    except CallFailed as failure:
+        if failure.may_pass:
+            raise TryLater(str(failure), failure.retry_after) from failure
+        raise
 
 
 def call_model(
@@ -79,12 +98,14 @@ def call_model(
     system_prompt: SystemPrompt | None = None,
     study: Study | None = None,
     endpoint: Endpoint | None = None,
+    is_erased: Callable[[], bool] | None = None,
 ) -> ModelCall:
     """Send the purpose's system prompt, any `earlier` messages and `prompt`, outside any transaction.
 
     `brief` is a teacher's lesson, which follows the system prompt.
     `profile` and `system_prompt` stand in for the classroom's model and the purpose's wording.
     `study` governs a call that has no classroom, and `endpoint` is for testing one that is not yet in use.
+    `is_erased` is asked under the classroom's lock as each row is written, and True raises `Erased`.
     If the server will not take the `schema` or `tools`, they are put into words and it is asked again. Each
     request has its own row, and the last one reads as if the server had taken them.
     Returns the ledger row of a complete reply, or raises `ModelNotReady` (such as `OverCap`) or `CallFailed`.
@@ -129,7 +150,7 @@ def call_model(
             tools=[asdict(tool) for tool in tools],
             workarounds=sorted(request.workarounds),
         )
-        reply = _send_and_record(call, endpoint, partial(_complete, asking, request), profile)
+        reply = _send_and_record(call, endpoint, partial(_complete, asking, request), profile, is_erased)
         was_erased_meanwhile = call.messages != messages
         if was_erased_meanwhile or not (plainer := asking.next_form(request, reply)):
             break
@@ -179,7 +200,11 @@ def _complete(asking: Asking, request: Request) -> Reply:
 
 
 def _send_and_record(
-    call: ModelCall, endpoint: Endpoint, send: Callable[[], Reply], profile: ModelProfile
+    call: ModelCall,
+    endpoint: Endpoint,
+    send: Callable[[], Reply],
+    profile: ModelProfile,
+    is_erased: Callable[[], bool] | None = None,
 ) -> Reply:
     """Save the ledger row, make the call, and record its outcome."""
     from httpx2 import InvalidURL  # Slow to import.
@@ -193,7 +218,13 @@ def _send_and_record(
     with transaction.atomic():
         if call.classroom and call.provider != Provider.NULL:
             _require_room_under_cap(call.classroom)
-        call.save()
+        elif call.classroom:
+            events.lock(call.classroom)
+        # An erasure takes the same lock, so either it is seen here or it will find this row.
+        if not (is_erased and is_erased()):
+            call.save()
+    if call.pk is None:
+        raise Erased
 
     release_connection()
     started = time.perf_counter()
@@ -216,14 +247,24 @@ def _send_and_record(
         "error": endpoint.without_key(reply.error),
         "http_status": reply.http_status,
         "returned_model": reply.model[:200],
+        "system_fingerprint": reply.system_fingerprint[:100],
         "input_tokens": reply.input_tokens,
         "output_tokens": reply.output_tokens,
         "latency_ms": round(1000 * (time.perf_counter() - started)),
         "cost": profile.cost_of(reply.input_tokens, reply.output_tokens),
     }
-    ModelCall.objects.filter(pk=call.pk).update(**_storable(results))
-    call.refresh_from_db()
+    _record(call, _storable(results))
     return reply
+
+
+def _record(call: ModelCall, results: dict[str, Any]) -> None:
+    row = ModelCall.objects.filter(pk=call.pk)
+    with transaction.atomic():
+        # An error may quote messages that were erased while the call was out.
+        if results["error"] and row.select_for_update().get().messages != call.messages:
+            results["error"] = ""
+        row.update(**results)
+    call.refresh_from_db()
 
 
 def _as_json(message: Message) -> dict[str, Any]:

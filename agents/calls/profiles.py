@@ -69,7 +69,8 @@ def set_up_trouble(
     if study_id and not endpoint.is_complete and (pinned := destination_of(study_id, profile.provider)):
         cause = _("The study's model is at %(service)s, which is no longer connected.")
         remedy = _("Connect that service again, or move the study's calls under “Model connection”.")
-        return Trouble(cause % {"service": described(pinned)}, remedy)
+        is_turned_off = settings.GENERATOR == Provider.NULL
+        return Trouble(cause % {"service": described(pinned)}, how_to_connect() if is_turned_off else remedy)
     if not endpoint.host:
         return Trouble(_("No address is set for the model."), how_to_change("BASE_URL", endpoint))
     if not endpoint.is_complete:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from itertools import groupby
 
 from django.core.cache import cache
@@ -17,8 +17,14 @@ from agents.models import Outcome, Purpose, Workaround
 REMEMBERED_SECONDS = 10 * 60
 # Their callers fall back by themselves, in words that a study's protocol fixes.
 _SCHEMA_IS_THE_CALLERS = {Purpose.LESSON_ANSWER, Purpose.MODEL_CHECK}
+# Their callers ask again by themselves after a reply that does not fit.
+_MISFIT_IS_THE_CALLERS = {*_SCHEMA_IS_THE_CALLERS, Purpose.OWN_LESSON}
 _BAD_REQUEST = {400, 422}
-_FEATURES = re.compile(r"\btool|function.call|jinja|schema|response_format|grammar", re.IGNORECASE)
+# How an error names what the workaround leaves out.
+_NAMES = {
+    Workaround.NO_TOOLS: r"\btool|function.call|jinja",
+    Workaround.NO_SCHEMA: r"schema|response_format|output_config|text\.format|structured.output|grammar",
+}
 # Marks a message whose tool call was written as text.
 _WRITTEN = "written"
 
@@ -31,6 +37,8 @@ class Asking:
     purpose: Purpose
     # A study's messages get no added words. Its prompts describe their replies anyway.
     is_in_study: bool
+    # What the server's replies have shown that it needs. A guess is not among these.
+    _shown: set[Workaround] = field(default_factory=set, init=False)
 
     def first_form(self) -> Request:
         needed = set() if self.purpose == Purpose.CONNECTION_TEST else cache.get(self._cache_key, set())
@@ -40,17 +48,19 @@ class Asking:
 
     def next_form(self, sent: Request, reply: Reply) -> Request | None:
         """What to send after this reply, or None if it is the last word."""
-        untried = (each for each in self._called_for(sent, reply) if each not in sent.workarounds)
-        if workaround := next(untried, None):
-            return self._form({*sent.workarounds, workaround})
-        if sent.workarounds and reply.outcome == Outcome.OK and self._fits_the_schema(reply):
-            cache.add(self._cache_key, {each.value for each in sent.workarounds}, REMEMBERED_SECONDS)
+        if called_for := [each for each in self._called_for(sent, reply) if self._may(each, sent)]:
+            self._shown.add(called_for[0])
+            return self._form({*sent.workarounds, called_for[0]})
+        if guessed := [each for each in self._guessed(sent, reply) if self._may(each, sent)]:
+            return self._form({*sent.workarounds, guessed[0]})
+        if self._shown and reply.outcome == Outcome.OK and self._fits_the_schema(reply):
+            needed = cache.get(self._cache_key, set()) | {each.value for each in self._shown}
+            cache.set(self._cache_key, needed, REMEMBERED_SECONDS)
         return None
 
     def read(self, sent: Request, reply: Reply) -> Reply:
         """The reply as a server with tools and schemas would have given it."""
-        is_about_a_feature = (sent.tools or sent.schema) and _FEATURES.search(reply.error)
-        if reply.http_status in {500, 501} and reply.outcome == Outcome.UNAVAILABLE and is_about_a_feature:
+        if reply.http_status in {500, 501} and reply.outcome == Outcome.UNAVAILABLE and _named(sent, reply):
             return replace(reply, outcome=Outcome.REJECTED)
         if self.request.tools and not (reply.tool_calls or self.is_in_study):
             written = object_in(reply.text)
@@ -62,18 +72,25 @@ class Asking:
         return reply
 
     def _called_for(self, sent: Request, reply: Reply) -> Iterator[Workaround]:
-        may_drop_schema = sent.schema and self.purpose not in _SCHEMA_IS_THE_CALLERS
         if reply.outcome == Outcome.OK:
-            if may_drop_schema and not (self.is_in_study or self._fits_the_schema(reply)):
+            is_ours = not (self.is_in_study or self.purpose in _MISFIT_IS_THE_CALLERS)
+            if sent.schema and is_ours and not self._fits_the_schema(reply):
                 yield Workaround.NO_SCHEMA
         elif reply.outcome == Outcome.REJECTED:
             if "use 'max_completion_tokens'" in reply.error.lower():  # A gateway to a reasoning model.
                 yield Workaround.NEWER_LIMIT
             if "encrypted content is not supported" in reply.error.lower():
                 yield Workaround.NO_REASONING
-            if reply.http_status in _BAD_REQUEST or _FEATURES.search(reply.error):
-                yield from [Workaround.NO_TOOLS] if sent.tools else []
-                yield from [Workaround.NO_SCHEMA] if may_drop_schema else []
+            yield from _named(sent, reply)
+
+    def _guessed(self, sent: Request, reply: Reply) -> list[Workaround]:
+        """Some servers do not say what they refuse. A study's calls are never changed on a guess."""
+        is_refused = reply.outcome == Outcome.REJECTED and reply.http_status in _BAD_REQUEST
+        return _droppable(sent) if is_refused and not self.is_in_study else []
+
+    def _may(self, workaround: Workaround, sent: Request) -> bool:
+        is_the_callers = workaround == Workaround.NO_SCHEMA and self.purpose in _SCHEMA_IS_THE_CALLERS
+        return not (is_the_callers or workaround in sent.workarounds)
 
     def _fits_the_schema(self, reply: Reply) -> bool:
         """Only its fields' names are looked at, which a model that never saw the schema cannot know."""
@@ -102,6 +119,15 @@ class Asking:
         asked = [request.endpoint.fingerprint, request.model, self.purpose, self.is_in_study]
         asked += [bool(request.tools), bool(request.schema)]
         return f"workarounds:{hashlib.sha256(_json(asked).encode()).hexdigest()}"
+
+
+def _droppable(sent: Request) -> list[Workaround]:
+    features = {Workaround.NO_TOOLS: sent.tools, Workaround.NO_SCHEMA: sent.schema}
+    return [workaround for workaround, feature in features.items() if feature]
+
+
+def _named(sent: Request, reply: Reply) -> list[Workaround]:
+    return [each for each in _droppable(sent) if re.search(_NAMES[each], reply.error, re.IGNORECASE)]
 
 
 def _without_tools(messages: Iterable[Message]) -> Iterator[Message]:

@@ -49,6 +49,11 @@ class Flow:
         self.is_encrypted = address.scheme == "https" or address.scheme.endswith(("+s", "+ssc"))
         return self
 
+    def to_model(self, endpoint: Endpoint, model_id: str) -> "Flow":
+        flags = endpoint.service.retention_flags
+        self.retention_flags = [f"{name}={json.dumps(value)}" for name, value in flags.items()]
+        return self.to(f"{endpoint.service.label} · {model_id}", endpoint.url)
+
 
 def flows_of(study: Study | None) -> Iterator[Flow]:
     allowed = _allowed_activities(study)
@@ -63,10 +68,9 @@ def flows_of(study: Study | None) -> Iterator[Flow]:
         is_off = purpose in _ACTIVITIES and _ACTIVITIES[purpose] not in allowed
         is_off |= purpose == Purpose.OWN_LESSON and study is not None
         if endpoint.host and not is_off:
-            flow.to(f"{endpoint.service.label} · {model_id}", endpoint.url)
-            flags = endpoint.service.retention_flags
-            flow.retention_flags = [f"{name}={json.dumps(value)}" for name, value in flags.items()]
+            flow.to_model(endpoint, model_id)
         yield flow
+    yield _trial_flow()
 
     moderation = Flow(
         "moderation", _("Moderation"), _("The model's own answer, back to the provider that wrote it")
@@ -90,6 +94,17 @@ def flows_of(study: Study | None) -> Iterator[Flow]:
 def _model_of(study: Study | None) -> tuple[Endpoint, str]:
     profile = profile_for(None, study=study)
     return endpoint_for(profile.provider, study.pk if study else None), profile.model_id
+
+
+def _trial_flow() -> Flow:
+    """A try belongs to no classroom, so it goes to the server's model even where a study has another."""
+    content = _(
+        "The messages that a teacher sends when she tries a lesson in the editor, with the lesson and"
+        " passages of its documents. Nothing that a pupil wrote."
+    )
+    flow = Flow("lesson_trial", _("A teacher's try of a lesson"), content)
+    endpoint, model_id = _model_of(None)
+    return flow.to_model(endpoint, model_id) if endpoint.host else flow
 
 
 def _mail_flow() -> Flow:

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from agents.calls.ledger import CallFailed, call_model
+from agents.calls.ledger import CallFailed, call_model, retrying_passing_faults
 from agents.models import ModelCall, Outcome, Purpose
 from classroom.labelling import rules_hash
 from core.errors import Refusal
@@ -32,17 +32,16 @@ def check_model(lease: Lease) -> None:
 def _ask(check: ModelCheck, probe: Probe) -> ModelCall:
     """A refusal or a cut-off reply is the model's answer. A fault of the connection says nothing about it."""
     try:
-        return call_model(
-            Purpose.MODEL_CHECK,
-            probe.prompt,
-            classroom=None,
-            study=check.study,
-            profile=check.profile,
-            system_prompt=check.system_prompt,
-        )
+        with retrying_passing_faults():
+            return call_model(
+                Purpose.MODEL_CHECK,
+                probe.prompt,
+                classroom=None,
+                study=check.study,
+                profile=check.profile,
+                system_prompt=check.system_prompt,
+            )
     except CallFailed as failure:
-        if failure.may_pass:
-            raise TryLater(str(failure), failure.retry_after) from failure
         if failure.outcome in {Outcome.REJECTED, Outcome.NO_CREDIT, Outcome.TOO_LONG}:
             raise
         return failure.call

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from django.conf import settings
 from django.utils import translation
@@ -29,7 +30,7 @@ from agents.assistant.passages import set_out, source_of
 from agents.assistant.tools import given_figures, passage_figures
 from agents.calls.moderation import screen_model_words
 from agents.calls.profiles import profile_for
-from agents.models import ModelCall
+from agents.models import ModelCall, Workaround
 from classroom.labelling import Screening
 from classroom.models import Style
 from core.errors import Refusal
@@ -59,7 +60,8 @@ def reply_from_documents(question: Question) -> tuple[Draft, Screening]:
         said=[*(each.message for each in history), question.text],
         subjects=[Subject(hit.title, [hit.document_id]) for hit in passages],
     )
-    call, offered = _ask(question, as_data({"passages": [evidence.add_passage(hit) for hit in passages]}))
+    shown = [evidence.add_passage(hit) | {"about": harmless(hit.title)} for hit in passages]
+    call, offered = _ask(question, as_data({"passages": shown}))
     lesson = question.lesson
     set_by_teacher = [lesson.title, question.task, lesson.role, lesson.instructions, *lesson.rubric_phrases]
     figures = (
@@ -75,11 +77,12 @@ def reply_from_documents(question: Question) -> tuple[Draft, Screening]:
 
 
 def _ask(question: Question, passages: str) -> tuple[ModelCall, list[Sentence]]:
-    form = {"format_instruction": sentences.INSTRUCTION, "schema": sentences.SCHEMA}
-    call = question.send(passages, **form)
+    send = partial(question.send, passages, format_instruction=sentences.INSTRUCTION)
+    call = send(schema=sentences.SCHEMA)
     if not sentences.sentences_in(call.reply):
+        schema = None if Workaround.NO_SCHEMA in call.workarounds else sentences.SCHEMA
         with suppress(Refusal):
-            call = question.send(passages, retry_instruction=sentences.RETRY_INSTRUCTION, **form)
+            call = send(schema=schema, retry_instruction=sentences.RETRY_INSTRUCTION)
     return call, sentences.sentences_in(call.reply)
 
 

@@ -45,6 +45,13 @@ def erase_steps(row: PipelineTrace, **_signal: Any) -> None:
     _erase_calls(ModelCall.objects.filter(step__trace=row))
 
 
+def erase_late_failure(answer: Answer) -> None:
+    """For a failure recorded after part of its call's history was erased. Needs the classroom's lock."""
+    call = answer.model_calls.order_by("pk").last()
+    if call and any(message == _emptied(message) for message in call.messages):
+        _erase_failure(answer)
+
+
 def _erase_history(prompt: PromptVersion) -> None:
     """A conversation's later messages sent this one again, with its answer."""
     later = prompt.wordings().filter(pk__gt=prompt.pk, submission__run__lesson__is_conversation=True)
@@ -57,6 +64,13 @@ def _erase_history(prompt: PromptVersion) -> None:
             ]
             call.error = ""
             call.save(update_fields=["messages", "error"])
+        _erase_failure(each.answer)
+
+
+def _erase_failure(answer: Answer) -> None:
+    """The provider's error, which may quote the history."""
+    Answer.objects.filter(pk=answer.pk).update(failure_detail="")
+    _erase_job_errors(answer=answer.pk)
 
 
 def _erase_calls(calls: QuerySet[ModelCall], keeping: set[str] | None = None) -> None:

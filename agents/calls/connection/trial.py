@@ -1,6 +1,6 @@
 """Testing a connection with real calls: plain text, a schema and a tool. The ledger holds the result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -15,7 +15,7 @@ from agents.calls.ledger import CallFailed, call_model, message_of
 from agents.calls.providers import Message, Tool
 from agents.calls.schemas import object_in
 from agents.calls.services import Endpoint
-from agents.calls.troubles import calls_to, trouble_with
+from agents.calls.troubles import calls_to, certificate_trouble, trouble_with
 from agents.models import ModelCall, ModelProfile, Outcome, Purpose, Workaround
 from core.language import Reader, Role
 
@@ -89,9 +89,25 @@ def last_report(connection: Connection) -> Report | None:
     with_schema = [call for call in later if call.response_schema]
     with_tool = [call for call in later if call.tools]
     if not (with_schema and with_tool):
-        return Report(plain, [text], [])
+        return Report(plain, [text, *_warnings(plain, endpoint)], [])
     schema, tool = _schema_line(with_schema[-1], endpoint), _tool_line(with_tool, endpoint)
-    return Report(plain, [text, schema, tool], _features(schema.verdict, tool.verdict))
+    tried = [text, schema, tool, *_warnings(plain, endpoint)]
+    return Report(plain, tried, _features(schema.verdict, tool.verdict))
+
+
+def _warnings(plain: ModelCall, endpoint: Endpoint) -> Iterator[Line]:
+    if plain.system_fingerprint == "fp_ollama":  # Only its compatible API gives one.
+        cause = _(
+            "This server is Ollama. Connected as another service, it cuts long requests without a word."
+        )
+        remedy = (
+            _("Choose Ollama as the provider, and connect again.")
+            if endpoint.is_from_the_browser
+            else _("Set OPENAI_SERVICE=ollama in .env, and restart the server.")
+        )
+        yield Line(_("Long requests"), Verdict.PARTLY, f"{cause} {remedy}")
+    if trouble := certificate_trouble():
+        yield Line(_("Certificates"), Verdict.FAILS, trouble.told(to_administrator=True))
 
 
 def _failed(title: str, call: ModelCall, endpoint: Endpoint) -> Line | None:

@@ -122,6 +122,8 @@ class ModelCall(models.Model):
     connection = models.CharField(max_length=16, blank=True)
     requested_model = models.CharField(_("requested model"), max_length=200, blank=True)
     returned_model = models.CharField(_("returned model"), max_length=200, blank=True)
+    # What a Chat Completions server says of its own build.
+    system_fingerprint = models.CharField(max_length=100, blank=True)
     temperature = models.FloatField(_("temperature as sent"), null=True, blank=True)
     system_prompt = models.ForeignKey(
         SystemPrompt, models.PROTECT, "calls", verbose_name=_("system prompt"), null=True, blank=True

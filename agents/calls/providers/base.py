@@ -1,4 +1,4 @@
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from agents.calls.services import Api, Endpoint
@@ -29,6 +29,23 @@ class Message:
     tool_call_id: str = ""
     # What a server wants back with its own message, such as its reasoning, under the API that gave it.
     state: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether it holds signed or encrypted reasoning, with which a server wants the whole message."""
+        chat, output = self.state.get(Api.CHAT_COMPLETIONS, {}), self.state.get(Api.RESPONSES, [])
+        return (
+            Api.MESSAGES in self.state
+            or any(item["type"] == "reasoning" for item in output)
+            or bool(chat.keys() & {"tool_calls", "extra_content", "reasoning_details"})
+        )
+
+    def with_only(self, calls: tuple[ToolCall, ...]) -> "Message":
+        """An unsigned message without its other tool calls. The state of Responses would repeat them."""
+        if calls == self.tool_calls:
+            return self
+        state = {api: kept for api, kept in self.state.items() if api != Api.RESPONSES}
+        return replace(self, tool_calls=calls, state=state)
 
 
 @dataclass(frozen=True)
@@ -63,6 +80,7 @@ class Reply:
     outcome: Outcome
     text: str = ""
     model: str = ""
+    system_fingerprint: str = ""
     input_tokens: int | None = None
     output_tokens: int | None = None
     error: str = ""

@@ -23,8 +23,6 @@ _OUTCOMES = {
 }
 # Each goes back only to a server that wrote it. Gemini's thought signature is in `extra_content`.
 _REASONING_FIELDS = ["reasoning_content", "reasoning", "reasoning_details", "extra_content"]
-# The sizes to which Ollama's default contexts cut a prompt.
-_CUT_SIZES = {2**power + offset for power in (11, 12, 15) for offset in (-1, 0, 2)}
 
 
 def complete(request: Request) -> Reply:
@@ -103,8 +101,6 @@ def _reply_from(completion: dict[str, Any]) -> Reply:
     outcome = _OUTCOMES.get(reason.partition(":")[0], Outcome.MALFORMED)
     if message.get("refusal"):
         outcome = Outcome.REFUSED
-    if completion.get("system_fingerprint") == "fp_ollama" and usage.get("prompt_tokens") in _CUT_SIZES:
-        return Reply(Outcome.TOO_LONG, error="Ollama cut the prompt short. Choose Ollama as the service.")
     calls = [each for each in message.get("tool_calls") or [] if "function" in each]
     state = _reasoning_in(message)
     if any(of_calls := [_reasoning_in(each) for each in calls]):
@@ -113,6 +109,7 @@ def _reply_from(completion: dict[str, Any]) -> Reply:
         outcome,
         text=_text_in(message.get("content")) or message.get("refusal") or "",
         model=completion.get("model") or "",
+        system_fingerprint=str(completion.get("system_fingerprint") or ""),
         input_tokens=usage.get("prompt_tokens"),
         output_tokens=usage.get("completion_tokens"),
         error="" if outcome == Outcome.OK else f"finish_reason: {reason}",

@@ -24,6 +24,7 @@ from knowledge.library import jobs
 from knowledge.library.actions import add_document, delete_document, replace_document
 from knowledge.library.models import Library
 from knowledge.library.reading import read
+from tests.model_server import Scripted
 
 HIVE = "꿀벌 한 무리에는 여왕벌이 1마리 있습니다."
 DANCE = "일벌은 춤을 추어 꽃이 있는 곳을 알립니다."
@@ -254,6 +255,12 @@ def test_an_unreadable_reply_is_asked_for_once_more_and_never_shown(judge, bees,
     coached = tried([bees], "겨울에 꿀벌은 어떻게 체온을 지켜요?", "coach").shown
     assert coached.texts == [f"이 부분을 다시 읽어 보세요: 꿀벌.md · 겨울나기\n\n{COACHING_QUESTION}"]
     assert coached.sources == []
+
+
+def test_a_server_without_schemas_is_asked_three_times_at_most(judge, bees):
+    judge.respond = lambda body: Scripted("Bad request", status=400) if "response_format" in body else "음…"
+    tried([bees], "겨울에 꿀벌은 어떻게 체온을 지켜요?")
+    assert ["response_format" in body for body in judge.requests] == [True, False, False]
 
 
 def test_the_second_try_is_read_through_a_code_fence(judge, shown):

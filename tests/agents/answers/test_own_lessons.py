@@ -1,7 +1,9 @@
 import pytest
 
-from agents.answers import history
+from agents.answers import history, jobs
 from agents.answers.briefs import LAST_WORD
+from agents.calls import ledger
+from agents.calls.providers import openai
 from agents.calls.system_prompts import current_system_prompt
 from agents.models import AnswerGuard, ModelCall, Purpose
 from classroom.gate.actions.answers import set_answer_hidden
@@ -9,10 +11,11 @@ from classroom.gate.actions.prompts import submit_prompt
 from classroom.gate.actions.reviews import review_prompt
 from classroom.lessons.actions.lessons import copy_course, save_lesson
 from classroom.lessons.actions.runs import open_lesson
-from classroom.models import Classroom, Lesson, Study
+from classroom.models import Answer, Classroom, Lesson, Study
 from classroom.safety.actions.redaction import redact
 from core.errors import Forbidden
 from core.jobs import run_due
+from core.jobs.models import Job
 
 pytestmark = pytest.mark.usefixtures("model")
 ASKS_BACK = "누구를 설득하고 싶나요? 조금 더 자세히 알려 주세요."
@@ -130,3 +133,43 @@ def test_erasing_reaches_the_copies_that_were_sent_as_history(own_run, say, teac
     assert "첫 물음" not in str([call.messages for call in later])
     assert "비밀" not in str(list(ModelCall.objects.values()))
     assert later.get(answer=second.answer).messages[-1]["content"] == "둘째 물음"
+
+
+def erase_before(monkeypatch, module, name, prompt):
+    """The teacher's erasure lands just as the next turn reaches that function."""
+    function = getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *given: (redact(prompt, by=None), function(*given))[1])
+
+
+def stored_copies():
+    return str([list(table.objects.values()) for table in (ModelCall, Answer, Job)])
+
+
+@pytest.mark.parametrize("status", [400, 503])
+@pytest.mark.parametrize("moment", [None, (openai, "complete"), (jobs, "fail_answer")])
+def test_erasing_reaches_a_later_error_that_quotes_it(own_run, say, model, monkeypatch, moment, status):
+    run = own_run(is_conversation=True)
+    first = say(run, "비밀 물음")
+    if moment:
+        erase_before(monkeypatch, *moment, first)
+    model.will_reply("Invalid input: 비밀 물음", status=status, headers={"retry-after": 600})
+    assert say(run, "둘째 물음").answer.status == "failed"
+    assert ("비밀" in stored_copies()) == (moment is None)
+    redact(first, by=None)
+    assert "비밀" not in stored_copies()
+
+
+def test_an_exchange_erased_while_the_next_turn_waits_is_not_sent(own_run, say, model, monkeypatch):
+    run = own_run(is_conversation=True)
+    say(run, "하나", "답 하나")
+    erase_before(monkeypatch, ledger, "_require_room_under_cap", say(run, "비밀 물음", "비밀 답"))
+    assert say(run, "셋").answer.status == "ready"
+    assert [spoken(each) for each in model.requests[2:]] == [["하나", "답 하나", "셋"]]
+    assert "비밀" not in stored_copies()
+
+
+def test_a_message_erased_while_its_call_waits_is_not_sent(own_run, team, model, monkeypatch):
+    prompt = submit_prompt(team, own_run(gate="screening"), "비밀 물음")
+    erase_before(monkeypatch, ledger, "_require_room_under_cap", prompt)
+    run_due()
+    assert (model.requests, ModelCall.objects.count(), Answer.objects.get().status) == ([], 0, "ready")

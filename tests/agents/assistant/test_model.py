@@ -1,12 +1,15 @@
 import json
 import re
 from decimal import Decimal
+from types import SimpleNamespace
 
 import pytest
 
 from agents.assistant.actions.conversations import ask
 from agents.assistant.agent import MAX_TOOL_ROUNDS
+from agents.assistant.evidence import Evidence
 from agents.assistant.jobs import HISTORY_TURNS
+from agents.assistant.memory import Subject
 from agents.calls.actions.caps import set_daily_cap
 from agents.models import ModelCall, PipelineTrace, TraceStep
 from classroom.events import first_broken_link
@@ -198,14 +201,42 @@ def test_a_server_without_tools_still_searches_and_answers(say, model):
     assert "rounds_left" in model.requests[-1]["messages"][-1]["content"]
 
 
-def test_every_call_gets_a_result_even_one_that_is_not_run(say, model):
-    model.will_reply(calls=[("answer", {"answerable": False}), ("search_details", {"query": "금리"})])
+EARLY, SEARCH = ("answer", {"answerable": False}), ("search_details", {"query": "금리"})
+
+
+@pytest.mark.parametrize(("calls", "sent_back"), [([EARLY, SEARCH], [1]), ([SEARCH] * 6, [0, 1, 2, 3])])
+def test_only_the_calls_that_are_run_go_back(say, model, calls, sent_back):
+    """As in earlier releases, so that a running study's messages stay the same."""
+    model.will_reply(calls=calls)
+    model.respond = claiming("기본금리는 연 3.0%예요.", BASE)
+
+    assert say(RATE).writer == "model"
+    _system, _question, said, *results = model.requests[1]["messages"]
+    ids = [f"call_{number}" for number in sent_back]
+    assert [call["id"] for call in said["tool_calls"]] == [each["tool_call_id"] for each in results] == ids
+    assert all("passages" in each["content"] for each in results)
+
+
+def test_a_signed_message_goes_back_whole_with_a_result_for_every_call(say, model):
+    calls = [
+        {"id": name, "type": "function", "function": {"name": name, "arguments": json.dumps(given)}}
+        for name, given in (EARLY, SEARCH)
+    ]
+    calls[0]["extra_content"] = {"google": {"thought_signature": "seal"}}
+    choice = {"finish_reason": "tool_calls", "message": {"tool_calls": calls}}
+    model.will_reply(raw=json.dumps({"choices": [choice]}).encode())
     model.respond = claiming("기본금리는 연 3.0%예요.", BASE)
 
     assert say(RATE).writer == "model"
     *_, said, early, found = model.requests[1]["messages"]
-    assert [call["id"] for call in said["tool_calls"]] == [early["tool_call_id"], found["tool_call_id"]]
+    assert said["tool_calls"] == calls
     assert ("Not run" in early["content"], "passages" in found["content"]) == (True, True)
+
+
+def test_a_passage_is_said_to_be_about_its_title_as_it_stands():
+    title = "https://bank.example/terms 안내"
+    hit = SimpleNamespace(chunk_id=1, document_id=1, heading="", text=BASE)
+    assert Evidence([], subjects=[Subject(title, [1])]).add_passage(hit)["about"] == title
 
 
 def test_a_model_that_loops_on_tools_is_stopped(say, model):

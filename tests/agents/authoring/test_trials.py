@@ -85,6 +85,13 @@ def test_a_failure_shows_its_cause_and_is_no_part_of_the_history(model, ask):
     assert len(model.requests[-1]["messages"]) == 2
 
 
+@pytest.mark.parametrize(("kind", "shown_in"), [("trials", "html"), ("drafts", "message")])
+@pytest.mark.parametrize(("status", "remedy"), [(402, "add credit"), (429, "Try again in a minute")])
+def test_a_failure_comes_with_its_remedy(model, ask, kind, shown_in, status, remedy):
+    model.will_reply("No.", status=status, headers={"retry-after": 600})
+    assert remedy in ask(kind, message="하나", wish="토론")[shown_in]
+
+
 def test_a_shipped_lesson_can_be_tried_even_with_no_model(ask, lesson):
     assert "Placeholder, not a real answer" in ask("trials", lesson=lesson, message="안녕")["html"]
     assert ModelCall.objects.get().purpose == "lesson_answer"

@@ -12,7 +12,7 @@ from agents.calls import ledger
 from agents.calls.connection import store
 from agents.calls.ledger import ModelNotReady, call_model
 from agents.calls.moderation import screen_model_words
-from agents.calls.profiles import default_profile
+from agents.calls.profiles import default_profile, profile_for, set_up_trouble
 from agents.models import ModelPin, Purpose
 from classroom.models import Classroom, Study
 from core.language import Reader
@@ -215,3 +215,34 @@ def test_no_call_waits_inside_a_transaction(admin, first, monkeypatch):
     monkeypatch.setattr(ledger, "release_connection", lambda: depths.append(len(database.atomic_blocks)))
     connect(admin, first)
     assert set(depths) == {outside}
+
+
+def test_with_generator_null_a_study_has_only_the_environments_keys(admin, first, classroom, settings):
+    connect(admin, first)
+    Classroom.objects.update(study=Study.objects.create(name="Spring"))
+    classroom.refresh_from_db()
+    ModelPin.objects.create(study=classroom.study, profile=default_profile())
+    ask(classroom)
+    settings.GENERATOR = "null"
+    with pytest.raises(ModelNotReady):
+        ask(classroom)
+    assert "GENERATOR=null" in set_up_trouble(profile_for(classroom), classroom.study_id).remedy
+
+    own = {"model": "", "api_key": "from-the-environment", "base_url": first.url}
+    settings.PROVIDERS = {**settings.PROVIDERS, "openai": own}
+    assert (ask().provider, ask(classroom).provider) == ("null", "openai")
+    assert first.keys[-1] == "Bearer from-the-environment"
+
+
+def test_the_test_says_when_a_server_is_really_ollama(admin):
+    with closing(players.Ollama()) as server:
+        assert "Choose Ollama as the provider" in connect(admin, server, model=server.model).text
+        assert (
+            "This server is Ollama" not in connect(admin, server, service="ollama", model=server.model).text
+        )
+
+
+def test_the_test_names_a_certificate_that_cannot_be_used(admin, first, monkeypatch, tmp_path):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "mistyped.cer"))
+    assert "mistyped.cer, which cannot be opened" in connect(admin, first).text
+    assert ask().outcome == "ok"

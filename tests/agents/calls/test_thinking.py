@@ -3,7 +3,8 @@ import json
 import pytest
 
 from agents.calls.ledger import CallFailed, call_model, message_of
-from agents.calls.providers import Message, Tool
+from agents.calls.providers import Message, Tool, ToolCall
+from agents.calls.services import Api
 from agents.calls.thinking import without_thinking
 from agents.models import ModelCall, Purpose
 from classroom.gate.actions.prompts import submit_prompt
@@ -24,6 +25,10 @@ from classroom.safety.actions.redaction import redact
         "Answer.<think><reasoning>SECRET</reasoning>SECRET",
         "<THINKING>SECRET</Thinking><answer>Answer.</answer>",
         "<thought>SECRET</thought>Answer.",
+        "SECRET</thought>Answer.",
+        "\n<reasoning>SECRET</reasoning><scratchpad>SECRET</scratchpad>Answer.",
+        "Ans[THINK]SECRET[/THINK]wer.",
+        "Ans<thinking>SECRET</thinking>wer.",
         "<seed:think>SECRET</seed:think>Answer.",
         "[THINK]SECRET[/THINK]Answer.",
         "◁think▷SECRET◁/think▷Answer.",
@@ -37,7 +42,25 @@ def test_reasoning_is_taken_out(reply):
     assert without_thinking(reply) == "Answer."
 
 
-@pytest.mark.parametrize("reply", [" I think 3 < 5 > 2.\n", "Write <answer> here. Think about <thinker>."])
+@pytest.mark.parametrize("mark", ["<think>", "<thinking>", "<thought>", "[THINK]", "◁think▷", "<|think|>"])
+def test_reasoning_that_begins_a_reply_and_is_never_closed_is_all_of_it(mark):
+    assert without_thinking(f"\n{mark}SECRET") == ""
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        " I think 3 < 5 > 2.\n",
+        "Write <answer> here. Think about <thinker>.",
+        "[Think] Write your claim.\n[Pair] Tell a friend.\n[Share] Tell the class.",
+        "Try these. [THINK] Write your claim. [PAIR] Tell a friend.",
+        "<Think> Write your claim. <Pair> Tell a friend.",
+        "Use this frame: <Claim> your idea, <Reasoning> why it holds, then end.",
+        "<Reasoning> says why your evidence counts.",
+        "<claim>Ice floats.</claim> <reasoning>It is lighter.</reasoning>",
+        "Begin with <think of a time>, and put your <thoughts> or <thinking> after it.",
+    ],
+)
 def test_any_other_reply_is_untouched(reply):
     assert without_thinking(reply) == reply
 
@@ -68,3 +91,18 @@ def test_erasing_a_text_erases_the_reasoning_that_was_sent_back(model, team, run
     redact(prompt, by=teacher)
 
     assert "SECRET" not in str(list(ModelCall.objects.values()))
+
+
+@pytest.mark.parametrize(
+    ("state", "is_signed"),
+    [
+        ({Api.MESSAGES: [{"type": "thinking", "signature": "seal"}]}, True),
+        ({Api.RESPONSES: [{"type": "reasoning", "encrypted_content": "seal"}]}, True),
+        ({Api.RESPONSES: [{"type": "function_call"}]}, False),
+        ({Api.CHAT_COMPLETIONS: {"reasoning_content": "Hm"}}, False),
+    ],
+)
+def test_only_sealed_reasoning_binds_a_message_to_its_calls(state, is_signed):
+    message = Message("assistant", "", (ToolCall("1", "look", "{}"),), state=state)
+    assert message.is_signed == is_signed
+    assert is_signed or "function_call" not in str(message.with_only(()))

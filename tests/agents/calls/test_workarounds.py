@@ -25,7 +25,7 @@ pytestmark = pytest.mark.django_db
 
 SCHEMA = schema_for(1)
 SEARCH = Tool("search", "Search.", {"type": "object", "properties": {"query": {"type": "string"}}})
-REFUSALS = [Scripted("Bad request", status=400), Scripted("tools param requires --jinja flag", status=500)]
+REFUSALS = [Scripted("tools and response_format are not supported", status=status) for status in (400, 500)]
 
 
 def plain_server(refusal, write):
@@ -70,6 +70,34 @@ def test_a_tool_is_called_in_words(model, refusal):
     system, *rest = model.requests[-1]["messages"]
     assert '"name": "search"' in system["content"]
     assert rest[1:3] == [{"role": "assistant", "content": written}, {"role": "user", "content": "Noon"}]
+
+
+def test_a_refusal_that_names_nothing_gets_a_second_try_and_is_not_remembered(model):
+    model.will_reply("Bad request", status=400)
+    model.will_reply('{"tool": "search"}')
+    said = message_of(draft(tools=[SEARCH]))
+    draft(tools=[SEARCH], earlier=[Message("user", "Hi"), said, Message("tool", "Noon")])
+    draft(tools=[SEARCH])
+    assert ["tools" in body for body in model.requests] == [True, False, False, True]
+
+
+@pytest.mark.parametrize("status", [400, 422])
+@pytest.mark.parametrize(
+    ("asked", "error"),
+    [
+        ({"tools": [SEARCH]}, "Could not parse the JSON body"),
+        ({"tools": [SEARCH]}, "The body does not fit the schema"),
+        ({"schema": SCHEMA}, "Could not parse the JSON body"),
+    ],
+)
+def test_a_study_drops_only_what_the_error_names(model, status, asked, error):
+    study = Study.objects.create(name="Spring")
+    model.will_reply(error, status=status)
+    with pytest.raises(CallFailed):
+        draft(study=study, **asked)
+    draft(study=study, **asked)
+    first, second = model.requests
+    assert first == second
 
 
 @pytest.mark.parametrize("status", [401, 402, 429, 500, 503])

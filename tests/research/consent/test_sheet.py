@@ -32,7 +32,7 @@ def test_every_table_that_can_hold_text_is_on_the_sheet(db):
 
 
 def test_by_default_nothing_leaves_for_any_purpose(db):
-    assert set(flows()) == {*Purpose.values, "moderation", "mail", "langfuse", "neo4j"}
+    assert set(flows()) == {*Purpose.values, "lesson_trial", "moderation", "mail", "langfuse", "neo4j"}
     assert not any(flow.host for flow in flows().values())
 
 
@@ -54,6 +54,13 @@ def test_a_protocol_that_leaves_an_activity_off_sends_nothing_for_it(study, mode
         False,
         False,
     ]
+
+
+def test_a_teachers_tries_go_to_the_provider_in_a_study_too(study, model):
+    assert (flows(study)["own_lesson"].host, flows(study)["lesson_trial"].host) == (
+        "",
+        model.url.removeprefix("http://"),
+    )
 
 
 @pytest.mark.parametrize(("language", "title"), [("ko", "자료 처리"), ("en", "Data-handling sheet")])

@@ -207,6 +207,6 @@ def test_ollama_reads_a_prompt_longer_than_its_default_context(play):
     assert server.read > 6000
 
 
-def test_an_ollama_that_was_not_recognised_is_caught_cutting_a_prompt(play):
-    play(players.Ollama, service="")
-    assert failure("lunch " * 4000).outcome == "too_long"
+def test_an_answer_is_not_discarded_for_the_size_of_its_prompt(play):
+    server = play(players.Ollama, service="")
+    assert (ask("lunch " * 4000).reply, server.read) == (TEXT, 4096)
