@@ -17,6 +17,7 @@ from agents.authoring import views
 from agents.authoring.access import readable_lessons_of
 from agents.authoring.forms import LessonForm
 from agents.authoring.selectors import obstacle_to_drafting, openings_for
+from agents.courses.actions import save_with_documents
 from classroom.lessons.actions.lessons import (
     Saved,
     delete_lesson,
@@ -24,7 +25,6 @@ from classroom.lessons.actions.lessons import (
     is_superseded,
     may_edit,
     obstacle_to_deleting,
-    save_lesson,
 )
 from classroom.lessons.selectors.lessons import current_lessons
 from classroom.models import Lesson, LessonRun
@@ -44,6 +44,10 @@ _SAVED = {
 _FROZEN = _(
     "Saved as version %(version)d. A study has frozen the earlier version, "
     "and its classrooms keep that one until the protocol is amended."
+)
+_COPIED = _(
+    "The ticked documents are someone else's, so the lesson uses copies of them, in the library "
+    "“%(library)s”. Later changes to the originals do not reach it."
 )
 # In the session, from a save to the next page: which of her browser's unsaved copies it can now drop.
 _SAVED_COPY = "saved-lesson-copy"
@@ -121,8 +125,10 @@ class LessonAdmin(OpenToTeachers, ModelAdmin):
         return self._editor(request, form)
 
     def _save(self, request: HttpRequest, form: LessonForm) -> None:
-        lesson = form.instance
-        saved = save_lesson(lesson, by=user_of(request), document_ids=form.document_ids)
+        lesson, chosen = form.instance, form.chosen_documents
+        saved = save_with_documents(lesson, chosen, by=user_of(request))
+        if chosen and (held := lesson.documents.first()) and held not in chosen:
+            messages.info(request, _COPIED % {"library": held.library})
         if saved == Saved.AS_NEW_VERSION and form.stored and form.stored.slots.exists():
             messages.warning(request, _FROZEN % {"version": lesson.version})
         else:

@@ -16,7 +16,7 @@ from agents.authoring.access import editable_courses_of, has_to_do_with_a_study
 from agents.authoring.fields import Cards, EitherField, PhrasesField, WordingField, as_lines
 from agents.authoring.models import settings_of
 from agents.authoring.selectors import next_number_in, usual_course_of
-from agents.courses.actions import supply_documents
+from agents.courses.bundles import shipped_bundle
 from agents.courses.files import MAX_DOCUMENTS
 from classroom.lessons.actions.lessons import is_superseded, problems_of
 from classroom.models import Course, Gate, Lesson, Mode, Style, User
@@ -135,8 +135,6 @@ class LessonForm(forms.ModelForm[Lesson]):
     ) -> None:
         super().__init__(posted, instance=copy(stored or Lesson()), initial=dict(initial or {}))
         self.user, self.stored = user, stored
-        if stored:
-            supply_documents(stored)
         self.held = dict(stored.documents.values_list("pk", "library")) if stored else {}
         for name in _PHRASES:
             self.fields[name].initial = self.initial[name]
@@ -193,6 +191,11 @@ class LessonForm(forms.ModelForm[Lesson]):
 
     def document_rows(self) -> list[tuple[Document, bool]]:
         """Each document on offer, and whether it is ticked."""
+        if self.stored and self.stored.course.slug and self["library"].value() == KEPT:
+            # From the course's file, as its documents are in no library until it is first tried or opened.
+            entries = shipped_bundle(self.stored.course.slug).outline.entries
+            names = {entry.lesson.number: entry.documents for entry in entries}.get(self.stored.number, [])
+            return [(Document(name=name, status=Status.READY), True) for name in names]
         ticked = set(map(str, self["documents"].value()))
         return [(document, str(document.pk) in ticked) for document in self.offered]
 
@@ -208,10 +211,10 @@ class LessonForm(forms.ModelForm[Lesson]):
         return has_changed or is_superseded(self.stored)
 
     @property
-    def document_ids(self) -> list[int] | None:
-        """As `save_lesson` takes them. None keeps a lesson whose documents were deleted bound to them."""
-        ids = [document.pk for document in self.cleaned_data.get("documents", [])]
-        return None if self.instance.uses_documents and not ids else ids
+    def chosen_documents(self) -> list[Document] | None:
+        """None keeps a lesson whose documents were deleted bound to them."""
+        documents = list(self.cleaned_data.get("documents", []))
+        return None if self.instance.uses_documents and not documents else documents
 
     def clean_documents(self) -> QuerySet[Document]:
         documents = self.cleaned_data["documents"]

@@ -15,6 +15,7 @@ from agents.authoring.actions import Flagged, ask_for_draft, try_lesson
 from agents.authoring.forms import LessonForm
 from agents.authoring.models import LessonDraft, LessonTrial
 from agents.authoring.selectors import told_in
+from agents.courses.actions import supply_documents
 from classroom.gate.views.hints import prompt_hint
 from classroom.models import Lesson, Phrase
 from classroom.people.access import user_of
@@ -51,9 +52,11 @@ def hint(request: HttpRequest) -> HttpResponse:
 def trial(request: HttpRequest, key: UUID) -> HttpResponse:
     user = user_of(request)
     if request.method == "POST":
+        if stored := _stored_lesson(request):
+            supply_documents(stored)
         form = _posted_form(request)
         _require_sound(form)
-        text, ids = request.POST.get("message", ""), form.document_ids or []
+        text, ids = request.POST.get("message", ""), [each.pk for each in form.chosen_documents or []]
         try:
             try_lesson(form.instance, text, key=key, document_ids=ids, by=user, is_passed=_passes(request))
         except Flagged as flagged:
@@ -80,13 +83,16 @@ def draft(request: HttpRequest, key: UUID) -> HttpResponse:
     return JsonResponse({"waiting": asked.is_waiting, "written": asked.written})
 
 
+def _stored_lesson(request: HttpRequest) -> Lesson | None:
+    if not (lesson_id := request.GET.get("lesson")):
+        return None
+    if not (lesson_id.isdecimal() and len(lesson_id) < 10):
+        raise Http404
+    return get_object_or_404(readable_lessons_of(user_of(request)), pk=lesson_id)
+
+
 def _posted_form(request: HttpRequest) -> LessonForm:
-    user, stored = user_of(request), None
-    if lesson_id := request.GET.get("lesson"):
-        if not (lesson_id.isdecimal() and len(lesson_id) < 10):
-            raise Http404
-        stored = get_object_or_404(readable_lessons_of(user), pk=lesson_id)
-    form = LessonForm(user, stored, request.POST)
+    form = LessonForm(user_of(request), _stored_lesson(request), request.POST)
     form.full_clean()
     return form
 

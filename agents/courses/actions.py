@@ -1,19 +1,22 @@
 """Writes that bring a course's documents along with its lessons."""
 
-from collections.abc import Callable, Iterable
+import copy
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import count
 from typing import Any
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
-from agents.courses.bundles import Bundle, bundle_of, shipped_bundle
-from classroom.lessons.actions.lessons import copy_course, problems_of, save_course, save_lesson
+from agents.courses.bundles import Bundle, bundle_of, bytes_of, current_versions, shipped_bundle
+from classroom.lessons.actions.lessons import Saved, copy_course, problems_of, save_course, save_lesson
 from classroom.lessons.outlines import Outline, problem_in
 from classroom.models import Course, Lesson, LessonRun, User
 from core.uploads import dry_run
 from knowledge.library.actions import add_document, add_library, add_shipped_document
-from knowledge.library.models import Document, SameName
+from knowledge.library.models import Document, Library, SameName
+from knowledge.library.selectors import listed_libraries
 
 
 @transaction.atomic
@@ -44,10 +47,36 @@ def loaded_before(bundle: Bundle, user: User) -> Course | None:
 @transaction.atomic
 def copy_with_documents(course: Course, *, by: User) -> Course:
     """A copy of someone else's course gets its own documents, so that it outlasts the sharing and theirs."""
-    copy = copy_course(course, by=by)
+    hers = copy_course(course, by=by)
     if course.owner != by:
-        _give_documents(copy, bundle_of(course, by), by)
-    return copy
+        _give_documents(hers, bundle_of(course, by), by)
+    return hers
+
+
+@transaction.atomic
+def save_with_documents(lesson: Lesson, documents: Sequence[Document] | None, *, by: User) -> Saved:
+    """As `save_lesson`, but someone else's documents are first copied into a library of the course's owner.
+
+    Whoever can read a course can read its documents, and would otherwise get every later version too.
+    With None the lesson keeps those that it has. The caller checks that she may read any others.
+    """
+    chosen = list(lesson.documents.all()) if documents is None and lesson.pk else documents or []
+    owner = lesson.course.owner if lesson.course_id else by
+    if owner and needs_copying(chosen, owner):
+        with dry_run():  # A refusal must come before the files are written, as no rollback removes those.
+            save_lesson(copy.copy(lesson), by=by, document_ids=[each.pk for each in chosen])
+        library = _library_for_copies(chosen[0].library, owner)
+        add = partial(add_document, library, user=owner, same_name=SameName.KEEP)
+        files = [(each.name, bytes_of(each)) for each in current_versions(chosen) or chosen]
+        documents = [add(name, data) for name, data in files]
+    ids = None if documents is None else {each.pk for each in documents}
+    return save_lesson(lesson, by=by, document_ids=ids)
+
+
+def needs_copying(documents: Iterable[Document], owner: User) -> bool:
+    """Whether any of them is neither hers nor a shipped course's."""
+    libraries = listed_libraries().filter(pk__in={each.library_id for each in documents})
+    return libraries.exclude(owner=owner).exists()
 
 
 def supply_documents(lesson: Lesson) -> None:
@@ -92,6 +121,13 @@ def _give_documents(course: Course, bundle: Bundle, owner: User) -> None:
         library = add_library(str(course), owner)
         add = partial(add_document, library, user=owner, same_name=SameName.KEEP)
         _attach(bundle, course.lessons.all(), add)
+
+
+def _library_for_copies(source: Library, owner: User) -> Library:
+    """The one that took earlier copies, unless she has since opened it to pupils."""
+    name = _("Copied from %(library)s") % {"library": source.name[:150].strip()}
+    closed = owner.libraries.filter(name__startswith=name, classrooms=None)
+    return closed.first() or add_library(name, owner)
 
 
 def _attach(bundle: Bundle, lessons: Iterable[Lesson], add: Callable[[str, bytes], Document]) -> None:

@@ -2,8 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from itertools import count
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from classroom.lessons.selectors.lessons import current_lessons
 from classroom.models import Course, Lesson, User
 from core.errors import Conflict
 from knowledge.library.models import Document, Status
-from knowledge.library.versions import fold_name, lineage_of
+from knowledge.library.versions import fold_name, searched_for
 
 # Windows would not unpack a file whose name holds one of these.
 _UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
@@ -68,6 +68,16 @@ def shipped_bundle(slug: str) -> Bundle:
     return Bundle(outline, {name: Enclosure.of_bytes(path.read_bytes()) for name, path in paths.items()})
 
 
+def is_shipped(document: Document) -> bool:
+    """Whether it is one of the shipped courses' texts, in whoever's library."""
+    return document.sha256 in _shipped_digests()
+
+
+@cache
+def _shipped_digests() -> set[str]:
+    return {Enclosure.of_bytes(path.read_bytes()).sha256 for path in (COURSE_DIR / "documents").iterdir()}
+
+
 def safe_name(name: str) -> str:
     return _UNSAFE_IN_NAMES.sub("_", name)
 
@@ -75,21 +85,23 @@ def safe_name(name: str) -> str:
 def _enclose(lesson: Lesson, documents: dict[str, Enclosure]) -> list[str]:
     """Add the lesson's documents to `documents`, each content once, and return their names there."""
     names = []
-    for document in filter(None, map(_current_version, lesson.documents.all())):
+    for document in current_versions(lesson.documents.all()):
         known = (name for name, each in documents.items() if each.sha256 == document.sha256)
         name = next(known, None) or _free_name(document.name, documents)
         documents.setdefault(
-            name, Enclosure(document.sha256, partial(_read, document), Status(document.status))
+            name, Enclosure(document.sha256, partial(bytes_of, document), Status(document.status))
         )
         names.append(name)
     return list(dict.fromkeys(names))
 
 
-def _current_version(document: Document) -> Document | None:
-    if document.status != Status.REPLACED:
-        return document
-    searched = [each for each in lineage_of(document) if each.status in {Status.READY, Status.DUPLICATE}]
-    return max(searched, key=lambda each: each.pk, default=None)
+def current_versions(documents: Iterable[Document]) -> list[Document]:
+    """Unlike `searched_for` it keeps a file that is unread or a duplicate, since that is still handed on."""
+    return [
+        current
+        for each in documents
+        for current in (searched_for([each]) if each.status == Status.REPLACED else [each])
+    ]
 
 
 def _free_name(name: str, documents: dict[str, Enclosure]) -> str:
@@ -98,7 +110,7 @@ def _free_name(name: str, documents: dict[str, Enclosure]) -> str:
     return next(each for each in names if fold_name(each) not in taken)
 
 
-def _read(document: Document) -> bytes:
+def bytes_of(document: Document) -> bytes:
     if not document.has_file:
         message = _("The server no longer has the file “%(name)s”. Replace it in its library.")
         raise Conflict(message % {"name": document.name})

@@ -80,3 +80,17 @@ def test_a_course_moves_between_schools_and_its_documents_need_the_librarys_scop
     assert [each.status_code for each in (post("lessons:write"), post(), post())] == [403, 201, 200]
     lesson = outsider.courses.get().lessons.get()
     assert (lesson.role, lesson.documents.get().name) == ("사서", "까치.txt")
+
+
+def test_a_colleagues_documents_are_copied_which_needs_the_librarys_scope(
+    api_for, draft, stocked, colleague, classroom
+):
+    lent = stocked()
+    classroom.teachers.add(colleague)
+    lent.library.classrooms.add(classroom)
+    body = {**draft, "course": colleague.courses.create(title_ko="읽기").pk, "documents": [lent.pk]}
+    assert (
+        api_for(colleague, "lessons:write", "library:read").post("/api/v1/lessons/", body).status_code == 403
+    )
+    saved = api_for(colleague).post("/api/v1/lessons/", body).json()
+    assert saved["documents"] == [colleague.libraries.get().documents.get().pk]

@@ -13,12 +13,13 @@ from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from agents.courses.actions import needs_copying, save_with_documents
 from agents.courses.api.scopes import require_library_scope
 from agents.courses.files import MAX_DOCUMENTS
 from classroom.integrations.records import Record, filters, reads
 from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
-from classroom.lessons.actions.lessons import Saved, may_edit, problems_of, save_lesson
+from classroom.lessons.actions.lessons import Saved, may_edit, problems_of
 from classroom.lessons.outlines import LARGEST_NUMBER
 from classroom.lessons.selectors.lessons import lessons_of
 from classroom.models import Lesson
@@ -187,15 +188,16 @@ class Lessons(ListModelMixin, RetrieveModelMixin, Resource):
         return self._save(lesson, content.validated_data)
 
     def _save(self, lesson: Lesson, changes: dict[str, Any]) -> Response:
-        document_ids = None
         if (documents := changes.pop("documents", None)) is not None:
-            document_ids, lesson.uses_documents = {each.pk for each in documents}, bool(documents)
+            lesson.uses_documents = bool(documents)
         for name, value in changes.items():
             setattr(lesson, name, value)
         problems = {field: problem for field, problem in problems_of(lesson) if field}
         if problems and may_edit(lesson.course, self.user):  # Anyone else is refused by `save_lesson`.
             raise serializers.ValidationError(problems)
-        saved = save_lesson(lesson, by=self.user, document_ids=document_ids)
+        if documents and lesson.course.owner and needs_copying(documents, lesson.course.owner):
+            require_library_scope(self.request, write=True)
+        saved = save_with_documents(lesson, documents, by=self.user)
         is_new = saved in {Saved.ADDED, Saved.AS_NEW_VERSION}
         stored = self.get_queryset().get(pk=lesson.pk)
         return self.show(stored, HTTPStatus.CREATED if is_new else HTTPStatus.OK)

@@ -108,13 +108,16 @@ class TestDocuments:
         assert not lesson.documents.exists()
         assert not Lesson.objects.get(pk=lesson.pk).uses_documents
 
-    def test_she_may_keep_anothers_but_add_none(self, browser, own_lesson, shelve, outsider):
-        kept, dropped, other = shelve(outsider, "물.md", "흙.md", "비밀.md")
+    def test_she_may_keep_anothers_as_copies_but_add_none(
+        self, browser, own_lesson, stocked, teacher, outsider
+    ):
+        kept, dropped, other = (stocked(name, name) for name in ["물.md", "흙.md", "비밀.md"])
         lesson = own_lesson([kept, dropped])
+        teacher.libraries.update(owner=outsider)
         assert "비밀" not in browser.get(page_of(lesson)).text
         assert problems_in(browser.post(page_of(lesson), {"library": "kept", "documents": [other.pk]}))
         browser.post(page_of(lesson), {"library": "kept", "documents": [kept.pk]})
-        assert list(lesson.documents.all()) == [kept]
+        assert list(lesson.documents.values_list("name", "library__owner")) == [("물.md", teacher.pk)]
 
     def test_an_edit_does_not_free_the_model_from_deleted_ones(self, browser, own_lesson, shelve, teacher):
         lesson = own_lesson(shelve(teacher, "물.md"))

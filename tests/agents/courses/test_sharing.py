@@ -1,15 +1,15 @@
 import pytest
 
-from agents.courses.actions import copy_with_documents
+from agents.courses.actions import copy_with_documents, save_with_documents
 from classroom.gate.actions.prompts import submit_prompt
 from classroom.lessons.actions.courses import share_course
 from classroom.lessons.actions.lessons import save_lesson
-from classroom.models import Course, School, Study, User
+from classroom.models import Course, Lesson, School, Study, User
 from classroom.people.access import courses_of
 from classroom.people.actions.classrooms import create_classroom
 from core.errors import Forbidden, Refusal
 from core.jobs.inline import finishing_jobs
-from knowledge.library.actions import delete_library
+from knowledge.library.actions import delete_library, replace_document
 from knowledge.library.models import Status
 from research.protocol.forms import LessonsForm
 from research.protocol.selectors import courses_for
@@ -118,3 +118,51 @@ def test_a_protocol_is_offered_only_what_a_study_can_teach_and_told_whose(shared
     offered = dict(form.fields["lessons"].choices)
     assert list(offered) == ["Cutting school-lunch leftovers", "Open practice", "설득하는 글 · teacher"]
     assert [pk for pk, _label in offered["설득하는 글 · teacher"]] == [plain.pk]
+
+
+@pytest.fixture
+def lent(stocked, classroom, colleague):
+    """A document that the colleague may read, since its library is open to a classroom of theirs."""
+    document = stocked()
+    classroom.teachers.add(colleague)
+    document.library.classrooms.add(classroom)
+    return document
+
+
+def test_a_lesson_hands_on_no_later_version_of_a_colleagues_document(lent, teacher, colleague, client_for):
+    form = {"title_ko": "가", "task_ko": "나", "library": lent.library_id, "documents": [lent.pk]}
+    with finishing_jobs():
+        page = client_for(colleague).post("/admin/classroom/lesson/add/", form, follow=True)
+    assert "uses copies of them" in page.text
+    course = colleague.courses.get()
+    share_course(course, colleague.school_id, by=colleague)
+    lent.library.classrooms.clear()
+    with finishing_jobs():
+        replace_document(lent, lent.name, "새 시험지".encode(), teacher)
+
+    third = User.objects.create_user("third", is_staff=True, school=colleague.school)
+    read = client_for(third).get(f"{COURSES}{course.pk}/document/", {"name": lent.name})
+    assert read.getvalue().decode() == "까치는 텃새이다."
+    copy = course.lessons.get().documents.get()
+    assert (copy.library.owner, copy.status) == (colleague, Status.READY)
+
+
+def test_a_document_is_copied_once_and_never_to_where_pupils_read(lent, colleague, classroom, administrator):
+    course = colleague.courses.create(title_ko="읽기")
+
+    def copy_for(number):
+        lesson = Lesson(course=course, number=number, title_ko="가", task_ko="나")
+        save_with_documents(lesson, [lent], by=administrator)
+        return lesson.documents.get()
+
+    first = copy_for(1)
+    assert (copy_for(2), first.library.owner) == (first, colleague)
+    first.library.classrooms.add(classroom)
+    assert not copy_for(3).library.classrooms.exists()
+
+
+def test_a_refused_save_copies_no_file(lent, colleague, teacher, tmp_path):
+    lesson = Lesson(course=colleague.courses.create(title_ko="읽기"), number=1, title_ko="가", task_ko="나")
+    with pytest.raises(Forbidden):
+        save_with_documents(lesson, [lent], by=teacher)
+    assert len(list(tmp_path.glob("library/*"))) == 1

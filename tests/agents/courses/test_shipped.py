@@ -1,8 +1,12 @@
+from uuid import uuid4
+
 import pytest
 
+from agents.assistant.actions.documents import SUMMARY_JOB
 from agents.courses.actions import copy_with_documents, load_course
 from agents.courses.bundles import bundle_of, shipped_bundle
 from agents.courses.files import read_file, write_file
+from agents.models import LessonTrial
 from classroom.lessons.actions.courses import COURSE_DIR, install_shipped_courses
 from classroom.lessons.actions.runs import open_lesson
 from classroom.models import Course, Lesson
@@ -88,3 +92,23 @@ def test_a_copy_has_documents_that_she_can_change(was_taught, reading, classroom
 def test_its_texts_can_be_printed_before_any_class_has_opened_it(reading, teacher, client_for):
     page = client_for(teacher).get(f"/admin/classroom/course/{reading.pk}/document/", {"name": "감 세 개.md"})
     assert "<h1>감 세 개</h1>" in page.text
+
+
+def test_the_editor_lists_its_documents_and_only_a_try_stores_them(reading, model, teacher, client_for):
+    browser, lesson, lessons = client_for(teacher), reading.lessons.get(number=1), "/admin/classroom/lesson"
+    page = browser.get(f"{lessons}/{lesson.pk}/change/").text
+    assert browser.post(f"{lessons}/preview/?lesson={lesson.pk}").status_code == 200
+    assert ("감 세 개.md" in page, "Magpie.md" in page, "have been deleted" in page) == (True, False, False)
+    assert [*Library.objects.all(), *Job.objects.all()] == []
+
+    browser.post(f"{lessons}/trials/{uuid4()}/?lesson={lesson.pk}", {"message": "감은 몇 개예요?"})
+    used = Document.objects.filter(pk__in=LessonTrial.objects.get().document_ids)
+    assert {each.name for each in used} == {"감 세 개.md", "Three Persimmons.md"}
+
+
+def test_no_provider_summarises_a_shipped_text(reading, model, classroom, teacher, stocked):
+    open_lesson(classroom, reading.lessons.first(), by=teacher)
+    with finishing_jobs():
+        copy_with_documents(reading, by=teacher)
+    hers = stocked()
+    assert [job.payload for job in Job.objects.filter(name=SUMMARY_JOB)] == [{"document": hers.pk}]
