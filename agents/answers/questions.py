@@ -68,7 +68,7 @@ class Question:
         return Answer.objects.filter(pk=self.answer.pk).exclude(redacted_at=None).exists()
 
     def _send_after(self, history: list[Exchange], passages: str, instructions: dict[str, Any]) -> ModelCall:
-        options = instructions | {
+        options: dict[str, Any] = instructions | {
             "classroom": self.classroom,
             "answer": self.answer,
             "is_erased": lambda: self._is_erased() or self.history() != history,
