@@ -67,10 +67,22 @@ class VersionFilter(admin.SimpleListFilter):
         return queryset.filter(pk__in=current_lessons(user_of(request)).values("pk"))
 
 
+class ModeFilter(admin.ChoicesFieldListFilter):
+    """The field's own name speaks of a study's arm."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.title = _("mode")
+
+
 @admin.register(Lesson)
 class LessonAdmin(OpenToTeachers, ModelAdmin):
     list_display = ["__str__", "course", "version", "has_been_run"]
-    list_filter = [VersionFilter, ("course", admin.RelatedOnlyFieldListFilter), "treatment_mode"]
+    list_filter = [
+        VersionFilter,
+        ("course", admin.RelatedOnlyFieldListFilter),
+        ("treatment_mode", ModeFilter),
+    ]
     list_select_related = ["course"]
     search_fields = ["title_ko", "title_en", "task_ko", "task_en"]
     delete_confirmation_template = "agents/authoring/delete.html"
@@ -110,7 +122,9 @@ class LessonAdmin(OpenToTeachers, ModelAdmin):
             return super().changeform_view(request, object_id)  # Which says that it does not exist.
         if request.method != "POST":
             place = {name: request.GET[name] for name in ("course", "number") if name in request.GET}
-            return self._editor(request, LessonForm(user, stored, initial=place))
+            # Only the page suggests it. A post that leaves it out gets the model's default.
+            suggested = {} if stored else {"is_conversation": True}
+            return self._editor(request, LessonForm(user, stored, initial={**suggested, **place}))
         if not self.has_change_permission(request, stored):
             raise PermissionDenied
         form = LessonForm(user, stored, request.POST)

@@ -12,8 +12,8 @@ from agents.answers.questions import Question
 from agents.calls.profiles import default_profile, set_up_problem
 from agents.calls.system_prompts import current_system_prompt
 from agents.models import Purpose
-from classroom.lessons.selectors.runs import is_any_lesson_open
-from classroom.models import Classroom, Course, Lesson, Mode, User
+from classroom.lessons.selectors.runs import is_any_lesson_open, open_run
+from classroom.models import Classroom, Course, Lesson, LessonRun, Mode, User
 from classroom.people.access import classrooms_of
 from classroom.people.study_rules import require_in_protocol
 from core.errors import Refusal
@@ -31,6 +31,7 @@ class Told(NamedTuple):
 
 class Opening(NamedTuple):
     classroom: Classroom
+    run: LessonRun | None
     closes_a_lesson: bool
     obstacle: str
 
@@ -71,8 +72,8 @@ def openings_for(lesson: Lesson, user: User) -> list[Opening]:
     """Her classrooms. An administrator who teaches none gets the school's."""
     classrooms = user.classrooms.all() or classrooms_of(user)[:MOST_CLASSROOMS_OFFERED]
     return [
-        Opening(classroom, is_any_lesson_open(classroom), _obstacle_to_opening(lesson, classroom))
-        for classroom in classrooms
+        Opening(each, open_run(each), is_any_lesson_open(each), _obstacle_to_opening(lesson, each))
+        for each in classrooms
     ]
 
 

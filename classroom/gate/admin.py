@@ -14,7 +14,7 @@ from classroom.gate.actions.reviews import refuse_edit
 from classroom.gate.views.edits import carries_an_edit
 from classroom.models import Answer, PromptVersion, Review, Submission
 from classroom.people.access import user_of
-from classroom.people.admin.base import ClassroomFilter, ReadOnly, RecordAdmin
+from classroom.people.admin.base import ClassroomFilter, ReadOnly, RecordAdmin, sees_a_study
 
 
 class PromptInline(ReadOnly, TabularInline):
@@ -40,10 +40,13 @@ class TeamRecordAdmin(RecordAdmin):
 @admin.register(Submission)
 class SubmissionAdmin(TeamRecordAdmin):
     list_display = ["team", "classroom_name", "run", "return_count", "created_at"]
-    list_filter = [("team__classroom", ClassroomFilter), "run__lesson__number", "team__classroom__condition"]
     list_select_related = ["team__classroom", "team__learner", "run__lesson"]
     search_fields = ["team__classroom__name", "team__learner__code", "prompts__text"]
     inlines = [PromptInline]
+
+    def get_list_filter(self, request: HttpRequest) -> list[Any]:
+        by_arm = ["team__classroom__condition"] if sees_a_study(request) else []
+        return [("team__classroom", ClassroomFilter), "run__lesson__number", *by_arm]
 
 
 @admin.register(PromptVersion)

@@ -29,11 +29,12 @@ EARLIER_TURNS_SHOWN = 8
 class Need(IntEnum):
     """Why a card needs the teacher, the most pressing first."""
 
-    FLAGGED = 0
-    HELD = 1
-    FAILED = 2
-    DECISION = 3
-    NONE = 4
+    HELP = 0
+    FLAGGED = 1
+    HELD = 2
+    FAILED = 3
+    DECISION = 4
+    NONE = 5
 
 
 @dataclass
@@ -76,9 +77,12 @@ class DeskCard:
 
     @cached_property
     def need(self) -> Need:
-        """Outside a chat there are only a few cards, and the wait alone decides."""
+        """Outside a chat there are only a few cards, and after a call for help the wait alone decides."""
+        has_called = self.work and self.work.has_called_for_help
+        if self.has_alert or (self.waiting and (self.waiting.shows_distress or has_called)):
+            return Need.HELP
         if self.work and self.is_chat:
-            if self.has_alert or (self.waiting and self.waiting.is_flagged):
+            if self.waiting and self.waiting.is_flagged:
                 return Need.FLAGGED
             if self.work.held_answer or (self.waiting and self.waiting.status == PromptVersion.Status.HELD):
                 return Need.HELD

@@ -107,6 +107,11 @@ class Screened(Redactable):
         return bool(self.flags)
 
     @property
+    def is_alarming(self) -> bool:
+        """Flagged for what it says, which no masking of its details can mend."""
+        return self.shows_distress or self.is_harmful
+
+    @property
     def is_clear(self) -> bool:
         """Whether it may go to a provider or to other pupils with no teacher having read it."""
         return not (self.is_flagged or self.is_unscreened)

@@ -5,10 +5,10 @@ from django.apps import apps
 from django.conf import settings
 from django.contrib.contenttypes.models import ContentType
 from django.contrib.contenttypes.prefetch import GenericPrefetch
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Subquery
 from django.utils import timezone
 
-from classroom.models import Alert, Classroom, ErasedDraft, Learner, PromptVersion, Screened, Team
+from classroom.models import Alert, Classroom, ErasedDraft, Learner, LessonRun, PromptVersion, Screened, Team
 from classroom.safety.redactable import flagged
 from core.language import Role
 
@@ -53,6 +53,15 @@ def alerts_about(row: Screened) -> QuerySet[Alert]:
 
 def unseen_alerts(classroom: Classroom) -> QuerySet[Alert]:
     return alerts_in(classroom).filter(seen_at=None).order_by("pk")
+
+
+def teams_that_called_for_help(run: LessonRun) -> set[int]:
+    """Since the lesson first opened, on any page. Seeing or erasing a call leaves it standing."""
+    opened_at = run.of_all_versions().order_by("opened_at").values("opened_at")[:1]
+    alerts = Alert.objects.filter(
+        classroom=run.classroom_id, mistaken_at=None, created_at__gte=Subquery(opened_at)
+    )
+    return {team or solo for team, solo in alerts.values_list("team", "learner__solo_team")}
 
 
 def is_offered_support(author: Team | Learner) -> bool:

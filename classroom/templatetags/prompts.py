@@ -4,10 +4,13 @@ from difflib import SequenceMatcher
 from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
 from classroom.gate.actions.prompts import MAX_PROMPT_LENGTH
 from classroom.gate.changes import Passage, passages
-from classroom.models import Starter
+from classroom.gate.paper import OnPaper, PrintedWriting
+from classroom.lessons.models.lessons import LIST_MARKER
+from classroom.models import Lesson, LessonRun, Phrase, Screened, Starter
 
 register = template.Library()
 
@@ -50,6 +53,29 @@ def _marked(passage: Passage) -> str:
 def ending(text: str, length: int) -> str:
     """A reply's last words, which are what the next message answers."""
     return text if len(text) <= length else f"…{text[-length:]}"
+
+
+@register.filter
+def on_paper(row: Screened, writing: PrintedWriting) -> OnPaper:
+    return writing.on_paper(row)
+
+
+@register.filter
+def masked(text: str, paper: OnPaper) -> str:
+    return paper.masks.get(text, text)
+
+
+@register.filter
+def has_own_marker(line: Phrase) -> bool:
+    return bool(LIST_MARKER.match(str(line)))
+
+
+@register.filter
+def question_before_opening(lesson: Lesson, run: LessonRun | None) -> str:
+    """`run` is the one that is open for the class."""
+    if run and (run.lesson.course_id, run.lesson.number) == (lesson.course_id, lesson.number):
+        return _("Open this version? Pupils keep their work, but what is waiting must be sent again.")
+    return _("Open this lesson? The one that is open now will close, and its waiting prompts will expire.")
 
 
 @register.simple_tag

@@ -51,6 +51,14 @@ def test_a_learners_conversation(call, learners, own_run, team, api_for, outside
         assert bool(call.get(f"learner-screens/{learner}")["work"]) == is_open
 
 
+def test_a_question_about_a_draft_is_marked_as_one(call, own_run, team):
+    call.post("prompts", 400, run=own_run().pk, team=team.pk, text="어때요?", is_question=True)
+    run = own_run(style="feedback", is_conversation=True).pk
+    assert call.add("prompts", run=run, team=team.pk, text="어때요?", is_question=True)["is_question"]
+    work = call.work(team.pk)
+    assert (work["takes_questions"], work["prompts"][0]["is_question"]) == (True, True)
+
+
 def test_a_learner_cannot_write_in_a_lesson_for_teams(call, learners, run):
     call.post("prompts", 409, run=run.pk, learner=learners[0], text="혼자")
     assert call.get(f"learner-screens/{learners[0]}")["work"] is None

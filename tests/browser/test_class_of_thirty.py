@@ -51,7 +51,9 @@ def test_she_passes_those_she_has_seen_and_nothing_moves_under_her_finger(room, 
         return desk.locator(f"[data-name=S{number}]")
 
     expect(waiting).to_have_text("20")
-    expect(desk.locator("#roll")).to_contain_text("Nothing sent yet 10 · S21, S22")
+    expect(desk.get_by_text("S21, S22").first).to_be_hidden()
+    desk.get_by_text("Nothing sent yet 10").click()
+    expect(desk.get_by_text("S21, S22").first).to_be_visible()
     expect(desk.locator("#roll")).to_contain_text("Not connected 29")
     assert_accessible(desk)
 
@@ -62,6 +64,10 @@ def test_she_passes_those_she_has_seen_and_nothing_moves_under_her_finger(room, 
     expect(desk.locator("#teams h3").first).to_have_text("S30")
     assert card(10).bounding_box()["y"] == pytest.approx(place, abs=1)
     expect(card(30).locator("[form=several]")).to_have_count(0)
+
+    # Whose it is stays in view as long as its buttons do.
+    card(10).get_by_role("button", name="Block").evaluate("button => button.scrollIntoView()")
+    expect(card(10).locator("h3")).to_be_in_viewport(ratio=1)
 
     expect(card(11).locator("[data-seen]")).to_have_count(1)
     press(desk, "Tick those seen")

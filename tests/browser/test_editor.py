@@ -12,6 +12,10 @@ LAPTOP = {"width": 1366, "height": 768}
 def test_a_teacher_writes_previews_tries_and_saves_a_lesson(devices, loopback_model):
     page = devices.phone(viewport=LAPTOP)
     page.goto("/admin/classroom/lesson/add/")
+    conversation = page.locator("[name=is_conversation][value=True]")
+    for style, is_conversation in [("direct", True), ("prompt_only", False), ("direct", True)]:
+        page.check(f"[name=style][value={style}]")
+        expect(conversation).to_be_checked(checked=is_conversation)
     page.fill("[name=title_ko]", "My own title")
     page.fill("[name=task_ko]", "Ring 010-1234-5678")
     expect(page.locator("#preview-task")).to_contain_text("Lesson 1: My own title")

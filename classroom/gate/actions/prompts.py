@@ -8,13 +8,14 @@ from classroom import events
 from classroom.events import Actor, Kind
 from classroom.gate.actions.answers import request_answer
 from classroom.gate.live import notify_team
-from classroom.labelling import Screening
+from classroom.gate.passed_names import has_only_passed_names
 from classroom.lessons.actions.runs import begin_work, learner_in_log
 from classroom.lessons.selectors.runs import is_chat
 from classroom.lessons.selectors.work import MAX_MESSAGES, has_used_its_question, meets_the_gate, waiting_line
 from classroom.models import Answer, LessonRun, Mode, PromptVersion, Submission, Team
 from classroom.safety.actions.flags import act_on_screening
 from classroom.safety.screening import screen_text
+from classroom.safety.selectors import teams_that_called_for_help
 from core.database.rows import one_or_none
 from core.errors import Conflict, Refusal
 from core.text.typed import accept_text
@@ -25,43 +26,54 @@ Status = PromptVersion.Status
 
 
 def submit_prompt(
-    team: Team, run: LessonRun, text: str, *, request_key: str = "", ticked: Collection[int] = ()
+    team: Team,
+    run: LessonRun,
+    text: str,
+    *,
+    request_key: str = "",
+    ticked: Collection[int] = (),
+    is_question: bool = False,
 ) -> PromptVersion:
     """Store the team's next version. `ticked` numbers the self-check lines that it ticked, from 1."""
+    if is_question and not run.lesson.takes_questions:
+        raise Refusal(_("That is not part of this lesson."))
     if_empty = _("Write something first.") if is_chat(run) else _("Write your prompt first.")
     text = accept_text(text, limit=MAX_PROMPT_LENGTH, if_empty=if_empty)
-    request_key = accept_text(request_key, limit=64)
-    return _store_prompt(team, run, text, screen_text(text), request_key, ticked)
+    lines = [] if is_question else run.lesson.self_checks
+    prompt = PromptVersion(
+        team=team,
+        text=text,
+        is_question=is_question,
+        self_check=[number in ticked for number, _line in enumerate(lines, start=1)],
+        request_key=accept_text(request_key, limit=64),
+    )
+    prompt.take(screen_text(text))
+    return _store_prompt(prompt, run, is_cleared=prompt.is_clear or has_only_passed_names(prompt, run))
 
 
 @transaction.atomic
-def _store_prompt(
-    team: Team, run: LessonRun, text: str, screening: Screening, request_key: str, ticked: Collection[int]
-) -> PromptVersion:
+def _store_prompt(prompt: PromptVersion, run: LessonRun, *, is_cleared: bool) -> PromptVersion:
+    team = prompt.team
     events.lock(team.classroom)
-    if request_key and (repeated := one_or_none(team.prompts.filter(request_key=request_key))):
+    if prompt.request_key and (repeated := one_or_none(team.prompts.filter(request_key=prompt.request_key))):
         return repeated
-    submission = begin_work(team, run)
+    prompt.submission = submission = begin_work(team, run)
     _check_turn(team, submission, run)
     earlier = list(submission.prompts.order_by("number"))
     for held in (each for each in earlier if each.status == Status.HELD):
+        if prompt.is_question and not held.is_question:  # It would take her draft off the teacher's desk.
+            raise Conflict(_("Your teacher is still reading your draft."))
         withdraw_prompt(held, by=team)
 
-    previous = earlier[-1] if earlier else None
-    prompt = PromptVersion(
-        submission=submission,
-        team=team,
-        number=previous.number + 1 if previous else 1,
-        text=text,
-        edit_distance=Levenshtein.distance(previous.text, text) if previous and previous.text else None,
-        self_check=[number in ticked for number, _line in enumerate(run.lesson.self_checks, start=1)],
-        request_key=request_key,
-    )
-    prompt.take(screening)
+    prompt.number = earlier[-1].number + 1 if earlier else 1
+    drafts = [each for each in earlier if not each.is_question]
+    if drafts and drafts[-1].text and not prompt.is_question:
+        prompt.edit_distance = Levenshtein.distance(drafts[-1].text, prompt.text)
+    has_called_for_help = team.pk in teams_that_called_for_help(run)
     # Where no gate stands before the model or another team, only what screening has cleared goes on.
-    if meets_the_gate(run, _written_before(prompt)):
+    if meets_the_gate(run, _written_before(prompt), has_called_for_help=has_called_for_help):
         prompt.save()
-    elif not prompt.is_clear and run.mode != Mode.TRANSFER:
+    elif (has_called_for_help or not is_cleared) and run.mode != Mode.TRANSFER:
         prompt.status = Status.HELD
         prompt.save()
     else:

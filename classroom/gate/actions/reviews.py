@@ -18,6 +18,7 @@ from classroom.gate.live import notify_card, notify_decided
 from classroom.labelling import screen_by_rules
 from classroom.models import Classroom, PromptVersion, Review, Submission, User
 from classroom.safety.actions.flags import act_on_screening
+from classroom.safety.selectors import teams_that_called_for_help
 from core.errors import Conflict, Forbidden, Refusal
 from core.jobs import Lane, enqueue
 
@@ -61,7 +62,7 @@ def review_prompt(
 
 @transaction.atomic
 def pass_prompts(classroom: Classroom, prompt_ids: Collection[int], *, by: User) -> list[Review]:
-    """Pass exactly these, less any that is decided by now or that screening has not cleared.
+    """Pass exactly these, less any that is decided by now, is not cleared, or follows a call for help.
 
     The decisions share their `effective_at`, by which the desk knows them as one.
     """
@@ -72,12 +73,14 @@ def pass_prompts(classroom: Classroom, prompt_ids: Collection[int], *, by: User)
     pending = PromptVersion.objects.filter(
         team__classroom=classroom, pk__in=prompt_ids, status=Status.PENDING
     )
-    prompts = pending.select_related("team__classroom", "submission__run").prefetch_related("reviews")
+    prompts = pending.select_related("team__classroom", "submission__run__lesson").prefetch_related("reviews")
+    prompts = prompts.order_by("pk")
+    callers = {run: teams_that_called_for_help(run) for run in {each.submission.run for each in prompts}}
     effective_at = _end_of_grace(classroom)
     return [
         _decide(prompt, Decision.PASS, classroom, effective_at, by)
-        for prompt in prompts.order_by("pk")
-        if prompt.is_clear and not prompt.review
+        for prompt in prompts
+        if prompt.is_clear and not prompt.review and prompt.team_id not in callers[prompt.submission.run]
     ]
 
 

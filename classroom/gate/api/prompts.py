@@ -43,7 +43,7 @@ class PromptSerializer(ScreenedRecord):
         model = PromptVersion
         fields = [
             *("id", "submission", "run", "team", "learner", "number", "text", "sent_text", "status"),
-            *("review", "answer", "edit_distance", "self_check", *SCREENING_FIELDS),
+            *("is_question", "review", "answer", "edit_distance", "self_check", *SCREENING_FIELDS),
             *("is_projected", "created_at", "redacted_at"),
         ]
 
@@ -60,6 +60,9 @@ class NewPromptSerializer(PromptTextSerializer, WritingTeamSerializer):
         child=serializers.IntegerField(min_value=1, max_value=MAX_PHRASES),
         default=list,
         help_text="The lesson's self-check lines that the team ticked, numbered from 1.",
+    )
+    is_question = serializers.BooleanField(
+        default=False, help_text="A question about the draft, not a draft. Only in a feedback conversation."
     )
 
 

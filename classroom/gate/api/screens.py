@@ -41,6 +41,7 @@ class ShownReturnSerializer(serializers.Serializer):
 class ShownPromptSerializer(serializers.Serializer):
     id = serializers.IntegerField(source="prompt.pk")
     text = serializers.CharField(source="prompt.shown_to_pupils", help_text="Empty if it shows distress.")
+    is_question = serializers.BooleanField(source="prompt.is_question")
     status = serializers.ChoiceField(PromptVersion.Status.choices, source="prompt.status")
     answer = ShownAnswerSerializer(source="prompt.answer", allow_null=True)
     returns = serializers.SerializerMethodField(help_text="The teacher's once in effect, or other teams'.")
@@ -74,6 +75,9 @@ class TeamWorkSerializer(serializers.Serializer):
     task = serializers.CharField(source="run.task", help_text="For the classroom's arm, by Accept-Language.")
     rubric = strings(source="run.lesson.rubric_phrases")
     is_conversation = serializers.BooleanField(source="run.lesson.is_conversation")
+    takes_questions = serializers.BooleanField(
+        source="run.lesson.takes_questions", help_text="Whether a prompt may have `is_question`."
+    )
     may_submit = serializers.BooleanField()
     goes_to_teacher = serializers.BooleanField(help_text="Whether the gate will stop the next prompt.")
     prompts = ShownPromptSerializer(source="versions", many=True)

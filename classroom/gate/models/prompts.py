@@ -57,6 +57,7 @@ class PromptVersion(Screened):
     team = models.ForeignKey(Team, models.PROTECT, "prompts", verbose_name=_("team"))
     number = models.PositiveIntegerField(pgettext_lazy("of a prompt", "version"))
     text = models.TextField(_("the team's prompt"))
+    is_question = models.BooleanField(_("a question about the draft"), default=False)
     sent_text = models.TextField(_("prompt as sent"), null=True, blank=True)  # noqa: DJ001 (null until sent)
     edit_distance = models.PositiveIntegerField(_("edit distance"), null=True, blank=True)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PENDING)
@@ -95,7 +96,8 @@ class PromptVersion(Screened):
 
     @property
     def draft_keys(self) -> list[str]:
-        return [f"{self.team.topic}.prompt-{run.pk}" for run in self.submission.run.of_all_versions()]
+        box = "question" if self.is_question else "prompt"
+        return [f"{self.team.topic}.{box}-{run.pk}" for run in self.submission.run.of_all_versions()]
 
     @property
     def review(self) -> "Review | None":

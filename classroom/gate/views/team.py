@@ -45,6 +45,7 @@ def submit(request: HttpRequest, team: Team, run_id: int) -> HttpResponse:
         request.POST.get("text", ""),
         request_key=request.POST.get("request_key", ""),
         ticked=posted_numbers(request, "ticked"),
+        is_question=request.POST.get("is_question") == "true",
     )
     return done(request, "team:home")
 

@@ -45,15 +45,25 @@ def open_lesson(classroom: Classroom, lesson: Lesson, *, by: Actor) -> LessonRun
     ):
         _end_reopening(submission, by)
     close_lesson(classroom, by=by)
+    gate = _gate_to_open_with(classroom, lesson)
     run, _created = classroom.runs.update_or_create(
         lesson=lesson,
-        defaults={"closed_at": None},
-        create_defaults={"mode": lesson.mode_for(classroom), "gate": lesson.gate},
+        defaults={"closed_at": None, "gate": gate},
+        create_defaults={"mode": lesson.mode_for(classroom), "gate": gate},
     )
     events.record(classroom, Kind.LESSON_OPENED, by, run=run.pk, lesson=lesson.pk, mode=run.mode)
     transaction.on_commit(warm_up)
     notify_all_screens(classroom)
     return run
+
+
+def _gate_to_open_with(classroom: Classroom, lesson: Lesson) -> str:
+    """What she set on the desk lasts through an edit of the lesson, unless the edit changed its gate."""
+    versions = classroom.runs.filter(lesson__course=lesson.course_id, lesson__number=lesson.number)
+    last = versions.select_related("lesson").order_by("closed_at").last()
+    if last and last.lesson.gate == lesson.gate and lesson.mode_for(classroom) == Mode.LOOP:
+        return last.gate
+    return lesson.gate
 
 
 @transaction.atomic

@@ -1,3 +1,4 @@
+import re
 from typing import NamedTuple
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -8,6 +9,9 @@ from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
 from classroom.people.models.classrooms import Classroom, Condition, School, Team, User
+
+# How a line of a list may begin. "1.5배" and "-3도" have no marker.
+LIST_MARKER = re.compile(r"(?:\(?\d{1,2}[.)](?!\d)|[①-⑳•·]|[-*](?=\s))\s*")
 
 
 class Phrase(NamedTuple):
@@ -154,6 +158,11 @@ class Lesson(models.Model):
         is_briefed = bool(self.role or self.instructions or self.rubric or self.uses_documents)
         has_own_flow = self.is_conversation or self.is_individual or self.gate != Gate.EVERY
         return self.style in {Style.DIRECT, Style.PROMPT_ONLY} and not (is_briefed or has_own_flow)
+
+    @property
+    def takes_questions(self) -> bool:
+        """Whether pupils can ask about their draft, apart from sending it."""
+        return self.style == Style.FEEDBACK and self.is_conversation
 
     def is_for(self, team: Team) -> bool:
         return self.is_individual == team.is_solo

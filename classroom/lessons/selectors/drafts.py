@@ -1,11 +1,11 @@
 """What a team wrote in a lesson, in order: which texts are drafts, and which earlier one each revises."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from classroom.lessons.selectors.work import TeamWork, Version
-from classroom.models import Lesson, PromptVersion, Style
+from classroom.models import Answer, Lesson, PromptVersion, Style
 
 Status = PromptVersion.Status
 
@@ -19,19 +19,16 @@ _NEVER_SENT = {Status.RETURNED, Status.HELD, Status.WITHDRAWN, Status.EXPIRED}
 @dataclass(eq=False)
 class Turn:
     version: Version
-    # Among the drafts, from 1. None for a remark between drafts.
+    # Among the drafts, from 1. None for a question about the draft.
     number: int | None
+    # Whether its words may come back, unmarked, as another draft's changes.
+    is_quotable: bool
     # The draft that it may be a new wording of.
     follows: "Turn | None" = None
 
     @property
     def prompt(self) -> PromptVersion:
         return self.version.prompt
-
-    @property
-    def is_quotable(self) -> bool:
-        """Flagged, blocked or erased words must not come back, unmarked, as another draft's changes."""
-        return not (self.prompt.redacted_at or self.prompt.is_left_out_of_print)
 
     @cached_property
     def revises(self) -> "Turn | None":
@@ -51,15 +48,26 @@ class Writing:
         """Otherwise it is a conversation whose messages follow one another."""
         return self.lesson.style == Style.FEEDBACK or not self.lesson.is_conversation
 
+    @property
+    def keeps_personal_drafts(self) -> bool:
+        """Whether a draft counts in spite of a name in it. In a study and in prompt practice it does not."""
+        return self.work.is_chat
+
+    def is_quotable(self, prompt: PromptVersion) -> bool:
+        if prompt.redacted_at or prompt.status == Status.BLOCKED or prompt.is_alarming:
+            return False
+        return self.keeps_personal_drafts or not prompt.personal_data
+
     @cached_property
     def turns(self) -> list[Turn]:
         turns, count, standing = [], 0, None
         for version in self.work.all_versions:
-            if standing and self._is_remark(version.prompt, standing.prompt):
-                turns.append(Turn(version, None))
+            is_quotable = self.is_quotable(version.prompt)
+            if version.prompt.is_question:
+                turns.append(Turn(version, None, is_quotable))
                 continue
             count += 1
-            turns.append(turn := Turn(version, count, standing))
+            turns.append(turn := Turn(version, count, is_quotable, standing))
             if not self.is_in_drafts and turn.prompt.sent_text is not None:
                 standing = None  # What comes next follows it up.
             elif turn.is_quotable:
@@ -85,24 +93,32 @@ class Writing:
     @property
     def last_against_first(self) -> Turn | None:
         first, last = self.first, self.last
-        return Turn(last.version, last.number, first) if last and last is not first else None
+        return replace(last, follows=first) if last and last is not first else None
+
+    @property
+    def latest_draft(self) -> PromptVersion | None:
+        """Unlike `last`, whatever became of it."""
+        return drafts[-1].prompt if (drafts := self.drafts) else None
 
     @property
     def text_for_the_box(self) -> str:
-        """A message that did not get through, or else the draft to go on with."""
-        latest = self.work.last_written
-        if latest and latest.status in _NEVER_SENT and latest.shown_to_pupils:
-            return latest.shown_to_pupils
-        drafts = [turn.prompt for turn in self.drafts] if self.is_in_drafts else []
-        texts = (each.shown_to_pupils for each in reversed(drafts) if each.status != Status.BLOCKED)
-        return next(filter(None, texts), "")
+        """The draft to go on with, or else a message that did not get through."""
+        if not self.is_in_drafts:
+            return _to_reword(self.latest_draft)
+        drafts = (turn.prompt for turn in reversed(self.drafts) if turn.prompt.status != Status.BLOCKED)
+        return next(filter(None, (each.shown_to_pupils for each in drafts)), "")
 
-    def _is_remark(self, prompt: PromptVersion, draft: PromptVersion) -> bool:
-        """Where feedback is a conversation, a short question about it must not take the draft's place."""
-        if not (self.lesson.is_conversation and self.is_in_drafts and prompt.text):
-            return False
-        is_short = len(prompt.text) < len(draft.text) / 2
-        return is_short and (prompt.text.rstrip().endswith("?") or not _are_alike(draft, prompt))
+    @property
+    def question_for_the_box(self) -> str:
+        latest = self.work.last_written
+        return _to_reword(latest) if latest and latest.is_question else ""
+
+
+def _to_reword(prompt: PromptVersion | None) -> str:
+    if prompt is None:
+        return ""
+    is_declined = hasattr(prompt, "answer") and prompt.answer.failure == Answer.Failure.DECLINED
+    return prompt.shown_to_pupils if is_declined or prompt.status in _NEVER_SENT else ""
 
 
 def _are_alike(first: PromptVersion, second: PromptVersion) -> bool:

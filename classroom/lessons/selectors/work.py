@@ -21,6 +21,7 @@ from classroom.models import (
     SelfTagging,
     Team,
 )
+from classroom.safety.selectors import teams_that_called_for_help
 from core.database.rows import fetch
 
 # In one lesson, where the teacher does not pace them. One a minute would be 40.
@@ -65,10 +66,11 @@ class TeamWork:
     dealt: list[PeerReturn] = field(default_factory=list)
     reflections: list[Reflection] = field(default_factory=list)
     demonstration: Demonstration | None = None
-    # Only `work_on_screens` fills these two. The first is its work in the lesson's other versions.
+    # Only `work_on_screens` fills these three. The first is its work in the lesson's other versions.
     before_edits: list["TeamWork"] = field(default_factory=list)
     # Devices keep their drafts under the lesson's first run, so that an edit loses none.
     first_run_id: int | None = None
+    has_called_for_help: bool = False
 
     @property
     def latest(self) -> PromptVersion | None:
@@ -118,7 +120,7 @@ class TeamWork:
 
     @property
     def goes_to_teacher(self) -> bool:
-        return meets_the_gate(self.run, self.history)
+        return meets_the_gate(self.run, self.history, has_called_for_help=self.has_called_for_help)
 
     @property
     def is_at_limit(self) -> bool:
@@ -172,6 +174,11 @@ class TeamWork:
         return self.run.mode != Mode.RETRACE and not (self.latest and self.latest.status == Status.PENDING)
 
     @property
+    def may_ask_about_draft(self) -> bool:
+        is_draft_held = self.latest and self.latest.status == Status.HELD and not self.latest.is_question
+        return self.may_submit and not is_draft_held
+
+    @property
     def reflection_subject(self) -> Reflection.Subject | None:
         """What the team is to write at the lesson's end, once it is time."""
         if self.run.mode == Mode.RETRACE:
@@ -181,11 +188,16 @@ class TeamWork:
         return Reflection.Subject.FINAL_CHOICE if self.has_judged else None
 
 
-def meets_the_gate(run: LessonRun, earlier: Iterable[PromptVersion]) -> bool:
-    """Whether the next prompt waits for the teacher. A first one that was returned has not got through."""
-    if run.mode == Mode.LOOP and run.gate == Gate.FIRST:
-        return not any(prompt.status == Status.PASSED for prompt in earlier)
-    return run.mode == Mode.LOOP and run.gate == Gate.EVERY
+def meets_the_gate(run: LessonRun, earlier: Iterable[PromptVersion], *, has_called_for_help: bool) -> bool:
+    """Whether the next prompt waits for the teacher. A first one that was returned has not got through.
+
+    What follows a call for help may look harmless by itself ("don't tell anyone"), so she reads it all.
+    """
+    if run.mode != Mode.LOOP:
+        return False
+    if has_called_for_help or run.gate == Gate.EVERY:
+        return True
+    return run.gate == Gate.FIRST and not any(prompt.status == Status.PASSED for prompt in earlier)
 
 
 def has_used_its_question(prompts: Iterable[PromptVersion]) -> bool:
@@ -229,10 +241,17 @@ def work_on_screens(run: LessonRun, teams: Sequence[Team]) -> list[TeamWork]:
     """As the teams and the desk see it: with what was done before the lesson was edited."""
     others = other_runs_of_lesson(run)
     all_work = work_in(run, teams)
+    callers = set() if _is_read_one_by_one(run) else teams_that_called_for_help(run)
     for work, *before in zip(all_work, *(work_in(other, teams) for other in others), strict=True):
         work.before_edits = [each for each in before if not each.is_empty]
         work.first_run_id = min(each.pk for each in [run, *others])
+        work.has_called_for_help = work.team.pk in callers
     return all_work
+
+
+def _is_read_one_by_one(run: LessonRun) -> bool:
+    """Then a call for help changes nothing at the gate, and the busiest pages need not look for one."""
+    return run.mode == Mode.LOOP and not is_chat(run)
 
 
 def work_in(run: LessonRun, teams: Sequence[Team]) -> list[TeamWork]:

@@ -63,6 +63,11 @@ class ScopedAdmin(OpenToTeachers, LongList, ModelAdmin):
         return attrgetter(self.classroom_path.replace("__", "."))(row).name
 
 
+def sees_a_study(request: HttpRequest) -> bool:
+    """Otherwise her lists say nothing of arms."""
+    return classrooms_of(user_of(request)).exclude(study=None).exists()
+
+
 class RecordAdmin(ReadOnly, ScopedAdmin):
     """Research records, which not even an administrator can add, change or delete."""
 

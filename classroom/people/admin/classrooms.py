@@ -14,7 +14,7 @@ from unfold.widgets import UnfoldAdminIntegerFieldWidget
 from classroom.models import Classroom
 from classroom.people.access import user_of
 from classroom.people.actions import classrooms
-from classroom.people.admin.base import ScopedAdmin
+from classroom.people.admin.base import ScopedAdmin, sees_a_study
 from classroom.people.selectors import schools_of
 from classroom.people.study_rules import arm_label, awaits_allocation, unallocated_classrooms
 from core.errors import Refusal
@@ -63,7 +63,7 @@ class ClassroomForm(forms.ModelForm[Classroom]):
 class ArmFilter(admin.ChoicesFieldListFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any] | None:
         if self.used_parameters:
-            queryset = queryset.exclude(pk__in=unallocated_classrooms())
+            queryset = queryset.exclude(study=None).exclude(pk__in=unallocated_classrooms())
         return super().queryset(request, queryset)
 
 
@@ -71,23 +71,30 @@ class ArmFilter(admin.ChoicesFieldListFilter):
 class ClassroomAdmin(ScopedAdmin):
     classroom_path = "pk"
     form = ClassroomForm
-    list_display = ["name", "school", "arm", "study", "shortcuts"]
-    list_filter = [("condition", ArmFilter), "is_rehearsal", ("study", admin.RelatedOnlyFieldListFilter)]
     list_select_related = ["school", "study"]
     search_fields = ["name", "school__name"]
     autocomplete_fields = ["teachers"]
 
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        return ["name", "school", *(["arm", "study"] if sees_a_study(request) else []), "shortcuts"]
+
+    def get_list_filter(self, request: HttpRequest) -> list[Any]:
+        if not sees_a_study(request):
+            return ["is_rehearsal"]
+        return [("condition", ArmFilter), "is_rehearsal", ("study", admin.RelatedOnlyFieldListFilter)]
+
     def get_fieldsets(self, request: HttpRequest, obj: Classroom | None = None) -> list[Any]:
         arm = "arm" if obj and awaits_allocation(obj) else "condition"
+        folded = [] if obj and obj.study_id else ["collapse"]
         return [
             (None, {"fields": ["name", "school", "teachers", "team_count", "new_learners"]}),
-            (_("Study"), {"fields": ["study", arm, "is_rehearsal"]}),
+            (_("Study"), {"fields": ["study", arm, "is_rehearsal"], "classes": folded}),
             (_("Settings"), {"fields": ["language", "time_zone", "grace_seconds"]}),
         ]
 
     @admin.display(description=pgettext_lazy("study arm", "condition"), ordering="condition")
-    def arm(self, classroom: Classroom) -> str:
-        return arm_label(classroom)
+    def arm(self, classroom: Classroom) -> str | None:
+        return arm_label(classroom) if classroom.study_id else None
 
     @admin.display(description=_("Open"))
     def shortcuts(self, classroom: Classroom) -> str:

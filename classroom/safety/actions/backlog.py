@@ -15,7 +15,7 @@ from classroom.models import Answer, Flag, PeerReturn, PromptVersion, Screened
 from classroom.safety.actions.flags import act_on_screening
 from classroom.safety.redactable import SCREENING_FIELDS
 from classroom.safety.screening import LONG_WAIT_SECONDS, has_models, is_away, screen_reply, screen_text
-from classroom.safety.selectors import screened_models
+from classroom.safety.selectors import screened_models, teams_that_called_for_help
 from core.jobs import Lane, collecting_jobs, enqueue
 from core.live import notify
 
@@ -83,7 +83,8 @@ def _release(row: Screened) -> None:
     """Release a text that was held only because it could not be screened."""
     match row:
         case PromptVersion(status=PromptVersion.Status.HELD):
-            release_prompt(row, by=None)
+            if row.team_id not in teams_that_called_for_help(row.submission.run):
+                release_prompt(row, by=None)
         case PeerReturn(is_held=True):
             release_peer_return(row, by=None)
         case Answer(is_held=True):

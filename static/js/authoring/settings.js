@@ -27,5 +27,22 @@ byId("id_style").addEventListener("change", () => {
   }
 });
 
+function mayConverse() {
+  const isLoop = [valueOf("treatment_mode"), form.elements.control_mode?.value || "loop"].every((mode) => mode === "loop");
+  return isLoop && valueOf("style") !== "prompt_only" && Number(valueOf("answer_count")) <= 1;
+}
+
+// Until she chooses herself, coaching and feedback bring a conversation, and what rules one out sets it aside.
+let hasChosen = false;
+let isSetAside = false;
+form.addEventListener("change", ({ target }) => {
+  if (target.name === "is_conversation") hasChosen = true;
+  const isConversation = valueOf("is_conversation") === "True";
+  const isWanted = isConversation || isSetAside || (target.name === "style" && ["coach", "feedback"].includes(target.value));
+  if (hasChosen || !isWanted) return;
+  isSetAside = !mayConverse();
+  if (isConversation === isSetAside) setValues({ is_conversation: isSetAside ? "False" : "True" });
+});
+
 form.addEventListener("input", follow);
 follow();

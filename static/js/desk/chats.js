@@ -18,14 +18,15 @@ function count() {
   const button = region.querySelector("[data-count]");
   if (!button) return;
   button.querySelector("b").textContent = region.querySelectorAll("article[data-waiting]").length;
-  button.querySelector("[data-flagged]").hidden = !cardsThat("[data-need=flagged]").length;
+  button.querySelector("[data-flagged]").hidden = !cardsThat(":is([data-need=help], [data-need=flagged])").length;
 }
 
 function callTheRoll() {
   for (const line of region.querySelectorAll("[data-roll]")) {
     const names = cardsThat(line.dataset.roll).map((card) => card.dataset.name);
     names.sort((a, b) => a.localeCompare(b, undefined, { numeric: true }));
-    line.querySelector("span").textContent = `${names.length}${names.length ? " · " : ""}${names.join(", ")}`;
+    line.querySelector("b").textContent = names.length;
+    line.querySelector("p").textContent = names.join(", ");
   }
 }
 

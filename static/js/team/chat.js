@@ -20,8 +20,8 @@ function fitBox() {
 function followNewest() {
   const exchange = region.querySelector("#timeline > .exchange:last-child");
   const newest = exchange ? `${exchange.id} ${exchange.dataset.state}` : "";
-  const form = region.querySelector("#composer");
-  const isTyping = form?.contains(document.activeElement) && hasDraft(form);
+  const form = document.activeElement?.closest("form[data-latest]");
+  const isTyping = form && hasDraft(form);
   if (exchange && newest !== seen && !isTyping) {
     // A reply is read from its beginning. Until there is one, the foot of the page says what is happening.
     const reply = exchange.querySelector(".answer, .reason, .note");

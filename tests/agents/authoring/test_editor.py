@@ -31,6 +31,12 @@ def test_a_title_and_a_task_make_a_lesson_and_her_first_course(browser, teacher,
     assert classroom.runs.get().lesson == second
 
 
+def test_the_page_suggests_a_conversation_for_a_new_lesson_only(browser):
+    assert browser.get(ADD).context["form"]["is_conversation"].value() is True
+    saved = browser.post(ADD, WRITTEN, follow=True)
+    assert saved.context["form"]["is_conversation"].value() is False
+
+
 def test_a_new_lesson_goes_to_the_course_last_written_in_or_to_the_one_named(browser, own_lesson, teacher):
     usual, other = own_lesson().course, teacher.courses.create(title_ko="과학")
     assert browser.get(ADD).context["form"]["course"].value() == usual.pk

@@ -103,10 +103,17 @@ def test_a_study_keeps_its_own_desk(prompt, classroom, teacher, phone, desk, own
     assert not any(words in phone.get(desk).text for words in ("Treatment", 'id="several"', "/gate/"))
     classroom.study = Study.objects.create(name="Leftovers")
     classroom.save()
-    assert "Treatment" in phone.get(desk).text
+    for path in (desk, "/admin/", "/admin/classroom/classroom/"):
+        assert "Treatment" in phone.get(path).text
     assert {plain, coaching} & set(lessons_to_open(classroom, teacher)) == {plain}
     with pytest.raises(Forbidden):
         pass_prompts(classroom, [prompt.pk], by=teacher)
+
+
+@pytest.mark.parametrize("path", ["", "classroom/classroom/", "classroom/submission/", "classroom/lesson/"])
+def test_outside_a_study_no_page_names_an_arm(prompt, phone, path):
+    page = html.fromstring(phone.get(f"/admin/{path}").text)
+    assert "treatment" not in page.text_content().lower()
 
 
 def test_she_opens_the_gate_and_watches(model, solo, phone, desk):

@@ -6,7 +6,7 @@ from lxml import html
 from classroom.gate.actions.answers import fail_answer, set_answer_hidden
 from classroom.gate.actions.prompts import submit_prompt
 from classroom.gate.actions.reviews import review_prompt
-from classroom.lessons.actions.runs import close_lesson
+from classroom.lessons.actions.runs import close_lesson, set_gate
 from classroom.models import Answer
 from classroom.people.actions.cards import current_card
 from classroom.people.actions.classrooms import add_learners
@@ -50,13 +50,44 @@ def test_the_box_and_its_button_follow_the_conversation(solo, client_for, teache
 
 def test_her_draft_stays_in_the_box_through_a_question_and_a_block(solo, client_for, teacher):
     run, [team] = solo(1, style="feedback")
-    for text, decision in [(ESSAY, "pass"), ("근거가 뭐예요?", "pass"), (f"{ESSAY} 바보야.", "block")]:
-        review_prompt(submit_prompt(team, run, text), decision, by=teacher)
+    question = "운동장이 너무 뜨거워서 부분은 어때요? 마지막 문장을 어떻게 고쳐야 할지 힌트 좀 주세요."
+    for text, decision in [(ESSAY, "pass"), (question, "pass"), (f"{ESSAY} 바보야.", "block")]:
+        review_prompt(submit_prompt(team, run, text, is_question=text == question), decision, by=teacher)
         run_due()
         assert box(client_for(team.learner))[0] == ESSAY
     page = client_for(team.learner).get("/team/").text
     assert "Your teacher did not send this" in page
     assert "hurt someone" not in page
+
+
+def test_a_returned_question_comes_back_to_its_own_box_and_none_displaces_a_held_draft(
+    solo, client_for, teacher
+):
+    run, [team] = solo(1, style="feedback", gate="first")
+    device, url = client_for(team.learner), f"/team/lessons/{run.pk}/prompts/"
+    device.post(url, {"text": "뭐 써요?", "is_question": "true"})
+    review_prompt(team.prompts.get(), "return", by=teacher, reason="과제를 읽어요")
+    assert html.fromstring(device.get("/team/").text).xpath("//@data-latest") == ["", "뭐 써요?"]
+
+    set_gate(run, "screening", by=teacher)
+    held = submit_prompt(team, run, "내 번호는 010-2345-6789")
+    assert device.post(url, {"text": "왜요?", "is_question": "true"}).status_code == 409
+    assert team.prompts.get(status="held") == held
+
+
+def test_a_declined_message_is_hers_to_reword(solo, client_for, phone, desk):
+    run, [team] = solo(1, gate="screening")
+    fail_answer(submit_prompt(team, run, "폭탄먼지벌레").answer, Answer.Failure.DECLINED, "")
+    device = client_for(team.learner)
+    page = device.get("/team/").text
+    assert ("in other words" in page, "/retry/" in page, box(device)[0]) == (True, False, "폭탄먼지벌레")
+    assert "/retry/" in phone.get(desk).text
+
+
+def test_a_rubric_line_with_its_own_number_gets_no_bullet(solo, client_for):
+    _run, [team] = solo(1, rubric=[["1. 주장", ""], ["② 근거", ""], ["1.5배로 늘려요", ""]])
+    page = html.fromstring(client_for(team.learner).get("/team/").text)
+    assert {line.text for line in page.find_class("self-marked")} == {"1. 주장", "② 근거"}
 
 
 def test_a_failure_and_the_limit_are_shown(solo, client_for, monkeypatch):

@@ -5,8 +5,9 @@ import pytest
 from classroom.gate.actions import prompts
 from classroom.gate.actions.prompts import release_prompt, submit_prompt
 from classroom.gate.actions.reviews import review_prompt
-from classroom.lessons.actions.runs import close_lesson, set_gate
-from classroom.models import Alert, Answer, Classroom, Event, PromptVersion, Study, Team
+from classroom.lessons.actions.lessons import save_lesson
+from classroom.lessons.actions.runs import close_lesson, open_lesson, set_gate
+from classroom.models import Alert, Answer, Classroom, Event, Lesson, PromptVersion, Study, Team
 from classroom.people.actions.classrooms import add_learners
 from classroom.people.actions.merging import merge_learners
 from core.errors import Conflict, Forbidden
@@ -63,6 +64,40 @@ def test_she_can_change_the_gate_while_she_teaches(own_run, classroom, teacher):
     assert PromptVersion.objects.get(pk=waiting.pk).status == "pending"
 
 
+@pytest.mark.parametrize(("edit", "gate"), [({"role": "편집자"}, "screening"), ({"gate": "first"}, "first")])
+def test_her_gate_lasts_through_an_edit_that_leaves_it_alone(own_run, teacher, phone, desk, edit, gate):
+    run = own_run()
+    set_gate(run, "screening", by=teacher)
+    edited = Lesson.objects.get(pk=run.lesson_id)
+    vars(edited).update(edit)
+    save_lesson(edited, by=teacher)
+    for page in (f"{desk}lessons/", f"/admin/classroom/lesson/{edited.pk}/change/"):
+        assert 'data-confirm="Open this version?' in phone.get(page).text
+    assert open_lesson(run.classroom, edited, by=teacher).gate == gate
+
+
+@pytest.mark.parametrize(
+    ("revision", "status"),
+    [
+        ("민준이는 바통을 힘껏 건네주었다.", "sent"),
+        ("민준이와 서연이가 바통을 주었다.", "held"),
+        ("민준이와 Oliver가 바통을 주었다.", "held"),
+        ("김민준이 바통을 주었다.", "held"),
+        ("민준이가 010-2345-6789로 전화했다.", "held"),
+    ],
+)
+def test_only_a_name_that_she_has_passed_from_this_writer_goes_on(solo, teacher, revision, status):
+    run, (writer, other) = solo(2, gate="screening")
+    story = "민준이가 바통을 주었다."
+    submit_prompt(writer, run, story)
+    held_again = submit_prompt(writer, run, story)
+    release_prompt(held_again, by=teacher)
+    run_due()
+    revised = submit_prompt(writer, run, revision)
+    assert (revised.status, "name" in revised.flags) == (status, True)
+    assert submit_prompt(other, run, story).status == "held"
+
+
 def test_a_studys_gate_stays(run, teacher):
     Classroom.objects.update(study=Study.objects.create(name="Leftovers"))
     with pytest.raises(Forbidden):
@@ -97,9 +132,16 @@ def test_a_card_leads_to_the_lesson_while_it_is_open(own_run, learners, classroo
     assert client.get(join).url == "/learner/"
 
 
-def test_a_lesson_for_each_learner_needs_learners(own_run):
-    with pytest.raises(Conflict):
-        own_run(is_individual=True)
+def test_a_lesson_for_each_learner_leads_her_to_adding_them(own_lesson, classroom, phone, desk, client):
+    lesson = own_lesson(is_individual=True)
+    opening = f"{desk}lessons/{lesson.pk}/open/"
+    for path in (desk, f"{desk}lessons/", f"/admin/classroom/lesson/{lesson.pk}/change/"):
+        page = phone.get(path).text
+        assert f"/classroom/{classroom.pk}/change/#id_new_learners" in page
+        assert opening not in page
+    refused = phone.post(opening)
+    assert (refused.status_code, 'href="/admin/"' in refused.text) == (409, True)
+    assert 'href="/admin/"' not in client.get("/nowhere/").text
 
 
 def test_a_call_for_help_is_the_learners_own(own_run, learners, client_for, screener):

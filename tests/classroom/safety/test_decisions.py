@@ -100,4 +100,4 @@ def test_a_disclosure_leaves_the_shared_tablet_and_need_not_be_sent(model, teach
     desk(f"prompts/{prompt.pk}/withdraw/", "post")
     run_due()
     assert (model.requests, "data-waiting" in desk().text) == ([], False)
-    assert submit_prompt(team, run, ORDINARY).status == "sent"
+    assert submit_prompt(team, run, ORDINARY).status == "held"

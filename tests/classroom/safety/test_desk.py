@@ -13,7 +13,7 @@ def test_several_alerts_are_counted_and_passing_one_asks_first(client_for, class
     for team in others:
         submit_prompt(team, run, "I think nobody likes me")
     page = phone.get(desk).text
-    assert "There are 3 alerts" in page
+    assert "3 alerts" in page
     assert page.count(QUESTION) == 3
 
 

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from classroom.gate import selectors
 from classroom.gate.access import team_by_key
+from classroom.gate.paper import PrintedWriting
 from classroom.gate.views.desk.pages import render_for_teacher
 from classroom.lessons.selectors.drafts import Writing
 from classroom.lessons.selectors.runs import runs_of
@@ -29,7 +30,7 @@ def portfolios(request: HttpRequest, classroom: Classroom, team_key: str = "") -
         all_work = [work for run in runs_of(classroom) for work in work_in(run, teams) if not work.is_empty]
         return {
             "teams": everyone,
-            "portfolios": [(team, [Writing(w) for w in all_work if w.team == team]) for team in teams],
+            "portfolios": [(team, [PrintedWriting(w) for w in all_work if w.team == team]) for team in teams],
             "demonstrations": [] if chosen else selectors.demonstrations_in(classroom),
         }
 
@@ -65,7 +66,7 @@ def drafts(request: HttpRequest, classroom: Classroom, run_id: int, team_key: st
         later = everyone[everyone.index(chosen) + 1 :] if chosen in everyone else []
         return {
             "run": run,
-            "writings": [Writing(work) for work in work_on_screens(run, [chosen] if chosen else everyone)],
+            "writings": list(map(PrintedWriting, work_on_screens(run, [chosen] if chosen else everyone))),
             "next_team": later[0] if later else None,
         }
 
