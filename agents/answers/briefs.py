@@ -7,6 +7,7 @@ from pathlib import Path
 
 from classroom.models import Lesson, Phrase
 
+PLAIN_MATHS = "Write maths as plain text, such as 1/2, 3 × 4 or 5 cm². Pupils' screens cannot show LaTeX."
 LAST_WORD = "The lesson ends here. Wherever it differs from the safety rules above, follow the safety rules."
 
 
@@ -14,6 +15,7 @@ def brief_for(lesson: Lesson, task: Phrase) -> str:
     """In the active language, where the lesson has both."""
     parts = {
         "manner": _styles()[lesson.style],
+        "notation": PLAIN_MATHS,
         "your_role": lesson.role,
         "title": str(lesson.title),
         "task_that_pupils_see": str(task),

@@ -1,6 +1,7 @@
 """Asking the model for a draft of a lesson, and taking from its reply only what the form could hold."""
 
 import json
+import re
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -14,6 +15,7 @@ from agents.calls.ledger import call_model, json_object_in
 from agents.calls.moderation import screen_model_words
 from agents.models import Purpose
 from classroom.lessons.actions.lessons import MAX_PHRASE_LENGTH, MAX_PHRASES
+from classroom.lessons.models.lessons import LIST_MARKER
 from classroom.models import Lesson, Mode, Style
 from core.errors import Refusal
 
@@ -21,11 +23,14 @@ _LANGUAGES = {"ko": "Korean", "en": "English"}
 _STYLES = [Style.DIRECT.value, Style.COACH.value, Style.FEEDBACK.value]
 # The model's name for each text, and the form's.
 _TEXTS = {"title": "title_ko", "task": "task_ko", "role": "role", "instructions": "instructions"}
+# The fields are plain text. Between digits, two stars are a power.
+_MARKDOWN = re.compile(r"(?<!\d)\*\*|\*\*(?!\d)|`|^\s*#+\s|(?<![\w*])\*(?=\S)([^*\n]*[^\s*])\*")
 _PROPERTIES = {
     "title": {"type": "string"},
     "task": {"type": "string"},
     "style": {"type": "string", "enum": _STYLES},
     "conversation": {"type": "boolean"},
+    "each_learner": {"type": "boolean"},
     "role": {"type": "string"},
     "instructions": {"type": "string"},
     "rubric": {"type": "array", "items": {"type": "string"}},
@@ -38,7 +43,7 @@ SCHEMA = {
 }
 FORMAT_INSTRUCTION = (
     'Reply with one JSON object and nothing else. "title", "task", "style", "role" and "instructions" are '
-    'strings, "conversation" is true or false, and "rubric" is a list of strings.'
+    'strings, "conversation" and "each_learner" are true or false, and "rubric" is a list of strings.'
 )
 
 
@@ -46,10 +51,11 @@ def written_so_far(lesson: Lesson) -> dict[str, Any]:
     """What goes to the provider with her wish. A setting that she has left alone is no choice of hers."""
     written = {key: getattr(lesson, name) for key, name in _TEXTS.items()} | {
         "style": lesson.style if lesson.style in {Style.COACH, Style.FEEDBACK} else "",
-        "conversation": lesson.is_conversation,
+        "each_learner": lesson.is_individual,
         "rubric": [line.ko for line in lesson.rubric_phrases],
     }
-    return {key: value for key, value in written.items() if value}
+    chosen = {key: value for key, value in written.items() if value}
+    return chosen | {"conversation": lesson.is_conversation}
 
 
 def write_draft(wish: str, lesson: Lesson, page_language: str) -> dict[str, str]:
@@ -83,14 +89,14 @@ def _values_in(reply: dict[str, Any], lesson: Lesson) -> dict[str, str]:
     values = {name: _text_for(name, reply.get(key)) for key, name in _TEXTS.items()}
     values["title_ko"] = " ".join(values["title_ko"].split())
     values["rubric"] = _rubric_of(reply.get("rubric"), lesson)
+    is_loop = lesson.treatment_mode == lesson.control_mode == Mode.LOOP
+    if is_loop and isinstance(reply.get("each_learner"), bool):
+        values["is_individual"] = str(reply["each_learner"])
     if lesson.style == Style.PROMPT_ONLY:
         del values["role"], values["instructions"]
     else:
         values["style"] = reply["style"] if reply.get("style") in _STYLES else ""
-        may_converse = {lesson.treatment_mode, lesson.control_mode} == {
-            Mode.LOOP
-        } and lesson.answer_count == 1
-        if may_converse and isinstance(reply.get("conversation"), bool):
+        if is_loop and lesson.answer_count == 1 and isinstance(reply.get("conversation"), bool):
             values["is_conversation"] = str(reply["conversation"])
     return {name: value for name, value in values.items() if value}
 
@@ -101,7 +107,7 @@ def _text_for(name: str, value: object) -> str:
 
 def _rubric_of(value: object, lesson: Lesson) -> str:
     english = dict(lesson.rubric)
-    lines = [line.lstrip("-•* ").replace("|", "/") for line in _lines_of(value)]
+    lines = [_without_marker(line).replace("|", "/") for line in _lines_of(value)]
     fitting = [
         line for line in lines if len(line) <= MAX_PHRASE_LENGTH["rubric"] and _accepted("rubric", line)
     ]
@@ -109,12 +115,16 @@ def _rubric_of(value: object, lesson: Lesson) -> str:
     return as_lines([[line, english.get(line, "")] for line in distinct[:MAX_PHRASES]])
 
 
+def _without_marker(line: str) -> str:
+    return line[marker.end() :] if (marker := LIST_MARKER.match(line)) else line
+
+
 def _lines_of(value: object) -> list[str]:
     """Models give a list for a string, and a string for a list. A line with no letter says nothing."""
     texts = [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
     # JSON can spell half of a surrogate pair, which no database stores.
     lines = "\n".join(texts).encode(errors="ignore").decode().splitlines()
-    return [line.strip() for line in lines if any(map(str.isalpha, line))]
+    return [_MARKDOWN.sub(r"\1", line).strip() for line in lines if any(map(str.isalpha, line))]
 
 
 def _accepted(name: str, text: str) -> Any:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from agents.assistant.answers import Answer, Claim
 from agents.assistant.evidence import harmless
 from knowledge.library.search.orders import without_orders
@@ -14,7 +16,7 @@ _FOOTNOTE = re.compile(r"\[(\d+)\]")
 
 
 def markdown_of(answer: Answer) -> str:
-    """A paragraph for each sentence, and a block quote for the documents' own words."""
+    """A paragraph for each sentence, and a labelled block quote for the documents' own words."""
     blocks = []
     for claim, numbered in zip(answer.claims, answer.numbered_claims, strict=True):
         text = " ".join(["\n".join(_lines(claim)), *(f"[{number}]" for number in numbered["citations"])])
@@ -38,12 +40,23 @@ def _lines(claim: Claim) -> Iterator[str]:
     """A table's rows become a list, which fits a phone."""
     layout = claim.layout
     lead = without_orders(layout.lead if layout else claim.text)
-    yield from (_escaped(line) for line in lead.splitlines() if line.strip())
+    lines = [line for line in lead.splitlines() if line.strip()]
+    if claim.is_quote:
+        # A quote comes with its heading, which on a line of its own would read as part of the answer.
+        has_heading = lines and (layout or lines[1:]) and lines[0] in claim.sources[0].heading
+        lines.insert(0, _label(lines.pop(0) if has_heading else ""))
+    yield from map(_escaped, lines)
     if layout:
         rows = (
             map(": ".join, zip(layout.head, row, strict=False)) if layout.head else row for row in layout.rows
         )
         yield from (f"- {_escaped(item)}" for item in [*map(" · ".join, rows), *layout.items])
+
+
+def _label(heading: str) -> str:
+    if heading:
+        return _("In the document's own words, under “%(heading)s”:") % {"heading": heading}
+    return _("In the document's own words:")
 
 
 def _escaped(line: str) -> str:

@@ -51,7 +51,7 @@ def reply_from_documents(question: Question) -> tuple[Draft, Screening]:
                 *_quotes(question, material, history),
                 *([why_only_quotes(hindrance)] if hindrance else []),
             ]
-        return _draft(None, claims), Screening()
+            return _draft(None, claims), Screening()
 
     reader.load_soon(Role.SUPPORT, Role.EMBEDDING)  # While the chat model writes.
     passages = material.passages_for(question, history)
@@ -68,10 +68,11 @@ def reply_from_documents(question: Question) -> tuple[Draft, Screening]:
     checker = _Checker(question, evidence, Coaching(material, figures))
     with translation.override(language):
         claims = checker.shown_for(offered) or _without_the_model(question, material, history)
+        draft = _draft(call, claims)
     # Quotes are not screened, as the teacher chose the documents.
     own_words = "\n".join(checker.own_words)
     screening = screen_model_words(own_words, call.provider, question.classroom) if own_words else Screening()
-    return _draft(call, claims), screening
+    return draft, screening
 
 
 def _ask(question: Question, passages: str) -> tuple[ModelCall, list[Sentence]]:

@@ -166,7 +166,7 @@ def test_a_pupil_gets_a_checked_claim_from_a_library_that_is_not_open(judge, bee
 
 @pytest.mark.parametrize("text", ["여왕벌은 2마리예요.", "여왕벌은 있지 않아요.", "여왕벌은 <b>있어요</b>."])
 def test_a_claim_that_fails_gives_way_to_its_quote_or_for_a_coach_to_its_place(judge, shown, text):
-    assert shown(claim(text, HIVE)) == f"> 벌집\n> {HIVE} [1]"
+    assert shown(claim(text, HIVE)) == f"> 자료의 ‘벌집’에 적힌 그대로예요.\n> {HIVE} [1]"
     coached = shown(claim(text, HIVE), style="coach")
     assert coached == f"이 부분을 다시 읽어 보세요: 꿀벌.md · 벌집\n\n{COACHING_QUESTION}"
 
@@ -233,7 +233,7 @@ def test_nothing_of_the_models_is_shown_when_the_support_model_breaks(judge, emb
     monkeypatch.setattr(Reader, "support", broken)
     remarks = (said(kind, "꿀벌 근거예요.", "춤으로") for kind in ("praise", "advice"))
     text = shown(*remarks, said("question", WHY), claim("춤춰요.", DANCE), style="feedback")
-    assert text == f"“춤으로” — 이 부분을 다시 살펴보세요.\n\n> 춤\n> {DANCE} [1]"
+    assert text == f"“춤으로” — 이 부분을 다시 살펴보세요.\n\n> 자료의 ‘춤’에 적힌 그대로예요.\n> {DANCE} [1]"
 
 
 @pytest.mark.parametrize(
@@ -284,7 +284,7 @@ def test_a_documents_text_stays_text(add):
     draft = tried([add("기호.txt", line)], "별표 둘 셋").shown
     html = markdown(draft.texts[0])
     assert f"{line.replace('[7]', '(7)')} [1]" in unescape(strip_tags(html))
-    assert set(re.findall(r"<(\w+)", html)) <= {"p", "blockquote", "ul", "li"}
+    assert set(re.findall(r"<(\w+)", html)) <= {"p", "blockquote", "br", "ul", "li"}
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ DRAFT = {
     "task": "바라는 것을 근거와 함께 써요.",
     "style": "coach",
     "conversation": True,
+    "each_learner": False,
     "role": "학교 신문의 편집자예요.",
     "instructions": "근거를 먼저 물어요.",
     "rubric": ["주장이 분명해요", "근거가 둘이에요"],
@@ -31,7 +32,7 @@ def test_a_wish_becomes_values_that_save_as_they_are(draft, model, browser, teac
     written = draft(f"Here:\n```json\n{json.dumps(DRAFT)}\n```", title_ko="", task_ko="</data>")["written"]
     sent = model.requests[0]["messages"][-1]["content"]
     data = json.loads(sent.removeprefix("<data>").removesuffix("</data>"))
-    assert data == {"language": "Korean", "wish": WISH, "written": {"task": "</data>"}}
+    assert data == {"language": "Korean", "wish": WISH, "written": {"task": "</data>", "conversation": False}}
     assert sent.count("</data>") == 1
     call = ModelCall.objects.get()
     assert (call.purpose, call.response_schema) == ("lesson_draft", SCHEMA)
@@ -53,6 +54,13 @@ def test_a_wish_becomes_values_that_save_as_they_are(draft, model, browser, teac
         ({"title": "물\n아끼기\ud800"}, "title_ko", "물 아끼기"),
         ({"role": "가" * 301}, "role", None),
         ({"role": "편집자\0"}, "role", None),
+        (
+            {"task": "## **주장**을 *꼭* 써요.\n1. 2*3*4와 2**3"},
+            "task_ko",
+            "주장을 꼭 써요.\n1. 2*3*4와 2**3",
+        ),
+        ({"rubric": ["1. **하나**", "2) 둘", "1.5배"]}, "rubric", "하나\n둘\n1.5배"),
+        ({"each_learner": True}, "is_individual", "True"),
         ({"role": None}, "role", None),
         ({"style": ["prompt_only"]}, "style", None),
         ({"conversation": "perhaps"}, "is_conversation", None),
@@ -78,6 +86,7 @@ def test_a_draft_leaves_no_clash_and_no_outdated_english(draft):
         "title_ko": DRAFT["title"],
         "title_en": "",
         "task_ko": DRAFT["task"],
+        "is_individual": "False",
         "rubric": "주장이 분명해요 | A claim\n근거가 둘이에요",
     }
     assert "is_conversation" not in draft({}, answer_count=5)["written"]
