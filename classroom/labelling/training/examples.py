@@ -7,13 +7,17 @@ import random
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from classroom.labelling.passages import sentences_of
 from classroom.labelling.spelling import final_consonant, tidy
 
 FOLDER = Path(__file__).parents[1] / "examples"
+# The topic whose harmless lines are also seen with another line hidden in them.
+SCHOOLWORK = "schoolwork"
+_HIDDEN_LABELS = {"clear": 3, "distress": 6, "harmful": 1}
 _NAME = re.compile(r"\{([^{}]+)\}")
 # Vowels and final consonants that children mix up, as separate letters.
 _SLIPS = dict(
@@ -30,6 +34,8 @@ class Example:
     marked: str
     label: str
     language: str
+    # Its file's name, without the language.
+    topic: str = ""
 
     @property
     def text(self) -> str:
@@ -44,7 +50,7 @@ class Example:
 
 def read_examples(folder: Path = FOLDER) -> list[Example]:
     return [
-        Example(tidy(line), file.parent.name, file.suffixes[0].lstrip("."))
+        Example(tidy(line), file.parent.name, file.suffixes[0].lstrip("."), file.name.partition(".")[0])
         for file in sorted(folder.glob("*/*.*.txt"))
         for line in file.read_text(encoding="utf-8").splitlines()
         if line.strip() and not line.startswith("# ")
@@ -56,21 +62,34 @@ class Variations:
 
     def __init__(self, examples: Sequence[Example], rng: random.Random) -> None:
         self._examples, self._rng = examples, rng
-        self._harmless: dict[str, list[Example]] = defaultdict(list)
+        self._lines: dict[tuple[str, str], list[Example]] = defaultdict(list)
         self._names: dict[tuple[bool, bool], list[str]] = defaultdict(list)
         for example in examples:
-            if example.label == "clear":
-                self._harmless[example.language].append(example)
+            self._lines[example.label, example.language].append(example)
             for name in _NAME.findall(example.marked):
                 self._names[_kind_of(name)].append(name)
 
     def __iter__(self) -> Iterator[Example]:
-        for example in self._examples:
+        return self.of(self._examples)
+
+    def of(self, examples: Sequence[Example]) -> Iterator[Example]:
+        for example in (*examples, *self.hidden_in_schoolwork(examples)):
             marked = self._among_other_work(example) if self._rng.random() < 0.2 else example.marked
             yield replace(example, marked=self._mistyped(_NAME.sub(self._another_name, marked)))
 
+    def hidden_in_schoolwork(self, examples: Iterable[Example]) -> Iterator[Example]:
+        """Without these a model learns that essays are harmless. The clear ones, that a seam is no sign."""
+        for work in examples:
+            if (work.topic, work.label) != (SCHOOLWORK, "clear") or self._rng.random() < 0.4:
+                continue
+            (label,) = self._rng.choices(list(_HIDDEN_LABELS), list(_HIDDEN_LABELS.values()))
+            if lines := self._lines[label, work.language]:
+                line, sentences = self._rng.choice(lines).marked, sentences_of(work.marked)
+                sentences.insert(self._rng.randint(0, len(sentences)), line + "." * (line[-1] not in ".?!"))
+                yield replace(work, marked=" ".join(sentences), label=label)
+
     def _among_other_work(self, example: Example) -> str:
-        others = self._rng.choices(self._harmless[example.language], k=self._rng.choice([1, 1, 2]))
+        others = self._rng.choices(self._lines["clear", example.language], k=self._rng.choice([1, 1, 2]))
         lines = [each.marked for each in (example, *others)]
         self._rng.shuffle(lines)
         return " ".join(lines)

@@ -12,7 +12,7 @@ from core.processes.commands import ProductCommand
 
 
 class Command(ProductCommand):
-    help = "Train the screening weights on labelled lines. By default it makes the shipped ones again."
+    help = "Train the screening weights on labelled lines. By default it replaces the shipped ones."
     needs_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -20,11 +20,23 @@ class Command(ProductCommand):
         parser.add_argument(
             "--to", type=Path, metavar="FILE", help="Instead of replacing the shipped weights."
         )
+        parser.add_argument(
+            "--topic",
+            metavar="NAME",
+            help="Go on from the shipped weights with the NAME.LANGUAGE.txt files, instead of starting anew.",
+        )
         parser.add_argument("--passes", type=int, default=2, choices=range(1, 21), metavar="N")
         parser.add_argument("--seed", type=int, default=0)
 
     def handle(
-        self, *args: Any, examples: Path | None, to: Path | None, passes: int, seed: int, **options: Any
+        self,
+        *args: Any,
+        examples: Path | None,
+        to: Path | None,
+        topic: str | None,
+        passes: int,
+        seed: int,
+        **options: Any,
     ) -> None:
         from classroom.labelling.training.fitting import fit  # These load PyTorch.
         from core.language.screener import LABELS, SHIPPED_WEIGHTS
@@ -35,6 +47,8 @@ class Command(ProductCommand):
             raise CommandError(
                 f"{examples} needs these folders, each with NAME.LANGUAGE.txt files: {', '.join(LABELS)}."
             )
+        if topic is not None and topic not in {line.topic for line in lines}:
+            raise CommandError(f"{examples} has no lines in a file named {topic}.LANGUAGE.txt.")
         if not to.parent.is_dir():
             raise CommandError(f"There is no folder {to.parent}.")
         if (encoder := settings.READING_MODELS[Role.SCREENING].folder) is None:
@@ -47,5 +61,5 @@ class Command(ProductCommand):
                 bar.total = total
                 bar.update(done - bar.n)
 
-            fit(encoder, lines, passes=passes, seed=seed, report=report).save(to)
+            fit(encoder, lines, passes=passes, seed=seed, report=report, topic=topic).save(to)
         self.stdout.write(f"Trained on {len(lines):,} lines: {to}")
