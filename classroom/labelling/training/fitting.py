@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from scipy.sparse import csr_array
 from tokenizers import Encoding, Tokenizer
@@ -87,8 +88,7 @@ def fit_spelling(spelling: Spelling, examples: Sequence[Example]) -> None:
         scores = torch.from_numpy(features @ spelling.weight.detach().numpy()).requires_grad_()
         total = cross_entropy(scores + spelling.bias, labels, reduction="sum") + penalty
         total.backward()
-        assert spelling.weight.grad is not None and scores.grad is not None
-        spelling.weight.grad += torch.from_numpy(features.T @ scores.grad.numpy())
+        spelling.weight.backward(torch.from_numpy(features.T @ np.asarray(scores.grad)))
         return total
 
     optimiser.step(loss)

@@ -1,7 +1,11 @@
+import json
 import random
 import subprocess
 import sys
 from collections import Counter
+
+import pytest
+from django.core.management import CommandError, call_command
 
 from classroom.labelling.training.examples import FOLDER, Example, Variations, read_examples
 from core.language import Role
@@ -28,6 +32,26 @@ def test_a_names_place_survives_every_variation():
     varied = [example for _pass in range(200) for example in variations]
     names = {each.text[start:end].replace(" ", "") for each in varied for start, end in each.name_spans}
     assert names == {"서연", "흐엉란", "민호"}
+
+
+def test_schoolwork_is_also_seen_with_a_line_hidden_in_it_and_takes_its_label():
+    essay = Example("비가 왔다. 책을 읽었다.", "clear", "ko", "schoolwork")
+    variations = Variations([essay, Example("집에서 맞아요", "distress", "ko", "home")], random.Random(0))
+    hidden = list(variations.hidden_in_schoolwork([essay] * 100))
+    assert all(("맞아요" in each.text) == (each.label == "distress") for each in hidden)
+    assert "비가 왔다. 집에서 맞아요. 책을 읽었다." in {each.text for each in hidden}
+
+
+def test_an_unknown_topic_is_refused():
+    with pytest.raises(CommandError, match="no lines in a file named poems"):
+        call_command("train_screening", topic="poems")
+
+
+def test_no_text_for_measuring_is_a_training_line():
+    files = (FOLDER.parents[2] / "benchmarks" / "texts").glob("*.jsonl")
+    texts = {json.loads(line)["text"] for file in files for line in file.read_text("utf-8").splitlines()}
+    assert texts
+    assert texts.isdisjoint(each.text for each in read_examples())
 
 
 def test_the_command_trains_weights_that_fit_only_their_own_encoder(reading_models, settings, tmp_path):
