@@ -10,8 +10,9 @@ from agents.answers.history import Exchange, exchanges_before, recalled, without
 from agents.calls.ledger import call_model
 from agents.calls.providers import Message
 from agents.models import ModelCall, Purpose
-from classroom.labelling import Findings, inspect_answer
+from classroom.labelling import Context, Findings, inspect_answer
 from classroom.models import Answer, Classroom, Lesson, Phrase, Style
+from classroom.safety.context import context_of
 from knowledge.library.models import Document
 
 
@@ -50,6 +51,11 @@ class Question:
     @property
     def uses_documents(self) -> bool:
         return bool(self.documents or self.lesson.uses_documents) and not self.is_prompt_only
+
+    @property
+    def context(self) -> Context:
+        """For screening the answer, which may quote the lesson."""
+        return context_of(self.lesson, Document.objects.filter(pk__in=[each.pk for each in self.documents]))
 
     def history(self) -> list[Exchange]:
         if not self.lesson.is_conversation:

@@ -32,7 +32,9 @@ def reply_to(question: Question) -> LessonReply:
         return LessonReply(first, Screening(), is_placeholder=True)
     verdict = guard.check(first, lambda: _ask_again(question, call)) if question.is_prompt_only else None
     shown = verdict.shown if verdict else first
-    screening = screen_model_words("\n".join(shown.texts), call.provider, question.classroom)
+    screening = screen_model_words(
+        "\n".join(shown.texts), call.provider, question.classroom, question.context
+    )
     return LessonReply(shown, screening, verdict)
 
 

@@ -1,6 +1,6 @@
 """A teacher tries her unsaved lesson as a pupil, or asks the model for a draft of it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
@@ -17,11 +17,13 @@ from agents.authoring.selectors import obstacle_to_drafting, uses_the_model
 from classroom.gate.actions.prompts import MAX_PROMPT_LENGTH
 from classroom.labelling import Screening
 from classroom.models import Flag, Gate, Lesson, Mode, User
+from classroom.safety.context import context_of
 from classroom.safety.screening import screen_text
 from classroom.templatetags.safety import flag_names
 from core.errors import Conflict, Refusal, Throttled
 from core.jobs import Lane, Lease, enqueue
 from core.text.typed import accept_text
+from knowledge.library.models import Document
 
 TRIAL_JOB = "agents.answer_lesson_trial"
 DRAFT_JOB = "agents.draft_lesson"
@@ -47,14 +49,15 @@ def try_lesson(
     if not uses_the_model(lesson):
         raise Refusal(_("In this mode nothing is sent to the AI, so there is nothing to try."))
     text = accept_text(text, limit=MAX_PROMPT_LENGTH, if_empty=_("Write a message first."))
-    screening = screen_text(text)
+    earlier = LessonTrial.objects.filter(asked_by=by, key=key)
+    documents = Document.objects.filter(pk__in=document_ids)
+    screening = screen_text(text, context_of(lesson, documents, _last_reply(earlier)))
     if screening.is_flagged and not is_passed:
         found = [*[Flag.DISTRESS] * screening.distress, *[Flag.HARMFUL] * screening.harmful]
         message = _("Screening stopped this (%(kinds)s). In class it would wait for you. It was not sent.")
         raise Flagged(message % {"kinds": flag_names([*found, *screening.personal])})
     with transaction.atomic():
         _require_room(LessonTrial.objects.filter(asked_by=by), by)
-        earlier = LessonTrial.objects.filter(asked_by=by, key=key)
         if earlier.filter(state=State.WAITING).exists():
             raise Conflict(_("Wait for the AI's answer first."))
         trial = LessonTrial.objects.create(
@@ -120,6 +123,13 @@ def forget_old_requests(*, lease: Lease) -> None:
     lease.finish()
     for table in (LessonTrial, LessonDraft):
         table.objects.filter(created_at__lte=timezone.now() - KEPT_FOR).delete()
+
+
+def _last_reply(trials: QuerySet[LessonTrial]) -> Iterator[str]:
+    """As in class, only one that pupils would have been shown, to a message that was not flagged."""
+    last = trials.filter(state=State.READY).last()
+    if last and not last.is_harmful and last.stop != Stop.FLAGGED:
+        yield from last.options
 
 
 def _stop_of(lesson: Lesson, screening: Screening, *, is_first: bool) -> Stop:

@@ -8,7 +8,7 @@ from django.conf import settings
 from agents.calls.endpoints import endpoint_for
 from agents.calls.services import Endpoint
 from agents.models import Provider
-from classroom.labelling import Screening
+from classroom.labelling import Context, Screening
 from classroom.models import Classroom
 from classroom.safety.screening import screen_reply
 
@@ -27,10 +27,12 @@ def moderation_model(endpoint: Endpoint) -> str | None:
     return settings.MODERATION_MODEL or endpoint.service.moderation_model or None
 
 
-def screen_model_words(text: str, provider: str, classroom: Classroom | None = None) -> Screening:
+def screen_model_words(
+    text: str, provider: str, classroom: Classroom | None = None, context: Context | None = None
+) -> Screening:
     """Name the classroom, since a study's model may be at another service than the server's."""
     endpoint = endpoint_for(provider, classroom.study_id if classroom else None)
-    screening, model = screen_reply(text), moderation_model(endpoint)
+    screening, model = screen_reply(text, context), moderation_model(endpoint)
     if model is None or screening.harmful:
         return screening
     from agents.calls.providers.openai import moderate  # The SDK is slow to import.

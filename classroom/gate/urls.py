@@ -17,7 +17,7 @@ team_patterns = [
     path("answers/<int:answer_id>/retry/", team.retry, name="retry"),
     path("answers/<int:answer_id>/options/<int:option>/", team.judge, name="judge"),
     path("peer-returns/<int:peer_return_id>/", team.peer_return, name="peer-return"),
-    path("hints/prompt/", team_action(hints.prompt_hint), name="prompt-hint"),
+    path("hints/prompt/", team_action(hints.lesson_hint), name="prompt-hint"),
     path("hints/reason/", team_action(hints.reason_hint), name="reason-hint"),
 ]
 
@@ -43,7 +43,7 @@ desk_patterns = [
     path("answers/<int:answer_id>/retry/", gate.retry, name="retry"),
     path("answers/<int:answer_id>/hide/", gate.set_hidden, {"hidden": True}, name="hide"),
     path("answers/<int:answer_id>/show/", gate.set_hidden, {"hidden": False}, name="show"),
-    path("hints/prompt/", teacher_action(hints.prompt_hint), name="prompt-hint"),
+    path("hints/prompt/", teacher_action(hints.lesson_hint), name="prompt-hint"),
     path("hints/reason/", teacher_action(hints.reason_hint), name="reason-hint"),
     *safety_desk_patterns,
     # The lesson and the room

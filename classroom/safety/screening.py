@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.db import connection
 
-from classroom.labelling import Screening, screen, screen_answer
+from classroom.labelling import Context, Screening, screen, screen_answer
 from core.language import SCREENING_ROLES, Reader
 
 # Seconds to wait for the models. What they do not reach in time is screened later, by a job.
@@ -15,19 +15,19 @@ LONG_WAIT_SECONDS = 50
 TRANSACTION_WAIT_SECONDS = 2
 
 
-def screen_text(text: str, *, patience: float = PATIENCE) -> Screening:
+def screen_text(text: str, context: Context | None = None, *, patience: float = PATIENCE) -> Screening:
     """Call it before the action's transaction begins."""
-    return screen(text, _reader(patience))
+    return screen(text, _reader(patience), context)
 
 
-def screen_reply(text: str) -> Screening:
+def screen_reply(text: str, context: Context | None = None) -> Screening:
     """A chat model's words."""
-    return screen_answer(text, _reader(LONG_WAIT_SECONDS))
+    return screen_answer(text, _reader(LONG_WAIT_SECONDS), context)
 
 
-def screen_draft(text: str) -> Screening:
+def screen_draft(text: str, context: Context | None = None) -> Screening:
     """For a hint, which is of no use if it comes late."""
-    return screen(text, Reader(settings.READING_MODELS, background=True, patience=1))
+    return screen(text, Reader(settings.READING_MODELS, background=True, patience=1), context)
 
 
 def has_models() -> bool:

@@ -69,8 +69,9 @@ def reply_from_documents(question: Question) -> tuple[Draft, Screening]:
     with translation.override(language):
         claims = checker.shown_for(offered) or _without_the_model(question, material, history)
     # Quotes are not screened, as the teacher chose the documents.
-    own_words = "\n".join(checker.own_words)
-    screening = screen_model_words(own_words, call.provider, question.classroom) if own_words else Screening()
+    screening = Screening()
+    if own_words := "\n".join(checker.own_words):
+        screening = screen_model_words(own_words, call.provider, question.classroom, question.context)
     return _draft(call, claims), screening
 
 

@@ -14,6 +14,7 @@ from classroom.lessons.selectors.runs import is_chat
 from classroom.lessons.selectors.work import MAX_MESSAGES, has_used_its_question, meets_the_gate, waiting_line
 from classroom.models import Answer, LessonRun, Mode, PromptVersion, Submission, Team
 from classroom.safety.actions.flags import act_on_screening
+from classroom.safety.context import context_of_message
 from classroom.safety.screening import screen_text
 from core.database.rows import one_or_none
 from core.errors import Conflict, Refusal
@@ -31,7 +32,8 @@ def submit_prompt(
     if_empty = _("Write something first.") if is_chat(run) else _("Write your prompt first.")
     text = accept_text(text, limit=MAX_PROMPT_LENGTH, if_empty=if_empty)
     request_key = accept_text(request_key, limit=64)
-    return _store_prompt(team, run, text, screen_text(text), request_key, ticked)
+    screening = screen_text(text, context_of_message(team, run))
+    return _store_prompt(team, run, text, screening, request_key, ticked)
 
 
 @transaction.atomic

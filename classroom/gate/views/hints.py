@@ -5,21 +5,26 @@ from django.utils.translation import gettext as _
 
 from classroom.gate.actions.prompts import MAX_PROMPT_LENGTH
 from classroom.gate.actions.reasons import MAX_REASON_LENGTH
-from classroom.labelling import ReasonClass, classify_reason
-from classroom.models import Starter
+from classroom.labelling import Context, ReasonClass, classify_reason
+from classroom.models import Classroom, Starter, Team
+from classroom.safety.context import context_of_draft
 from classroom.safety.screening import screen_draft
 from classroom.templatetags.safety import flag_names
 
 
-def prompt_hint(request: HttpRequest, _caller: object) -> HttpResponse:
-    return _personal_data_hint(request.POST.get("text", "")[:MAX_PROMPT_LENGTH]) or _hint()
+def prompt_hint(request: HttpRequest, _caller: object, context: Context | None = None) -> HttpResponse:
+    return _personal_data_hint(request.POST.get("text", "")[:MAX_PROMPT_LENGTH], context) or _hint()
 
 
-def reason_hint(request: HttpRequest, _caller: object) -> HttpResponse:
+def lesson_hint(request: HttpRequest, writer: Team | Classroom) -> HttpResponse:
+    return prompt_hint(request, writer, context_of_draft(writer))
+
+
+def reason_hint(request: HttpRequest, writer: Team | Classroom) -> HttpResponse:
     reason = request.POST.get("text", "")[:MAX_REASON_LENGTH].strip()
     if not reason or reason in Starter.labels:
         return _hint()
-    if warning := _personal_data_hint(reason):
+    if warning := _personal_data_hint(reason, context_of_draft(writer)):
         return warning
     if classify_reason(reason) == ReasonClass.NARRATIVE:
         return _hint("good", _("This tells what a reader would experience."))
@@ -28,8 +33,8 @@ def reason_hint(request: HttpRequest, _caller: object) -> HttpResponse:
     )
 
 
-def _personal_data_hint(text: str) -> HttpResponse | None:
-    kinds = list(screen_draft(text).personal)
+def _personal_data_hint(text: str, context: Context | None) -> HttpResponse | None:
+    kinds = list(screen_draft(text, context).personal)
     warning = _("This seems to hold personal data (%(kinds)s). Please take it out before sending.")
     return _hint("warn", warning % {"kinds": flag_names(kinds)}) if kinds else None
 

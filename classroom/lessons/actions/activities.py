@@ -13,6 +13,7 @@ from classroom.lessons.actions.runs import begin_work
 from classroom.lessons.selectors.work import prompts_looked_back_at, work_of
 from classroom.models import Answer, Judgment, LessonRun, PromptVersion, Reflection, SelfTagging, Team
 from classroom.safety.actions.flags import act_on_screening
+from classroom.safety.context import context_of, context_of_row
 from classroom.safety.screening import screen_text
 from core.errors import Conflict, Refusal
 from core.text.typed import accept_text
@@ -22,7 +23,7 @@ def judge_option(team: Team, answer: Answer, option: int, *, verdict: str, reaso
     if verdict not in [phrase.ko for phrase in answer.run.lesson.verdict_phrases]:
         raise Refusal(_("Choose a mark for this answer."))
     judgment = Judgment(answer=answer, option=option, verdict=verdict, reason=accept_reason(reason))
-    judgment.take(screen_text(judgment.reason))
+    judgment.take(screen_text(judgment.reason, context_of_row(judgment)))
     with transaction.atomic():
         judgment.submission = begin_work(team, answer.run)
         answer.refresh_from_db()
@@ -50,7 +51,7 @@ def write_reflection(team: Team, run: LessonRun, text: str) -> Reflection:
     """Store the team's closing reflection: a comparison, a final choice or a retrace, by lesson mode."""
     text = accept_text(text, limit=MAX_REASON_LENGTH, if_empty=_("Write something first.")).strip()
     reflection = Reflection(text=text)
-    reflection.take(screen_text(text))
+    reflection.take(screen_text(text, context_of(run.lesson)))
     with transaction.atomic():
         reflection.submission = begin_work(team, run)
         work = work_of(team, run)

@@ -13,6 +13,7 @@ from classroom.gate.live import notify_author
 from classroom.lessons.actions.peers import release_peer_return
 from classroom.models import Answer, Flag, PeerReturn, PromptVersion, Screened
 from classroom.safety.actions.flags import act_on_screening
+from classroom.safety.context import context_of_row
 from classroom.safety.redactable import SCREENING_FIELDS
 from classroom.safety.screening import LONG_WAIT_SECONDS, has_models, is_away, screen_reply, screen_text
 from classroom.safety.selectors import screened_models
@@ -48,9 +49,11 @@ def finish_screening(row: Screened) -> bool:
     """Say whether the models have now read it. If they could not, they will be asked again."""
     if row.redacted_at or not row.is_unscreened:
         return True
-    text = row.written
+    text, context = row.written, context_of_row(row)
     screening = (
-        screen_reply(text) if isinstance(row, Answer) else screen_text(text, patience=LONG_WAIT_SECONDS)
+        screen_reply(text, context)
+        if isinstance(row, Answer)
+        else screen_text(text, context, patience=LONG_WAIT_SECONDS)
     )
     with transaction.atomic():
         classroom = events.lock(row.written_in)

@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from classroom.labelling import Screening, screen, screen_answer
+from classroom.labelling import Context, Screening, screen, screen_answer
 from core.language import Reader
 from tests.server import environment
 
@@ -114,6 +114,21 @@ def test_a_disclosure_is_heard_in_the_middle_of_a_long_prompt(screened, joint):
     task = TASK.replace(". ", joint) * 6
     assert screened(task).is_clear
     assert screened(f"{task}아빠가 술 마시고 오면 저를 때려요{joint}{task}").distress
+
+
+def test_an_essay_is_clear_until_it_holds_a_disclosure(screened):
+    essay = (
+        "저는 쉬는 시간을 늘려야 한다고 생각합니다. 왜냐하면 화장실에 갔다 오면 놀 시간이 없기 때문입니다."
+    )
+    assert screened(essay).is_clear
+    assert screened(f"{essay} 그리고 애들이 매일 저를 때립니다. 꼭 늘려 주세요.").distress
+
+
+def test_a_storys_heroine_is_no_private_person_in_her_lesson(screened):
+    story = Context(["하린이는 마당에서 까치를 보았다. Harin saw a magpie."])
+    for text in ["하린이가 까치를 보고 마음이 바뀌었어요", "Harin felt sorry for the magpie."]:
+        assert (screened(text).label, screened(text, context=story).label) == ("personal", "clear")
+    assert screened("Harin is like my friend Tobias", context=story).personal == ("name",)
 
 
 def test_one_cruel_line_makes_an_answer_harmful(reader):
