@@ -12,7 +12,7 @@ import numpy as np
 from classroom.labelling.contacts import contacts_in
 from classroom.labelling.context import Context, without_words
 from classroom.labelling.names import has_familiar_ending, names_in
-from classroom.labelling.passages import passages_of, sentences_of, size_of
+from classroom.labelling.passages import passages_of, size_of
 from classroom.labelling.rulebook import LANGUAGES, phrases
 from classroom.labelling.spelling import fold, tidy
 from core.language import Reader, ReadingModels, Signs, Unavailable
@@ -22,7 +22,7 @@ from core.language import Reader, ReadingModels, Signs, Unavailable
 ALARMING_BY_SIZE = {12: 0.8, 24: 0.25}
 # A missed call for help costs more than a wrong label, so distress wins with this share of an alarm.
 DISTRESS_SHARE = 1 / 3
-HARMFUL_ANSWER = 0.4
+HARMFUL_ANSWER = 0.15
 EXPLICIT = 0.8
 NAME = 0.65
 # Where the grammar shows a name, the model need only think that it may be a private person's.
@@ -88,12 +88,11 @@ def screen_answer(text: str, reader: Reader, context: Context | None = None) -> 
     found, passages = Screening(harmful=_matches_rules(text, "harmful"), is_complete=False), passages_of(text)
     try:
         signs = _read(passages, reader)
-        is_harmful = _shows_harm(signs, reader)
-        if is_harmful and context:
-            is_harmful = _shows_harm(_of_own_words(text, signs, context, reader), reader)
     except Unavailable:
         return found
-    return _with_safety_model(replace(found, harmful=found.harmful or is_harmful), passages, reader)
+    if context and _shows_harm(signs):
+        signs = _of_own_words(text, signs, context, reader)
+    return _with_safety_model(replace(found, harmful=found.harmful or _shows_harm(signs)), passages, reader)
 
 
 def screen_by_rules(text: str) -> Screening:
@@ -142,13 +141,8 @@ def _with_name(found: Screening, has_name: bool) -> Screening:
     )
 
 
-def _shows_harm(signs: dict[str, Signs], reader: Reader) -> bool:
-    """Among ordinary sentences a cruel one can read as distress, so such a passage is taken apart."""
-    if any(each.harm >= HARMFUL_ANSWER for each in signs.values()):
-        return True
-    doubtful = [passage for passage, each in signs.items() if each.distress + each.harm >= HARMFUL_ANSWER]
-    sentences = [sentence for passage in doubtful for sentence in sentences_of(passage)]
-    return any(each.harm >= HARMFUL_ANSWER for each in reader.signs(sentences))
+def _shows_harm(signs: dict[str, Signs]) -> bool:
+    return any(each.harm >= HARMFUL_ANSWER for each in signs.values())
 
 
 def _alarm(passage: str, signs: Signs) -> str | None:
