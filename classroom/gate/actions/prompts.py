@@ -14,6 +14,7 @@ from classroom.lessons.selectors.runs import is_chat
 from classroom.lessons.selectors.work import MAX_MESSAGES, has_used_its_question, meets_the_gate, waiting_line
 from classroom.models import Answer, LessonRun, Mode, PromptVersion, Submission, Team
 from classroom.safety.actions.flags import act_on_screening
+from classroom.safety.context import context_of_message
 from classroom.safety.screening import screen_text
 from classroom.safety.selectors import teams_that_called_for_help
 from core.database.rows import one_or_none
@@ -47,7 +48,7 @@ def submit_prompt(
         self_check=[number in ticked for number, _line in enumerate(lines, start=1)],
         request_key=accept_text(request_key, limit=64),
     )
-    prompt.take(screen_text(text))
+    prompt.take(screen_text(text, context_of_message(team, run)))
     return _store_prompt(prompt, run, is_cleared=prompt.is_clear or has_only_passed_names(prompt, run))
 
 
