@@ -19,7 +19,9 @@ from agents.courses.actions import supply_documents
 from classroom.gate.views.hints import prompt_hint
 from classroom.models import Lesson, Phrase
 from classroom.people.access import user_of
+from classroom.safety.context import context_of
 from core.errors import Refusal
+from knowledge.library.models import Document
 
 # These say where the lesson is kept, and not what it is.
 _PLACE = {"course", "number"}
@@ -45,7 +47,12 @@ def preview(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def hint(request: HttpRequest) -> HttpResponse:
-    return prompt_hint(request, request.user)
+    """A try's message comes with the lesson. The lesson's own fields come alone, so any name counts."""
+    if "task_ko" not in request.POST:
+        return prompt_hint(request, request.user)
+    form = _posted_form(request)
+    documents = Document.objects.filter(pk__in=[each.pk for each in form.chosen_documents or []])
+    return prompt_hint(request, request.user, context_of(form.instance, documents))
 
 
 @require_http_methods(["GET", "POST"])

@@ -11,6 +11,7 @@ from classroom.gate.actions.prompts import MAX_PROMPT_LENGTH
 from classroom.gate.live import notify_everyone
 from classroom.models import Answer, Demonstration, LessonRun, Mode, User
 from classroom.safety.actions.flags import act_on_screening
+from classroom.safety.context import context_of
 from classroom.safety.screening import screen_text
 from core.errors import Conflict
 from core.live import notify
@@ -21,7 +22,7 @@ def ask_demonstration(run: LessonRun, text: str, *, by: User) -> Demonstration:
     """Flagged text is held, like a team's, until the teacher releases or rewrites it."""
     text = accept_text(text, limit=MAX_PROMPT_LENGTH, if_empty=_("Write your prompt first."))
     demonstration = Demonstration(run=run, teacher=by, text=text)
-    demonstration.take(screen_text(text))
+    demonstration.take(screen_text(text, context_of(run.lesson)))
     with transaction.atomic():
         classroom = events.lock(run.classroom)
         if not classroom.runs.filter(pk=run.pk, mode=Mode.JUDGE, closed_at=None).exists():

@@ -17,6 +17,7 @@ from classroom.lessons.dealing import deal
 from classroom.lessons.selectors.runs import current_run
 from classroom.models import LessonRun, Mode, PeerReturn, PromptVersion, Team
 from classroom.safety.actions.flags import act_on_screening
+from classroom.safety.context import context_of
 from classroom.safety.screening import screen_text
 from core.errors import Conflict, Refusal
 
@@ -66,8 +67,9 @@ def deal_prompts(run: LessonRun, *, by: Actor, absent: Collection[int] = ()) -> 
 def return_to_peer(
     team: Team, dealt: PeerReturn, *, tags: Iterable[str], reason: str, starter: str = ""
 ) -> None:
-    grounds = accept_return(dealt.submission.run.lesson, tags, reason, starter)
-    _store_return(team, dealt, grounds, screen_text(grounds["reason"]))
+    lesson = dealt.submission.run.lesson
+    grounds = accept_return(lesson, tags, reason, starter)
+    _store_return(team, dealt, grounds, screen_text(grounds["reason"], context_of(lesson)))
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 // Warns of names and phone numbers in whatever would go to the provider.
 
-import { afterPause, byId } from "./form.js";
+import { afterPause, byId, values } from "./form.js";
 import { request } from "./server.js";
 
 const LESSON = ["title_ko", "title_en", "task_ko", "task_en", "role", "instructions", "rubric"];
@@ -10,7 +10,8 @@ for (const box of [...LESSON.map((name) => `id_${name}`), "wish", "trial-message
   const checkSoon = afterPause(600, async () => {
     const text = box.value;
     if (text === checked) return;
-    const { tone, message } = text ? await request("hint/", new URLSearchParams({ text })) : {};
+    const body = new URLSearchParams([...(box.id === "trial-message" ? values() : []), ["text", text]]);
+    const { tone, message } = text ? await request("hint/", body) : {};
     if (box.value !== text) return;
     checked = text;
     byId(`${box.id}_hint`).textContent = tone ? message : "";

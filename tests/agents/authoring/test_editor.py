@@ -148,6 +148,12 @@ def test_the_hint_names_personal_data(browser):
     assert "a name, a phone number" in hint["message"]
 
 
+@pytest.mark.parametrize(("task", "warns"), [("민준이의 마음을 알아봐요.", False), ("글을 읽어요.", True)])
+def test_the_hint_on_a_try_knows_the_lessons_own_names(browser, task, warns):
+    typed = {"title_ko": "이야기", "task_ko": task, "text": "민준이에게 편지를 써요"}
+    assert bool(browser.post(f"{LESSONS}hint/", typed).json()["message"]) == warns
+
+
 class TestDeleting:
     def test_only_an_unused_version_of_her_own_goes(self, browser, own_run, teacher, outsider, lesson):
         taught = own_run().lesson
