@@ -1,6 +1,9 @@
-import copy
 import io
+import json
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,7 +12,9 @@ import torch
 from tracing.bkt import DEFAULT_PARAMETERS, Answers, ClassicBKT, Parameters, model_class
 from tracing.bkt.scores import auc
 from tracing.bkt.transformer import PRESETS, BKTransformer
+from tracing.bkt.transformer.network import Network
 
+SAVED = Path(__file__).with_name("saved")
 QUICK = replace(PRESETS["small"], width=32, hidden=32, window=8, batch_size=512, max_epochs=4)
 TRUTH = {
     "add": Parameters(prior=0.3, learn=0.2, forget=0.02, guess=0.15, slip=0.1),
@@ -71,11 +76,9 @@ def model(training):
 @pytest.fixture(scope="module")
 def restless(model):
     """The model with large random weights, so that anything which can reach a prediction moves it."""
-    network = copy.deepcopy(model.network)
-    torch.manual_seed(0)
-    for weight in network.parameters():
-        torch.nn.init.normal_(weight, std=0.4)
-    return replace(model, network=network)
+    random = np.random.default_rng(0)
+    weights = {name: np.float32(random.normal(0, 0.4, old.shape)) for name, old in model.weights.items()}
+    return replace(model, weights=weights)
 
 
 @pytest.fixture(scope="module")
@@ -94,14 +97,14 @@ def test_later_questions_leave_a_prediction_unchanged(restless, answers):
     before = table(restless, answers)
     for end in (1, 9, 50):
         opening = answers.select(np.arange(len(answers)) < end)
-        np.testing.assert_allclose(table(restless, opening), before[:end], atol=1e-5)
+        np.testing.assert_allclose(table(restless, opening), before[:end], atol=1e-9)
 
 
 def test_padding_and_other_learners_change_nothing(restless, answers):
     together = table(restless, answers)
     for learner in range(4):
         theirs = answers.learner == learner
-        np.testing.assert_allclose(table(restless, answers.select(theirs)), together[theirs], atol=1e-5)
+        np.testing.assert_allclose(table(restless, answers.select(theirs)), together[theirs], atol=1e-9)
 
 
 def test_the_first_answer_is_used(model):
@@ -116,11 +119,7 @@ def test_the_first_answer_reaches_other_skills(restless):
 
 
 def test_removing_rope_changes_the_outputs(restless, answers):
-    network = type(restless.network)(
-        replace(QUICK, rope=False), list(TRUTH.values()), restless.catalogue.common_items
-    )
-    network.load_state_dict(restless.network.state_dict())
-    without = replace(restless, network=network.to(restless.network.device).eval())
+    without = replace(restless, config=replace(restless.config, rope=False))
     assert np.abs(table(without, answers) - table(restless, answers)).max() > 1e-3
 
 
@@ -139,8 +138,7 @@ def test_predictions_and_beliefs_come_only_through_bkt(restless, answers):
 
 @pytest.mark.parametrize("offset", [-1e6, 1e6])
 def test_guess_and_slip_stay_below_a_half_whatever_the_network_says(model, answers, offset):
-    extreme = replace(model, network=copy.deepcopy(model.network))
-    torch.nn.init.constant_(extreme.network.head.bias, offset)
+    extreme = replace(model, weights={**model.weights, "head.bias": np.full(5, offset, np.float32)})
     trace = extreme.trace(answers)
     assert np.float32([trace.p_guess, trace.p_slip]).round(3).max() < 0.5
     assert_probabilities(extreme, answers)
@@ -248,10 +246,77 @@ def test_a_model_is_saved_and_loaded_without_pickle(model, answers):
 
 def test_the_large_preset_trains():
     model = fit(history([True, False, True]), replace(PRESETS["large"], max_epochs=1))
-    assert (len(model.network.blocks), model.network.head.in_features) == (3, 256)
+    assert model.weights["blocks.2.attention.output.weight"].shape == (256, 256)
     assert_probabilities(model, history([True, False]))
 
 
 def test_an_unknown_preset_is_refused_by_name(answers):
     with pytest.raises(ValueError, match="small, large, not 'huge'"):
         fit(answers, "huge")
+
+
+@pytest.mark.parametrize("rope", [True, False])
+def test_numpy_and_pytorch_give_the_same_predictions(restless, rope):
+    model, answers = replace(restless, config=replace(restless.config, rope=rope)), simulate(3, 150, seed=5)
+    answers = replace(answers, skills=("add", "never seen"))
+    network = Network(model.config, list(TRUTH.values()), model.catalogue.common_items).eval()
+    network.load_state_dict({name: torch.tensor(weight) for name, weight in model.weights.items()})
+    log = model.catalogue.read(answers)
+    batch = log.batch(log.histories())
+    output = network(network.tensors(batch))
+
+    expected = torch.column_stack([output.p_correct, output.p_know, output.parameters[:, 1:]]).detach()
+    rows = np.concatenate(log.histories())[batch.by_skill]
+    np.testing.assert_allclose(table(model, answers)[rows], expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("end", [1, 2, 40, 301, 600])
+def test_the_newest_parameters_are_those_of_the_traces_last_row(restless, end):
+    answers = simulate(2, 300, seed=6).select(np.arange(600) < end)
+    newest = restless.newest_parameters(answers)
+    assert newest[1:] == pytest.approx(table(restless, answers)[-1, 2:], abs=1e-9)
+
+    opening = replace(answers, skill=np.append(answers.skill[:-1], 2), skills=(*answers.skills, "new"))
+    assert restless.newest_parameters(opening) == pytest.approx(table(restless, opening)[-1, 1:], abs=1e-9)
+
+
+def test_the_pretrained_model_knows_no_names_and_misses_none(answers):
+    model = BKTransformer.pretrained()
+    renamed = replace(answers, skill=2 - answers.skill, skills=("x", "y", "z"), items=tuple(range(12)))
+    assert np.array_equal(table(model, renamed), table(model, answers))
+    assert (model.parameters, model.catalogue.items, model.unseen_skills(answers)) == ({}, {}, [])
+
+
+def test_running_a_model_loads_neither_pytorch_nor_the_compiler():
+    program = """
+import sys
+from tracing.bkt import Answers
+from tracing.bkt.transformer import BKTransformer
+model = BKTransformer.from_bytes(BKTransformer.pretrained().to_bytes())
+answers = Answers.from_columns([0, 0], ["add", "add"], [True, False])
+model.trace(answers), model.beliefs(answers), model.newest_parameters(answers), model.parameters
+print({"torch", "numba"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+def test_a_model_saved_in_format_1_gives_the_numbers_that_it_gave_then():
+    model = BKTransformer.from_bytes((SAVED / "format-1.npz").read_bytes())
+    then = json.loads((SAVED / "format-1.json").read_text())
+    rows, trace = zip(*then["trace"], strict=True)
+    for loaded in model, BKTransformer.from_bytes(model.to_bytes()):
+        np.testing.assert_allclose(
+            table(loaded, Answers.from_columns(*zip(*rows, strict=True))), trace, atol=1e-5
+        )
+        assert loaded.parameters == {
+            skill: pytest.approx(values, abs=1e-6) for skill, values in then["parameters"].items()
+        }
+
+
+@pytest.mark.parametrize("integer", [int, np.int64])
+def test_integer_ids_survive_saving(answers, integer):
+    answers = replace(answers, skills=(integer(0), integer(7)), items=tuple(map(integer, range(12))))
+    model = fit(answers)
+    loaded = BKTransformer.from_bytes(model.to_bytes())
+    assert (list(loaded.parameters), loaded.unseen_skills(answers)) == ([0, 7], [])
+    assert np.array_equal(table(loaded, answers), table(model, answers))

@@ -48,7 +48,7 @@ def simulate(answers: Answers, item_rows: Floats, random: np.random.Generator) -
     return log, item_rows[rows] * named[:, None]
 
 
-def shortfall(p_know: Tensor, batch: Batch) -> Tensor:
+def shortfall(p_know: Tensor, batch: Batch[Tensor]) -> Tensor:
     """How far, in log odds, mastery is from its mark at the end of each drill."""
     last = (batch.step.roll(-1) == 0)[batch.by_skill]
     right, odds = batch.correct[batch.by_skill][last], p_know[last].logit()

@@ -6,12 +6,10 @@ A `Batch` packs some of the log's histories end to end, so that it needs no padd
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
 from tracing.bkt.interface import NO_ITEM, Answers, Floats, Integers
 from tracing.bkt.transformer import difficulty
@@ -26,6 +24,8 @@ ITEM_EASE = 0  # The first column of both the features and the item table.
 FEATURES = ITEM_COLUMNS + 1 + 2 * len(LEARNER_SPANS + SKILL_SPANS + ITEM_SPANS) + 3 + 4
 # With fewer answers than this, an item's own embedding would only memorise them.
 COMMON = 30
+
+Array = TypeVar("Array")  # NumPy's, or in training PyTorch's.
 
 
 class Runs:
@@ -91,17 +91,17 @@ def features(answers: Answers, skill_ease: Floats, item_rows: Floats) -> NDArray
     return np.stack(columns, axis=1, dtype=np.float32)
 
 
-class Batch(NamedTuple):
+class Batch(NamedTuple, Generic[Array]):
     """One entry per answer: learner after learner, each oldest first."""
 
-    features: Tensor
-    skill: Tensor
-    previous_skill: Tensor
-    item: Tensor
-    correct: Tensor
-    step: Tensor  # How many of the learner's answers came before.
-    by_skill: Tensor  # The order that brings each learner's answers on each skill together.
-    opportunity: Tensor  # In that order, how many answers on the skill came before.
+    features: Array
+    skill: Array
+    previous_skill: Array
+    item: Array
+    correct: Array
+    step: Array  # How many of the learner's answers came before.
+    by_skill: Array  # The order that brings each learner's answers on each skill together.
+    opportunity: Array  # In that order, how many answers on the skill came before.
 
 
 @dataclass(frozen=True)
@@ -119,12 +119,12 @@ class Log:
         runs = Runs(self.learner)
         return np.split(runs.order, np.flatnonzero(runs.place == 0))[1:]
 
-    def batch(self, histories: list[Integers], device: torch.device) -> Batch:
+    def batch(self, histories: list[Integers]) -> Batch[NDArray]:
         rows = np.concatenate(histories)
         history = np.repeat(np.arange(len(histories)), [len(rows) for rows in histories])
         skill = self.skill[rows]
         by_history, by_skill = Runs(history), Runs(history, skill)
-        columns = (
+        return Batch(
             self.features[rows],
             skill,
             by_history.previous(skill, first=skill),
@@ -134,7 +134,6 @@ class Log:
             by_skill.order,
             by_skill.place,
         )
-        return Batch(*(torch.as_tensor(column, device=device) for column in columns))
 
 
 def packed(histories: list[Integers], size: int) -> Iterator[list[Integers]]:

@@ -2,33 +2,41 @@
 
 import io
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 from typing import Self
 
 import numpy as np
-import torch
 
-from tracing.bkt.classic import ClassicBKT
 from tracing.bkt.interface import NO_ITEM, Answers, Belief, Epoch, Progress, Trace
-from tracing.bkt.parameters import DEFAULT_PARAMETERS, Parameters
-from tracing.bkt.transformer import difficulty, drills
-from tracing.bkt.transformer.inputs import Catalogue, Runs, numbered, packed
-from tracing.bkt.transformer.network import PRESETS, Config, Network, bounded
-from tracing.bkt.transformer.training import train
+from tracing.bkt.parameters import Parameters
+from tracing.bkt.transformer import inference
+from tracing.bkt.transformer.config import PRESETS, Config
+from tracing.bkt.transformer.inference import Weights
+from tracing.bkt.transformer.inputs import Catalogue, Log, Runs, numbered, packed
 
 FORMAT = 1
+SHIPPED_WEIGHTS = Path(__file__).with_name("pretrained.npz")
 TABLES = ("skill_ease", "item_table", "item_embedding")
-TRACING_BATCH = 4096
+TRACING_BATCH = 1024
 
 
 @dataclass(frozen=True, eq=False)
 class BKTransformer:
-    network: Network
+    """Only fitting loads PyTorch. Everything else runs in NumPy."""
+
+    config: Config
+    weights: Weights
     catalogue: Catalogue
     epochs: Sequence[Epoch]
+
+    @classmethod
+    @cache
+    def pretrained(cls) -> Self:
+        """The shipped model. It was trained on simulated learners alone, and knows no skill or item."""
+        return cls.from_bytes(SHIPPED_WEIGHTS.read_bytes())
 
     @classmethod
     def fit(
@@ -47,39 +55,41 @@ class BKTransformer:
             raise ValueError("There are no answers to train on.")
         config = PRESETS[preset] if isinstance(preset, str) else preset
         answers = _as_seen(_without_unanswered(answers), config)
-        random = np.random.default_rng(seed)
-        classic = ClassicBKT.fit(answers, seed=seed, threads=threads)
-        catalogue = Catalogue.of(answers)
-        item_rows = difficulty.out_of_fold(answers, random)
-        log = catalogue.read(answers, item_rows)
-        runs = catalogue.read(*drills.simulate(answers, item_rows, random))
-        with _seeded(seed), _threads(config, threads):
-            start = [classic.parameters[skill] for skill in answers.skills]
-            network = Network(config, start, catalogue.common_items).to(_device())
-            epochs = train(network, log, runs, random, progress or (lambda share: None))
-        return cls(network.eval(), catalogue, epochs)
+        from tracing.bkt.transformer import training
+
+        return cls(config, *training.fit(answers, config, seed, threads, progress or (lambda share: None)))
 
     @cached_property
     def parameters(self) -> Mapping[str, Parameters]:
-        static = bounded(self.network.static.weight).tolist()
+        static = inference.bounded(self.weights["static.weight"]).tolist()
         return {skill: Parameters(*static[number]) for skill, number in self.catalogue.skills.items()}
 
     @property
     def parameter_count(self) -> int:
-        return sum(weight.numel() for weight in self.network.parameters())
+        return sum(weight.size for weight in self.weights.values())
 
-    @torch.inference_mode()
     def trace(self, answers: Answers) -> Trace:
-        log = self.catalogue.read(_as_seen(answers, self.network.config))
+        log = self._read(answers)
         columns = np.empty((len(answers), len(Trace._fields)))
         for group in packed(log.histories(), TRACING_BATCH):
-            batch = log.batch(group, self.network.device)
-            with _threads(self.network.config):
-                output = self.network(batch)
-            rows = np.concatenate(group)[batch.by_skill.cpu().numpy()]
-            values = torch.column_stack([output.p_correct, output.p_know, output.parameters[:, 1:]])
-            columns[rows] = values.cpu().numpy()
+            batch = log.batch(group)
+            rows = np.concatenate(group)[batch.by_skill]
+            steps = inference.parameters(self.config, self.weights, batch)[batch.by_skill]
+            columns[rows, :2] = inference.predictions(steps, log.correct[rows], batch.opportunity)
+            columns[rows, 2:] = steps[:, 1:]
         return Trace(*columns.T)
+
+    def newest_parameters(self, answers: Answers) -> Parameters:
+        """What `trace` uses at the last row, whose own result plays no part.
+
+        `prior` is the learner's mastery only if that row is her first on its skill.
+        """
+        if not len(answers):
+            raise ValueError("There are no answers to find parameters for.")
+        log = self._read(answers.select(answers.learner == answers.learner[-1]))
+        # Each layer looks one window further back, and the oldest row in reach reads the skill before it.
+        rows = np.arange(len(log.learner))[-(self.config.layers * (self.config.window - 1) + 2) :]
+        return Parameters(*inference.parameters(self.config, self.weights, log.batch([rows]))[-1].tolist())
 
     def beliefs(self, answers: Answers) -> dict[tuple[int, str], Belief]:
         """The parameters are those of the newest answer, and mastery is where the next will start."""
@@ -95,25 +105,26 @@ class BKTransformer:
         return beliefs
 
     def unseen_skills(self, answers: Answers) -> list[str]:
-        return [skill for skill in answers.skills if skill not in self.catalogue.skills]
+        """None for the pretrained model, which is made for skills that it has not seen."""
+        known = self.catalogue.skills
+        return [skill for skill in answers.skills if skill not in known] if known else []
 
     def to_bytes(self) -> bytes:
         """A NumPy archive of plain arrays, one of which is JSON."""
         header = {
             "format": FORMAT,
-            "config": asdict(self.network.config),
+            "config": asdict(self.config),
             "skills": list(self.catalogue.skills),
             "items": list(self.catalogue.items),
             "epochs": self.epochs,
         }
-        weights = {name: weight.cpu().numpy() for name, weight in self.network.state_dict().items()}
         file = io.BytesIO()
         np.savez_compressed(
             file,
             allow_pickle=False,
-            header=np.frombuffer(json.dumps(header).encode(), np.uint8),
+            header=np.frombuffer(json.dumps(header, default=np.generic.item).encode(), np.uint8),
             **{name: getattr(self.catalogue, name) for name in TABLES},
-            **weights,
+            **self.weights,
         )
         return file.getvalue()
 
@@ -127,10 +138,12 @@ class BKTransformer:
                 )
             tables = (arrays[name] for name in TABLES)
             catalogue = Catalogue(numbered(header["skills"]), numbered(header["items"]), *tables)
-            start = [DEFAULT_PARAMETERS] * len(catalogue.skills)
-            network = Network(Config(**header["config"]), start, catalogue.common_items)
-            network.load_state_dict({name: torch.tensor(arrays[name]) for name in network.state_dict()})
-        return cls(network.to(_device()).eval(), catalogue, [Epoch(*epoch) for epoch in header["epochs"]])
+            weights = {name: arrays[name] for name in arrays if name not in ("header", *TABLES)}
+        epochs = [Epoch(*epoch) for epoch in header["epochs"]]
+        return cls(Config(**header["config"]), weights, catalogue, epochs)
+
+    def _read(self, answers: Answers) -> Log:
+        return self.catalogue.read(_as_seen(answers, self.config))
 
 
 def _as_seen(answers: Answers, config: Config) -> Answers:
@@ -143,25 +156,3 @@ def _without_unanswered(answers: Answers) -> Answers:
     """A selection of rows can name skills that it has no answers for. They count as unseen."""
     answered, skill = np.unique(answers.skill, return_inverse=True)
     return replace(answers, skill=skill, skills=tuple(answers.skills[number] for number in answered))
-
-
-def _device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
-# PyTorch's seed and thread count belong to the whole process, so both are put back.
-@contextmanager
-def _seeded(seed: int) -> Iterator[None]:
-    with torch.random.fork_rng(range(torch.cuda.device_count())):
-        torch.manual_seed(seed)
-        yield
-
-
-@contextmanager
-def _threads(config: Config, threads: int | None = None) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(1 if config.single_threaded else threads or before)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)

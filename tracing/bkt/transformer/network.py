@@ -1,72 +1,20 @@
-"""The whole network: a transformer sets the five BKT parameters at each step, and BKT predicts from them.
+"""The network in PyTorch, for training: a transformer sets BKT's five parameters, and BKT predicts from them.
 
-It reads from the outside in: the configuration, the network, its layers, the positions and the window that
-attention uses, and last the BKT recursion.
+It reads from the outside in: the network, its layers, the positions and the window that attention uses, and
+last the BKT recursion. `inference` is the same network in NumPy, and must change with it.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from tracing.bkt.parameters import DEFAULT_PARAMETERS, Parameters
+from tracing.bkt.transformer.config import HIGHEST, LOWEST, ROPE_BASE, Config
 from tracing.bkt.transformer.inputs import FEATURES, ITEM_EASE, Batch
-
-ROPE_BASE = 1000.0
-LOWEST = 1e-4
-# Just under 0.5, to survive rounding. With learn and forget capped too, evidence never acts in reverse.
-HIGHEST = Parameters(prior=0.999, learn=0.499, forget=0.499, guess=0.499, slip=0.499)
-
-
-@dataclass(frozen=True)
-class Config:
-    """The network's shape and its training recipe. A saved model keeps its own copy."""
-
-    layers: int = 2
-    width: int = 64
-    heads: int = 2
-    hidden: int = 128
-    window: int = 32  # How many steps a layer attends to, the current one included.
-    rope: bool = True
-    item_difficulty: bool = True  # Without it, the model is not told which question was asked.
-    # At this size a second thread gains little, and on a busy machine the two spend their time waiting.
-    single_threaded: bool = True
-
-    # Training stops at whichever comes first. None of them reads the clock, so a seed gives one model.
-    budget: int = 2_000_000  # Answers trained on, over all epochs.
-    max_epochs: int = 6
-    patience: int = 3
-
-    batch_size: int = 2048  # Answers.
-    adam_rate: float = 1e-2
-    muon_rate: float = 1e-2
-    weight_decay: float = 0.6
-    averaging: float = 0.3  # Roughly the share of the steps so far that the averaged weights span.
-    skill_dropout: float = 0.05
-    item_dropout: float = 0.3
-
-    size_penalty: float = 1e-3
-    jump_penalty: float = 1e-3
-    mastery_weight: float = 0.15
-    drill_weight: float = 0.08
-
-
-PRESETS = {
-    "small": Config(),
-    "large": Config(
-        layers=3,
-        width=256,
-        heads=8,
-        hidden=704,
-        window=128,
-        adam_rate=2e-3,
-        muon_rate=5e-3,
-        single_threaded=False,
-    ),
-}
 
 
 class Output(NamedTuple):
@@ -102,7 +50,10 @@ class Network(nn.Module):
     def device(self) -> torch.device:
         return self.head.weight.device
 
-    def forward(self, batch: Batch) -> Output:
+    def tensors(self, batch: Batch[NDArray]) -> Batch[Tensor]:
+        return Batch(*(torch.as_tensor(column, device=self.device) for column in batch))
+
+    def forward(self, batch: Batch[Tensor]) -> Output:
         static = self.static(batch.skill.clamp(max=self.skill.unknown))
         guess_and_slip = batch.features[:, ITEM_EASE, None] * self.ease_shift
         offsets = self.offsets(batch)
@@ -110,7 +61,7 @@ class Network(nn.Module):
         p_know = p_know_before(parameters, batch.correct[batch.by_skill], batch.opportunity)
         return Output(p_correct(p_know, parameters), p_know, parameters, offsets[batch.by_skill])
 
-    def offsets(self, batch: Batch) -> Tensor:
+    def offsets(self, batch: Batch[Tensor]) -> Tensor:
         x = self.read(batch.features) + self.item(batch.item)
         x = x + self.skill(batch.skill) + self.previous_skill(batch.previous_skill)
         rotation = rotations(batch.step, self.config.width // self.config.heads)

@@ -3,7 +3,8 @@
 import copy
 import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from tracing.bkt.interface import Epoch, Integers, Progress
-from tracing.bkt.transformer.drills import shortfall
-from tracing.bkt.transformer.inputs import Batch, Log, packed
-from tracing.bkt.transformer.network import Config, Network, Output
+from tracing.bkt.classic import ClassicBKT
+from tracing.bkt.interface import Answers, Epoch, Integers, Progress
+from tracing.bkt.transformer import difficulty, drills
+from tracing.bkt.transformer.config import Config
+from tracing.bkt.transformer.inference import Weights
+from tracing.bkt.transformer.inputs import Batch, Catalogue, Log, packed
+from tracing.bkt.transformer.network import Network, Output
 
 # Enough learners are held out to give this many answers, within these shares of them all.
 VALIDATION_ANSWERS = 10_000
@@ -30,16 +34,32 @@ MUON_MOMENTUM = 0.9
 MUON_ITERATIONS = 4
 
 
+def fit(
+    answers: Answers, config: Config, seed: int, threads: int | None, progress: Progress
+) -> tuple[Weights, Catalogue, list[Epoch]]:
+    random = np.random.default_rng(seed)
+    classic = ClassicBKT.fit(answers, seed=seed, threads=threads)
+    catalogue = Catalogue.of(answers)
+    item_rows = difficulty.out_of_fold(answers, random)
+    log = catalogue.read(answers, item_rows)
+    runs = catalogue.read(*drills.simulate(answers, item_rows, random))
+    with _seeded(seed), _threads(config, threads):
+        start = [classic.parameters[skill] for skill in answers.skills]
+        network = Network(config, start, catalogue.common_items).to(_device())
+        epochs = train(network, log, runs, random, progress)
+    return {name: weight.cpu().numpy() for name, weight in network.state_dict().items()}, catalogue, epochs
+
+
 def train(
-    network: Network, log: Log, drills: Log, random: np.random.Generator, progress: Progress
+    network: Network, log: Log, runs: Log, random: np.random.Generator, progress: Progress
 ) -> list[Epoch]:
     """Leave `network` with the averaged weights that did best on the validation learners."""
-    config, device = network.config, network.device
+    config = network.config
     training, validation = _split(log.histories(), random)
-    held_out = [log.batch(group, device) for group in packed(validation, 4 * config.batch_size)]
+    held_out = [network.tensors(log.batch(group)) for group in packed(validation, 4 * config.batch_size)]
     plan = _plan(training, config, random)
     steps = sum(map(len, plan))
-    drill_groups = itertools.cycle(packed(drills.histories(), DRILL_BATCH))
+    drill_groups = itertools.cycle(packed(runs.histories(), DRILL_BATCH))
 
     student = copy.deepcopy(network).train()
     average = copy.deepcopy(network).eval()
@@ -49,13 +69,13 @@ def train(
     for groups in plan:
         losses = []
         for group in groups:
-            batch = log.batch(group, device)
+            batch = network.tensors(log.batch(group))
             output = student(batch)
             loss = _log_loss(output.p_correct, batch)
             total = (loss + _penalties(output, batch, config)) * len(batch.step) / config.batch_size
             if step % DRILL_EVERY == 0:
-                drill = drills.batch(next(drill_groups), device)
-                total = total + config.drill_weight * shortfall(student(drill).p_know, drill)
+                drill = network.tensors(runs.batch(next(drill_groups)))
+                total = total + config.drill_weight * drills.shortfall(student(drill).p_know, drill)
             optimiser.step(total, _rate_factor(step, steps))
             step += 1
             with torch.no_grad():
@@ -72,6 +92,28 @@ def train(
             break
     progress(1.0)
     return epochs
+
+
+def _device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+# PyTorch's seed and thread count belong to the whole process, so both are put back.
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    with torch.random.fork_rng(range(torch.cuda.device_count())):
+        torch.manual_seed(seed)
+        yield
+
+
+@contextmanager
+def _threads(config: Config, threads: int | None = None) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(1 if config.single_threaded else threads or before)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 def _split(histories: list[Integers], random: np.random.Generator) -> tuple[list[Integers], list[Integers]]:
@@ -134,11 +176,11 @@ def _rate_factor(step: int, steps: int) -> float:
     return min((step + 1) / (WARM_UP * steps + 1), 1 - 0.9 * step / steps)
 
 
-def _log_loss(predicted: Tensor, batch: Batch) -> Tensor:
+def _log_loss(predicted: Tensor, batch: Batch[Tensor]) -> Tensor:
     return F.binary_cross_entropy(predicted, batch.correct[batch.by_skill].to(predicted.dtype))
 
 
-def _penalties(output: Output, batch: Batch, config: Config) -> Tensor:
+def _penalties(output: Output, batch: Batch[Tensor], config: Config) -> Tensor:
     size = output.offsets.square().mean()
     jumps = (output.offsets - output.offsets.roll(1, 0)).square() * (batch.opportunity > 0)[:, None]
     # Mastery has to predict the answer without the help of this step's guess and slip.
@@ -147,7 +189,7 @@ def _penalties(output: Output, batch: Batch, config: Config) -> Tensor:
 
 
 @torch.no_grad()
-def _validation_loss(network: Network, batches: list[Batch]) -> float:
+def _validation_loss(network: Network, batches: list[Batch[Tensor]]) -> float:
     total = sum(_log_loss(network(batch).p_correct, batch).item() * len(batch.step) for batch in batches)
     return total / sum(len(batch.step) for batch in batches)
 
