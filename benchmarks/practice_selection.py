@@ -23,6 +23,7 @@ import networkx as nx
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from tracing.bkt import DEFAULT_PARAMETERS
+from tracing.bkt.levels import HIGH, LOW, Track, advance
 from tracing.practice.sequencing import Sequencer, Standing
 
 GOALS = 4
@@ -56,22 +57,18 @@ Policy = Callable[[Pupil, list[int]], Iterator[int]]
 
 
 def selected(pupil: Pupil, goals: list[int]) -> Iterator[int]:
-    from tracing.models import Level, Thresholds
-
-    sequencer, thresholds = Sequencer(sorted(pupil.graph), pupil.graph.edges), Thresholds()
-    p_know: dict[int, float] = {}
+    sequencer = Sequencer(sorted(pupil.graph), pupil.graph.edges)
+    tracks: dict[int, Track] = {}
     while True:
         asked = [concept for concept, _correct in reversed(pupil.history)]
-        levels = {concept: thresholds.level(asked.count(concept), p) for concept, p in p_know.items()}
+        p_know = {concept: track.p_know for concept, track in tracks.items()}
         mastered, weak = (
-            {c for c, level in levels.items() if level == wanted} for wanted in (Level.HIGH, Level.LOW)
+            {c for c, track in tracks.items() if track.level() == wanted} for wanted in (HIGH, LOW)
         )
         concept = sequencer.next_concept(Standing(mastered, weak, p_know, asked), goals)
         assert concept is not None
         yield concept
-        p_know[concept] = DEFAULT_PARAMETERS.update(
-            p_know.get(concept, DEFAULT_PARAMETERS.prior), pupil.history[-1][1]
-        )
+        tracks[concept] = advance(tracks.get(concept), DEFAULT_PARAMETERS, pupil.history[-1][1])
 
 
 def goals_in_order(_pupil: Pupil, goals: list[int]) -> Iterator[int]:

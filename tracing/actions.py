@@ -12,16 +12,20 @@ from core.errors import Refusal
 from core.jobs import Lane, enqueue
 from core.live import notify
 from knowledge.curricula.selectors import curriculum_of
-from knowledge.models import Concept, Curriculum
+from knowledge.models import Concept
 from tracing.attempts.events import Kind
-from tracing.attempts.selectors import last_sequence
-from tracing.bkt import DEFAULT_PARAMETERS
+from tracing.attempts.models import FEWEST_CHOICES, MAX_CHOICES
+from tracing.attempts.selectors import choices_by_label, last_sequence
+from tracing.bkt.levels import advance
 from tracing.mastery.actions.replay import lock_learners, replay
-from tracing.models import Attempt, ModelVersion
-from tracing.versions.histories import running_model
-from tracing.versions.selectors import chosen_version, parameters_of
+from tracing.mastery.models import STALE
+from tracing.mastery.tracks import parameters_for
+from tracing.models import Attempt, Mastery, ModelVersion
+from tracing.versions.actions.choices import version_in_use
 
-UPDATE_JOB = "tracing.update_mastery"
+CATCH_UP_JOB = "tracing.catch_up"
+# More answers than this take too long to replay while a request holds the write lock.
+MOST_REPLAYED_AT_ONCE = 10_000
 
 
 @transaction.atomic
@@ -31,15 +35,23 @@ def record_attempt(
     correct: bool,
     *,
     item_label: str = "",
+    choices: int | None = None,
     answered_at: datetime | None = None,
     by: Actor = None,
 ) -> Attempt:
-    """Store one answer. Classic mastery is updated here, in constant time; a transformer's by a job."""
+    """Store one answer and update mastery.
+
+    `choices` is how many the learner had to pick from. An item of ours that `item_label` names says so itself.
+    """
+    if choices is not None and not FEWEST_CHOICES <= choices <= MAX_CHOICES:
+        message = _("The number of choices must be between %(fewest)d and %(most)d.")
+        raise Refusal(message % {"fewest": FEWEST_CHOICES, "most": MAX_CHOICES})
     classroom = events.lock(learner.classroom)
     lock_learners([learner.pk])
-    curriculum = curriculum_of(classroom)
-    if concept.curriculum_id != curriculum.pk:
+    if concept.curriculum_id != curriculum_of(classroom).pk:
         raise Refusal(_("That concept is not in this classroom's curriculum."))
+    if item_label and not choices:
+        choices = choices_by_label(classroom, concept=concept).get((concept.pk, item_label))
     attempt = Attempt.objects.create(
         classroom=classroom,
         sequence=last_sequence(classroom) + 1,
@@ -47,14 +59,10 @@ def record_attempt(
         concept=concept,
         item_label=item_label,
         correct=correct,
+        choices=choices,
         answered_at=answered_at or timezone.now(),
     )
-    is_backdated = learner.attempts.filter(answered_at__gt=attempt.answered_at).exists()
-    for version in _versions_serving(classroom, curriculum):
-        if version.needs_worker or is_backdated:
-            _replay(version, [learner.pk])
-        else:
-            _advance(version, attempt)
+    _update_mastery(version_in_use(classroom), attempt)
     events.record(
         classroom, Kind.ATTEMPT_RECORDED, by, attempt=attempt.pk, learner=learner.pk, concept=concept.pk
     )
@@ -65,47 +73,33 @@ def record_attempt(
 def recompute_mastery(classroom: Classroom, learners: Iterable[Learner]) -> None:
     """Part of a transaction that corrected these learners' attempts, or added some in bulk."""
     learners = list(learners)
-    for version in _versions_serving(classroom, curriculum_of(classroom)):
-        _replay(version, [learner.pk for learner in learners])
+    ids = [learner.pk for learner in learners]
+    lock_learners(ids)
+    # Under every version, since the classroom may be halfway through a switch.
+    Mastery.objects.filter(learner__in=ids).update(recent=STALE)
+    if Attempt.objects.filter(learner__in=ids).count() > MOST_REPLAYED_AT_ONCE:
+        enqueue(CATCH_UP_JOB, Lane.TRACING, {"classroom": classroom.pk}, once=True)
+    else:
+        replay(version_in_use(classroom), ids)
     notify(classroom.topic, *(learner.topic for learner in learners))
 
 
-def update_in_worker(learner: Learner) -> None:
-    """The tracing worker's half of `record_attempt`."""
-    if version := chosen_version(learner.classroom):
-        replay(version, running_model(version), [learner.pk])
-        notify(learner.classroom.topic, learner.topic)
-
-
-def _versions_serving(classroom: Classroom, curriculum: Curriculum) -> set[ModelVersion]:
-    """The automatic version is kept current too, so that going back to it is instant."""
-    # Before any fit, a version with no parameters stands for the defaults.
-    default = ModelVersion.objects.get_or_create(curriculum=curriculum, is_default=True)[0]
-    return {default, chosen_version(classroom) or default}
-
-
-def _replay(version: ModelVersion, learner_ids: list[int]) -> None:
-    if version.needs_worker:
-        for learner_id in learner_ids:
-            enqueue(UPDATE_JOB, Lane.TRACING, {"learner": learner_id}, once=True)
-    else:
-        replay(version, running_model(version), learner_ids)
-
-
-def _advance(version: ModelVersion, attempt: Attempt) -> None:
-    fit = parameters_of(version, concept=attempt.concept).get(attempt.concept_id, DEFAULT_PARAMETERS)
-    mastery, _created = version.masteries.get_or_create(
-        learner=attempt.learner,
-        concept=attempt.concept,
-        defaults={
-            "attempts": 0,
-            "p_know": fit.prior,
-            "p_learn": fit.learn,
-            "p_forget": fit.forget,
-            "p_guess": fit.guess,
-            "p_slip": fit.slip,
-        },
+def _update_mastery(version: ModelVersion, attempt: Attempt) -> None:
+    """One step on from the stored row, if that is where the learner stood just before this answer."""
+    masteries, attempts = (
+        version.masteries.filter(learner=attempt.learner),
+        attempt.learner.attempts.counted(),
     )
-    mastery.attempts += 1
-    mastery.p_know = fit.update(mastery.p_know, attempt.correct)
-    mastery.save(update_fields=["attempts", "p_know"])
+    stored = masteries.filter(concept=attempt.concept).first()
+    track = stored.track if stored else None
+    is_next = (
+        attempts.filter(concept=attempt.concept).count() == (track.attempts if track else 0) + 1
+        and not (track and track.recent == STALE)
+        and not attempts.filter(answered_at__gt=attempt.answered_at).exists()
+    )
+    if not is_next:
+        replay(version, [attempt.learner_id])
+        return
+    after = advance(track, parameters_for(attempt, version), attempt.correct, attempt.choices)._asdict()
+    if not masteries.filter(concept=attempt.concept).update(**after):
+        version.masteries.create(learner=attempt.learner, concept=attempt.concept, **after)

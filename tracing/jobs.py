@@ -2,5 +2,4 @@
 
 import tracing.attempts.jobs
 import tracing.mastery.jobs
-import tracing.reports.jobs
 import tracing.versions.jobs  # noqa: F401

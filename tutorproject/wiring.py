@@ -43,6 +43,7 @@ from research.consent.actions.merging import check_consent, keep_one_form_order
 from research.consent.journal import note_merge
 from tracing.attempts.actions.carry_over import carry_over
 from tracing.attempts.actions.merging import join_histories
+from tracing.mastery.actions.replay import replay_stale_mastery
 from tracing.practice.actions import corrections
 from tracing.versions.actions.activation import refresh_after_merge
 
@@ -103,6 +104,7 @@ def after_migrating(**_signal: Any) -> None:
     start_following()
     read_outdated_papers()
     seed_tax_rules()
+    replay_stale_mastery()
 
 
 def clear_old_copies(**_signal: Any) -> set[str]:

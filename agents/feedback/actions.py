@@ -168,6 +168,7 @@ def _row(feedback: Feedback, position: int, advice: Advice) -> ConceptFeedback:
         model_level=advice.diagnosis.model_level,
         attempts=estimate.attempts,
         p_know=estimate.p_know,
+        is_proven=estimate.is_proven,
         p_learn=estimate.p_learn,
         p_guess=estimate.p_guess,
         p_slip=estimate.p_slip,

@@ -66,6 +66,10 @@ class Card:
         return None if self.row.level == Level.UNKNOWN else percent(self.row.p_know)
 
     @property
+    def needs_proof(self) -> bool:
+        return self.row.level == Level.MID and self.row.is_proven is False
+
+    @property
     def chances(self) -> list[tuple[StrOrPromise, str, int]]:
         return [
             (_("You know it now"), "P(know)", percent(self.row.p_know)),
@@ -102,7 +106,7 @@ def progress_of(learner: Learner, practisable: Mapping[str, Concept]) -> Progres
     last_answered = dict(attempts.values_list("concept").annotate(Max("sequence")))
     standings = []
     for row in sorted(masteries_of(learner), key=lambda row: -last_answered.get(row.concept_id, 0)):
-        level = level_of(row.attempts, row.p_know)
+        level = level_of(row.attempts, row.p_know, row.is_proven)
         known = None if level == Level.UNKNOWN else percent(row.p_know)
         standings.append(Standing(row.concept, STAGES[level], known, row.concept.code in practisable))
     return Progress(attempts.count(), standings)

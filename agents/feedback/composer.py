@@ -24,6 +24,10 @@ def explain(estimate: Estimate, level: str) -> str:
         Level.MID: _("This learner is making progress in %(concept)s."),
         Level.HIGH: _("This learner knows %(concept)s well."),
     }
+    if estimate.awaits_proof:
+        verdicts[Level.MID] = _(
+            "This learner is making progress in %(concept)s, but needs more practice to be sure."
+        )
     told = {"attempts"} if level == Level.UNKNOWN else {"attempts", "percent_known"}
     # Each level also states the BKT parameter that helps a teacher most to interpret it.
     doubts: dict[str, str] = {
@@ -67,9 +71,10 @@ def numbers_for_pupil(estimate: Estimate) -> dict[str, tuple[int, str]]:
         count,
     )
     known = _("The chance that you know %(concept)s is %(n)s.")
-    return _stated(
-        {"attempts": (count, answered), "percent_known": (percent(estimate.p_know), known)}, estimate.concept
-    )
+    numbers = {"attempts": (count, answered)}
+    if not estimate.awaits_proof:  # So high a figure would tell her that she has mastered it.
+        numbers["percent_known"] = (percent(estimate.p_know), known)
+    return _stated(numbers, estimate.concept)
 
 
 def order_of_learning(earlier: Node, later: Node) -> str:

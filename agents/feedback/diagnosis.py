@@ -51,7 +51,9 @@ class _Diagnostician(Writer[_Reply]):
         self.levels = {each.key: each.level for each in reply.levels if each.key in self._asked} | self.levels
 
     def settled(self, key: int, brief: Brief) -> Brief:
-        return diagnosis_brief(self._asked[key], self.levels.get(key, "")) if key in self._asked else brief
+        if not (estimate := self._asked.get(key)):
+            return brief
+        return diagnosis_brief(estimate, estimate.allowed(self.levels.get(key, "")))
 
 
 def diagnose_all(
@@ -59,7 +61,7 @@ def diagnose_all(
 ) -> list[Diagnosis]:
     """The weakest first. The active language must be `language`."""
     level_of = thresholds_of(classroom).level
-    levelled = [(each, level_of(each.attempts, each.p_know)) for each in estimates]
+    levelled = [(each, level_of(each.attempts, each.p_know, each.is_proven)) for each in estimates]
     levelled.sort(key=lambda pair: (URGENCY.index(pair[1]), pair[0].p_know))
     rows = dict(enumerate(levelled, 1))
     levels: dict[int, str] = {}
@@ -78,6 +80,8 @@ def diagnose_all(
     for key, (estimate, level) in rows.items():
         explanation = words.get(key, Words(""))
         if not explanation.text:
-            explanation = replace(explanation, text=explain(estimate, levels.get(key, level)))
+            explanation = replace(
+                explanation, text=explain(estimate, estimate.allowed(levels.get(key, level)))
+            )
         diagnoses.append(Diagnosis(estimate, level, levels.get(key, ""), explanation))
     return diagnoses

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from agents.models import Wording
 from knowledge.graph import Found, Node
 from tracing.models import Level
+from tracing.reports import selectors
 
 MAX_SUGGESTED = 3
 
@@ -21,6 +22,12 @@ class Estimate:
     p_guess: float
     p_slip: float
     model_version_id: int
+    is_proven: bool = False
+    awaits_proof: bool = False  # Mastery is over the mark for high, and only right answers are wanting.
+
+    def allowed(self, level: str) -> str:
+        """Whoever decides the level, high needs proof."""
+        return Level.MID if level == Level.HIGH and not self.is_proven else level
 
 
 @dataclass(frozen=True)
@@ -42,7 +49,7 @@ class Diagnosis:
 
     @property
     def level(self) -> str:
-        return self.model_level or self.threshold_level
+        return self.estimate.allowed(self.model_level or self.threshold_level)
 
 
 @dataclass(frozen=True)
@@ -93,5 +100,5 @@ def paths_of(found: Iterable[Found]) -> list[list[dict[str, str]]]:
 
 
 def percent(probability: float) -> int:
-    """An estimate is never a certainty, so it is never shown as 0% or 100%."""
-    return min(max(round(probability * 100), 1), 99)
+    """As on the mastery pages. An estimate is never a certainty, so it is never shown as 0% or 100%."""
+    return min(max(selectors.percent(probability), 1), 99)

@@ -125,6 +125,8 @@ class ConceptFeedback(models.Model):
     model_level = models.CharField(_("level by the model"), max_length=10, choices=Level, blank=True)
     attempts = models.PositiveIntegerField(_("attempts"))
     p_know = models.FloatField(_("P(know)"))
+    # Null in feedback from before high needed proof.
+    is_proven = models.BooleanField(_("enough right answers for high"), null=True)
     p_learn = models.FloatField(_("P(learn)"))
     p_guess = models.FloatField(_("P(guess)"))
     p_slip = models.FloatField(_("P(slip)"))

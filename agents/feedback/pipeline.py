@@ -15,7 +15,7 @@ from agents.feedback.wording import MAX_WORDED, Reply, Writer
 from agents.models import Feedback, PipelineTrace, Purpose
 from classroom.models import Learner
 from knowledge import graph
-from tracing.mastery.selectors import masteries_of
+from tracing.mastery.selectors import masteries_of, thresholds_of
 
 if TYPE_CHECKING:
     from langgraph.graph.state import CompiledStateGraph
@@ -49,6 +49,7 @@ def advise(feedback: Feedback) -> tuple[list[Advice], PipelineTrace]:
 
 def estimates_of(learner: Learner) -> list[Estimate]:
     """Mastery is advanced with each answer, so its current value only has to be read."""
+    thresholds = thresholds_of(learner.classroom)
     return [
         Estimate(
             concept=graph.Node(row.concept.pk, row.concept.code, row.concept.name, row.concept.name_en),
@@ -58,6 +59,8 @@ def estimates_of(learner: Learner) -> list[Estimate]:
             p_guess=row.p_guess,
             p_slip=row.p_slip,
             model_version_id=row.version_id,
+            is_proven=row.is_proven,
+            awaits_proof=thresholds.awaits_proof(row.attempts, row.p_know, row.is_proven),
         )
         for row in masteries_of(learner)
     ]

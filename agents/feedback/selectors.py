@@ -13,7 +13,8 @@ from classroom.models import Activity, Classroom, Learner
 from classroom.people.study_rules import allows
 from knowledge import graph
 from knowledge.curricula.selectors import curriculum_of
-from tracing.mastery.selectors import masteries_in, masteries_of, thresholds_of
+from tracing.mastery.models import STALE
+from tracing.mastery.selectors import levels_in, masteries_of, thresholds_of
 from tracing.models import Mastery
 
 
@@ -48,13 +49,10 @@ def is_held_back(learner: Learner) -> bool:
 def outdated_texts(classroom: Classroom, feedback: Iterable[Feedback]) -> dict[int, int]:
     """The texts whose concept has another level by now: the id of each, with its feedback's."""
     learner_of = {each.pk: each.learner_id for each in feedback}
-    level = thresholds_of(classroom).level
-    masteries = masteries_in(classroom).filter(learner__in=learner_of.values())
+    levels = levels_in(classroom).filter(learner__in=learner_of.values())
     now = {
-        (learner, concept): level(attempts, p_know)
-        for learner, concept, attempts, p_know in masteries.values_list(
-            "learner", "concept", "attempts", "p_know"
-        )
+        (learner, concept): level
+        for learner, concept, level in levels.values_list("learner", "concept", "level")
     }
     rows = ConceptFeedback.objects.filter(feedback__in=learner_of).values_list(
         "pk", "feedback", "concept", "threshold_level", "level"
@@ -77,8 +75,9 @@ def current_feedback(learner: Learner) -> Feedback | None:
 
 
 def mastery_is_behind(learner: Learner) -> bool:
-    """A transformer's mastery comes from a worker, some seconds after the answer."""
-    return _has_answers_beyond(masteries_of(learner), learner)
+    """After an import or a large correction, mastery comes from a worker some seconds later."""
+    masteries = masteries_of(learner)
+    return _has_answers_beyond(masteries, learner) or masteries.filter(recent=STALE).exists()
 
 
 def change_since(feedback: Feedback) -> Change | None:
@@ -92,7 +91,10 @@ def change_since(feedback: Feedback) -> Change | None:
     estimates = {each.concept.pk: each for each in estimates_of(learner)}
     level = thresholds_of(learner.classroom).level
     then = {(row.concept_id, *_numbers(row), row.threshold_level or row.level) for row in rows}
-    if then != {(pk, *_numbers(each), level(each.attempts, each.p_know)) for pk, each in estimates.items()}:
+    if then != {
+        (pk, *_numbers(each), level(each.attempts, each.p_know, each.is_proven))
+        for pk, each in estimates.items()
+    }:
         return Change.ESTIMATES
     recommender = Recommender({row.concept_id: row.level for row in rows})
     with translation.override(feedback.language), graph.session():

@@ -15,6 +15,13 @@ from tracing.practice.selectors import practisable_concepts
 
 # ㅐ and ㅌ are what the O and X keys type while the keyboard is set to Hangul.
 MARKS = {**dict.fromkeys("o○◯1ㅇㅐ", True), **dict.fromkeys("x×✕/0ㅌ", False)}
+KINDS_OF_QUESTION = [
+    ("", _("Written answer")),
+    (2, _("True or false, or two choices")),
+    (3, _("Three choices")),
+    (4, _("Four choices")),
+    (5, _("Five choices")),
+]
 
 
 class ConceptsField(forms.ModelMultipleChoiceField):
@@ -76,7 +83,7 @@ class MarkField(forms.CharField):
 
 
 class GridForm(forms.Form):
-    """A concept for each question, and a mark for each learner and question.
+    """A concept and a kind for each question, and a mark for each learner and question.
 
     Only what this page changed is saved, so an older tab cannot wipe what was typed in a newer one.
     """
@@ -96,6 +103,17 @@ class GridForm(forms.Form):
                 show_hidden_initial=True,
                 initial=self._label(concept) if concept else "",
                 widget=forms.TextInput({"list": "concepts", "autocomplete": "off"}),
+            )
+            self.fields[_choices_name(question)] = forms.TypedChoiceField(
+                choices=KINDS_OF_QUESTION,
+                coerce=int,
+                empty_value=None,
+                required=False,
+                show_hidden_initial=True,
+                initial=question.choices,
+                widget=forms.Select(
+                    {"aria-label": _("Kind of question %(number)d") % {"number": question.number}}
+                ),
             )
             for learner in self.learners:
                 self.fields[_mark_name(learner, question)] = MarkField(
@@ -119,6 +137,9 @@ class GridForm(forms.Form):
     def concepts(self) -> dict[QuizQuestion, Concept | None]:
         return {q: self._newest(_concept_name(q), self._tested[q]) for q in self.questions}
 
+    def choices(self) -> dict[QuizQuestion, int | None]:
+        return {q: self._newest(_choices_name(q), q.choices) for q in self.questions}
+
     def cells(self) -> dict[Cell, bool | None]:
         return {
             (learner, question): self._newest(
@@ -128,8 +149,8 @@ class GridForm(forms.Form):
             for question in self.questions
         }
 
-    def concept_fields(self) -> list[forms.BoundField]:
-        return [self[_concept_name(question)] for question in self.questions]
+    def question_fields(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
+        return [(self[_concept_name(q)], self[_choices_name(q)]) for q in self.questions]
 
     def rows(self) -> list[tuple[Learner, list[forms.BoundField]]]:
         return [
@@ -145,6 +166,10 @@ class GridForm(forms.Form):
 
 def _concept_name(question: QuizQuestion) -> str:
     return f"concept-{question.number}"
+
+
+def _choices_name(question: QuizQuestion) -> str:
+    return f"choices-{question.number}"
 
 
 def _mark_name(learner: Learner, question: QuizQuestion) -> str:

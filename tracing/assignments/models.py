@@ -34,6 +34,7 @@ class QuizQuestion(models.Model):
     number = models.PositiveSmallIntegerField()
     item = models.ForeignKey(Item, models.PROTECT, "quiz_questions", null=True, blank=True)
     concept = models.ForeignKey(Concept, models.SET_NULL, "paper_questions", null=True, blank=True)
+    choices = models.PositiveSmallIntegerField(null=True, blank=True)  # On paper. Null for a written answer.
 
     class Meta:
         ordering = ["quiz_id", "number"]

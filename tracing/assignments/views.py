@@ -112,7 +112,7 @@ def grid(request: HttpRequest, classroom: Classroom, quiz_id: int) -> HttpRespon
     form = GridForm(quiz, request.POST or None)
     if form.is_valid():
         with refusal_as_error(form):
-            paper.save_grid(quiz, form.concepts(), form.cells(), by=user_of(request))
+            paper.save_grid(quiz, form.concepts(), form.cells(), choices=form.choices(), by=user_of(request))
             messages.success(request, _("Saved. Mastery is up to date."))
             return redirect(request.path)
     return _form_page(request, classroom, form, quiz.title, template="tracing/assignments/grid.html")

@@ -27,7 +27,7 @@ from tracing.actions import record_attempt
 from tracing.attempts.actions.imports import queue_upload
 from tracing.attempts.actions.undo import undo_import
 from tracing.attempts.api_fields import AnswerSerializer, AnswerTime, TimeFilter, learners_of
-from tracing.attempts.models import MAX_ITEM_LENGTH
+from tracing.attempts.models import FEWEST_CHOICES, MAX_CHOICES, MAX_ITEM_LENGTH
 from tracing.models import Attempt, ImportBatch
 
 MAX_JSON_ROWS = 10_000
@@ -43,7 +43,7 @@ class AttemptSerializer(serializers.ModelSerializer[Attempt]):
         model = Attempt
         fields = [
             "id", "classroom", "sequence", "learner", "learner_code", "concept", "concept_code", "item",
-            "correct", "answered_at", "has_time", "batch",
+            "correct", "choices", "answered_at", "has_time", "batch",
         ]  # fmt: skip
 
 
@@ -52,6 +52,13 @@ class NewAttemptSerializer(serializers.Serializer):
     concept = OwnRow(concepts_of)
     correct = serializers.BooleanField()
     item = Label(source="item_label", max_length=MAX_ITEM_LENGTH, default="", allow_blank=True)
+    choices = serializers.IntegerField(
+        min_value=FEWEST_CHOICES,
+        max_value=MAX_CHOICES,
+        required=False,
+        allow_null=True,
+        help_text="How many the learner had to pick from. Not needed if `item` is the id of a stored item.",
+    )
     answered_at = AnswerTime()
 
 
@@ -111,7 +118,7 @@ class Attempts(ListModelMixin, RetrieveModelMixin, Resource):
 
     @extend_schema(summary="Record an attempt", request=NewAttemptSerializer)
     def create(self, request: Request) -> Response:
-        """Classic mastery is updated before the reply, and a transformer's by the worker just after."""
+        """Mastery is updated before the reply."""
         given = self.validated(NewAttemptSerializer)
         if (time := given.get("answered_at")) and timezone.is_naive(time):
             given["answered_at"] = timezone.make_aware(time, given["learner"].classroom.zone)

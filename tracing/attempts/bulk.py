@@ -33,17 +33,30 @@ def short_transaction() -> Iterator[None]:
         _next_turn.set(ended + (ended - started) / 2)
 
 
-def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """Insert database-ready values. `bulk_create` would build its SQL while holding the write lock."""
+def insert(
+    model: type[Model],
+    columns: Sequence[str],
+    rows: Sequence[Sequence[Any]],
+    *,
+    replacing: Sequence[str] = (),
+) -> None:
+    """Insert database-ready values. `bulk_create` would build its SQL while holding the write lock.
+
+    `replacing` names a unique key. A stored row that has the same one is overwritten.
+    """
     quote = connection.ops.quote_name
+    updates = ", ".join(
+        f"{quote(name)} = excluded.{quote(name)}" for name in columns if name not in replacing
+    )
+    ending = f" ON CONFLICT ({', '.join(map(quote, replacing))}) DO UPDATE SET {updates}" if replacing else ""
     into = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
     marks, step = f"({', '.join(['%s'] * len(columns))})", _MAX_PARAMETERS // len(columns)
     whole = len(rows) - len(rows) % step
     # Many rows to a statement are much quicker than one.
     groups = [list(chain.from_iterable(rows[start : start + step])) for start in range(0, whole, step)]
     with connection.cursor() as cursor:
-        cursor.executemany(into + ", ".join([marks] * step), groups)
-        cursor.executemany(into + marks, rows[whole:])
+        cursor.executemany(into + ", ".join([marks] * step) + ending, groups)
+        cursor.executemany(into + marks + ending, rows[whole:])
 
 
 def delete(rows: QuerySet[Any]) -> None:

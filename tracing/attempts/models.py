@@ -10,6 +10,7 @@ from classroom.people.name_columns import ROLL_WARNING
 from knowledge.models import Concept
 
 MAX_ITEM_LENGTH = 500
+FEWEST_CHOICES, MAX_CHOICES = 2, 1000
 
 
 class ImportBatch(models.Model):
@@ -86,6 +87,8 @@ class Attempt(models.Model):
     concept = models.ForeignKey(Concept, models.PROTECT, "attempts", verbose_name=_("concept"))
     item_label = models.CharField(_("item"), max_length=MAX_ITEM_LENGTH, blank=True)
     correct = models.BooleanField(_("correct"))
+    # How many the learner had to pick from. Null if there were none, or if that is not known.
+    choices = models.PositiveSmallIntegerField(_("number of choices"), null=True, blank=True)
     # An answer that came without a time takes its place in the history at the moment of its import.
     answered_at = models.DateTimeField(_("time"))
     has_time = models.BooleanField(_("time is known"), default=True)

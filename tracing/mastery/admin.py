@@ -34,12 +34,13 @@ class LevelFilter(admin.SimpleListFilter):
 @admin.register(Mastery)
 class MasteryAdmin(RecordAdmin):
     classroom_path = "learner__classroom"
-    list_display = ["learner", "concept", "level", "known", "attempts", "classroom"]
+    list_display = ["learner", "concept", "level", "known", "attempts", "is_proven", "classroom"]
     list_filter = [("learner__classroom", ClassroomFilter), LevelFilter]
     list_select_related = ["learner__classroom", "concept"]
     search_fields = ["learner__code", "concept__code", "concept__name"]
     fields = readonly_fields = [
-        "learner", "concept", "attempts", "p_know", "p_learn", "p_forget", "p_guess", "p_slip", "version"
+        "learner", "concept", "attempts", "p_know", "is_proven", "p_model", "p_learn", "p_forget", "p_guess",
+        "p_slip", "version",
     ]  # fmt: skip
     ordering = ["learner", "concept__code"]
     actions_list = ["download"]

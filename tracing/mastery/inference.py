@@ -9,9 +9,10 @@ from core.errors import Conflict
 from core.tables import fold
 from knowledge.models import Curriculum
 from tracing.bkt import Answers, ClassicBKT, Trace
+from tracing.bkt.levels import follow
 from tracing.models import ModelVersion
-from tracing.versions.histories import running_model
-from tracing.versions.selectors import chosen_version, default_version
+from tracing.versions.histories import running_model, shipped_fingerprint
+from tracing.versions.selectors import default_version, version_for
 
 MAX_STEPS = 2000
 
@@ -30,11 +31,13 @@ def version_to_run(
     if named and named.status != ModelVersion.Status.READY:
         raise Conflict(_("%(version)s has not finished training.") % {"version": named})
     automatic = default_version(curriculum) if curriculum else None
-    version = named or (chosen_version(classroom) if classroom else None) or automatic
+    version = named or ((version_for(classroom) or _pretrained(curriculum)) if classroom else automatic)
     if kind is None or (version and version.kind == kind):
         return version
     if kind == ModelVersion.Kind.CLASSIC:
         return automatic
+    if kind == ModelVersion.Kind.PRETRAINED:
+        return _pretrained(curriculum)
     ready = ModelVersion.objects.filter(curriculum=curriculum, kind=kind, status=ModelVersion.Status.READY)
     if newest := ready.order_by("pk").last():
         return newest
@@ -42,17 +45,17 @@ def version_to_run(
 
 
 def infer(steps: list[Step], version: ModelVersion | None) -> dict[str, Any]:
-    """Runs the model, so only the tracing worker may call it with a version that `needs_worker`."""
     learnt: dict[int | None, str] = (
-        dict(version.parameters.values_list("concept", "skill")) if version else {}
+        dict(version.parameters.values_list("concept", "skill")) if version and version.pk else {}
     )
     skills = [learnt.get(step.concept_id) or _unseen_skill(step) for step in steps]
     answers = Answers.from_columns(
         [0] * len(steps), skills, [step.correct for step in steps], [step.item for step in steps]
     )
     model = running_model(version) if version else ClassicBKT({})
-    estimates = zip(*(column.tolist() for column in model.trace(answers)), strict=True)
-    beliefs = model.beliefs(answers)
+    trace = model.trace(answers)
+    estimates = zip(*(column.tolist() for column in trace), strict=True)
+    tracks = dict(zip(skills, follow(answers, trace), strict=True))
     first_steps: dict[str, Step] = {}
     for skill, step in zip(skills, steps, strict=True):
         first_steps.setdefault(skill, step)
@@ -67,9 +70,15 @@ def infer(steps: list[Step], version: ModelVersion | None) -> dict[str, Any]:
             {**about(step), "correct": step.correct, **Trace(*values)._asdict()}
             for step, values in zip(steps, estimates, strict=True)
         ],
-        "mastery": [about(step) | beliefs[0, skill]._asdict() for skill, step in first_steps.items()],
+        "mastery": [about(step) | tracks[skill]._asdict() for skill, step in first_steps.items()],
         "unknown_concepts": [step.label for step in first_steps.values() if step.concept_id is None],
     }
+
+
+def _pretrained(curriculum: Curriculum | None) -> ModelVersion:
+    """Unsaved if no classroom of the curriculum has used these weights, since inference writes nothing."""
+    identity = {"kind": ModelVersion.Kind.PRETRAINED, "fingerprint": shipped_fingerprint()}
+    return ModelVersion.objects.filter(curriculum=curriculum, **identity).first() or ModelVersion(**identity)
 
 
 def _unseen_skill(step: Step) -> str:

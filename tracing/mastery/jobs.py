@@ -1,33 +1,30 @@
-from classroom.models import Learner
+from django.db import transaction
+
+from classroom import events
+from classroom.models import Classroom, Learner
 from core.jobs import Lease, handler
-from tracing.actions import UPDATE_JOB, update_in_worker
-from tracing.mastery.actions.inferences import (
-    FORGET_JOB,
-    INFERENCE_JOB,
-    forget,
-    forget_expired,
-    infer_in_worker,
-)
+from tracing.actions import CATCH_UP_JOB, recompute_mastery
+from tracing.mastery.actions.replay import catch_up_classroom
+from tracing.models import Inference
 
 
-def learner_of(lease: Lease) -> Learner | None:
-    """None if a merge or an undone import has removed the learner since."""
-    return Learner.objects.select_related("classroom").filter(pk=lease.payload["learner"]).first()
+@handler(CATCH_UP_JOB)
+def run_catch_up(lease: Lease) -> None:
+    catch_up_classroom(Classroom.objects.get(pk=lease.payload["classroom"]))
 
 
-@handler(UPDATE_JOB)
-def run_update(lease: Lease) -> None:
-    if learner := learner_of(lease):
-        update_in_worker(learner)
+# Nothing enqueues the jobs below, but an earlier release may have left some waiting.
 
 
-@handler(INFERENCE_JOB, on_failure=lambda lease, _error: forget(lease.payload["inference"]))
-def run_inference(lease: Lease) -> None:
-    infer_in_worker(lease.payload["inference"], lease)
+@handler("tracing.update_mastery")
+@handler("tracing.draw_curves")
+@transaction.atomic
+def run_earlier_update(lease: Lease) -> None:
+    if learner := Learner.objects.filter(pk=lease.payload["learner"]).first():
+        recompute_mastery(events.lock(learner.classroom), [learner])
 
 
-@handler(FORGET_JOB)
-def run_forgetting(lease: Lease) -> None:
-    if inference := lease.payload.get("inference"):  # By its id, since the clock may have been set back.
-        forget(inference)
-    forget_expired()
+@handler("tracing.infer")
+@handler("tracing.forget_inferences")
+def run_earlier_inference(lease: Lease) -> None:
+    Inference.objects.filter(pk=lease.payload.get("inference")).delete()

@@ -7,13 +7,16 @@ from django.utils.translation import gettext_lazy as _
 
 from classroom.models import Classroom, Learner, User
 from knowledge.models import Concept
+from tracing.bkt.levels import DEFAULT_MARKS, RUN, Marks, Track
 from tracing.versions.models import ModelVersion
 
 PROBABILITY = [MinValueValidator(0), MaxValueValidator(1)]
+# In place of `Mastery.recent`, it says that the row must be worked out again from the answers.
+STALE = ""
 
 
 class Mastery(models.Model):
-    """What one model version believes after a learner's newest answer, with the parameters behind it.
+    """Where a learner stands on a concept after her newest answer: a stored `tracing.bkt.levels.Track`.
 
     Derived from attempts and replaced freely: copy what you need from a row rather than pointing at it.
     """
@@ -25,6 +28,9 @@ class Mastery(models.Model):
     concept = models.ForeignKey(Concept, models.CASCADE, "masteries", verbose_name=_("concept"))
     attempts = models.PositiveIntegerField(_("attempts"))
     p_know = models.FloatField(_("P(know)"))
+    p_model = models.FloatField(_("the model's own P(know)"), db_default=0)
+    is_proven = models.BooleanField(_("enough right answers for high"), db_default=False)
+    recent = models.CharField(max_length=RUN, db_default=STALE, editable=False)
     p_learn = models.FloatField(_("P(learn)"))
     p_forget = models.FloatField(_("P(forget)"))
     p_guess = models.FloatField(_("P(guess)"))
@@ -39,6 +45,10 @@ class Mastery(models.Model):
 
     def __str__(self) -> str:
         return f"{self.learner} · {self.concept}"
+
+    @property
+    def track(self) -> Track:
+        return Track(*(getattr(self, name) for name in Track._fields))
 
 
 class Level(models.TextChoices):
@@ -55,10 +65,16 @@ class Thresholds(models.Model):
         Classroom, models.CASCADE, related_name="thresholds", verbose_name=_("classroom")
     )
     min_attempts = models.PositiveSmallIntegerField(
-        _("attempts needed for a level"), default=3, validators=[MinValueValidator(1)]
+        _("attempts needed for a level"),
+        default=DEFAULT_MARKS.min_attempts,
+        validators=[MinValueValidator(1)],
     )
-    low_below = models.FloatField(_("low when P(know) is below"), default=0.4, validators=PROBABILITY)
-    high_from = models.FloatField(_("high when P(know) is at least"), default=0.85, validators=PROBABILITY)
+    low_below = models.FloatField(
+        _("low when P(know) is below"), default=DEFAULT_MARKS.low_below, validators=PROBABILITY
+    )
+    high_from = models.FloatField(
+        _("high when P(know) is at least"), default=DEFAULT_MARKS.high_from, validators=PROBABILITY
+    )
 
     class Meta:
         verbose_name = _("mastery levels")
@@ -77,16 +93,17 @@ class Thresholds(models.Model):
         if None not in (self.low_below, self.high_from) and self.low_below > self.high_from:
             raise ValidationError({"low_below": _("The limit for low cannot be above the limit for high.")})
 
-    def level(self, attempts: int, p_know: float) -> Level:
-        if attempts < self.min_attempts:
-            return Level.UNKNOWN
-        if p_know < self.low_below:
-            return Level.LOW
-        return Level.HIGH if p_know >= self.high_from else Level.MID
+    def level(self, attempts: int, p_know: float, is_proven: bool) -> Level:
+        marks = Marks(self.min_attempts, self.low_below, self.high_from)
+        return Level(marks.level(attempts, p_know, is_proven))
+
+    def awaits_proof(self, attempts: int, p_know: float, is_proven: bool) -> bool:
+        """Whether only the want of right answers keeps the level from being high."""
+        return not is_proven and self.level(attempts, p_know, True) == Level.HIGH
 
 
 class Inference(models.Model):
-    """A history on its way to the tracing worker and back. It names no learner, and lasts minutes."""
+    """A history that an earlier release handed to its worker. Nothing writes these any more."""
 
     user = models.ForeignKey(User, models.CASCADE, "+")
     version = models.ForeignKey(ModelVersion, models.CASCADE, "+")

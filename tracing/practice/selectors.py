@@ -6,7 +6,7 @@ from classroom.models import Classroom, Learner
 from knowledge.curricula.selectors import curriculum_of
 from knowledge.items.selectors import items_for
 from knowledge.models import Concept, Item, Prerequisite
-from tracing.mastery.selectors import masteries_of, thresholds_of
+from tracing.mastery.selectors import levels_in
 from tracing.models import Level, QuizQuestion
 from tracing.practice.sequencing import RECENT, Sequencer, Standing
 
@@ -51,12 +51,13 @@ def _with_questions(classroom: Classroom, items: QuerySet[Item]) -> QuerySet[Con
 
 
 def _standing_of(learner: Learner) -> Standing:
-    level = thresholds_of(learner.classroom).level
-    rows = list(masteries_of(learner).values_list("concept", "attempts", "p_know"))
+    rows = list(
+        levels_in(learner.classroom).filter(learner=learner).values_list("concept", "level", "p_know")
+    )
     recent = learner.exercises.filter(tries__gt=0).order_by("-pk").values_list("item__concept", flat=True)
     return Standing(
-        mastered={concept for concept, attempts, p_know in rows if level(attempts, p_know) == Level.HIGH},
-        weak={concept for concept, attempts, p_know in rows if level(attempts, p_know) == Level.LOW},
-        p_know={concept: p_know for concept, _attempts, p_know in rows},
+        mastered={concept for concept, level, _p_know in rows if level == Level.HIGH},
+        weak={concept for concept, level, _p_know in rows if level == Level.LOW},
+        p_know={concept: p_know for concept, _level, p_know in rows},
         recent=list(recent[:RECENT]),
     )

@@ -13,7 +13,7 @@ from classroom.people.study_rules import allows
 from classroom.safety.selectors import is_offered_support
 from core.live import render_live
 from core.web.http import done, posted_numbers
-from tracing.mastery.selectors import masteries_of, thresholds_of
+from tracing.mastery.selectors import levels_in
 from tracing.models import Level
 from tracing.practice import turns
 from tracing.practice.actions.exercises import answer_exercise, current_exercise, move_on, start_turn
@@ -35,15 +35,14 @@ def home(request: HttpRequest, learner: Learner) -> HttpResponse:
         )
         today = learner.exercises.filter(tries__gt=0, created_at__gte=learner.classroom.start_of_today())
         done_today = today.count()
-        mastery = masteries_of(learner).filter(concept=exercise.item.concept).first() if exercise else None
-        level = thresholds_of(learner.classroom).level(mastery.attempts, mastery.p_know) if mastery else None
+        mastered = levels_in(learner.classroom).filter(learner=learner, level=Level.HIGH)
         return {
             "learner": learner,
             "classroom": learner.classroom,
             "exercise": exercise,
             "done_today": done_today,
             "offers_support": is_offered_support(learner),
-            "has_mastered": level == Level.HIGH,
+            "has_mastered": exercise is not None and mastered.filter(concept=exercise.item.concept).exists(),
             "is_shared": bool(card and card.team),
             "ends_a_round": done_today % QUESTIONS_PER_TURN == 0,
         }

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from classroom.models import Learner
 from tracing.models import Level
 from tracing.reports.needs import causes_among
-from tracing.reports.selectors import ClassMastery, Graph, Summary
+from tracing.reports.selectors import ClassMastery, Graph, Standing, Summary
 
 
 def structure_of(graph: Graph) -> dict[str, Any]:
@@ -27,10 +27,7 @@ def colours_of(mastery: ClassMastery, learner: Learner | None) -> dict[str, Any]
     """`start` is where a map too large to read at once opens: the concept most in need of a look."""
     if learner:
         standings = mastery.standings([learner])[learner.pk]
-        levels = {
-            row.concept.pk: _colour(row.level, row.percent, _("Answers: %(count)s") % {"count": row.attempts})
-            for row in standings
-        }
+        levels = {row.concept.pk: _colour(row.level, row.percent, _evidence(row)) for row in standings}
         causes = causes_among([row for row in standings if row.level == Level.LOW], mastery.graph.layers)
         candidates = [cause.standing.concept for cause in causes] + [row.concept for row in standings]
     else:
@@ -47,6 +44,12 @@ def colours_of(mastery: ClassMastery, learner: Learner | None) -> dict[str, Any]
 def _colour(level: Level, percent: int | None, detail: str) -> dict[str, str]:
     figure = "" if level == Level.UNKNOWN else f" {percent}%"
     return {"level": level, "text": f"{level.label}{figure}", "detail": detail}
+
+
+def _evidence(standing: Standing) -> str:
+    answers = _("Answers: %(count)s") % {"count": standing.attempts}
+    reason = _("more right answers are needed for high")
+    return f"{answers} · {reason}" if standing.awaits_proof else answers
 
 
 def _head_count(summary: Summary) -> str:

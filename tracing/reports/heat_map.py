@@ -32,7 +32,8 @@ def heat_rows(
         # Only the row's heading is a tab stop.
         if standing is None:
             return f'<td data-level="unknown"><a href="{url}" tabindex="-1">·</a></td>'
-        figure = "" if standing.level == Level.UNKNOWN else f" <small>{standing.percent}</small>"
+        star = "*" if standing.awaits_proof else ""
+        figure = "" if standing.level == Level.UNKNOWN else f" <small>{standing.percent}{star}</small>"
         link = f'<a href="{url}?concept={concept}" tabindex="-1">{words[standing.level]}{figure}</a>'
         return f'<td data-level="{standing.level}">{link}</td>'
 

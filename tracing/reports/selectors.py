@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Avg, Count, Q, QuerySet
 
 from classroom.models import Classroom, Learner
 from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Prerequisite, local_name
-from tracing.mastery.selectors import masteries_under, thresholds_of
-from tracing.models import Level, Mastery
+from tracing.mastery.selectors import masteries_under, thresholds_of, with_levels
+from tracing.models import Level
 from tracing.reports.layers import Edge, Layers, arrange
 from tracing.versions.selectors import version_for
 
@@ -34,6 +34,7 @@ class Standing(NamedTuple):
     attempts: int
     p_know: float
     level: Level
+    awaits_proof: bool = False
 
     @property
     def percent(self) -> int:
@@ -41,7 +42,10 @@ class Standing(NamedTuple):
 
 
 class Summary(NamedTuple):
-    """Where the class stands on one concept. The mean is of the learners who have a level."""
+    """Where the class stands on one concept. The mean is of the learners who have a level.
+
+    The class is high only if most of them are.
+    """
 
     concept: Node
     level: Level
@@ -86,29 +90,28 @@ class ClassMastery:
         self.version = version_for(classroom)
         self.thresholds = thresholds_of(classroom)
         self.graph = graph_of(classroom)
-        self.rows = masteries_under(self.version, classroom)
-        self._has_level = Q(attempts__gte=self.thresholds.min_attempts)
-        self._is_low = self._has_level & Q(p_know__lt=self.thresholds.low_below)
+        self.rows: QuerySet[Any] = with_levels(masteries_under(self.version, classroom), self.thresholds)
 
     def standings(self, learners: Iterable[Learner]) -> dict[int, list[Standing]]:
         """By learner id. A learner with no answers has an empty list."""
         return self._by_learner(self.rows.filter(learner__in=learners))
 
     def low_standings(self) -> dict[int, list[Standing]]:
-        return self._by_learner(self.rows.filter(self._is_low))
+        return self._by_learner(self.rows.filter(level=Level.LOW))
 
     def summaries(self) -> list[Summary]:
         """One for each concept that anyone has answered."""
+        has_level = ~Q(level=Level.UNKNOWN)
         counts = self.rows.values_list("concept").annotate(
-            mean=Avg("p_know", filter=self._has_level),
-            known=Count("pk", filter=self._has_level),
-            low=Count("pk", filter=self._is_low),
-            high=Count("pk", filter=self._has_level & Q(p_know__gte=self.thresholds.high_from)),
+            mean=Avg("p_know", filter=has_level),
+            known=Count("pk", filter=has_level),
+            low=Count("pk", filter=Q(level=Level.LOW)),
+            high=Count("pk", filter=Q(level=Level.HIGH)),
         )
         summaries = [
             Summary(
                 concept=self.graph.concepts[concept],
-                level=self.thresholds.level(self.thresholds.min_attempts, mean) if known else Level.UNKNOWN,
+                level=self._class_level(mean, is_proven=2 * high > known) if known else Level.UNKNOWN,
                 percent=percent(mean) if known else None,
                 low=low,
                 mid=known - low - high,
@@ -119,14 +122,19 @@ class ClassMastery:
         ]
         return sorted(summaries, key=self._position)
 
-    def _by_learner(self, rows: QuerySet[Mastery]) -> dict[int, list[Standing]]:
+    def _class_level(self, mean: float, *, is_proven: bool) -> Level:
+        return self.thresholds.level(self.thresholds.min_attempts, mean, is_proven)
+
+    def _by_learner(self, rows: QuerySet[Any]) -> dict[int, list[Standing]]:
         standings = defaultdict(list)
-        for learner, concept, attempts, p_know in rows.values_list(
-            "learner", "concept", "attempts", "p_know"
+        for learner, concept, attempts, p_know, is_proven, level in rows.values_list(
+            "learner", "concept", "attempts", "p_know", "is_proven", "level"
         ):
             if node := self.graph.concepts.get(concept):
-                level = self.thresholds.level(attempts, p_know)
-                standings[learner].append(Standing(node, attempts, p_know, level))
+                awaits_proof = level == Level.MID and self.thresholds.awaits_proof(
+                    attempts, p_know, is_proven
+                )
+                standings[learner].append(Standing(node, attempts, p_know, Level(level), awaits_proof))
         for own in standings.values():
             own.sort(key=self._position)
         return standings

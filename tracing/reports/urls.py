@@ -1,6 +1,7 @@
 from django.urls import path
 
 from tracing.reports import views
+from tracing.versions import views as versions
 
 app_name = "mastery"
 urlpatterns = [
@@ -9,6 +10,8 @@ urlpatterns = [
     path("graph/", views.graph, name="graph"),
     path("graph/structure/", views.structure, name="structure"),
     path("learners/<int:learner_id>/", views.progress, name="learner"),
+    path("versions/<int:version_id>/use/", versions.use, name="use-version"),
+    path("versions/<int:version_id>/decline/", versions.decline, name="decline-version"),
     path("reports/", views.report, name="report"),
     path("reports/<int:learner_id>/", views.report, name="report"),
 ]

@@ -7,16 +7,18 @@ from django.views.decorators.http import require_safe
 
 from classroom.models import Classroom, Learner
 from classroom.people.access import teacher_required
-from tracing.reports.actions import request_curves
 from tracing.reports.charts import curve_chart
 from tracing.reports.concept_map import colours_of, structure_of
-from tracing.reports.curves import Drawing, drawing_of
+from tracing.reports.curves import curves_of
 from tracing.reports.heat_map import heat_rows
 from tracing.reports.needs import needs_of, suggest_groups
 from tracing.reports.pacing import render_paced
 from tracing.reports.paging import LinkedPage
 from tracing.reports.reports import reports_of
 from tracing.reports.selectors import ClassMastery, graph_of
+from tracing.versions.actions.activation import is_switching
+from tracing.versions.actions.offers import request_recount
+from tracing.versions.selectors import choice_of
 
 LEARNERS_PER_PAGE = 40
 COLUMNS_PER_PAGE = 120
@@ -31,8 +33,12 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
         mastery = ClassMastery(classroom)
         learners = LinkedPage(request, "page", list(classroom.learners.all()), LEARNERS_PER_PAGE)
         columns = LinkedPage(request, "concepts", mastery.summaries(), COLUMNS_PER_PAGE)
+        if choice := choice_of(classroom):
+            request_recount(choice)
         return {
             "mastery": mastery,
+            "choice": choice,
+            "is_switching": is_switching(classroom),
             "learners": learners,
             "columns": columns,
             "rows": heat_rows(list(learners), list(columns), mastery.standings(learners)),
@@ -71,9 +77,7 @@ def progress(request: HttpRequest, classroom: Classroom, learner_id: int) -> Htt
     def context() -> dict[str, Any]:
         mastery = ClassMastery(classroom)
         standings = mastery.standings([learner])[learner.pk]
-        drawing = drawing_of(learner, mastery.version) if standings and mastery.version else Drawing({})
-        if drawing.is_behind:
-            request_curves(learner)
+        curves = curves_of(learner, mastery.version) if standings and mastery.version else {}
         chosen_first = sorted(standings, key=lambda row: str(row.concept.pk) != request.GET.get("concept"))
         page = LinkedPage(request, "page", chosen_first, CURVES_PER_PAGE)
         beliefs = {row.concept_id: row for row in mastery.rows.filter(learner=learner)}
@@ -85,13 +89,12 @@ def progress(request: HttpRequest, classroom: Classroom, learner_id: int) -> Htt
                 "chart": steps and curve_chart(row.concept.name, steps, mastery.thresholds, classroom.zone),
             }
             for row in page
-            for steps in [drawing.curves.get(row.concept.pk)]
+            for steps in [curves.get(row.concept.pk)]
         ]
         return {
             "mastery": mastery,
             "learner": learner,
             "standings": standings,
-            "drawing": drawing,
             "page": page,
             "cards": cards,
         }

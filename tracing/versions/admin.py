@@ -35,7 +35,7 @@ class TrainingForm(forms.Form):
     )
     kind = forms.ChoiceField(
         label=_("Model"),
-        choices=ModelVersion.Kind,
+        choices=[(kind.value, kind.label) for kind in ModelVersion.TRAINED_KINDS],
         initial=ModelVersion.Kind.TRANSFORMER,
         help_text=_("The transformer needs thousands of answers to do better than classic BKT."),
         widget=UnfoldAdminSelectWidget,
@@ -136,11 +136,10 @@ class ModelVersionAdmin(ReadOnly, ModelAdmin):
             {
                 "classroom": classroom,
                 "current": (current := version_for(classroom)),
-                "is_chosen": hasattr(classroom, "model_choice"),
                 "is_switching": is_switching(classroom),
                 "warning": comparison_warning(version, current),
             }
-            for classroom in classrooms_of(user).select_related("model_choice")
+            for classroom in classrooms_of(user)
             if curriculum_of(classroom) == version.curriculum
         ]
         context |= {

@@ -57,6 +57,8 @@ def evaluate(
 
 def score_warnings(version: ModelVersion) -> list[str]:
     """Reasons not to take the version's score at face value."""
+    if version.kind == ModelVersion.Kind.PRETRAINED:
+        return []
     warnings = []
     if version.held_out_auc is None:
         warnings.append(_("There are too few held-out answers to score this version."))

@@ -5,4 +5,4 @@ from classroom.events import EventKind
 
 class Kind(EventKind):
     MODEL_VERSION_ACTIVATED = auto()
-    MODEL_VERSION_REFITTED = auto()
+    MODEL_VERSION_DECLINED = auto()

@@ -9,11 +9,17 @@ from knowledge.models import Concept, Curriculum
 
 
 class ModelVersion(models.Model):
-    """One fit to a curriculum's answers. Its skill list is its `parameters`."""
+    """One fit to a curriculum's answers, or one release's pretrained weights. It never changes once ready.
+
+    Its skill list is its `parameters`.
+    """
 
     class Kind(models.TextChoices):
         CLASSIC = "classic", _("Classic BKT")
         TRANSFORMER = "transformer", _("BKTransformer")
+        PRETRAINED = "pretrained", _("Pretrained BKTransformer")
+
+    TRAINED_KINDS = [Kind.CLASSIC, Kind.TRANSFORMER]
 
     class Preset(models.TextChoices):
         SMALL = "small", _("Small, for a laptop")
@@ -31,7 +37,7 @@ class ModelVersion(models.Model):
     progress = models.FloatField(_("progress"), default=0)
     problem = models.TextField(_("problem"), blank=True)
     is_default = models.BooleanField(
-        _("automatic"), default=False, help_text=_("Used by classrooms that have not chosen a version.")
+        _("automatic"), default=False, help_text=_("The newest classic fit, made after an import.")
     )
     attempts = models.PositiveIntegerField(_("attempts"), default=0)
     fingerprint = models.CharField(_("data fingerprint"), max_length=64, blank=True)
@@ -54,15 +60,13 @@ class ModelVersion(models.Model):
             models.UniqueConstraint(
                 fields=["curriculum"], condition=Q(status="training"), name="one_training_at_a_time"
             ),
+            models.UniqueConstraint(
+                fields=["curriculum", "fingerprint"], condition=Q(kind="pretrained"), name="same_weights_once"
+            ),
         ]
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} #{self.pk}"
-
-    @property
-    def needs_worker(self) -> bool:
-        """Whether running it takes PyTorch, which the web process never loads."""
-        return self.kind == self.Kind.TRANSFORMER
 
 
 class StoredModel(models.Model):
@@ -107,10 +111,18 @@ class ConceptParameters(models.Model):
 
 
 class ModelChoice(models.Model):
-    """The version that a classroom's teacher activated. No later fit replaces it."""
+    """The version that a classroom uses, from its first answer on. Only its teacher replaces it."""
 
     classroom = models.OneToOneField(Classroom, models.CASCADE, related_name="model_choice")
     version = models.ForeignKey(ModelVersion, models.PROTECT, "choices")
+    previous = models.ForeignKey(ModelVersion, models.SET_NULL, "+", null=True, blank=True)
+    # A version that predicts better, and how many levels it would have changed when they were last counted.
+    offered = models.ForeignKey(ModelVersion, models.SET_NULL, "+", null=True, blank=True)
+    levels_raised = models.PositiveIntegerField(db_default=0)
+    levels_lowered = models.PositiveIntegerField(db_default=0)
+    counted_at = models.DateTimeField(null=True, blank=True)
+    # The last that the teacher turned down or left. It is not offered again.
+    declined = models.ForeignKey(ModelVersion, models.SET_NULL, "+", null=True, blank=True)
 
     def __str__(self) -> str:
         return f"{self.classroom}: {self.version}"

@@ -1,23 +1,24 @@
 from django.db.models import Q, QuerySet
 
 from classroom.models import Classroom
-from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Curriculum
 from tracing.bkt import Parameters
-from tracing.models import ModelVersion
+from tracing.models import ModelChoice, ModelVersion
 
 
 def default_version(curriculum: Curriculum) -> ModelVersion | None:
-    """The newest classic fit, which serves every classroom that has not chosen a version."""
+    """The automatic version: the classic fit made after the last import."""
     return curriculum.model_versions.filter(is_default=True).first()
 
 
-def chosen_version(classroom: Classroom) -> ModelVersion | None:
+def version_for(classroom: Classroom) -> ModelVersion | None:
+    """None until the classroom's first answer, when it starts on the pretrained model."""
     return ModelVersion.objects.filter(choices__classroom=classroom).first()
 
 
-def version_for(classroom: Classroom) -> ModelVersion | None:
-    return chosen_version(classroom) or default_version(curriculum_of(classroom))
+def choice_of(classroom: Classroom) -> ModelChoice | None:
+    choices = ModelChoice.objects.filter(classroom=classroom)
+    return choices.select_related("version", "previous", "offered").first()
 
 
 def versions_in_use(curriculum: Curriculum) -> QuerySet[ModelVersion]:

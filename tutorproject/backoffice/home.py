@@ -20,6 +20,7 @@ import research.consent.attention
 import research.fidelity.attention
 import research.protocol.steps
 import tracing.attempts.attention
+import tracing.versions.attention
 from classroom.models import Classroom, LessonRun, User
 from classroom.people.access import classrooms_of, user_of
 from classroom.people.addresses import address_warning
@@ -50,6 +51,7 @@ def add_to_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, A
         *agents.calls.attention.notices(user),
         *research.consent.attention.notices(user),
         *tracing.attempts.attention.notices(user),
+        *tracing.versions.attention.notices(user),
         *knowledge.graph_copy.attention.notices(),
         *knowledge.library.attention.notices(user),
         *research.fidelity.attention.notices(user),

@@ -24,6 +24,12 @@ ESTIMATE = [
     Column("p_learn", Type.NUMBER, "P(learn)", "배울 확률"),
     Column("p_guess", Type.NUMBER, "P(guess)", "추측할 확률"),
     Column("p_slip", Type.NUMBER, "P(slip)", "실수할 확률"),
+    Column(
+        "is_proven",
+        Type.FLAG,
+        "Enough right answers for high; empty if the level was given before high needed them",
+        "상에 필요한 정답을 채움(이 조건이 생기기 전에 정한 수준이면 빈칸)",
+    ),
 ]
 
 
@@ -38,6 +44,9 @@ ESTIMATE = [
         *CONCEPT,
         Column("item", Type.TEXT, "Item", "문항", "item_label"),
         Column("correct", Type.FLAG, "Correct", "정답"),
+        Column(
+            "choices", Type.INTEGER, "Choices; empty if none or not known", "선택지 수(없거나 모르면 빈칸)"
+        ),
         Column(
             "has_time", Type.FLAG, "Time is the answer's, not its import's", "시각이 가져온 때가 아닌 푼 때임"
         ),
@@ -60,6 +69,7 @@ def attempts(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
         *CONCEPT,
         *ESTIMATE,
         Column("p_forget", Type.NUMBER, "P(forget)", "잊을 확률"),
+        Column("p_model", Type.NUMBER, "The model's own P(know)", "모델 자체의 알고 있을 확률"),
         Column("model_version", Type.ID, "Tracing model version", "지식 추적 모델 버전", "version"),
     ],
     never=["lesson"],

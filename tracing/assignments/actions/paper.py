@@ -70,13 +70,15 @@ def save_grid(
     concepts: Mapping[QuizQuestion, Concept | None],
     cells: Mapping[Cell, bool | None],
     *,
+    choices: Mapping[QuizQuestion, int | None] | None = None,
     by: Actor,
 ) -> None:
     """Make the stored attempts match the grid, so that saving twice adds nothing and a typo can be mended."""
     classroom = events.lock(quiz.classroom)
     for question, concept in concepts.items():
-        question.concept = concept
-        question.save(update_fields=["concept"])
+        question.concept, question.choices = concept, (choices or {}).get(question, question.choices)
+        question.save(update_fields=["concept", "choices"])
+    counts = {question.pk: question.choices for question in concepts}
 
     stored = marks_of(quiz)
     added: list[PaperMark] = []
@@ -84,24 +86,29 @@ def save_grid(
     removed: list[Attempt] = []
     for (learner, question), is_right in cells.items():
         attempt, concept = stored.get((learner.pk, question.pk)), concepts[question]
+        count = counts[question.pk]
         if is_right is None:
             removed += [attempt] if attempt else []
         elif concept is None:
             raise Refusal(_("Say which concept question %(number)d tests.") % {"number": question.number})
         elif attempt is None:
             attempt = Attempt(
-                learner=learner, concept=concept, correct=is_right, item_label=f"paper {question.pk}"
+                learner=learner,
+                concept=concept,
+                correct=is_right,
+                choices=count,
+                item_label=f"paper {question.pk}",
             )
             added.append(PaperMark(question=question, attempt=attempt))
-        elif (attempt.correct, attempt.concept_id) != (is_right, concept.pk):
-            attempt.correct, attempt.concept = is_right, concept
+        elif (attempt.correct, attempt.concept_id, attempt.choices) != (is_right, concept.pk, count):
+            attempt.correct, attempt.concept, attempt.choices = is_right, concept, count
             corrected.append(attempt)
 
     touched = [*(mark.attempt for mark in added), *corrected, *removed]
     if not touched:
         return
     _store(quiz, added)
-    Attempt.objects.bulk_update(corrected, ["correct", "concept"])
+    Attempt.objects.bulk_update(corrected, ["correct", "concept", "choices"])
     Attempt.objects.filter(pk__in=[attempt.pk for attempt in removed]).delete()
     events.record(
         classroom,

@@ -17,7 +17,7 @@ from knowledge.models import Concept
 from tracing.attempts import bulk
 from tracing.attempts.duplicates import Content, without_duplicates
 from tracing.attempts.events import Kind
-from tracing.attempts.selectors import last_sequence
+from tracing.attempts.selectors import choices_by_label, last_sequence
 from tracing.models import Attempt, ImportBatch
 
 Status = ImportBatch.Status
@@ -26,7 +26,7 @@ UNFINISHED = [Status.QUEUED, Status.WRITING]
 ABANDONED_AFTER = timedelta(minutes=5)
 _COLUMNS = [
     "classroom_id", "batch_id", "sequence", "learner_id", "concept_id", "correct", "item_label",
-    "answered_at", "has_time",
+    "choices", "answered_at", "has_time",
 ]  # fmt: skip
 
 
@@ -49,8 +49,9 @@ def write_batch(batch: ImportBatch, rows: list[Content]) -> None:
         first = _set_sequences_aside(batch, len(rows))
         bulk.delete(batch.attempts.filter(sequence__lt=first))  # Left by an earlier try.
         new, continued = without_duplicates(batch.classroom, rows, batch.file_name)
+        choices = choices_by_label(batch.classroom)
         for start in range(0, len(new), bulk.CHUNK_ROWS):
-            _write_chunk(batch, new[start : start + bulk.CHUNK_ROWS], first + start)
+            _write_chunk(batch, new[start : start + bulk.CHUNK_ROWS], first + start, choices)
         with transaction.atomic():
             events.lock(batch.classroom)
             if (set(finished.values_list("pk")), curriculum_of(batch.classroom)) == before:
@@ -110,13 +111,18 @@ def _set_sequences_aside(batch: ImportBatch, count: int) -> int:
     return first
 
 
-def _write_chunk(batch: ImportBatch, rows: list[Content], first: int) -> None:
+def _write_chunk(
+    batch: ImportBatch, rows: list[Content], first: int, choices: dict[tuple[int, str], int | None]
+) -> None:
     adapt = connection.ops.adapt_datetimefield_value
     owners, imported_at = (batch.classroom_id, batch.pk), adapt(batch.created_at)
     values = [
-        (*owners, sequence, learner, concept, correct, item, adapt(time) if time else imported_at, bool(time))
+        (
+            *owners, sequence, learner, concept, correct, item, choices.get((concept, item)),
+            adapt(time) if time else imported_at, bool(time),
+        )
         for sequence, (learner, concept, correct, item, time) in enumerate(rows, first)
-    ]
+    ]  # fmt: skip
     with bulk.short_transaction():
         _update(batch)
         bulk.insert(Attempt, _COLUMNS, values)

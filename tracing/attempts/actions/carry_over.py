@@ -13,9 +13,10 @@ from knowledge.items.grading import key_of
 from knowledge.models import Concept, Curriculum, Item
 from tracing.attempts.events import Kind
 from tracing.mastery.live import notify_learners
-from tracing.models import Exercise, Mastery, ModelChoice, PracticeGoal, QuizQuestion
+from tracing.models import Exercise, Mastery, PracticeGoal, QuizQuestion
 from tracing.practice.actions.corrections import regrade
 from tracing.versions.actions.activation import request_refresh
+from tracing.versions.actions.choices import follow_curriculum
 
 
 def carry_over(
@@ -35,7 +36,7 @@ def carry_over(
         attempts=moved,
         concepts=[list(pair) for pair in carried.items()],
     )
-    ModelChoice.objects.filter(classroom=classroom).exclude(version__curriculum=curriculum).delete()
+    follow_curriculum(classroom, curriculum)
     if moved:
         Mastery.objects.filter(learner__classroom=classroom).delete()
         for changed in (curriculum, previous):

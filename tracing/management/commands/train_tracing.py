@@ -20,7 +20,9 @@ class Command(ProductCommand):
     help = "Train on the stored attempts and register a model version for each curriculum that has any."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--model", required=True, choices=ModelVersion.Kind.values)
+        parser.add_argument(
+            "--model", required=True, choices=[kind.value for kind in ModelVersion.TRAINED_KINDS]
+        )
         parser.add_argument(
             "--preset", default="small", choices=ModelVersion.Preset.values, help="The transformer's size."
         )

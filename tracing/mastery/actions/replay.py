@@ -1,41 +1,55 @@
 """Mastery worked out afresh from whole histories."""
 
-from collections.abc import Iterator
-from typing import Any
-
 from django.db.models import QuerySet
 
 from classroom.models import Classroom, Learner
 from tracing.attempts import bulk
-from tracing.bkt import Belief, Model
-from tracing.mastery.selectors import learners_behind
+from tracing.bkt.levels import Track
+from tracing.mastery.live import notify_learners
+from tracing.mastery.models import STALE
+from tracing.mastery.selectors import learners_behind, masteries_in_use
+from tracing.mastery.tracks import Tracks, in_chunks, tracks_from
 from tracing.models import Mastery, ModelVersion, StoredCurves
-from tracing.versions.histories import read_histories, running_model
+from tracing.versions.actions.choices import version_in_use
+from tracing.versions.actions.offers import request_review
+from tracing.versions.histories import rows_of, running_model
 
-_COLUMNS = ["version_id", "learner_id", "concept_id", *Belief._fields]
-_CHUNK_LEARNERS = 500
-
-
-def catch_up(version: ModelVersion, classroom: Classroom | None = None) -> list[int]:
-    """Replay the learners whose mastery is behind their attempts, and return their ids."""
-    behind = learners_behind(version, classroom)
-    if behind:
-        model = running_model(version)
-        for learner_ids in _chunks(behind):
-            replay(version, model, learner_ids)
-    return list(behind)
+_KEY = ["version_id", "learner_id", "concept_id"]
 
 
-def replay(version: ModelVersion, model: Model, learner_ids: list[int]) -> None:
-    # A transformer is too slow to run under the write lock. An answer that arrives meanwhile queues its
-    # own update, whereas classic BKT's constant-time update would be overwritten.
-    rows = _mastery_rows(version, model, learner_ids) if version.needs_worker else None
-    with bulk.short_transaction():
-        lock_learners(learner_ids)
-        if rows is None:
-            rows = _mastery_rows(version, model, learner_ids)
-        version.masteries.filter(learner__in=learner_ids).delete()
-        bulk.insert(Mastery, _COLUMNS, rows)
+def replay(version: ModelVersion, learner_ids: list[int]) -> None:
+    """Part of a transaction that has locked these learners."""
+    _store(version, learner_ids, tracks_from(rows_of(learner_ids), version, running_model(version)))
+
+
+def catch_up(version: ModelVersion, classroom: Classroom) -> bool:
+    """Replay the learners whose mastery is behind their attempts, and say whether there were any."""
+    if not (behind := learners_behind(version, classroom)):
+        return False
+    model = running_model(version)
+    for learner_ids in in_chunks(behind):
+        # The model runs outside the write lock, so the answers are read again to see that they still stand.
+        rows = list(rows_of(learner_ids))
+        tracks = tracks_from(rows, version, model)
+        with bulk.short_transaction():
+            lock_learners(learner_ids)
+            if (now := list(rows_of(learner_ids))) != rows:
+                tracks = tracks_from(now, version, model)
+            _store(version, learner_ids, tracks)
+    return True
+
+
+def catch_up_classroom(classroom: Classroom) -> None:
+    if catch_up(version_in_use(classroom), classroom):
+        notify_learners(classroom)
+
+
+def replay_stale_mastery() -> None:
+    """After a migration, so that nothing shows a level by an earlier release's rules."""
+    stale = masteries_in_use().filter(recent=STALE).values("learner__classroom")
+    for classroom in Classroom.objects.filter(pk__in=stale):
+        catch_up_classroom(classroom)
+        request_review(version_in_use(classroom).curriculum)
 
 
 def forget_mastery(learners: QuerySet[Learner]) -> None:
@@ -51,22 +65,8 @@ def lock_learners(learner_ids: list[int]) -> None:
     list(learners.select_for_update(no_key=True).values_list("pk"))
 
 
-def _mastery_rows(version: ModelVersion, model: Model, learner_ids: list[int]) -> list[tuple[Any, ...]]:
-    histories = read_histories(version.curriculum, learner_ids).as_known_to(version)
-    beliefs = model.beliefs(histories.answers) if histories.answers else {}
-    return [
-        (version.pk, histories.learner_ids[learner], histories.concept_ids[skill], *belief)
-        for (learner, skill), belief in beliefs.items()
-    ]
-
-
-def _chunks(attempt_counts: dict[int, int]) -> Iterator[list[int]]:
-    chunk, size = [], 0
-    for learner, count in sorted(attempt_counts.items()):
-        chunk.append(learner)
-        size += count
-        if size >= bulk.CHUNK_ROWS or len(chunk) >= _CHUNK_LEARNERS:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
+def _store(version: ModelVersion, learner_ids: list[int], tracks: Tracks) -> None:
+    stored = version.masteries.filter(learner__in=learner_ids).values_list("pk", "learner", "concept")
+    Mastery.objects.filter(pk__in=[pk for pk, *pair in stored if tuple(pair) not in tracks]).delete()
+    rows = [(version.pk, *pair, *track) for pair, track in tracks.items()]
+    bulk.insert(Mastery, [*_KEY, *Track._fields], rows, replacing=_KEY)

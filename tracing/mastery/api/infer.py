@@ -2,7 +2,6 @@ from functools import cache
 from typing import Any
 
 from django.db.models import QuerySet
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiExample, extend_schema
@@ -10,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classroom.integrations.resources import JobSerializer, Resource
+from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
 from classroom.models import User
 from classroom.people.access import classrooms_of
@@ -22,11 +21,8 @@ from knowledge.curricula.labels import ambiguity_message
 from knowledge.curricula.selectors import curriculum_of, skill_index
 from knowledge.models import DEFAULT_CURRICULUM, Curriculum
 from tracing.attempts.api_fields import AnswerSerializer
-from tracing.mastery.actions.inferences import request_inference, wait_for
 from tracing.mastery.inference import MAX_STEPS, Step, infer, version_to_run
 from tracing.models import Inference, ModelVersion
-
-WAIT_SECONDS = 5
 
 
 def _versions_of(user: User) -> QuerySet[ModelVersion]:
@@ -43,7 +39,7 @@ class HistorySerializer(serializers.Serializer):
     model = serializers.ChoiceField(
         ModelVersion.Kind.choices,
         required=False,
-        help_text="Insist on a kind: the automatic classic version, or the newest transformer.",
+        help_text="Insist on a kind: the automatic version, the newest transformer, or the pretrained one.",
     )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -72,11 +68,12 @@ class StepEstimateSerializer(EstimateSerializer):
 
 class FinalEstimateSerializer(EstimateSerializer):
     attempts = serializers.IntegerField()
+    p_model = serializers.FloatField(help_text="The model's own mastery. `p_know` is as a teacher sees it.")
 
 
 class InferenceSerializer(serializers.Serializer):
     model = serializers.ChoiceField(ModelVersion.Kind.choices)
-    model_version = serializers.IntegerField(allow_null=True, help_text="Null for classic BKT's defaults.")
+    model_version = serializers.IntegerField(allow_null=True, help_text="Null if no stored version ran.")
     steps = StepEstimateSerializer(many=True, help_text="One for each answer, from before it was seen.")
     mastery = FinalEstimateSerializer(many=True, help_text="One for each concept, after its last answer.")
     unknown_concepts = serializers.ListField(child=serializers.CharField())
@@ -100,33 +97,25 @@ class Infer(Resource):
     @extend_schema(
         summary="BKT's parameters at each step of a history",
         request=HistorySerializer,
-        responses={200: InferenceSerializer, 202: JobSerializer},
+        responses=InferenceSerializer,
         examples=[OpenApiExample("History", _EXAMPLE, request_only=True)],
     )
     def create(self, request: Request) -> Response:
-        """Records no learner, attempt or mastery. Unless told otherwise, it uses the curriculum `default`.
-
-        A transformer runs in the tracing worker. After five seconds the reply is 202 with a job.
-        """
+        """Records no learner, attempt or mastery. Unless told otherwise, it uses the curriculum `default`."""
         given = self.validated(HistorySerializer)
         curriculum = _curriculum_named_by(given)
         version = version_to_run(
             curriculum, given.get("classroom"), given.get("model_version"), kind=given.get("model")
         )
-        steps = self._steps(given, curriculum)
-        if not (version and version.needs_worker):
-            return self.show(infer(steps, version))
-        inference, job = request_inference(steps, version, by=self.user)
-        if result := wait_for(inference, job, WAIT_SECONDS):
-            return self.show(result)
-        return self.pending([job], reverse("api:infer-detail", args=[inference.pk]))
+        return self.show(infer(self._steps(given, curriculum), version))
 
     @extend_schema(
         summary="Fetch the result of an inference that answered 202",
+        deprecated=True,
         responses={200: InferenceSerializer, 409: ErrorSerializer},
     )
     def retrieve(self, request: Request, pk: int) -> Response:
-        """409 while its job runs. It is deleted ten minutes after it was asked for."""
+        """Only an earlier release answered 202. Its results last for ten minutes."""
         if result := self.get_object().result:
             return self.show(result)
         raise NotNow(_("The model has not finished yet."))

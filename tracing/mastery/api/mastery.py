@@ -13,19 +13,25 @@ from tracing.models import Level, Mastery
 
 
 class MasterySerializer(serializers.ModelSerializer[Mastery]):
-    """It has no id, because a replay replaces the row."""
+    """It has no id, because the row is derived from attempts."""
 
     classroom = serializers.IntegerField(source="learner.classroom_id")
     learner_code = serializers.CharField(source="learner.code")
     concept_code = serializers.CharField(source="concept.code")
-    level = serializers.ChoiceField(Level.choices, help_text="By the classroom's thresholds.")
+    level = serializers.ChoiceField(
+        Level.choices, help_text="By the classroom's thresholds. `high` needs `is_proven`."
+    )
+    is_proven = serializers.BooleanField(
+        help_text="Whether the latest answers are evidence enough for `high`."
+    )
+    p_model = serializers.FloatField(help_text="The model's own mastery, which `p_know` follows.")
     model_version = serializers.IntegerField(source="version_id")
 
     class Meta:
         model = Mastery
         fields = [
             "classroom", "learner", "learner_code", "concept", "concept_code", "attempts", "level", "p_know",
-            "p_learn", "p_forget", "p_guess", "p_slip", "model_version",
+            "p_learn", "p_forget", "p_guess", "p_slip", "model_version", "is_proven", "p_model",
         ]  # fmt: skip
 
 

@@ -23,6 +23,7 @@ from knowledge.items.grading import grade
 from knowledge.items.selectors import items_for
 from knowledge.models import Concept, Item
 from tracing.actions import record_attempt
+from tracing.attempts.selectors import choices_of, label_of
 from tracing.models import Exercise
 from tracing.practice.events import Kind
 from tracing.practice.models import MAX_KEPT_LENGTH, MAX_TYPED_LENGTH, SAFE_TO_DELETE
@@ -118,7 +119,9 @@ def _grade_try(exercise: Exercise, typed: str | None, try_number: int) -> None:
         exercise.first_answer, exercise.was_right_first = typed or "", is_right
         if not learner.exercises.filter(item=item, tries__gt=0).exists():
             concept = concept_in(learner.classroom, item.concept)
-            exercise.attempt = record_attempt(learner, concept, is_right, item_label=_label(item), by=learner)
+            exercise.attempt = record_attempt(
+                learner, concept, is_right, item_label=label_of(item), choices=choices_of(item), by=learner
+            )
     exercise.tries, exercise.is_solved = try_number, is_right
     exercise.is_over = is_right or typed is None or try_number >= _tries_allowed(exercise)
     _save_new_text(exercise)
@@ -180,8 +183,3 @@ def _item_for(learner: Learner, concept: Concept) -> Item:
 def _tries_allowed(exercise: Exercise) -> int:
     is_either_or = len(exercise.item.local_choices) == 2
     return 1 if exercise.quiz_question_id or is_either_or else 2
-
-
-def _label(item: Item) -> str:
-    """All of a generator's items share one label, since each is asked too rarely to learn its difficulty."""
-    return item.generator or f"item {item.pk}"

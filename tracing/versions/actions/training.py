@@ -17,6 +17,7 @@ from knowledge.models import Curriculum
 from tracing.attempts.selectors import attempts_in
 from tracing.bkt import ClassicBKT, model_class
 from tracing.models import ConceptParameters, ModelVersion, StoredModel
+from tracing.versions.actions.offers import request_review
 from tracing.versions.evaluation import evaluate
 from tracing.versions.histories import Histories, read_histories
 from tracing.versions.selectors import versions_in_use
@@ -56,6 +57,7 @@ def train(version: ModelVersion, lease: Lease) -> None:
             _("The curriculum “%(name)s” has no answers to train on.") % {"name": version.curriculum.name}
         )
     fit(version, histories, rivals=versions_in_use(version.curriculum), lease=lease)
+    request_review(version.curriculum)
 
 
 def fail_training(version_id: int, problem: str) -> None:
@@ -78,7 +80,8 @@ def fit(
         options["progress"] = _ProgressWriter(version)
     scored = model_class(version.kind).fit(answers.select(~held_out), seed=version.seed, **options)
     results = evaluate(scored, histories, held_out, rivals)
-    running = scored if version.needs_worker else ClassicBKT.fit(answers, seed=version.seed)
+    is_classic = version.kind == ModelVersion.Kind.CLASSIC
+    running = ClassicBKT.fit(answers, seed=version.seed) if is_classic else scored
 
     results |= {
         "status": Status.READY,
