@@ -41,7 +41,7 @@ def record_attempt(
 ) -> Attempt:
     """Store one answer and update mastery.
 
-    `choices` is how many the learner had to pick from. An item of ours that `item_label` names says so itself.
+    `choices` is how many the learner had to pick from. It is looked up if `item_label` is an item's id.
     """
     if choices is not None and not FEWEST_CHOICES <= choices <= MAX_CHOICES:
         message = _("The number of choices must be between %(fewest)d and %(most)d.")

@@ -1,21 +1,15 @@
-from datetime import timedelta
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.utils import timezone
 
 from core.jobs import run_due
-from core.jobs.models import Job
 from knowledge.curricula.selectors import curriculum_of
 from tests.tracing.versions.test_versions import activate, simulated
 from tracing.attempts.actions.imports import import_attempts
 from tracing.bkt import DEFAULT_PARAMETERS
-from tracing.mastery.actions import inferences
-from tracing.mastery.api import infer
 from tracing.mastery.inference import MAX_STEPS
 from tracing.mastery.selectors import masteries_of
-from tracing.models import Inference
 from tracing.versions.actions.training import request_training
 
 
@@ -44,9 +38,7 @@ def test_a_history_may_use_the_headings_of_a_researchers_file(api):
     assert api.post("/api/v1/infer/", {"history": history}).data["steps"][0]["concept"] == "4"
 
 
-def test_a_transformer_answers_through_the_worker_and_leaves_nothing(
-    api, api_for, outsider, classroom, monkeypatch
-):
+def test_a_transformer_answers_at_once_with_the_mastery_that_is_stored(api, api_for, outsider, classroom):
     import_attempts("\n".join(["student,skill,correct", *simulated(8)]).encode(), classroom_name="5-1")
     version, _job = request_training(curriculum_of(classroom), "transformer")
     run_due()
@@ -58,28 +50,15 @@ def test_a_transformer_answers_through_the_worker_and_leaves_nothing(
     assert api_for(outsider).post("/api/v1/infer/", body).status_code == 400
     assert api.post("/api/v1/infer/", {**body, "model": "classic"}).data["model"] == "classic"
 
-    with monkeypatch.context() as patch:
-        patch.setattr(inferences.time, "sleep", lambda _seconds: run_due())
-        result = api.post("/api/v1/infer/", body).data
+    result = api.post("/api/v1/infer/", body).data
     assert (result["model_version"], result["unknown_concepts"]) == (version.pk, ["new"])
     stored = {mastery.concept.code: mastery.p_know for mastery in masteries_of(learner)}
     fitted = {each["concept"]: each["p_know"] for each in result["mastery"] if each["is_fitted"]}
     assert fitted == pytest.approx(stored, abs=1e-5)
-    assert not Inference.objects.exists()
 
-    monkeypatch.setattr(infer, "WAIT_SECONDS", 0)
-    monkeypatch.setattr(inferences, "MAX_WAITING", 1)
-    job = api.post("/api/v1/infer/", body).data
-    assert api.get(job["result"]).status_code == 409
-    assert api.post("/api/v1/infer/", body).status_code == 429
-    run_due()
-    assert api.get(job["url"]).data["status"] == "done"
-    assert api.get(job["result"]).data == result
-    assert api_for(outsider).get(job["result"]).status_code == 404
-    assert Inference.objects.get().history is None
 
-    later = timezone.now() + inferences.KEPT_FOR + timedelta(seconds=1)
-    monkeypatch.setattr(timezone, "now", lambda: later)
-    run_due()
-    assert not Inference.objects.exists()
-    assert not Job.objects.exclude(status="done").exists()
+def test_a_classroom_with_no_answers_infers_with_the_pretrained_model(api, classroom):
+    history = [{"concept": "add", "correct": True}]
+    for given in [{"classroom": classroom.pk}, {"model": "pretrained"}]:
+        result = api.post("/api/v1/infer/", {"history": history, **given}).data
+        assert (result["model"], result["model_version"]) == ("pretrained", None)

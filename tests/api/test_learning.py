@@ -9,6 +9,7 @@ from classroom.people.actions.classrooms import ensure_learners
 from core.jobs import run_due
 from knowledge.curricula.selectors import curriculum_of
 from tracing.bkt import DEFAULT_PARAMETERS
+from tracing.versions.actions.activation import activate_version
 
 
 @pytest.fixture
@@ -39,6 +40,7 @@ def outcome(api, accepted):
 def test_attempts_move_mastery_in_the_order_of_their_times(api, api_for, outsider, classroom, answer):
     classroom.time_zone = "Europe/Paris"
     classroom.save()
+    activate_version(classroom, None)
     answer(True)
     earlier = answer(False, answered_at="2025-03-14T09:30:00").data
     assert datetime.fromisoformat(earlier["answered_at"]) == datetime(2025, 3, 14, 8, 30, tzinfo=UTC)
@@ -51,6 +53,11 @@ def test_attempts_move_mastery_in_the_order_of_their_times(api, api_for, outside
     stranger = api_for(outsider)
     assert stranger.post("/api/v1/attempts/", {**earlier, "correct": True}).status_code == 400
     assert [stranger.get(f"/api/v1/{path}/").data["count"] for path in ("attempts", "mastery")] == [0, 0]
+
+
+def test_an_attempt_may_say_how_many_choices_it_had(answer):
+    assert answer(True, choices=2).data["choices"] == 2
+    assert answer(True, choices=1).status_code == 400
 
 
 def test_rows_and_files_are_one_import_all_or_nothing(api, classroom, concept):

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.accessibility import assert_accessible
 from tests.browser.devices import PHONE, Devices, count_loads
 from tests.browser.room import press
-from tests.server import Server
+from tests.server import Server, run_command
 
 GOAL = "Multiplying tens by a one-digit number"
 PREREQUISITE = "Times tables revision"
@@ -16,6 +16,8 @@ def test_card_practice_heat_map_feedback(chromium, empty_home):
         devices = Devices(chromium, server)
         teacher = devices.phone("admin")
         code, card = set_up_a_class(teacher)
+        # Under BKT's defaults three mistakes are low, whatever weights are shipped.
+        assert run_command(empty_home, "activate_tracing", "automatic", "--classroom", "5-1").returncode == 0
         tablet = devices.tablet(card, viewport=PHONE)
         loads = count_loads(teacher)
 
@@ -74,12 +76,13 @@ def set_up_a_class(teacher):
 def type_in_a_paper_test(teacher):
     teacher.goto("/admin/quizzes/1/paper/")
     teacher.get_by_label("Title").fill("Rounding")
-    teacher.get_by_label("Number of questions").fill("3")
+    teacher.get_by_label("Number of questions").fill("10")
     press(teacher, "Save")
-    for number in (1, 2, 3):
-        teacher.get_by_label(f"Question {number}").fill("Rounding to the nearest")
+    for number in range(1, 11):
+        teacher.get_by_label(f"Question {number}", exact=True).fill("Rounding to the nearest")
+    teacher.get_by_label("Kind of question 2").select_option(label="Four choices")
     teacher.locator(".marks input").first.focus()
-    teacher.keyboard.type("oo1xx ")
+    teacher.keyboard.type("ooooooooo1xx ")
     assert_accessible(teacher)
     press(teacher, "Save")
     expect(teacher.get_by_text("Mastery is up to date")).to_be_visible()

@@ -19,7 +19,7 @@ def test_the_mastery_pages_follow_new_answers_on_a_phone(chromium, empty_home):
     answer = "import_attempts --classroom 5-1"
     with Server(empty_home) as server:
         run("import_graph", "id,name\na,Adding\nh,Halving", "prerequisite,concept\na,h")
-        run(answer, "student,skill,correct\n" + "S1,a,0\nS2,a,0\nS1,h,0\n" * 4)
+        run(answer, "student,skill,correct\n" + "S1,a,0\nS2,a,0\nS1,h,0\n" * 10)
         devices = Devices(chromium, server)
         heat = devices.phone("admin")
         heat.click("a[href^='/admin/mastery/']")

@@ -92,3 +92,24 @@ def test_stored_prompt_lessons_keep_their_guard_and_a_teachers_own_get_their_tas
     check = "print([Lesson.objects.get(pk=pk).style for pk in (1, 101, 102)])"
     result = run_command(tmp_path, "shell", "--command", UPGRADE_AND_CHECK + check)
     assert result.stdout.endswith("['prompt_only', 'prompt_only', 'direct']\n"), result.stderr
+
+
+def test_a_stored_classroom_keeps_its_version_and_its_levels_follow_todays_rules(tmp_path):
+    path = tmp_path / "tutorgate.sqlite3"
+    path.write_bytes(lzma.decompress(RELEASES[0].read_bytes()))
+    with closing(sqlite3.connect(path)) as released, released:
+        released.executescript("""
+            DELETE FROM tracing_modelchoice;
+            UPDATE tracing_attempt SET correct = 1;
+            UPDATE tracing_attempt SET item_label = 'ox' WHERE id = 1;
+            UPDATE tracing_mastery SET p_know = 0.99;
+            UPDATE knowledge_item SET code = 'ox', kind = 'choice', choices = 'O' || char(10) || 'X';
+            UPDATE tracing_attempt SET correct = 0 WHERE id = 2;
+        """)
+    check = """
+from tracing.mastery.selectors import levels_in
+[row] = levels_in(Attempt.objects.first().classroom)
+print(row.version_id, row.recent, row.p_know > 0.85, row.level)
+"""
+    result = run_command(tmp_path, "shell", "--command", UPGRADE_AND_CHECK + check)
+    assert result.stdout.endswith("1 20112 True mid\n"), result.stderr

@@ -4,6 +4,7 @@ import pytest
 
 from tracing.attempts.actions.imports import import_attempts
 from tracing.mastery.exports import write_mastery
+from tracing.versions.actions.activation import activate_version
 
 
 @pytest.fixture
@@ -25,3 +26,9 @@ def exported():
         return out.getvalue().splitlines()[1:]
 
     return exported
+
+
+@pytest.fixture
+def use_classic(classroom):
+    """Put the classroom on the automatic version as it is when called: BKT's defaults, before any import."""
+    return lambda: activate_version(classroom, None)

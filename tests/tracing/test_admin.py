@@ -75,9 +75,9 @@ def test_records_can_be_searched_and_read_but_not_changed(model, classroom, load
     client, name, row = (
         client_for(administrator),
         f"admin:tracing_{model._meta.model_name}",
-        model.objects.get(),
+        model.objects.earliest("pk"),
     )
-    assert client.get(reverse(f"{name}_changelist")).context["cl"].result_count == 1
+    assert client.get(reverse(f"{name}_changelist")).context["cl"].result_count == model.objects.count()
     assert client.get(reverse(f"{name}_changelist"), {"q": "nothing"}).context["cl"].result_count == 0
     assert client.get(reverse(f"{name}_change", args=[row.pk])).status_code == 200
     assert client.post(reverse(f"{name}_change", args=[row.pk])).status_code == 403
@@ -111,7 +111,8 @@ def test_every_level_is_shown_by_its_name(classroom, load, client_for, teacher):
 
 
 def test_a_teacher_sets_the_levels_on_her_classrooms_page(classroom, load, client_for, teacher, exported):
-    load("S1,add,1")
+    load(*["S1,add,1"] * 10)
+    Mastery.objects.update(p_know=0.6)
     client, url = client_for(teacher), reverse("admin:classroom_classroom_change", args=[classroom.pk])
     page = client.get(url).context
     forms = [page["adminform"].form]

@@ -110,7 +110,7 @@ class GridForm(forms.Form):
                 empty_value=None,
                 required=False,
                 show_hidden_initial=True,
-                initial=question.choices,
+                initial=question.choices or "",
                 widget=forms.Select(
                     {"aria-label": _("Kind of question %(number)d") % {"number": question.number}}
                 ),

@@ -4,13 +4,14 @@ Mastery itself is replayed once all migrations have run, since that takes today'
 """
 
 from collections import defaultdict
+from typing import Any
 
 from django.db import migrations
 
 AT_ONCE = 500
 
 
-def keep_versions(apps, schema_editor):
+def keep_versions(apps: Any, schema_editor: object) -> None:
     """A classroom with no answers has no level to keep, and starts as a new one does."""
     Curriculum = apps.get_model("knowledge", "Curriculum")
     Attempt, ModelChoice, ModelVersion = (
@@ -24,7 +25,7 @@ def keep_versions(apps, schema_editor):
         ModelChoice.objects.create(classroom=classroom, version=version)
 
 
-def count_choices(apps, schema_editor):
+def count_choices(apps: Any, schema_editor: object) -> None:
     attempts = apps.get_model("tracing", "Attempt").objects
     items = apps.get_model("knowledge", "Item").objects.exclude(choices="")
     by_count = defaultdict(list)

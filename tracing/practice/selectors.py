@@ -6,7 +6,7 @@ from classroom.models import Classroom, Learner
 from knowledge.curricula.selectors import curriculum_of
 from knowledge.items.selectors import items_for
 from knowledge.models import Concept, Item, Prerequisite
-from tracing.mastery.selectors import levels_in
+from tracing.mastery.selectors import levels_in, thresholds_of
 from tracing.models import Level, QuizQuestion
 from tracing.practice.sequencing import RECENT, Sequencer, Standing
 
@@ -29,7 +29,7 @@ def next_concept(learner: Learner, *, focus: int | None = None) -> Concept | Non
     """The concept that the learner chose, `focus`, stays next until it is mastered."""
     classroom = learner.classroom
     free_items = items_for(classroom).exclude(pk__in=items_kept_for_quizzes(classroom))
-    concepts, standing = _with_questions(classroom, free_items).in_bulk(), _standing_of(learner)
+    concepts, standing = _with_questions(classroom, free_items).in_bulk(), _standing_of(learner, free_items)
     if focus in concepts and focus not in standing.mastered:
         return concepts[focus]
     edges = Prerequisite.objects.filter(concept__curriculum=curriculum_of(classroom))
@@ -50,14 +50,21 @@ def _with_questions(classroom: Classroom, items: QuerySet[Item]) -> QuerySet[Con
     return curriculum_of(classroom).concepts.filter(has_questions).order_by("pk")
 
 
-def _standing_of(learner: Learner) -> Standing:
-    rows = list(
-        levels_in(learner.classroom).filter(learner=learner).values_list("concept", "level", "p_know")
+def _standing_of(learner: Learner, items: QuerySet[Item]) -> Standing:
+    masteries, tried = (
+        levels_in(learner.classroom).filter(learner=learner),
+        learner.exercises.filter(tries__gt=0),
     )
-    recent = learner.exercises.filter(tries__gt=0).order_by("-pk").values_list("item__concept", flat=True)
+    rows = list(masteries.values_list("concept", "level", "p_know"))
+    # With no new question left she cannot prove that she knows a concept, so practice does not wait for it.
+    unseen = items.exclude(pk__in=tried.values("item"))
+    run_out = masteries.filter(
+        level=Level.MID, p_know__gte=thresholds_of(learner.classroom).high_from, concept__generator=""
+    ).exclude(concept__in=unseen.values("concept"))
+    mastered = {concept for concept, level, _p_know in rows if level == Level.HIGH}
     return Standing(
-        mastered={concept for concept, level, _p_know in rows if level == Level.HIGH},
+        mastered=mastered | set(run_out.values_list("concept", flat=True)),
         weak={concept for concept, level, _p_know in rows if level == Level.LOW},
         p_know={concept: p_know for concept, _level, p_know in rows},
-        recent=list(recent[:RECENT]),
+        recent=list(tried.order_by("-pk").values_list("item__concept", flat=True)[:RECENT]),
     )

@@ -45,7 +45,7 @@ ESTIMATE = [
         Column("item", Type.TEXT, "Item", "문항", "item_label"),
         Column("correct", Type.FLAG, "Correct", "정답"),
         Column(
-            "choices", Type.INTEGER, "Choices; empty if none or not known", "선택지 수(없거나 모르면 빈칸)"
+            "choices", Type.INTEGER, "Choices; empty if none or not known", "보기 수(없거나 모르면 빈칸)"
         ),
         Column(
             "has_time", Type.FLAG, "Time is the answer's, not its import's", "시각이 가져온 때가 아닌 푼 때임"
@@ -69,7 +69,7 @@ def attempts(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
         *CONCEPT,
         *ESTIMATE,
         Column("p_forget", Type.NUMBER, "P(forget)", "잊을 확률"),
-        Column("p_model", Type.NUMBER, "The model's own P(know)", "모델 자체의 알고 있을 확률"),
+        Column("p_model", Type.NUMBER, "The model's own P(know)", "모델이 계산한 원래 확률"),
         Column("model_version", Type.ID, "Tracing model version", "지식 추적 모델 버전", "version"),
     ],
     never=["lesson"],

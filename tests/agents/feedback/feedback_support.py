@@ -6,10 +6,11 @@ from knowledge.curricula.actions.curricula import resolve_concepts
 from knowledge.curricula.actions.graph_import import import_graph
 from knowledge.curricula.selectors import curriculum_of
 from tracing.actions import record_attempt
+from tracing.versions.actions.activation import activate_version
 
 CONCEPTS = "id,name\nc,Counting\na,Adding\nm,Multiplying\nd,Dividing\nf,<i>Fractions\nr,Ratios\ns,Shapes\n"
 EDGES = "prerequisite,concept\nc,a\na,m\nm,d\nd,f\nf,r\nr,f\n"
-ANSWERS = {"c": "1111", "m": "0000", "d": "00000", "f": "011", "s": "11"}
+ANSWERS = {"c": "11111", "m": "0000", "d": "00000", "f": "011", "s": "11"}
 
 # Ways to say that one concept is learned before another.
 ORDERED = {
@@ -57,6 +58,7 @@ def learner_with_answers(classroom, answers=ANSWERS, language="en"):
     classroom.language = language
     classroom.save()
     import_graph(CONCEPTS.encode(), EDGES.encode())
+    activate_version(classroom, None)  # BKT's defaults, whose levels no new weights will change.
     learner = classroom.learners.create(code="L-7Q")
     answer(learner, answers)
     return learner

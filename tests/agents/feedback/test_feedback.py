@@ -15,7 +15,7 @@ from core.live.revisions import revision_of
 from knowledge.curricula.actions.graph_import import import_graph
 from knowledge.curricula.selectors import curriculum_of
 from tests.agents.feedback.feedback_support import CONCEPTS, EDGES, answer, learner_with_answers
-from tracing.versions.actions.activation import refresh_mastery
+from tracing.versions.actions.activation import activate_version, refresh_mastery
 
 ENGLISH = {"accept-language": "en"}
 
@@ -58,14 +58,22 @@ def test_the_numbers_are_those_of_mastery(learner):
     assert all(first[key] == getattr(mastery, key) for key in ["p_know", "p_learn", "p_guess", "p_slip"])
 
 
+def test_three_right_answers_are_not_called_mastery(classroom, client_for):
+    learner = learner_with_answers(classroom, {"c": "111"})
+    row = actions.write_feedback(learner).concepts.get()
+    assert (row.level, row.is_proven, row.next_steps) == ("mid", False, ["c"])
+    assert "needs more practice to be sure" in row.diagnosis
+    assert "more right answers to be sure" in client_for(learner).get("/learner/", headers=ENGLISH).text
+
+
 def test_a_prerequisite_that_is_known_well_is_not_set_as_homework(learner):
-    answer(learner, {"a": "1111"})
+    answer(learner, {"a": "11111"})
     assert "You already know ‘Adding’ well" in command()[0]["text"]
 
 
 @pytest.mark.parametrize(
     ("answers", "step"),
-    [({}, "c"), ({"c": "1111"}, "a"), ({"a": "1111"}, "m"), ({"a": "1111", "c": "0000"}, "c")],
+    [({}, "c"), ({"c": "11111"}, "a"), ({"a": "11111"}, "m"), ({"a": "11111", "c": "0000"}, "c")],
 )
 def test_a_low_level_goes_back_to_the_deepest_gap(classroom, answers, step):
     learner = learner_with_answers(classroom, {"d": "0000", **answers})
@@ -73,13 +81,13 @@ def test_a_low_level_goes_back_to_the_deepest_gap(classroom, answers, step):
 
 
 def test_mastery_on_another_branch_vouches_for_shared_prerequisites(classroom):
-    learner = learner_with_answers(classroom, {"d": "0000", "s": "1111"})
+    learner = learner_with_answers(classroom, {"d": "0000", "s": "11111"})
     import_graph(CONCEPTS.encode(), b"prerequisite,concept\na,s\n")
     assert actions.write_feedback(learner).concepts.get(concept__code="d").next_steps == ["m", "d"]
 
 
 def test_a_prerequisite_that_is_only_vouched_for_is_neither_set_nor_praised(classroom):
-    learner = learner_with_answers(classroom, {"m": "0000", "d": "1111"})
+    learner = learner_with_answers(classroom, {"m": "0000", "d": "11111"})
     row = actions.write_feedback(learner).concepts.get(concept__code="m")
     assert row.next_steps == ["m"]
     assert "Adding" not in row.text
@@ -99,7 +107,7 @@ def test_an_untested_prerequisite_is_offered_as_a_check_beside_the_concept_itsel
 
 
 def test_a_cycle_of_gaps_still_gives_a_next_step(classroom):
-    learner = learner_with_answers(classroom, {"f": "0000", "r": "0000", "d": "1111"})
+    learner = learner_with_answers(classroom, {"f": "0000", "r": "0000", "d": "11111"})
     assert actions.write_feedback(learner).concepts.get(concept__code="r").next_steps == ["f", "r"]
 
 
@@ -214,6 +222,8 @@ def test_a_new_edge_or_a_new_fit_makes_feedback_stale_and_says_which(learner, cl
     assert "learning map has changed" in client.get("/learner/", headers=ENGLISH).text
     actions.write_feedback(learner)
     refresh_mastery(curriculum_of(learner.classroom))
+    assert "worked out again" not in client.get("/learner/", headers=ENGLISH).text
+    activate_version(learner.classroom, None)
     assert "worked out again" in client.get("/learner/", headers=ENGLISH).text
 
 

@@ -116,7 +116,8 @@ def test_a_model_that_decides_picks_the_level_but_never_after_too_few_attempts(
         row.concept.code: (row.threshold_level, row.model_level, row.level, row.query)
         for row in feedback.concepts.all()
     }
-    assert rows["m"] == ("low", "high", "high", "get_advanced_concepts")
+    assert rows["m"] == ("low", "high", "mid", "get_current_concept")  # Even the model's high needs proof.
+    assert rows["c"] == ("high", "high", "high", "get_advanced_concepts")
     assert rows["s"] == ("unknown", "", "unknown", "")
     assert request_in(model.requests[0])["concepts"][0]["draft"] == ""
     assert actions.write_feedback(learner) == feedback

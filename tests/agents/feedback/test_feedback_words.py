@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from django.utils import translation
 
@@ -135,3 +137,13 @@ def test_korean_text_is_held_to_its_evidence(text, fault):
 )
 def test_english_text_is_held_to_its_evidence(ending, fault):
     assert fault_in(f"Before adding fractions, look at ‘Common denominators’. {ending}", "en") == fault
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_mastery_that_awaits_proof_is_explained_to_the_teacher_and_not_quoted_to_the_pupil(language):
+    estimate = replace(evidence().estimate, p_know=0.96, awaits_proof=True)
+    with translation.override(language):
+        brief = diagnosis_brief(estimate, "mid")
+        assert fault_against(brief, brief.draft, language) is None
+        told = advice_brief(replace(evidence("mid", (), ()), estimate=estimate)).facts
+    assert [claim.fact for claim in told] == ["attempts"]

@@ -36,14 +36,16 @@ def fit_of(concept):
     return parameters_of(default_version(concept.curriculum))[concept.pk]
 
 
-def test_a_five_pupil_file_gives_the_levels_that_a_teacher_expects(load, classroom, exported):
+def test_a_five_pupil_file_gives_the_levels_that_a_teacher_expects(load, classroom, exported, use_classic):
     marks = {"A": "11111", "B": "00000", "C": "0001111", "D": "1110000", "E": "11"}
     load(*(row for student, own in marks.items() for row in answers(student, own)))
+    use_classic()
     assert [row.split(",")[-1] for row in exported(classroom)] == ["high", "low", "high", "low", "unknown"]
 
 
-def test_mastery_includes_the_newest_answer_under_the_concepts_own_fit(load, classroom):
+def test_mastery_includes_the_newest_answer_under_the_concepts_own_fit(load, classroom, use_classic):
     load(*answers("S1", "0011"), *answers("S1", "1111", "count"))
+    use_classic()
     add, count = masteries_of(classroom.learners.get())
     assert DEFAULT_PARAMETERS != fit_of(add.concept) != fit_of(count.concept)
     assert add.p_know == fit_of(add.concept).mastery([0, 0, 1, 1])
@@ -57,11 +59,12 @@ def test_mastery_is_the_same_from_one_file_or_two(load, exported):
     load(*rows[:100], into="two", curriculum_name="two")
     load(*rows[100:], into="two")
     assert exported(Classroom.objects.get(name="one")) == exported(Classroom.objects.get(name="two"))
-    assert not Mastery.objects.filter(version__is_default=False).exists()
+    assert not Mastery.objects.exclude(version__kind="pretrained").exists()
 
 
-def test_a_recorded_answer_updates_mastery_without_reading_the_history(load, classroom):
+def test_an_answer_updates_classic_mastery_without_reading_the_history(load, classroom, use_classic):
     load(*answers("S1", "0010"))
+    use_classic()
     learner, concept = classroom.learners.get(), Concept.objects.get(curriculum__name="default")
     revision = revision_of(learner.topic)
     with CaptureQueriesContext(connection) as queries:
@@ -72,14 +75,16 @@ def test_a_recorded_answer_updates_mastery_without_reading_the_history(load, cla
     assert revision_of(learner.topic) != revision
 
 
-def test_a_backdated_answer_takes_its_place_in_the_history(load, classroom):
+def test_a_backdated_answer_takes_its_place_in_the_history(load, classroom, use_classic):
     load("S1,add,1,,2025-03-14")
+    use_classic()
     learner, concept = classroom.learners.get(), Concept.objects.get(curriculum__name="default")
     record_attempt(learner, concept, False, answered_at=datetime(2025, 1, 1, tzinfo=UTC))
     assert masteries_of(learner).get().p_know == fit_of(concept).mastery([0, 1])
 
 
-def test_answers_before_any_fit_run_on_the_defaults(classroom):
+def test_classic_answers_before_any_fit_run_on_the_defaults(classroom, use_classic):
+    use_classic()
     learner = ensure_learners(classroom, ["S1"])["S1"]
     record_attempt(learner, curriculum_of(classroom).concepts.create(code="add"), True)
     assert masteries_of(learner).get().p_know == DEFAULT_PARAMETERS.mastery([True])
@@ -88,13 +93,21 @@ def test_answers_before_any_fit_run_on_the_defaults(classroom):
 
 
 @pytest.mark.parametrize(
-    ("attempts", "p_know", "level"),
-    [(2, 0.99, "unknown"), (3, 0.399, "low"), (3, 0.4, "mid"), (3, 0.849, "mid"), (3, 0.85, "high")],
+    ("attempts", "p_know", "is_proven", "level"),
+    [
+        (2, 0.99, True, "unknown"),
+        (3, 0.399, True, "low"),
+        (3, 0.4, False, "mid"),
+        (5, 0.849, True, "mid"),
+        (5, 0.99, False, "mid"),
+        (5, 0.85, True, "high"),
+    ],
 )
-def test_default_levels_are_the_same_in_python_and_in_sql(load, attempts, p_know, level):
+def test_default_levels_are_the_same_in_python_and_in_sql(load, attempts, p_know, is_proven, level):
     load("S1,add,1")
-    Mastery.objects.update(attempts=attempts, p_know=p_know)
-    assert Thresholds().level(attempts, p_know) == with_levels(Mastery.objects.all()).get().level == level
+    Mastery.objects.update(attempts=attempts, p_know=p_know, is_proven=is_proven)
+    in_sql = [with_levels(Mastery.objects.all(), given).get().level for given in (None, Thresholds())]
+    assert {Thresholds().level(attempts, p_know, is_proven), *in_sql} == {level}
 
 
 def test_the_commands_import_train_and_export(db, tmp_path):

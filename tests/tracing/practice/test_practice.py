@@ -30,10 +30,11 @@ def learner(learners):
 
 
 @pytest.fixture
-def concepts(classroom):
+def concepts(classroom, use_classic):
     """Halving comes before quartering. Each has five items, whose answer is always 1/2."""
     curriculum = get_or_create_curriculum("fractions")
     assign_curriculum(classroom, curriculum)
+    use_classic()
     halving, quartering = (
         curriculum.concepts.create(code=name, name=name) for name in ("Halving", "Quartering")
     )
@@ -61,8 +62,21 @@ def play(learner, *typed, focus=None):
 class TestPractice:
     def test_the_next_item_follows_mastery_and_prerequisites(self, classroom, teacher, learner, concepts):
         set_goals(classroom, [concepts[1]], by=teacher)
-        asked = play(learner, *["9"] * 3, *["0.5"] * 4)
-        assert asked == ["Quartering"] * 3 + ["Halving"] * 3 + ["Quartering"]
+        asked = play(learner, *["9"] * 3, *["0.5"] * 6)
+        assert asked == ["Quartering"] * 3 + ["Halving"] * 5 + ["Quartering"]
+
+    def test_practice_moves_on_from_a_concept_with_too_few_questions_to_prove(self, learner, concepts):
+        concepts[0].items.filter(question="Halving 4").delete()
+        assert play(learner, *["0.5"] * 5) == ["Halving"] * 4 + ["Quartering"]
+        assert not masteries_of(learner).get(concept=concepts[0]).is_proven
+
+    def test_an_answer_keeps_the_number_of_choices_that_it_had(self, learner, teacher, concepts):
+        concepts[0].items.update(kind="choice", choices="O\nX", answer="1")
+        play(learner, "2")
+        item = learner.exercises.get().item
+        item.choices, item.answer = "O\nX\nNeither", "2"
+        save_item(item)
+        assert list(Attempt.objects.values_list("correct", "choices")) == [(True, 2)]
 
     def test_new_goals_keep_a_call_for_help(self, classroom, teacher, learner, concepts):
         exercise = current_exercise(learner)
@@ -263,12 +277,12 @@ class TestPaper:
 
         url, phone = f"/admin/quizzes/{classroom.pk}/paper/{quiz.pk}/", client_for(teacher)
 
-        def save(*rows, tested=("halving", "Halving"), from_an_old_tab=False):
+        def save(*rows, tested=("halving", "Halving"), from_an_old_tab=False, **more):
             shown = [] if from_an_old_tab else phone.get(url).context["form"]
             form = {f"concept-{number}": name for number, name in enumerate(tested, 1)}
             for learner, marks in zip(learners, rows, strict=True):
                 form |= {f"mark-{learner.pk}-{number}": mark for number, mark in enumerate(marks, 1)}
-            return phone.post(url, form | {field.html_initial_name: field.value() for field in shown})
+            return phone.post(url, form | more | {field.html_initial_name: field.value() for field in shown})
 
         return save
 
@@ -281,6 +295,17 @@ class TestPaper:
         save(["O", "O"], ["", ""])
         assert masteries_of(learners[0]).get().p_know == DEFAULT_PARAMETERS.mastery([True, True])
         assert not masteries_of(learners[1]).exists()
+
+    def test_a_question_that_could_be_guessed_marks_its_answers(self, save, learners):
+        save(["O", "O"], ["X", ""])
+        save(["O", "O"], ["X", "O"], **{"choices-2": 2})
+        assert list(Attempt.objects.order_by("item_label").values_list("choices", flat=True)) == [
+            None,
+            None,
+            2,
+            2,
+        ]
+        assert masteries_of(learners[0]).get().recent == "12"
 
     def test_an_older_tab_does_not_wipe_marks_that_it_never_saw(self, save):
         save(["O", "O"], ["X", ""])

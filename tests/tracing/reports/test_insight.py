@@ -9,14 +9,10 @@ from django.urls import reverse
 
 from classroom.models import Learner
 from classroom.people.actions.classrooms import create_classroom
-from core.jobs import run_due
 from knowledge.models import Concept, Prerequisite
 from tracing.actions import record_attempt
 from tracing.mastery.selectors import masteries_of
-from tracing.reports import actions, curves
-from tracing.reports.curves import drawing_of
-from tracing.versions.actions.activation import request_activation
-from tracing.versions.actions.training import request_training
+from tracing.reports.curves import curves_of
 from tracing.versions.selectors import version_for
 
 PAGES = ["home", "help", "graph", "structure", "report"]
@@ -28,8 +24,9 @@ def answers(learner, concept, results):
 
 
 @pytest.fixture
-def pupils(load, classroom):
+def pupils(load, classroom, use_classic):
     """Halving builds on adding. S2 and S10 are low on both, S3 knows adding, and S4 has barely begun."""
+    use_classic()
     low = [
         row for code in ("S2", "S10") for skill in ("halve", "add") for row in answers(code, skill, "00000")
     ]
@@ -71,7 +68,8 @@ def test_the_heat_map_has_prerequisites_first_and_learners_in_natural_order(pupi
     assert (summary.concept.code, summary.low, summary.mid, summary.high) == ("add", 2, 0, 1)
 
 
-def test_a_large_class_is_paged_and_summarised_whole(load, get):
+def test_a_large_class_is_paged_and_summarised_whole(load, get, use_classic):
+    use_classic()
     load(*(row for number in range(90) for row in answers(f"S{number}", "add", "0000")))
     assert len(heat(get("home", page="nonsense"))) == 40
     last = get("home", page=3)
@@ -82,7 +80,7 @@ def test_a_large_class_is_paged_and_summarised_whole(load, get):
 
 def test_a_page_just_redrawn_rests_and_then_catches_up(pupils, get):
     revision = get("home", revision="old")["X-Revision"]
-    for _ in range(3):
+    for _ in range(4):
         record_attempt(pupils["S4"], pupils["add"], True)
     assert get("home", revision=revision).status_code == 204
     cache.clear()
@@ -101,7 +99,7 @@ def test_help_names_the_root_cause_and_groups_those_who_share_it(pupils, get, cl
 def test_a_classic_curve_ends_at_the_stored_mastery(pupils, get, classroom):
     learner = pupils["S2"]
     record_attempt(learner, pupils["add"], True)
-    steps = drawing_of(learner, version_for(classroom)).curves[pupils["add"].pk]
+    steps = curves_of(learner, version_for(classroom))[pupils["add"].pk]
     assert [step.correct for step in steps] == [None, *[False] * 5, True]
     assert steps[-1].p_know == pytest.approx(masteries_of(learner).get(concept=pupils["add"]).p_know)
     response = get("learner", learner.pk, concept=pupils["halve"].pk)
@@ -109,33 +107,22 @@ def test_a_classic_curve_ends_at_the_stored_mastery(pupils, get, classroom):
     assert "Drawn by Classic BKT" in response.text
 
 
-def test_a_transformers_curves_come_from_the_worker(load, classroom, get, monkeypatch):
-    load(*(row for n in range(30) for row in answers(f"S{n}", "add", f"{n * 37 % 256:08b}")))
-    version, _job = request_training(version_for(classroom).curriculum, "transformer")
-    run_due()
-    version.refresh_from_db()
-    request_activation(classroom, version, by=None)
-    run_due()
-    learner = classroom.learners.get(code="S1")
-
-    def page():
-        with monkeypatch.context() as patch:
-            patch.delattr(curves, "running_model")
-            return get("learner", learner.pk).text
-
-    assert "is drawing" in page()
-    assert run_due() == 1
-    assert f"Drawn by BKTransformer #{version.pk}" in page()
-    assert run_due() == 0
+def test_a_transformers_curve_is_drawn_at_once_and_ends_at_the_stored_mastery(load, classroom, get):
+    load(*answers("S1", "add", "0110100"))
+    learner = classroom.learners.get()
     mastery = masteries_of(learner).get()
-    assert drawing_of(learner, version).curves[mastery.concept_id][-1].p_know == pytest.approx(mastery.p_know)
+    assert "Drawn by Pretrained BKTransformer" in get("learner", learner.pk).text
+    assert curves_of(learner, mastery.version)[mastery.concept_id][-1].p_know == pytest.approx(mastery.p_know)
 
-    record_attempt(learner, mastery.concept, True)
-    assert "is drawing" in page()
-    monkeypatch.delattr(actions, "trace_curves")
-    run_due()
-    assert "could not be drawn" in page()
-    assert run_due() == 0
+
+def test_the_pages_say_why_mastery_over_the_mark_is_not_high(load, classroom, get, use_classic):
+    use_classic()
+    load(*answers("S1", "add", "111"), *answers("S2", "add", "11111"))
+    page = get("home")
+    assert (heat(page), page.context["columns"][0].level) == ({"S1": ["mid"], "S2": ["high"]}, "mid")
+    assert re.findall(r"<small>(\d+)\*</small>", page.text) == ["95"]
+    told = ["Not high yet" in get("learner", learner.pk).text for learner in classroom.learners.all()]
+    assert told == [True, False]
 
 
 def test_the_map_is_coloured_by_the_class_or_by_one_learner(pupils, get):

@@ -42,8 +42,9 @@ def run(*arguments):
 
 
 @pytest.fixture
-def curriculum(load, classroom):
+def curriculum(load, classroom, use_classic):
     load(*simulated())
+    use_classic()
     return curriculum_of(classroom)
 
 
@@ -82,7 +83,7 @@ def test_the_scored_model_never_saw_the_held_out_learners(curriculum):
     assert held_out_model(default_version(curriculum)).parameters == expected.parameters
 
 
-def test_a_transformers_updates_come_from_a_job_and_record_their_version(trained, curriculum, classroom):
+def test_a_transformers_mastery_follows_at_once_and_records_its_version(trained, curriculum, classroom):
     version, learner, concept = (
         trained("transformer"),
         classroom.learners.first(),
@@ -92,22 +93,20 @@ def test_a_transformers_updates_come_from_a_job_and_record_their_version(trained
     before = masteries_of(learner).get(concept=concept)
     for _ in range(3):
         record_attempt(learner, concept, True)
-    assert masteries_of(learner).get(concept=concept).attempts == before.attempts
-    assert run_due() == 1
+    assert run_due() == 0
 
     after = masteries_of(learner).get(concept=concept)
     beliefs = held_out_model(version).beliefs(read_histories(curriculum, [learner.pk]).answers)
     assert (after.version, after.attempts) == (version, before.attempts + 3)
-    assert after.p_know == pytest.approx(beliefs[0, concept.code].p_know)
+    assert after.p_model == pytest.approx(beliefs[0, concept.code].p_know, abs=1e-5)
 
 
 def test_a_choice_is_one_classrooms_outlasts_imports_and_can_be_undone(load, curriculum, classroom, exported):
     first = default_version(curriculum)
     load(*simulated(prefix="T", seed=1), into="5-2")
     other = Classroom.objects.get(name="5-2")
-    activate(classroom, first)
     load("S0,add,1", "S0,new,0")
-    assert (version_for(classroom), version_for(other)) == (first, default_version(curriculum))
+    assert (version_for(classroom), version_for(other).kind) == (first, "pretrained")
 
     learner = classroom.learners.get(code="S0")
     mastery = masteries_of(learner).get(concept__code="add")
@@ -176,6 +175,7 @@ def test_the_commands_train_activate_and_roll_back(curriculum, classroom):
     version = ModelVersion.objects.get(kind="transformer")
     assert f"uses {version}" in run("activate_tracing", str(version.pk), "--classroom", "5-1")
     assert "uses Classic" in run("activate_tracing", "automatic", "--classroom", "5-1")
+    assert "uses Pretrained" in run("activate_tracing", "pretrained", "--classroom", "5-1")
 
 
 def test_a_teacher_trains_and_activates_for_her_own_classroom_only(

@@ -48,8 +48,9 @@ def replay_stale_mastery() -> None:
     """After a migration, so that nothing shows a level by an earlier release's rules."""
     stale = masteries_in_use().filter(recent=STALE).values("learner__classroom")
     for classroom in Classroom.objects.filter(pk__in=stale):
-        catch_up_classroom(classroom)
-        request_review(version_in_use(classroom).curriculum)
+        version = version_in_use(classroom)
+        catch_up(version, classroom)
+        request_review(version.curriculum)
 
 
 def forget_mastery(learners: QuerySet[Learner]) -> None:
