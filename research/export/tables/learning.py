@@ -44,9 +44,7 @@ ESTIMATE = [
         *CONCEPT,
         Column("item", Type.TEXT, "Item", "문항", "item_label"),
         Column("correct", Type.FLAG, "Correct", "정답"),
-        Column(
-            "choices", Type.INTEGER, "Choices; empty if none or not known", "보기 수(없거나 모르면 빈칸)"
-        ),
+        Column("choices", Type.INTEGER, "Choices; empty if none or not known", "보기 수(없거나 모르면 빈칸)"),
         Column(
             "has_time", Type.FLAG, "Time is the answer's, not its import's", "시각이 가져온 때가 아닌 푼 때임"
         ),
