@@ -73,7 +73,7 @@ HOLDINGS = [
         _NO_WORDS,
         """classroom.Learner classroom.Card classroom.SelfTagging research.Consent tracing.Attempt
         tracing.ImportBatch tracing.StoredCurves tracing.ModelVersion tracing.StoredModel
-        tracing.ConceptParameters""",
+        tracing.ConceptParameters tracing.Mastery""",
     ),
     Holding(
         _("The event log (ids, times and salted digests), the guard's findings, and receipts of erasures"),

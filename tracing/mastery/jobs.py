@@ -27,4 +27,4 @@ def run_earlier_update(lease: Lease) -> None:
 @handler("tracing.infer")
 @handler("tracing.forget_inferences")
 def run_earlier_inference(lease: Lease) -> None:
-    Inference.objects.filter(pk=lease.payload.get("inference")).delete()
+    Inference.objects.filter(pk=lease.payload.get("inference", 0)).delete()

@@ -53,6 +53,7 @@ class Summary(NamedTuple):
     low: int
     mid: int
     high: int
+    awaits_proof: bool = False
 
 
 def percent(chance: float) -> int:
@@ -116,6 +117,7 @@ class ClassMastery:
                 low=low,
                 mid=known - low - high,
                 high=high,
+                awaits_proof=known > 0 and 2 * high <= known and mean >= self.thresholds.high_from,
             )
             for concept, mean, known, low, high in counts
             if concept in self.graph.concepts

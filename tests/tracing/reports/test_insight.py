@@ -120,7 +120,7 @@ def test_the_pages_say_why_mastery_over_the_mark_is_not_high(load, classroom, ge
     load(*answers("S1", "add", "111"), *answers("S2", "add", "11111"))
     page = get("home")
     assert (heat(page), page.context["columns"][0].level) == ({"S1": ["mid"], "S2": ["high"]}, "mid")
-    assert re.findall(r"<small>(\d+)\*</small>", page.text) == ["95"]
+    assert re.findall(r"<small>(\d+)\*</small>", page.text) == ["96", "95"]
     told = ["Not high yet" in get("learner", learner.pk).text for learner in classroom.learners.all()]
     assert told == [True, False]
 

@@ -97,7 +97,7 @@ class Infer(Resource):
     @extend_schema(
         summary="BKT's parameters at each step of a history",
         request=HistorySerializer,
-        responses=InferenceSerializer,
+        responses={200: InferenceSerializer},
         examples=[OpenApiExample("History", _EXAMPLE, request_only=True)],
     )
     def create(self, request: Request) -> Response:
