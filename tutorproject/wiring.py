@@ -34,7 +34,7 @@ from knowledge.curricula.actions.curricula import (
     install_default_curriculum,
     install_starter_curriculum,
 )
-from knowledge.curricula.actions.graph_import import concept_merged
+from knowledge.curricula.actions.graph_import import concept_merged, concept_merging
 from knowledge.graph_copy.actions import start_following
 from knowledge.items.actions.items import item_concept_changed, item_key_changed, item_retired
 from knowledge.library.actions import document_ready
@@ -46,6 +46,7 @@ from tracing.attempts.actions.merging import join_histories
 from tracing.mastery.actions.replay import replay_stale_mastery
 from tracing.practice.actions import corrections
 from tracing.versions.actions.activation import refresh_after_merge
+from tracing.versions.actions.choices import hold_through_merge
 
 
 def connect() -> None:
@@ -63,6 +64,7 @@ def connect() -> None:
 
     # A curriculum, an item or a library changes.
     when(curriculum_changed, carry_over)
+    when(concept_merging, hold_through_merge)
     when(concept_merged, refresh_after_merge)
     when(item_key_changed, corrections.regrade)
     when(item_concept_changed, corrections.move_answers)

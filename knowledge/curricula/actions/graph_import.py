@@ -24,6 +24,8 @@ EXAMPLES = 5
 # Sent with `concept` inside a graph import's transaction, once the records of a placeholder that turned
 # out to be the same concept have moved to it. Higher apps recompute what they derive from those records.
 concept_merged = Signal()
+# Sent with `placeholder` and `into` just before that, while the placeholder still has its records.
+concept_merging = Signal()
 
 
 @dataclass(frozen=True)
@@ -202,6 +204,7 @@ def _is_reworded(old: Concept, new: Concept) -> bool:
 
 def _merge(placeholder: Concept, *, into: Concept) -> None:
     """Move the placeholder's records to `into` and delete it. Rows that cascade are derived data."""
+    concept_merging.send(Concept, placeholder=placeholder, into=into)
     for relation in Concept._meta.get_fields(include_hidden=True):
         if isinstance(relation, models.ManyToOneRel) and relation.on_delete is not models.CASCADE:
             records = relation.field.model._base_manager.filter(**{relation.field.name: placeholder})

@@ -116,6 +116,25 @@ def test_nothing_that_another_classroom_does_moves_a_level(any_model, load, expo
         assert (exported(classroom), version_for(classroom)) == (before, version)
 
 
+@pytest.mark.parametrize("is_fitted", [False, True])
+def test_merging_concepts_leaves_the_levels_of_a_class_that_answered_one(
+    load, exported, classroom, is_fitted
+):
+    import_graph(b"id,name\na,Sum", b"prerequisite,concept")
+    load(*rows_of({"S1": "0101", "S2": "00110"}, "Sums"))
+    load(*rows_of({f"T{n}": "11111" for n in range(9)}, "a"), into="5-2")
+    other = Classroom.objects.get(name="5-2")
+    for each in [classroom, other] if is_fitted else []:
+        activate_version(each, None)
+    before = [row.replace("Sums", "a") for row in exported(classroom)], exported(other)
+
+    import_graph(b"id,name\na,Sums", b"prerequisite,concept")
+    assert (exported(classroom), exported(other)) == before
+    Mastery.objects.all().delete()
+    run_due()
+    assert (exported(classroom), exported(other)) == before
+
+
 def test_a_later_releases_weights_leave_a_classroom_as_it_was(
     load, exported, classroom, tmp_path, monkeypatch
 ):
