@@ -1,9 +1,11 @@
 """Test AUC and fitting time of classic BKT beside pyBKT's C++ build, with five restarts and one thread each.
 
-    python benchmarks/classic_bkt.py FOLDER... [--pybkt ENVIRONMENT/bin/python]
+    python benchmarks/classic_bkt.py FOLDER... [--pybkt ENVIRONMENT/bin/python] [--agreement] [--coverage]
 
 Each folder holds train.csv and test.csv, with the columns student, skill and correct (0 or 1), or is a
 folder of such folders. Both fits are timed from columns in memory, with their code compiled and loaded.
+--agreement compares the two libraries' estimates under the same options, on simulated learners and on each
+set's ten largest skills. --coverage counts how often bootstrap intervals hold simulated learners' true values.
 pyBKT needs an environment of its own:
 
     pip install numpy==1.26.4 scikit-learn==1.7.2 pandas==2.2.3 setuptools wheel requests
@@ -16,13 +18,25 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tracing.bkt import Answers, ClassicBKT, scores
+import numpy as np
+import pandas as pd
+
+from tracing.bkt import Answers, ClassicBKT, ClassicEstimator, Parameters, scores
 
 Columns = tuple[list[str], list[str], list[bool]]
+
+TRUTH = Parameters(prior=0.3, learn=0.15, forget=0.03, guess=0.2, slip=0.1)
+PLAIN = [{"forgets": False}, {"forgets": True}, {"forgets": False, "fixed": {"guess": 0.25, "slip": 0.1}}]
+VARIED = [
+    {"forgets": False, "multigs": True},
+    {"forgets": False, "multilearn": True},
+    {"forgets": True, "multigs": True, "multilearn": True},
+]
 
 
 class Result(NamedTuple):
@@ -45,44 +59,122 @@ def auc(model: ClassicBKT, answers: Answers) -> float | None:
     return scores.auc(answers.correct, model.trace(answers).p_correct)
 
 
-def run_classic(train: Columns, test: Answers) -> Result:
+def run_classic(train: Columns, test: Answers) -> tuple[ClassicBKT, Result]:
     wall, cpu = time.perf_counter(), time.process_time()
     model = ClassicBKT.fit(Answers.from_columns(*train), threads=1)
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    return Result(auc(model, test), wall, cpu)
+    return model, Result(auc(model, test), wall, cpu)
 
 
-def run_pybkt(python: Path, folder: Path) -> Result:
+def ask_pybkt(python: Path, *arguments: str | Path) -> Any:
     one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    command = [python, Path(__file__).with_name("pybkt_peer.py"), folder]
+    command = [python, Path(__file__).with_name("pybkt_peer.py"), *arguments]
     peer = subprocess.run(command, env=one_thread, stdout=subprocess.PIPE, check=False)
     if peer.returncode:
         sys.exit(peer.returncode)
-    return Result(**json.loads(peer.stdout.splitlines()[-1]))
+    return json.loads(peer.stdout.splitlines()[-1])
 
 
 def show(name: str, result: Result) -> None:
-    print(f"  {name:<10}AUC {result.auc:.4f}{result.wall:>9.2f} s wall{result.cpu:>9.2f} s CPU", flush=True)
+    print(f"  {name:<10}AUC {result.auc:.4f}{result.wall:>9.3f} s wall{result.cpu:>9.3f} s CPU", flush=True)
+
+
+def compare_speed(folder: Path, pybkt: Path | None) -> None:
+    train, test = read(folder / "train.csv"), Answers.from_columns(*read(folder / "test.csv"))
+    print(f"{folder.name}: {len(train[0]):,} training and {len(test):,} test answers")
+    print(f"  {'defaults':<10}AUC {auc(ClassicBKT({}), test):.4f}")
+    model, ours = run_classic(train, test)
+    print(f"  {'p_know':<10}AUC {scores.auc(test.correct, model.trace(test).p_know):.4f}")
+    show("classic", ours)
+    if pybkt:
+        show("pyBKT", theirs := Result(**ask_pybkt(pybkt, "time", folder)))
+        print(f"  {'ratio':<20}{theirs.wall / ours.wall:>9.1f} x wall{theirs.cpu / ours.cpu:>9.1f} x CPU")
+    kept = sum(parameters.keeps_promises() for parameters in model.parameters.values())
+    print(f"  {kept} of {len(model.parameters)} skills keep the level promises")
+
+
+def simulate(learners: int, steps: int, seed: int, *, spread: float = 0) -> pd.DataFrame:
+    """Learners who follow TRUTH. With `spread`, three templates differ in learn, guess and slip."""
+    random = np.random.default_rng(seed)
+    known, answers = random.random(learners) < TRUTH.prior, []
+    for _ in range(steps):
+        template = random.integers(3, size=learners)
+        scale = 1 + spread * (template - 1)
+        right = random.random(learners) < np.where(known, 1 - TRUTH.slip * scale, TRUTH.guess * scale)
+        answers.append(
+            pd.DataFrame({"user_id": range(learners), "template_id": template, "correct": right * 1})
+        )
+        known = random.random(learners) < np.where(known, 1 - TRUTH.forget, TRUTH.learn * scale)
+    return pd.concat(answers, ignore_index=True).assign(skill_name="simulated")
+
+
+def largest_skills(folder: Path) -> pd.DataFrame:
+    table = pd.read_csv(folder / "train.csv").rename(columns={"student": "user_id"})
+    table = table[table["skill"].isin(table["skill"].value_counts().index[:10])]
+    return table[["user_id", "correct"]].assign(skill_name=[f"s{n}" for n in table["skill"].factorize()[0]])
+
+
+def compare_estimates(name: str, table: pd.DataFrame, cases: list[dict[str, Any]], pybkt: Path) -> None:
+    """A skill's gap is the largest difference between two estimates of one of its parameters."""
+    table = table.assign(order_id=range(len(table)))
+    with tempfile.TemporaryDirectory() as folder:
+        table.to_csv(file := Path(folder, "answers.csv"), index=False)
+        fits = ask_pybkt(pybkt, "fit", file, json.dumps(cases))
+    print(f"{name}: estimates beside pyBKT's")
+    for options, theirs in zip(cases, fits, strict=True):
+        model = ClassicEstimator(priors=False, constraints=False, **options).fit(table)
+        ours = {(skill, "default"): row for skill, row in model.parameters_.iterrows()}
+        varied = model.item_parameters_.join(
+            model.resource_parameters_.rename_axis(["skill", "item"]), how="outer"
+        )
+        ours |= {(skill, str(group)): row for (skill, group), row in varied.iterrows()}
+        differences = [
+            (skill, abs(ours[skill, group][rate] - value)) for skill, rate, group, value in theirs["rates"]
+        ]
+        gaps = pd.DataFrame(differences, columns=["skill", "gap"]).groupby("skill")["gap"].max()
+        p = model.predict(table)
+        likelihoods = np.log(p.where(table["correct"] == 1, 1 - p)).groupby(table["skill_name"]).sum()
+        lead = likelihoods - pd.Series(theirs["log_likelihood"])
+        print(
+            f"  {json.dumps(options):<58}gap: median {gaps.median():.4f}, largest {gaps.max():.4f}, "
+            f"{(gaps < 0.01).sum()} of {len(gaps)} under 0.01; "
+            f"our log likelihood {lead.min():+.3f} to {lead.max():+.3f}",
+            flush=True,
+        )
+
+
+def check_coverage(classes: int = 200, learners: int = 100, steps: int = 10) -> None:
+    held = []
+    for seed in range(classes):
+        intervals = ClassicEstimator(seed=seed, threads=1).bootstrap(simulate(learners, steps, seed))
+        held.append((intervals["low"] <= list(TRUTH)) & (intervals["high"] >= list(TRUTH)))
+    print(f"95% intervals that hold the truth, in {classes} simulated sets of {learners} learners:")
+    print(" ", dict(zip(Parameters._fields, np.mean(held, axis=0).tolist(), strict=True)))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
+    parser.add_argument("folders", nargs="*", type=Path, metavar="FOLDER")
     parser.add_argument("--pybkt", type=Path, metavar="PYTHON", help="The Python of pyBKT's environment.")
+    parser.add_argument("--agreement", action="store_true", help="Compare estimates instead of speed.")
+    parser.add_argument("--coverage", action="store_true", help="Check the bootstrap. It needs no folder.")
     options = parser.parse_args()
     sets = [file.parent for folder in options.folders for file in sorted(folder.rglob("train.csv"))]
-    if not sets:
+    if not sets and (options.folders or not (options.agreement or options.coverage)):
         parser.error("There is no train.csv in these folders.")
+    if options.agreement and not options.pybkt:
+        parser.error("--agreement needs --pybkt.")
 
     ClassicBKT.fit(Answers.from_columns(["learner"], ["skill"], [True]))  # Load the compiled code.
+    if options.agreement:
+        compare_estimates("simulated", simulate(2000, 12, 0, spread=0.5), PLAIN + VARIED, options.pybkt)
     for folder in sets:
-        train, test = read(folder / "train.csv"), Answers.from_columns(*read(folder / "test.csv"))
-        print(f"{folder.name}: {len(train[0]):,} training and {len(test):,} test answers")
-        print(f"  {'defaults':<10}AUC {auc(ClassicBKT({}), test):.4f}")
-        show("classic", ours := run_classic(train, test))
-        if options.pybkt:
-            show("pyBKT", theirs := run_pybkt(options.pybkt, folder))
-            print(f"  {'ratio':<20}{theirs.wall / ours.wall:>9.1f} x wall{theirs.cpu / ours.cpu:>9.1f} x CPU")
+        if options.agreement:
+            compare_estimates(folder.name, largest_skills(folder), PLAIN, options.pybkt)
+        else:
+            compare_speed(folder, options.pybkt)
+    if options.coverage:
+        check_coverage()
 
 
 if __name__ == "__main__":

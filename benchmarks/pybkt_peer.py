@@ -5,10 +5,14 @@ import sys
 import time
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 from pyBKT.models import Model
 from sklearn.metrics import roc_auc_score
+
+NAMES = {"prior": "prior", "learns": "learn", "forgets": "forget", "guesses": "guess", "slips": "slip"}
 
 
 def read(path: Path) -> pd.DataFrame:
@@ -19,10 +23,7 @@ def read(path: Path) -> pd.DataFrame:
     return table.assign(order_id=range(len(table)))
 
 
-def main(folder: Path) -> None:
-    e_step = getattr(sys.modules.get("pyBKT.fit.E_step"), "__file__", "")
-    if not e_step.endswith(tuple(EXTENSION_SUFFIXES)):
-        sys.exit("This pyBKT is the pure Python build, which is no fair peer; build the C++ one.")
+def timed(folder: Path) -> dict[str, float]:
     train, test = read(folder / "train.csv"), read(folder / "test.csv")
     model = Model(seed=0, num_fits=5, parallel=False)
     wall, cpu = time.perf_counter(), time.process_time()
@@ -30,8 +31,35 @@ def main(folder: Path) -> None:
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     predicted = model.predict(data=test)
     auc = roc_auc_score(predicted["correct"], predicted["correct_predictions"].fillna(0.5))
-    print(json.dumps({"auc": auc, "wall": wall, "cpu": cpu}))
+    return {"auc": auc, "wall": wall, "cpu": cpu}
+
+
+def fitted(table: pd.DataFrame, options: dict[str, Any]) -> dict[str, Any]:
+    """`options` are ClassicEstimator's, which differ from pyBKT's only in the form of `fixed`."""
+    model = Model(seed=0, num_fits=5, parallel=False)
+    if fixed := options.pop("fixed", None):
+        values = {theirs: np.array([fixed[ours]]) for theirs, ours in NAMES.items() if ours in fixed}
+        options["fixed"] = {skill: dict(values) for skill in table["skill_name"].unique()}
+    model.fit(data=table.copy(), **options)
+    rates = model.params()["value"].items()
+    predicted = model.predict(data=table.copy())
+    p = predicted["correct_predictions"]
+    likelihoods = np.log(p.where(predicted["correct"] == 1, 1 - p)).groupby(predicted["skill_name"]).sum()
+    return {
+        "rates": [(skill, NAMES[rate], group, float(value)) for (skill, rate, group), value in rates],
+        "log_likelihood": likelihoods.to_dict(),
+    }
+
+
+def main(task: str, path: str, cases: str = "[]") -> None:
+    e_step = getattr(sys.modules.get("pyBKT.fit.E_step"), "__file__", "")
+    if not e_step.endswith(tuple(EXTENSION_SUFFIXES)):
+        sys.exit("This pyBKT is the pure Python build, which is no fair peer; build the C++ one.")
+    if task == "time":
+        print(json.dumps(timed(Path(path))))
+    else:
+        print(json.dumps([fitted(pd.read_csv(path), options) for options in json.loads(cases)]))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*sys.argv[1:])

@@ -1,39 +1,39 @@
-"""Classic BKT with forgetting: five parameters per skill, fitted by expectation maximisation."""
+"""Classic BKT: five parameters per skill, and optionally some for each item or resource."""
 
 import json
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import chain
 from typing import Self
 
 import numpy as np
 
-from tracing.bkt.interface import Answers, Belief, Epoch, Floats, Integers, Progress, Trace
+from tracing.bkt.columns import Id, spelt_as
+from tracing.bkt.fitting import Options, Pair, SkillFitter
+from tracing.bkt.interface import NO_ITEM, Answers, Belief, Epoch, Floats, Integers, Progress, Trace
 from tracing.bkt.parameters import DEFAULT_PARAMETERS, Parameters
 
-RESTARTS = 5
-SCOUTING_STEPS = 10
-STEPS = 200
-# The defaults count as this many observations, so thin data stays near them. Priors vary the most.
-DEFAULTS_WEIGHT = Parameters(prior=1, learn=5, forget=5, guess=5, slip=5)
-
-# RUN wrong (or right) answers must take mastery below (or above) a threshold from any start. With few
-# learners the thresholds are the default levels; with many, they relax to even odds.
-RUN = 10
-MANY_LEARNERS = 50
-CLASSROOM_MARKS = (0.4, 0.85)
-EVEN_ODDS = (0.5, 0.5)
+# By skill, and then by item or resource.
+Pairs = Mapping[Id, Mapping[Id, Pair]]
 
 
 @dataclass(frozen=True)
 class ClassicBKT:
-    parameters: Mapping[str, Parameters]
+    """A fitted model. To work with DataFrames, use `ClassicEstimator`."""
+
+    parameters: Mapping[Id, Parameters]
+    # An item or a resource that is not here has its skill's rates.
+    guess_and_slip: Pairs = field(default_factory=dict)
+    learn_and_forget: Pairs = field(default_factory=dict)
+    default: Parameters = DEFAULT_PARAMETERS  # For a skill that was not fitted.
 
     @property
     def parameter_count(self) -> int:
-        return len(Parameters._fields) * len(self.parameters)
+        pairs = sum(map(len, [*self.guess_and_slip.values(), *self.learn_and_forget.values()]))
+        return len(Parameters._fields) * len(self.parameters) + 2 * pairs
 
     @property
     def epochs(self) -> Sequence[Epoch]:
@@ -41,88 +41,113 @@ class ClassicBKT:
 
     @classmethod
     def fit(
-        cls, answers: Answers, *, seed: int = 0, threads: int | None = None, progress: Progress | None = None
+        cls,
+        answers: Answers,
+        *,
+        seed: int = 0,
+        threads: int | None = None,
+        progress: Progress | None = None,
+        options: Options | None = None,
     ) -> Self:
-        """A skill's fit depends only on the seed and on that skill's histories, in any order."""
-        starts = _starting_points(seed)
-        rows = answers.rows_by_skill()
+        """A skill's fit depends only on the seed, the options and that skill's histories, in any order."""
+        if not isinstance(answers, Answers):
+            raise TypeError("ClassicBKT.fit takes Answers. For a DataFrame, use ClassicEstimator().fit.")
+        options = options or Options()
+        fitter, rows = SkillFitter(answers, options, seed), answers.rows_by_skill()
         largest_first = sorted(rows, key=lambda skill: -len(rows[skill]))
         fits, done = {}, 0
         with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
-            results = pool.map(lambda skill: _fit_skill(answers, rows[skill], starts), largest_first)
+            results = pool.map(lambda skill: fitter.fit(skill, rows[skill]), largest_first)
             for skill, fit in zip(largest_first, results, strict=True):
                 fits[skill] = fit
                 done += len(rows[skill])
                 if progress:
                     progress(done / len(answers))
-        return cls({skill: fits[skill] for skill in rows})
+        return cls(
+            {skill: fits[skill].parameters for skill in rows},
+            {skill: fits[skill].guess_and_slip for skill in rows if options.multigs},
+            {skill: fits[skill].learn_and_forget for skill in rows if options.multilearn},
+            DEFAULT_PARAMETERS._replace(**options.fixed_for(None)),
+        )
 
     def trace(self, answers: Answers) -> Trace:
-        by_skill = self._by_skill(answers)
-        p_know, _ = _replay(answers, by_skill)
-        _, learn, forget, guess, slip = np.reshape(by_skill, (-1, 5))[answers.skill].T
+        sets, which = self._in_force(answers)
+        p_know, _ = _replay(answers, sets, which)
+        _, learn, forget, guess, slip = np.reshape(sets, (-1, 5))[which].T
         return Trace(p_know * (1 - slip) + (1 - p_know) * guess, p_know, learn, forget, guess, slip)
 
-    def beliefs(self, answers: Answers) -> dict[tuple[int, str], Belief]:
-        by_skill = self._by_skill(answers)
-        _, mastery = _replay(answers, by_skill)
-        attempts = Counter(zip(answers.learner.tolist(), answers.skill.tolist(), strict=True))
+    def beliefs(self, answers: Answers) -> dict[tuple[int, Id], Belief]:
+        sets, which = self._in_force(answers)
+        _, mastery = _replay(answers, sets, which)
+        attempts, newest = Counter(_keys(answers)), dict(zip(_keys(answers), which.tolist(), strict=True))
         return {
-            (learner, answers.skills[skill]): Belief(attempts[learner, skill], p_know, *by_skill[skill][1:])
-            for (learner, skill), p_know in mastery.items()
+            (key[0], answers.skills[key[1]]): Belief(attempts[key], p_know, *sets[newest[key]][1:])
+            for key, p_know in mastery.items()
         }
 
-    def unseen_skills(self, answers: Answers) -> list[str]:
-        answered = (answers.skills[skill] for skill in np.unique(answers.skill))
-        return [skill for skill in answered if skill not in self.parameters]
+    def unseen_skills(self, answers: Answers) -> list[Id]:
+        skills = spelt_as(self.parameters, answers.skills)
+        return [answers.skills[n] for n in np.unique(answers.skill) if skills[n] not in self.parameters]
 
     def to_bytes(self) -> bytes:
-        skills = {skill: parameters._asdict() for skill, parameters in self.parameters.items()}
-        return json.dumps({"skills": skills}).encode()
+        """JSON. Its keys can only be text, so the skills whose ids are numbers are listed as well."""
+        stored = {
+            "skills": {str(skill): parameters._asdict() for skill, parameters in self.parameters.items()},
+            "numeric_skills": [skill for skill in self.parameters if not isinstance(skill, str)],
+            "guess_and_slip": [(skill, [*pairs.items()]) for skill, pairs in self.guess_and_slip.items()],
+            "learn_and_forget": [(skill, [*pairs.items()]) for skill, pairs in self.learn_and_forget.items()],
+            "default": self.default if self.default != DEFAULT_PARAMETERS else None,
+        }
+        used = {key: value for key, value in stored.items() if value or key == "skills"}
+        return json.dumps(used, default=np.generic.item).encode()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        return cls({skill: Parameters(**values) for skill, values in json.loads(data)["skills"].items()})
+        stored = json.loads(data)
 
-    def _by_skill(self, answers: Answers) -> list[Parameters]:
-        return [self.parameters.get(skill, DEFAULT_PARAMETERS) for skill in answers.skills]
+        def pairs(key: str) -> Pairs:
+            return {skill: {name: (a, b) for name, (a, b) in rows} for skill, rows in stored.get(key, [])}
+
+        skills = spelt_as(stored.get("numeric_skills", []), stored["skills"])
+        return cls(
+            {skill: Parameters(**stored["skills"][str(skill)]) for skill in skills},
+            pairs("guess_and_slip"),
+            pairs("learn_and_forget"),
+            Parameters(*stored.get("default", DEFAULT_PARAMETERS)),
+        )
+
+    def _in_force(self, answers: Answers) -> tuple[list[Parameters], Integers]:
+        """The distinct sets of parameters that the answers run on, and which of them is each answer's."""
+        skills = spelt_as(self.parameters, answers.skills)
+        by_skill = [self.parameters.get(skill, self.default) for skill in skills]
+        if not self.guess_and_slip and not self.learn_and_forget:
+            return by_skill, answers.skill
+        # The last of each is for the answers whose item or resource is not known.
+        items = [*spelt_as(chain(*self.guess_and_slip.values()), answers.items), None]
+        resources = [*spelt_as(chain(*self.learn_and_forget.values()), answers.resources), None]
+        resource = np.full(len(answers), NO_ITEM) if answers.resource is None else answers.resource
+        kinds, which = np.unique([answers.skill, answers.item, resource], axis=1, return_inverse=True)
+        sets = []
+        for skill, item, taught_by in kinds.T.tolist():
+            prior, learn, forget, guess, slip = by_skill[skill]
+            learning = self.learn_and_forget.get(skills[skill], {}).get(resources[taught_by], (learn, forget))
+            answering = self.guess_and_slip.get(skills[skill], {}).get(items[item], (guess, slip))
+            sets.append(Parameters(prior, *learning, *answering))
+        return sets, which.ravel()
 
 
-def _replay(answers: Answers, by_skill: list[Parameters]) -> tuple[Floats, dict[tuple[int, int], float]]:
+def _replay(
+    answers: Answers, sets: list[Parameters], which: Integers
+) -> tuple[Floats, dict[tuple[int, int], float]]:
     """Mastery before each answer, and after the last one of each learner and skill."""
     mastery: dict[tuple[int, int], float] = {}
     p_know = np.empty(len(answers))
-    log = zip(answers.learner.tolist(), answers.skill.tolist(), answers.correct.tolist(), strict=True)
-    for row, (learner, skill, correct) in enumerate(log):
-        p_know[row] = before = mastery.get((learner, skill), by_skill[skill].prior)
-        mastery[learner, skill] = by_skill[skill].update(before, correct)
+    log = zip(_keys(answers), which.tolist(), answers.correct.tolist(), strict=True)
+    for row, (key, number, correct) in enumerate(log):
+        p_know[row] = before = mastery.get(key, sets[number].prior)
+        mastery[key] = sets[number].update(before, correct)
     return p_know, mastery
 
 
-def _starting_points(seed: int) -> Floats:
-    random = np.random.default_rng(seed).uniform(0.01, (0.9, 0.4, 0.1, 0.45, 0.35), (RESTARTS - 1, 5))
-    return np.vstack([DEFAULT_PARAMETERS, random])
-
-
-def _fit_skill(answers: Answers, rows: Integers, starts: Floats) -> Parameters:
-    from tracing.bkt import em  # Loading the compiler takes a second, and only fitting needs it.
-
-    tree = em.grow_tree(answers.learner[rows], answers.correct[rows])
-    centre, weight = np.array(DEFAULT_PARAMETERS), np.array(DEFAULTS_WEIGHT, dtype=np.float64)
-    best = max(starts.copy(), key=lambda start: em.climb(tree, start, centre, weight, SCOUTING_STEPS))
-    thin = tree.learners[tree.parent == 0].sum() < MANY_LEARNERS
-    low, high = CLASSROOM_MARKS if thin else EVEN_ODDS
-    # The maximum-likelihood fit can be useless as a measure of mastery. The defaults are not, so their
-    # weight is raised until a run of answers moves mastery far enough.
-    while True:
-        em.climb(tree, best, centre, weight, STEPS)
-        fit = Parameters(*best.tolist())
-        floor, ceiling = _after_run(fit, 1, correct=False), _after_run(fit, 0, correct=True)
-        if floor < low and ceiling >= high:
-            # From a prior outside these, a wrong answer would raise mastery, or a right one lower it.
-            return fit._replace(prior=min(max(fit.prior, floor), ceiling)) if thin else fit
-        weight[1:] *= 1.25
-
-
-def _after_run(parameters: Parameters, p_know: float, *, correct: bool) -> float:
-    return parameters._replace(prior=p_know).mastery([correct] * RUN)
+def _keys(answers: Answers) -> Iterator[tuple[int, int]]:
+    return zip(answers.learner.tolist(), answers.skill.tolist(), strict=True)

@@ -2,13 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tracing.bkt import columns
+from tracing.bkt.columns import UNKNOWN, Id
 from tracing.bkt.parameters import Parameters
 
 Floats = NDArray[np.float64]
@@ -16,7 +18,7 @@ Integers = NDArray[np.int64]
 # Called now and then with the share of a fit that is done, from 0 to 1.
 Progress = Callable[[float], None]
 
-NO_ITEM = -1
+NO_ITEM = UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -27,43 +29,47 @@ class Answers:
     skill: Integers  # Indexes into `skills`.
     item: Integers  # Indexes into `items`, or NO_ITEM.
     correct: NDArray[np.bool_]
-    skills: tuple[str, ...]
-    items: tuple[str, ...]
+    skills: tuple[Id, ...]
+    items: tuple[Id, ...]
+    # What taught the learner at each answer, numbered as items are. Only `multilearn` reads it.
+    resource: Integers | None = None
+    resources: tuple[Id, ...] = ()
 
     @classmethod
     def from_columns(
         cls,
-        learners: Sequence[Hashable],
-        skills: Sequence[str],
-        correct: Sequence[bool],
-        items: Sequence[str] | None = None,
+        learners: Collection[Hashable],
+        skills: Collection[Id],
+        correct: Collection[bool],
+        items: Collection[Id] | None = None,
+        resources: Collection[Id] | None = None,
     ) -> Self:
-        """An empty item means that the question is not known."""
-        items = [""] * len(correct) if items is None else items
-        if not len(learners) == len(skills) == len(correct) == len(items):
+        """Ids are text or numbers. An empty or missing item or resource means that it is not known."""
+        if len({len(c) for c in (learners, skills, correct, items, resources) if c is not None}) > 1:
             raise ValueError("The columns differ in length.")
-        skill_names, item_names = tuple(sorted(set(skills))), tuple(sorted(set(items) - {""}))
-        return cls(
-            learner=_numbered(learners, list(dict.fromkeys(learners))),
-            skill=_numbered(skills, skill_names),
-            item=_numbered(items, item_names),
-            correct=np.array(correct, dtype=np.bool_),
-            skills=skill_names,
-            items=item_names,
+        skill, skill_ids = columns.catalogued(skills, "skill", required=True)
+        unknown = np.full(len(correct), NO_ITEM), ()
+        item, item_ids = unknown if items is None else columns.catalogued(items, "item")
+        resource, resource_ids = (
+            (None, ()) if resources is None else columns.catalogued(resources, "resource")
         )
+        learner, results = columns.learner_numbers(learners), columns.results(correct)
+        return cls(learner, skill, item, results, skill_ids, item_ids, resource, resource_ids)
 
     def __len__(self) -> int:
         return len(self.correct)
 
-    def select(self, rows: NDArray[np.bool_]) -> Self:
+    def select(self, rows: NDArray[np.bool_] | Integers) -> Self:
         """Some of the rows. Numbers keep their meaning, so a skill or an item may be left with no answers."""
-        columns = {name: getattr(self, name)[rows] for name in ("learner", "skill", "item", "correct")}
-        return replace(self, **columns)
+        kept = {name: getattr(self, name)[rows] for name in ("learner", "skill", "item", "correct")}
+        return replace(self, resource=None if self.resource is None else self.resource[rows], **kept)
 
-    def rows_by_skill(self) -> dict[str, Integers]:
+    def rows_by_skill(self) -> dict[Id, Integers]:
         """Each answered skill's row numbers, learner by learner, oldest first."""
-        order = np.lexsort((self.learner, self.skill))
-        bounds = np.searchsorted(self.skill[order], np.arange(len(self.skills) + 1))
+        order = np.argsort(self.learner, kind="stable")
+        narrow = self.skill.astype(np.min_scalar_type(len(self.skills)))  # NumPy sorts these in linear time.
+        order = order[np.argsort(narrow[order], kind="stable")]
+        bounds = [0, *np.bincount(self.skill, minlength=len(self.skills)).cumsum().tolist()]
         spans = zip(self.skills, bounds, bounds[1:], strict=False)
         return {name: order[start:end] for name, start, end in spans if end > start}
 
@@ -72,11 +78,6 @@ class Answers:
         for column in (self.learner, self.skill, self.item, self.correct):
             digest.update(column.astype("<i8").tobytes())
         return digest.hexdigest()
-
-
-def _numbered(values: Sequence[Hashable], names: Sequence[Hashable]) -> Integers:
-    numbers = {name: number for number, name in enumerate(names)}
-    return np.array([numbers.get(value, NO_ITEM) for value in values], dtype=np.int64)
 
 
 class Trace(NamedTuple):
@@ -110,7 +111,7 @@ class Epoch(NamedTuple):
 
 class Model(Protocol):
     @property
-    def parameters(self) -> Mapping[str, Parameters]:
+    def parameters(self) -> Mapping[Id, Parameters]:
         """The static parameters of each skill seen in training."""
 
     @property
@@ -128,10 +129,10 @@ class Model(Protocol):
 
     def trace(self, answers: Answers) -> Trace: ...
 
-    def beliefs(self, answers: Answers) -> dict[tuple[int, str], Belief]:
+    def beliefs(self, answers: Answers) -> dict[tuple[int, Id], Belief]:
         """By learner number and skill name, for every pair with an answer."""
 
-    def unseen_skills(self, answers: Answers) -> list[str]:
+    def unseen_skills(self, answers: Answers) -> list[Id]:
         """The skills that `trace` would run on default parameters."""
 
     def to_bytes(self) -> bytes:

@@ -3,6 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+# A run of this many wrong answers must end under LOW, and of right ones at HIGH or more.
+RUN = 10
+LOW, HIGH = 0.4, 0.85
+# Without forgetting nothing can undo certainty, so the wrong answers start from here.
+NEARLY_SURE = 0.99
+
 
 class Parameters(NamedTuple):
     prior: float
@@ -26,6 +32,20 @@ class Parameters(NamedTuple):
         for correct in answers:
             p_know = self.update(p_know, correct)
         return p_know
+
+    def keeps_promises(self) -> bool:
+        """Whether a run of like answers settles mastery from anywhere, and no answer moves it the wrong way.
+
+        An update keeps two masteries in order, so only the extremes need a run. Wrong answers lead down to
+        one fixed point and right ones up to another. Mastery never leaves the span between them, and moves
+        the right way inside it, so it is enough that the prior does.
+        """
+        return (
+            self.learn + self.forget < 1
+            and self._replace(prior=1 if self.forget else NEARLY_SURE).mastery([False] * RUN) < LOW
+            and self._replace(prior=0).mastery([True] * RUN) >= HIGH
+            and self.update(self.prior, False) <= self.prior <= self.update(self.prior, True)
+        )
 
 
 DEFAULT_PARAMETERS = Parameters(prior=0.4, learn=0.1, forget=0.02, guess=0.25, slip=0.1)

@@ -23,6 +23,10 @@ def rmse(correct: NDArray[np.bool_], p: Floats) -> float:
     return float(np.sqrt(np.mean((p - correct) ** 2)))
 
 
+def log_loss(correct: NDArray[np.bool_], p: Floats) -> float:
+    return float(-np.log(np.where(correct, p, 1 - p).clip(1e-15)).mean())
+
+
 def calibration(correct: NDArray[np.bool_], p: Floats, bins: int = 10) -> list[Point]:
     """A point for each of `bins` equal ranges of `p` that holds an answer, lowest first."""
     return list(_points(np.minimum((p * bins).astype(np.int64), bins - 1), correct, p).values())
