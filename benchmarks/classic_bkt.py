@@ -3,9 +3,9 @@
     python benchmarks/classic_bkt.py FOLDER... [--pybkt ENVIRONMENT/bin/python] [--agreement] [--coverage]
 
 Each folder holds train.csv and test.csv, with the columns student, skill and correct (0 or 1), or is a
-folder of such folders. Both fits are timed from columns in memory, with their code compiled and loaded.
+folder of such folders. Both fits are timed from a DataFrame, with their code compiled and loaded.
 --agreement compares the two libraries' estimates under the same options, on simulated learners and on each
-set's ten largest skills. --coverage counts how often bootstrap intervals hold simulated learners' true values.
+set's ten largest skills. --coverage counts how often bootstrap intervals hold a simulation's true values.
 pyBKT needs an environment of its own:
 
     pip install numpy==1.26.4 scikit-learn==1.7.2 pandas==2.2.3 setuptools wheel requests
@@ -13,13 +13,14 @@ pyBKT needs an environment of its own:
 """
 
 import argparse
-import csv
 import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,8 +28,6 @@ import numpy as np
 import pandas as pd
 
 from tracing.bkt import Answers, ClassicBKT, ClassicEstimator, Parameters, scores
-
-Columns = tuple[list[str], list[str], list[bool]]
 
 TRUTH = Parameters(prior=0.3, learn=0.15, forget=0.03, guess=0.2, slip=0.1)
 PLAIN = [{"forgets": False}, {"forgets": True}, {"forgets": False, "fixed": {"guess": 0.25, "slip": 0.1}}]
@@ -45,23 +44,17 @@ class Result(NamedTuple):
     cpu: float
 
 
-def read(path: Path) -> Columns:
-    with path.open(newline="", encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))
-    return (
-        [row["student"] for row in rows],
-        [row["skill"] for row in rows],
-        [row["correct"] == "1" for row in rows],
-    )
+def read(path: Path) -> pd.DataFrame:
+    return pd.read_csv(path, usecols=["student", "skill", "correct"], dtype={"skill": str})
 
 
 def auc(model: ClassicBKT, answers: Answers) -> float | None:
     return scores.auc(answers.correct, model.trace(answers).p_correct)
 
 
-def run_classic(train: Columns, test: Answers) -> tuple[ClassicBKT, Result]:
+def run_classic(train: pd.DataFrame, test: Answers) -> tuple[ClassicBKT, Result]:
     wall, cpu = time.perf_counter(), time.process_time()
-    model = ClassicBKT.fit(Answers.from_columns(*train), threads=1)
+    model = ClassicEstimator(threads=1).fit(train).model_
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     return model, Result(auc(model, test), wall, cpu)
 
@@ -80,8 +73,9 @@ def show(name: str, result: Result) -> None:
 
 
 def compare_speed(folder: Path, pybkt: Path | None) -> None:
-    train, test = read(folder / "train.csv"), Answers.from_columns(*read(folder / "test.csv"))
-    print(f"{folder.name}: {len(train[0]):,} training and {len(test):,} test answers")
+    train, held_out = read(folder / "train.csv"), read(folder / "test.csv")
+    test = Answers.from_columns(held_out["student"], held_out["skill"], held_out["correct"])
+    print(f"{folder.name}: {len(train):,} training and {len(test):,} test answers")
     print(f"  {'defaults':<10}AUC {auc(ClassicBKT({}), test):.4f}")
     model, ours = run_classic(train, test)
     print(f"  {'p_know':<10}AUC {scores.auc(test.correct, model.trace(test).p_know):.4f}")
@@ -114,33 +108,54 @@ def largest_skills(folder: Path) -> pd.DataFrame:
     return table[["user_id", "correct"]].assign(skill_name=[f"s{n}" for n in table["skill"].factorize()[0]])
 
 
+def as_model(rates: list[tuple[str, str, str, float]]) -> ClassicBKT:
+    """pyBKT's estimates. It calls a rate's group "default" where the rate does not vary."""
+    by_skill: dict[str, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
+    for skill, rate, group, value in rates:
+        by_skill[skill][rate][group] = value
+
+    def pairs(first: str, second: str) -> dict:
+        return {
+            skill: {
+                group: (value, fit[second][group])
+                for group, value in fit[first].items()
+                if group != "default"
+            }
+            for skill, fit in by_skill.items()
+        }
+
+    plain = {
+        s: Parameters(**{rate: fit[rate].get("default", 0) for rate in fit}) for s, fit in by_skill.items()
+    }
+    return ClassicBKT(plain, pairs("guess", "slip"), pairs("learn", "forget"))
+
+
+def by_skill(model: ClassicBKT, answers: Answers) -> Iterator[tuple[np.ndarray, float]]:
+    """For each skill, the five parameters in force at each answer, and the log likelihood."""
+    trace = model.trace(answers)
+    for skill, rows in answers.rows_by_skill().items():
+        rates = np.append(np.array(trace[2:])[:, rows], model.parameters[skill].prior)
+        yield rates, -len(rows) * scores.log_loss(answers.correct[rows], trace.p_correct[rows])
+
+
 def compare_estimates(name: str, table: pd.DataFrame, cases: list[dict[str, Any]], pybkt: Path) -> None:
-    """A skill's gap is the largest difference between two estimates of one of its parameters."""
+    """A skill's gap is the largest difference between the two estimates of any of its parameters."""
     table = table.assign(order_id=range(len(table)))
     with tempfile.TemporaryDirectory() as folder:
         table.to_csv(file := Path(folder, "answers.csv"), index=False)
         fits = ask_pybkt(pybkt, "fit", file, json.dumps(cases))
-    print(f"{name}: estimates beside pyBKT's")
-    for options, theirs in zip(cases, fits, strict=True):
-        model = ClassicEstimator(priors=False, constraints=False, **options).fit(table)
-        ours = {(skill, "default"): row for skill, row in model.parameters_.iterrows()}
-        varied = model.item_parameters_.join(
-            model.resource_parameters_.rename_axis(["skill", "item"]), how="outer"
-        )
-        ours |= {(skill, str(group)): row for (skill, group), row in varied.iterrows()}
-        differences = [
-            (skill, abs(ours[skill, group][rate] - value)) for skill, rate, group, value in theirs["rates"]
-        ]
-        gaps = pd.DataFrame(differences, columns=["skill", "gap"]).groupby("skill")["gap"].max()
-        p = model.predict(table)
-        likelihoods = np.log(p.where(table["correct"] == 1, 1 - p)).groupby(table["skill_name"]).sum()
-        lead = likelihoods - pd.Series(theirs["log_likelihood"])
-        print(
-            f"  {json.dumps(options):<58}gap: median {gaps.median():.4f}, largest {gaps.max():.4f}, "
-            f"{(gaps < 0.01).sum()} of {len(gaps)} under 0.01; "
-            f"our log likelihood {lead.min():+.3f} to {lead.max():+.3f}",
-            flush=True,
-        )
+    for options, ways in zip(cases, fits, strict=True):
+        print(f"{name}: {json.dumps(options)}")
+        ours = ClassicEstimator(priors=False, constraints=False, **options).fit(table)
+        answers = ours.read(table).answers
+        for way, rates in ways.items():
+            both = zip(by_skill(ours.model_, answers), by_skill(as_model(rates), answers), strict=True)
+            gaps, leads = np.transpose([(abs(a[0] - b[0]).max(), a[1] - b[1]) for a, b in both])
+            print(
+                f"  pyBKT {way:<11} median gap {np.median(gaps):.4f}, {(gaps < 0.01).sum()} of {len(gaps)} "
+                f"under 0.01; our log likelihood leads by {leads.min():+.2f} to {leads.max():+.2f}",
+                flush=True,
+            )
 
 
 def check_coverage(classes: int = 200, learners: int = 100, steps: int = 10) -> None:

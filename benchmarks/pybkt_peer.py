@@ -9,9 +9,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pyBKT.fit.EM_fit import EM_fit
 from pyBKT.models import Model
+from pyBKT.util.data_helper import convert_data
 from sklearn.metrics import roc_auc_score
 
+FURTHER_STEPS = 1000
 NAMES = {"prior": "prior", "learns": "learn", "forgets": "forget", "guesses": "guess", "slips": "slip"}
 
 
@@ -34,21 +37,29 @@ def timed(folder: Path) -> dict[str, float]:
     return {"auc": auc, "wall": wall, "cpu": cpu}
 
 
-def fitted(table: pd.DataFrame, options: dict[str, Any]) -> dict[str, Any]:
-    """`options` are ClassicEstimator's, which differ from pyBKT's only in the form of `fixed`."""
-    model = Model(seed=0, num_fits=5, parallel=False)
-    if fixed := options.pop("fixed", None):
-        values = {theirs: np.array([fixed[ours]]) for theirs, ours in NAMES.items() if ours in fixed}
-        options["fixed"] = {skill: dict(values) for skill in table["skill_name"].unique()}
-    model.fit(data=table.copy(), **options)
+def estimates(model: Model) -> list[tuple[str, str, str, float]]:
     rates = model.params()["value"].items()
-    predicted = model.predict(data=table.copy())
-    p = predicted["correct_predictions"]
-    likelihoods = np.log(p.where(predicted["correct"] == 1, 1 - p)).groupby(predicted["skill_name"]).sum()
-    return {
-        "rates": [(skill, NAMES[rate], group, float(value)) for (skill, rate, group), value in rates],
-        "log_likelihood": likelihoods.to_dict(),
-    }
+    return [(skill, NAMES[rate], group, float(value)) for (skill, rate, group), value in rates]
+
+
+def fitted(table: pd.DataFrame, options: dict[str, Any]) -> dict[str, list]:
+    """pyBKT's estimates as it gives them, and after its own EM has been run on towards the peak.
+
+    In 1.4.3 the C++ E-step rounds the log likelihood to a whole number, so EM stops early. It also gives
+    every item and resource the first one's rates, unless it is handed a table in which -1 means not fixed.
+    """
+    values = options.pop("fixed", {})  # In ClassicEstimator's form.
+    fixed = {theirs: np.array([values[ours]]) for theirs, ours in NAMES.items() if ours in values}
+    if fixed:
+        options["fixed"] = {skill: dict(fixed) for skill in table["skill_name"].unique()}
+    model = Model(seed=0, num_fits=5, parallel=False)
+    model.fit(data=table.copy(), **options)
+    as_shipped = estimates(model)
+    for skill, data in convert_data(table.copy(), ".*", model_type=model.model_type).items():
+        fit = model.fit_model[skill]
+        unfixed = {ours: np.full(len(fit[theirs]), -1.0) for theirs, ours in NAMES.items() if ours != "prior"}
+        EM_fit(fit, data, tol=0, maxiter=FURTHER_STEPS, parallel=False, fixed=fixed | unfixed)
+    return {"as shipped": as_shipped, "run on": estimates(model)}
 
 
 def main(task: str, path: str, cases: str = "[]") -> None:

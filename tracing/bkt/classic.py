@@ -140,13 +140,14 @@ def _replay(
     answers: Answers, sets: list[Parameters], which: Integers
 ) -> tuple[Floats, dict[tuple[int, int], float]]:
     """Mastery before each answer, and after the last one of each learner and skill."""
-    mastery: dict[tuple[int, int], float] = {}
+    states: dict[tuple[int, int], tuple[float, float]] = {}
     p_know = np.empty(len(answers))
     log = zip(_keys(answers), which.tolist(), answers.correct.tolist(), strict=True)
     for row, (key, number, correct) in enumerate(log):
-        p_know[row] = before = mastery.get(key, sets[number].prior)
-        mastery[key] = sets[number].update(before, correct)
-    return p_know, mastery
+        parameters = sets[number]
+        before, doubt = states.get(key) or (parameters.prior, 1 - parameters.prior)
+        p_know[row], states[key] = before, parameters.advance(before, doubt, correct)
+    return p_know, {key: mastery for key, (mastery, _) in states.items()}
 
 
 def _keys(answers: Answers) -> Iterator[tuple[int, int]]:

@@ -43,8 +43,8 @@ def results(values: Collection[Any]) -> NDArray[np.bool_]:
     numbers, found = _factorised(values)
     _refuse_missing(values, "result", numbers, found)
     if odd := [number for number, value in enumerate(found) if value not in (0, 1, "0", "1")]:
-        where = where(values, np.isin(numbers, odd))
-        raise ValueError(f"A result must be 0 or 1, not {found[odd[0]]!r}. It is something else {where}.")
+        rows = where(values, np.isin(numbers, odd))
+        raise ValueError(f"A result must be 0 or 1, not {found[odd[0]]!r}. It is something else {rows}.")
     return np.array([value in (1, "1") for value in found], np.bool_)[numbers]
 
 

@@ -12,10 +12,8 @@ from numba import njit
 from numpy.typing import NDArray
 
 from tracing.bkt.interface import Floats, Integers
-from tracing.bkt.parameters import HIGH, LOW, NEARLY_SURE, RUN
+from tracing.bkt.parameters import HIGH, LOW, NEARLY_SURE, RUN, TINY
 
-# Keeps either state possible after any history, so that nothing overflows without forgetting.
-TINY = 1e-150
 # The promises are kept with this much to spare, in log odds, so that rounding cannot break them.
 SPARE = 1e-3
 PROMISES = 4
@@ -87,7 +85,7 @@ def shared_tree(learner: Integers, correct: NDArray[np.bool_]) -> Tree:
 def separate_tree(
     learner: Integers, correct: NDArray[np.bool_], learn_at: Integers, guess_at: Integers
 ) -> Tree:
-    """A branch for each learner, for answers with rates of their own. An answer's `learn_at` acts after it."""
+    """A branch for each learner, for answers with their own rates. `learn_at` acts after its answer."""
     first = np.diff(learner, prepend=-1) != 0
 
     def nodes(values: NDArray, dtype: type) -> NDArray:
@@ -166,7 +164,7 @@ def _log_posterior(tree: Tree, rates: Floats, rules: Rules, work: Floats) -> flo
 def _odds_after(rates: Floats, known: float, right: bool, answers: int) -> float:
     learn, forget, guess, slip = rates[1], rates[2], rates[3], rates[4]
     if_known, if_unknown = (1 - slip, guess) if right else (slip, 1 - guess)
-    unknown = 1 - known
+    known, unknown = known + TINY, 1 - known + TINY
     for _ in range(answers):
         known, unknown = known * if_known, unknown * if_unknown
         known, unknown = known * (1 - forget) + unknown * learn, known * forget + unknown * (1 - learn)

@@ -4,7 +4,7 @@ import json
 import warnings
 import zipfile
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import asdict, is_dataclass, replace
 from numbers import Integral
 from pathlib import Path
@@ -16,7 +16,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from tracing.bkt import frames, model_class, scores
-from tracing.bkt.classic import ClassicBKT, Pairs
+from tracing.bkt.classic import ClassicBKT
 from tracing.bkt.columns import Id, spelt_as
 from tracing.bkt.fitting import RESTARTS, Fixed, Options
 from tracing.bkt.frames import AUTO
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from tracing.bkt.transformer import Config
 
 FORMAT = 1
+RATES_OF = {"skill": Parameters._fields, "item": ("guess", "slip"), "resource": ("learn", "forget")}
 # With fewer, resampling them says nothing of how a parameter could vary.
 FEWEST_LEARNERS = 5
 
@@ -107,7 +108,7 @@ class Estimator(BaseEstimator, ABC):
     def parameters_(self) -> pd.DataFrame:
         """The five parameters of each fitted skill."""
         check_is_fitted(self)
-        return _skill_table(self.model_)
+        return _table(self.model_, "skill")
 
     def read(self, data: pd.DataFrame) -> frames.Log:
         """The DataFrame as `model_` takes it, with ids of the type that they had when it was fitted."""
@@ -267,10 +268,12 @@ class ClassicEstimator(Estimator):
                 f'`of` must be "skill", "item" with multigs or "resource" with multilearn: {of!r}'
             )
         answers = self._read_to_fit(data).answers
-        estimate = _table(self._fit(answers), of)
-        samples = _resampled(answers, resamples, self.seed)
-        draws = [_table(self._fit(sample), of).reindex(estimate.index).stack() for sample in samples]
-        low, high = pd.concat(draws, axis=1).quantile([(1 - level) / 2, (1 + level) / 2], axis=1).to_numpy()
+        model = self._fit(answers)
+        estimate, keys = _table(model, of), list(_rates(model, of))
+        absent = (np.nan,) * estimate.shape[1]  # From a resample that happens to lack the skill or item.
+        fits = (_rates(self._fit(sample), of) for sample in _resampled(answers, resamples, self.seed))
+        draws = pd.DataFrame([np.ravel([fit.get(key, absent) for key in keys]) for fit in fits])
+        low, high = draws.quantile([(1 - level) / 2, (1 + level) / 2]).to_numpy()
         learners = _learner_counts(answers, of).reindex(estimate.index).to_numpy().repeat(estimate.shape[1])
         low, high = np.where(learners >= FEWEST_LEARNERS, [low, high], np.nan)
         table = estimate.rename_axis(columns="parameter").stack().to_frame("estimate")
@@ -367,18 +370,20 @@ def _measures(answers: Answers, p: Floats) -> dict[str, float]:
     }
 
 
-def _skill_table(model: Model) -> pd.DataFrame:
-    index = pd.Index(model.parameters, name="skill")
-    return pd.DataFrame(list(model.parameters.values()), index=index, columns=Parameters._fields)
-
-
-def _table(model: ClassicBKT, of: str) -> pd.DataFrame:
+def _rates(model: Any, of: str) -> Mapping[Any, tuple[float, ...]]:
+    """By skill, or by skill and item, or by skill and resource."""
     if of == "skill":
-        return _skill_table(model)
-    pairs: Pairs = model.guess_and_slip if of == "item" else model.learn_and_forget
-    rates = ["guess", "slip"] if of == "item" else ["learn", "forget"]
-    rows = [(skill, name, *pair) for skill in pairs for name, pair in pairs[skill].items()]
-    return pd.DataFrame(rows, columns=["skill", of, *rates]).set_index(["skill", of])
+        return model.parameters
+    pairs = model.guess_and_slip if of == "item" else model.learn_and_forget
+    return {(skill, name): pair for skill in pairs for name, pair in pairs[skill].items()}
+
+
+def _table(model: Model, of: str) -> pd.DataFrame:
+    rates = _rates(model, of)
+    index = (
+        pd.Index(rates, name=of) if of == "skill" else pd.MultiIndex.from_tuples(rates, names=["skill", of])
+    )
+    return pd.DataFrame(list(rates.values()), index=index, columns=RATES_OF[of])
 
 
 def _learner_counts(answers: Answers, of: str) -> pd.Series:

@@ -165,6 +165,6 @@ def _keeping_promises(rates: Floats, rules: "Rules", skill: Id) -> Parameters:
         if parameters.keeps_promises():
             return parameters
     raise ValueError(
-        f"With these fixed values, no fit of the skill {skill!r} was found whose mastery follows the answers. "
-        "Change them, or pass constraints=False."
+        f"With these fixed values, no fit of the skill {skill!r} was found whose mastery follows the "
+        "answers. Change them, or pass constraints=False."
     )

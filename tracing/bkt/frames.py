@@ -82,6 +82,6 @@ def _parsed(order: pd.Series) -> pd.Series:
         if (numbers := pd.to_numeric(order)).notna().all():
             return numbers
     with suppress(ValueError, TypeError):
-        if (times := pd.to_datetime(order, format="ISO8601", utc=True)).notna().all():
+        if (times := pd.to_datetime(order.astype(str), format="ISO8601", utc=True)).notna().all():
             return times
     raise ValueError(f"The order column {order.name!r} must hold numbers, or times such as 2026-03-02 09:10.")

@@ -8,6 +8,8 @@ RUN = 10
 LOW, HIGH = 0.4, 0.85
 # Without forgetting nothing can undo certainty, so the wrong answers start from here.
 NEARLY_SURE = 0.99
+# Keeps either state possible after any history.
+TINY = 1e-150
 
 
 class Parameters(NamedTuple):
@@ -22,15 +24,27 @@ class Parameters(NamedTuple):
 
     def update(self, p_know: float, correct: bool) -> float:
         """Mastery after one more answer: weigh the evidence, then allow for learning and forgetting."""
+        return self.advance(p_know, 1 - p_know, correct)[0]
+
+    def advance(self, p_know: float, doubt: float, correct: bool) -> tuple[float, float]:
+        """`update` for a long history, with `doubt` = 1 - `p_know` carried along.
+
+        Without forgetting, twenty right answers can round mastery to 1, where it would stay for ever.
+        """
         known = p_know * (1 - self.slip if correct else self.slip)
-        unknown = (1 - p_know) * (self.guess if correct else 1 - self.guess)
-        return (known * (1 - self.forget) + unknown * self.learn) / (known + unknown)
+        unknown = doubt * (self.guess if correct else 1 - self.guess)
+        if not known + unknown:  # Rates of exactly 0 or 1 ruled this answer out, so it overrules them.
+            known, unknown = float(correct), float(not correct)
+        p_know = (known * (1 - self.forget) + unknown * self.learn) / (known + unknown)
+        if p_know < 1 - 1e-6:
+            return p_know, 1 - p_know
+        return p_know, (known * self.forget + unknown * (1 - self.learn)) / (known + unknown) + TINY
 
     def mastery(self, answers: Iterable[bool]) -> float:
         """Mastery after a whole history, the newest answer included."""
-        p_know = self.prior
+        p_know, doubt = self.prior, 1 - self.prior
         for correct in answers:
-            p_know = self.update(p_know, correct)
+            p_know, doubt = self.advance(p_know, doubt, correct)
         return p_know
 
     def keeps_promises(self) -> bool:

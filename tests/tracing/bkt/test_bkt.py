@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.optimize import minimize
 
-from tracing.bkt import DEFAULT_PARAMETERS, Answers, ClassicBKT, Parameters
+from tracing.bkt import DEFAULT_PARAMETERS, Answers, ClassicBKT, Options, Parameters
 
 histories = st.lists(st.lists(st.booleans(), min_size=1, max_size=25), min_size=1, max_size=30)
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
@@ -19,8 +20,8 @@ def log_of(histories, skill="fractions"):
     return Answers.from_columns(learners, [skill] * len(correct), correct)
 
 
-def fit(histories):
-    return ClassicBKT.fit(log_of(histories)).parameters["fractions"]
+def fit(histories, **options):
+    return ClassicBKT.fit(log_of(histories), options=Options(**options)).parameters["fractions"]
 
 
 def simulate(truth, learners, steps):
@@ -44,54 +45,102 @@ def test_parameters_are_recovered_from_simulated_learners():
     assert fit(simulate(truth, learners=4000, steps=15)) == pytest.approx(truth, abs=0.02)
 
 
-def assert_sensible(parameters):
+def assert_promises_hold(parameters, histories):
     assert all(0 < value < 1 for value in parameters)
-    assert max(parameters.guess, parameters.slip) < 0.5
-    assert parameters.mastery([False] * 30 + [True] * 10) >= 0.85
-    assert parameters.mastery([True] * 30 + [False] * 10) < 0.4
-
-
-@seeded
-@given(histories)
-def test_a_classrooms_mastery_always_follows_the_evidence(histories):
-    parameters = fit(histories)
-    assert_sensible(parameters)
-    for history in histories:
-        for step in range(len(history) + 1):
-            before = parameters.mastery(history[:step])
+    assert max(parameters[1:]) < 0.5
+    for start in np.linspace(0, 1, 5):
+        assert parameters._replace(prior=start).mastery([True] * 10) >= 0.85
+        assert parameters._replace(prior=start).mastery([False] * 10) < 0.4
+    for history in [[True] * 60 + [False] * 60, [False] * 60 + [True] * 60, *histories]:
+        before = parameters.prior
+        for correct in history:
             assert parameters.update(before, True) >= before - 1e-12
             assert parameters.update(before, False) <= before + 1e-12
-
-
-@pytest.mark.parametrize("history", [[True] * 20, [False] * 20, [True, False] * 10, [True] * 3 + [False] * 9])
-@pytest.mark.parametrize("learners", [1, 5, 49])
-def test_a_classroom_that_all_answer_alike_still_gives_a_sensible_fit(history, learners):
-    assert_sensible(fit([history] * learners))
-
-
-def assert_not_degenerate(parameters):
-    assert all(0 < value < 1 for value in parameters)
-    assert max(parameters.guess, parameters.slip) < 0.5
-    assert parameters.learn + parameters.forget < 1
-    assert (
-        parameters.mastery([True] * 30 + [False] * 10) < 0.5 <= parameters.mastery([False] * 30 + [True] * 10)
-    )
-
-
-@pytest.mark.parametrize("history", [[True] * 20, [False] * 20, [True, False] * 10, [True] * 3 + [False] * 9])
-def test_thousands_of_learners_who_all_answer_alike_do_not_make_a_fit_degenerate(history):
-    assert_not_degenerate(fit([history] * 2000))
+            before = parameters.update(before, correct)
 
 
 @seeded
-@given(histories)
-def test_no_fit_to_many_learners_is_degenerate(histories):
-    assert_not_degenerate(fit(histories * 50))
+@given(histories, st.sampled_from([1, 50]))
+def test_mastery_follows_the_evidence_whatever_was_fitted(histories, copies):
+    assert_promises_hold(fit(histories * copies), histories)
 
 
-def test_many_learners_can_show_that_a_skill_is_known_at_first_and_then_forgotten():
+@seeded
+@given(st.builds(Parameters, *[st.floats(0, 1)] * 5))
+def test_mastery_follows_the_evidence_however_the_learners_really_learn(truth):
+    histories = simulate(truth, learners=500, steps=12)
+    assert_promises_hold(fit(histories), histories[:5])
+
+
+@pytest.mark.parametrize("history", [[True] * 20, [False] * 20, [True, False] * 10, [True] * 3 + [False] * 9])
+@pytest.mark.parametrize("learners", [1, 5, 49, 2000])
+def test_mastery_follows_the_evidence_when_all_answer_alike(history, learners):
+    assert_promises_hold(fit([history] * learners), [history])
+
+
+BREAKERS = {
+    "learnt too fast to be low": Parameters(0.6, 0.45, 0.02, 0.2, 0.1),
+    "forgotten too often to be high": Parameters(0.6, 0.1, 0.25, 0.2, 0.05),
+    "a wrong answer raises the prior": Parameters(0.03, 0.2, 0.02, 0.2, 0.1),
+    "a right answer lowers the prior": Parameters(0.97, 0.1, 0.1, 0.2, 0.05),
+}
+
+
+@pytest.mark.parametrize("truth", BREAKERS.values(), ids=BREAKERS)
+def test_the_fit_is_the_likeliest_that_keeps_the_promises(truth):
+    histories = simulate(truth, learners=1000, steps=8)
+    distinct, copies = np.unique(histories, axis=0, return_counts=True)
+    answers = log_of(distinct.tolist())
+
+    def loss(values):
+        p = ClassicBKT({"fractions": Parameters(*values)}).trace(answers).p_correct
+        return -np.log(np.where(answers.correct, p, 1 - p)) @ copies.repeat(8) / 1000
+
+    def slack(values):
+        rates = Parameters(*values)
+        return (
+            0.4 - rates._replace(prior=1).mastery([False] * 10),
+            rates._replace(prior=0).mastery([True] * 10) - 0.85,
+            rates.prior - rates.mastery([False]),
+            rates.mastery([True]) - rates.prior,
+        )
+
+    bounds = [(1e-4, 0.99)] + [(1e-4, 0.499)] * 4
+    best = minimize(loss, DEFAULT_PARAMETERS, bounds=bounds, constraints={"type": "ineq", "fun": slack})
+    assert not truth.keeps_promises()
+    assert fit(histories, priors=False) == pytest.approx(best.x, abs=0.003)
+
+
+def test_without_constraints_a_skill_can_be_known_at_first_and_then_forgotten():
     truth = Parameters(prior=0.95, learn=0.1, forget=0.25, guess=0.2, slip=0.05)
-    assert fit(simulate(truth, learners=4000, steps=15)) == pytest.approx(truth, abs=0.03)
+    assert fit(simulate(truth, learners=4000, steps=15), constraints=False) == pytest.approx(truth, abs=0.03)
+
+
+def test_without_priors_or_constraints_the_fit_is_the_plain_maximum_likelihood():
+    # When answers show the state exactly, each estimate is a ratio of counts.
+    histories = [[0, 1, 1, 0], [0, 0, 1, 1], [1, 1], [0, 1]]
+    parameters = fit(histories, priors=False, constraints=False, fixed={"guess": 0, "slip": 0})
+    assert parameters == pytest.approx((1 / 4, 3 / 4, 1 / 4, 0, 0))
+
+
+@pytest.mark.parametrize("fixed", [{"guess": 0.5}, {"slip": 0}, {"guess": 0}, {"prior": 0.05, "slip": 0.2}])
+def test_the_free_parameters_keep_the_promises_around_the_fixed_ones(fixed):
+    parameters = fit(simulate(BREAKERS["learnt too fast to be low"], 300, 8), fixed=fixed)
+    assert fixed.items() <= parameters._asdict().items()
+    assert parameters.keeps_promises()
+
+
+def test_fixed_values_that_cannot_keep_the_promises_are_refused():
+    with pytest.raises(ValueError, match=r"'fractions'.*constraints=False"):
+        fit([[True, False]], fixed={"learn": 0.45})
+
+
+def test_without_forgetting_a_long_run_of_right_answers_can_still_be_outweighed():
+    history = [True] * 60 + [False] * 80
+    parameters = DEFAULT_PARAMETERS._replace(forget=0)
+    assert parameters.mastery(history) < 0.2
+    assert ClassicBKT({"fractions": parameters}).trace(log_of([history])).p_know[-1] < 0.2
+    assert fit([[True] * 2000 + [False] * 2000], forgets=False).keeps_promises()
 
 
 def test_five_pupils_are_enough_to_tell_all_right_from_all_wrong():
@@ -159,12 +208,28 @@ def test_a_saved_model_is_json_and_loads_unchanged():
     assert ClassicBKT.from_bytes(model.to_bytes()) == model
 
 
+@pytest.mark.parametrize("skills", [[7, 10], np.array([7, 10]), [np.int32(7), 10.0]])
+def test_skills_that_are_numbers_stay_numbers_in_a_saved_model(skills):
+    answers = Answers.from_columns([1, 1], skills, [True, False])
+    loaded = ClassicBKT.from_bytes(ClassicBKT.fit(answers).to_bytes())
+    assert [(skill, type(skill)) for skill in loaded.parameters] == [(7, int), (10, int)]
+    assert loaded.unseen_skills(answers) == []
+
+
+def test_a_model_saved_with_its_numbers_as_text_still_knows_them():
+    stored = b'{"skills": {"7": {"prior": 0.6, "learn": 0.2, "forget": 0.01, "guess": 0.3, "slip": 0.1}}}'
+    model, answers = ClassicBKT.from_bytes(stored), log_of([[True]], skill=7)
+    assert (model.unseen_skills(answers), model.trace(answers).p_know[0]) == ([], 0.6)
+    assert model.to_bytes() == stored
+
+
 def test_progress_is_the_share_of_answers_fitted():
     shares = []
     ClassicBKT.fit(Answers.from_columns([1] * 4, list("abbb"), [1, 0, 1, 1]), progress=shares.append)
     assert shares == [0.75, 1]
 
 
-def test_importing_the_models_loads_neither_the_compiler_nor_django():
-    check = "import sys, tracing.bkt; print({'numba', 'django'} & set(sys.modules))"
+def test_importing_the_models_loads_nothing_heavy():
+    heavy = {"django", "matplotlib", "numba", "pandas", "sklearn", "torch"}
+    check = f"import sys, tracing.bkt; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"
