@@ -49,7 +49,7 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return sorted({*globals(), *_LOADED_ON_USE})
 
 
 def model_class(kind: str) -> type[Model]:

@@ -17,6 +17,8 @@ from tracing.bkt.parameters import HIGH, LOW, NEARLY_SURE, RUN, TINY
 # The promises are kept with this much to spare, in log odds, so that rounding cannot break them.
 SPARE = 1e-3
 PROMISES = 4
+# Unsigned indexes are quicker, since they cannot count from the end.
+ONE = np.uint32(1)
 
 compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
 Indexes = NDArray[np.uint32]
@@ -102,49 +104,56 @@ def separate_tree(
 
 
 @compiled
-def _expect(tree: Tree, rates: Floats, work: Floats, counts: Floats) -> None:
-    """The forward-backward pass. `counts` gets how often each rate's event did not and did happen."""
+def _forward(tree: Tree, rates: Floats, work: Floats) -> Floats:
+    """Fill in `work`, and return each rate's chance of not happening and of happening.
+
+    A node's row holds P(known) and P(unknown) after its answer, 1 / P(that answer), and then, for `_backward`
+    to add to, how well being known and being unknown explain the later answers.
+    """
     parents, correct, _, endings, learn_at, guess_at = tree
-    one = np.uint32(1)  # Unsigned indexes are not checked for wrapping round.
     chance = np.empty((len(rates), 2))
     for i in range(len(rates)):
         chance[i, 0], chance[i, 1] = 1 - rates[i], rates[i]
-        counts[i, 0] = counts[i, 1] = 0.0
-
-    # A node's row of `work`: P(known) and P(unknown) after its answer, 1 / P(that answer), and how well
-    # being known and unknown explain the later answers.
     work[0, 0], work[0, 1] = 0.0, 1.0
     for node in range(1, len(parents)):
         parent, learn, guess, right = parents[node], learn_at[node], guess_at[node], correct[node]
         knew, did_not = work[parent, 0], work[parent, 1]
-        known = knew * chance[learn + one, 0] + did_not * chance[learn, 1] + TINY
-        unknown = knew * chance[learn + one, 1] + did_not * chance[learn, 0] + TINY
-        known *= chance[guess + one, right ^ one]
+        known = knew * chance[learn + ONE, 0] + did_not * chance[learn, 1] + TINY
+        unknown = knew * chance[learn + ONE, 1] + did_not * chance[learn, 0] + TINY
+        known *= chance[guess + ONE, right ^ ONE]
         unknown *= chance[guess, right]
         scale = 1 / (known + unknown)
         work[node, 0], work[node, 1], work[node, 2] = known * scale, unknown * scale, scale
         work[node, 3] = work[node, 4] = endings[node]
+    return chance
 
+
+@compiled
+def _backward(tree: Tree, chance: Floats, work: Floats) -> Floats:
+    """How often each rate's event is expected not to have happened, and to have happened."""
+    parents, correct, _, _, learn_at, guess_at = tree
+    counts = np.zeros(chance.shape)
     for node in range(len(parents) - 1, 0, -1):
         parent, learn, guess, right = parents[node], learn_at[node], guess_at[node], correct[node]
-        if_known = work[node, 3] * work[node, 2] * chance[guess + one, right ^ one]
+        if_known = work[node, 3] * work[node, 2] * chance[guess + ONE, right ^ ONE]
         if_unknown = work[node, 4] * work[node, 2] * chance[guess, right]
-        kept, lost = if_known * chance[learn + one, 0], if_unknown * chance[learn + one, 1]
+        kept, lost = if_known * chance[learn + ONE, 0], if_unknown * chance[learn + ONE, 1]
         missed, gained = if_unknown * chance[learn, 0], if_known * chance[learn, 1]
         knew, did_not = work[parent, 0], work[parent, 1]
         work[parent, 3] += kept + lost
         work[parent, 4] += missed + gained
         counts[learn, 0] += did_not * missed
         counts[learn, 1] += did_not * gained
-        counts[learn + one, 0] += knew * kept
-        counts[learn + one, 1] += knew * lost
+        counts[learn + ONE, 0] += knew * kept
+        counts[learn + ONE, 1] += knew * lost
         counts[guess, right] += did_not * missed + knew * lost
-        counts[guess + one, right ^ one] += did_not * gained + knew * kept
+        counts[guess + ONE, right ^ ONE] += did_not * gained + knew * kept
+    return counts
 
 
 @compiled
 def _log_posterior(tree: Tree, rates: Floats, rules: Rules, work: Floats) -> float:
-    """Of the rates that `_expect` last saw."""
+    """Of the rates that `_forward` last saw."""
     score, product = 0.0, 1.0
     for node in range(1, len(tree.learners)):
         if tree.learners[node] == 1 and product < 1e100:
@@ -267,17 +276,17 @@ def climb(tree: Tree, rates: Floats, rules: Rules, rounds: int, tolerance: float
     A round takes two EM steps, leaps along the curve through them, and takes a third (SQUAREM, by
     Varadhan and Roland). A leap that loses ground is taken back.
     """
-    work, counts = np.zeros((len(tree.parent), 5)), np.zeros((len(rates), 2))
+    work = np.zeros((len(tree.parent), 5))
     first, second, leap = rates.copy(), rates.copy(), rates.copy()
     score, reach = -np.inf, 4.0
     for done in range(rounds + 1):
-        _expect(tree, rates, work, counts)
+        chance = _forward(tree, rates, work)
         before, score = score, _log_posterior(tree, rates, rules, work)
         if score < before:
             reach = max(1.0, reach / 8)
             for i in range(len(rates)):
                 rates[i] = second[i]
-            _expect(tree, rates, work, counts)
+            chance = _forward(tree, rates, work)
             score = _log_posterior(tree, rates, rules, work)
             if score <= before:
                 break
@@ -288,9 +297,8 @@ def climb(tree: Tree, rates: Floats, rules: Rules, rounds: int, tolerance: float
         if done == 0 and rules.keep_promises and not _measure_slack(rates, np.empty(PROMISES)):
             score = -np.inf  # A start that breaks a promise sets no standard.
 
-        _maximise(rates, counts, rules, first)
-        _expect(tree, first, work, counts)
-        _maximise(first, counts, rules, second)
+        _maximise(rates, _backward(tree, chance, work), rules, first)
+        _maximise(first, _backward(tree, _forward(tree, first, work), work), rules, second)
         speed = bend = TINY
         for i in range(len(rates)):
             speed += (first[i] - rates[i]) ** 2
@@ -304,6 +312,5 @@ def climb(tree: Tree, rates: Floats, rules: Rules, rounds: int, tolerance: float
             # EM is slow to come back from 0 or 1, so a leap goes only part of the way there.
             rate = min(max(rate, second[i] / 4), 1 - (1 - second[i]) / 4)
             leap[i] = min(max(rate, rules.lowest[i]), rules.highest[i])
-        _expect(tree, leap, work, counts)
-        _maximise(leap, counts, rules, rates)
+        _maximise(leap, _backward(tree, _forward(tree, leap, work), work), rules, rates)
     return score
