@@ -272,8 +272,9 @@ class ClassicEstimator(Estimator):
         estimate, keys = _table(model, of), list(_rates(model, of))
         absent = (np.nan,) * estimate.shape[1]  # From a resample that happens to lack the skill or item.
         fits = (_rates(self._fit(sample), of) for sample in _resampled(answers, resamples, self.seed))
-        draws = pd.DataFrame([np.ravel([fit.get(key, absent) for key in keys]) for fit in fits])
-        low, high = draws.quantile([(1 - level) / 2, (1 + level) / 2]).to_numpy()
+        draws = [np.ravel([fit.get(key, absent) for key in keys]) for fit in fits]
+        # The default method would leave the interval a little too narrow.
+        low, high = np.nanquantile(draws, [(1 - level) / 2, (1 + level) / 2], axis=0, method="weibull")
         learners = _learner_counts(answers, of).reindex(estimate.index).to_numpy().repeat(estimate.shape[1])
         low, high = np.where(learners >= FEWEST_LEARNERS, [low, high], np.nan)
         table = estimate.rename_axis(columns="parameter").stack().to_frame("estimate")
