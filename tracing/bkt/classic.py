@@ -52,6 +52,8 @@ class ClassicBKT:
         """A skill's fit depends only on the seed, the options and that skill's histories, in any order."""
         if not isinstance(answers, Answers):
             raise TypeError("ClassicBKT.fit takes Answers. For a DataFrame, use ClassicEstimator().fit.")
+        if threads is not None and threads < 0:
+            raise ValueError(f"`threads` must be a number of threads, or None for every core, not {threads}.")
         options = options or Options()
         fitter, rows = SkillFitter(answers, options, seed), answers.rows_by_skill()
         largest_first = sorted(rows, key=lambda skill: -len(rows[skill]))

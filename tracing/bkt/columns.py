@@ -12,13 +12,17 @@ from numpy.typing import NDArray
 Id: TypeAlias = Any
 
 UNKNOWN = -1
+# The words are DataShop's, where asking for a hint first counts as a wrong answer.
+RESULTS = {1: True, "1": True, "correct": True, 0: False, "0": False, "incorrect": False, "hint": False}
 
 
 def learner_numbers(values: Collection[Any]) -> NDArray[np.int64]:
     """Numbered from 0, in order of first appearance."""
     numbers, learners = _factorised(values)
     _refuse_missing(values, "learner", numbers, learners)
-    return numbers
+    # pandas reads a long CSV in chunks, and can give one learner as 7 in some and as "7" in others.
+    names = [str(_plain(name, "learner")) if isinstance(name, int | float) else name for name in learners]
+    return _factorised(names)[0][numbers]
 
 
 def catalogued(
@@ -29,7 +33,7 @@ def catalogued(
     if required:
         _refuse_missing(values, what, numbers, found)
     ids = [None if _is_missing(value) else _plain(value, what) for value in found]
-    known = set(ids) - ({None} if required else {None, ""})
+    known = set(ids) - {None}
     # Numbers sort first, so a column that holds both 119 and "119" keeps the number.
     by_text: dict[str, Id] = {}
     for name in sorted(known, key=lambda name: (isinstance(name, str), name)):
@@ -42,10 +46,10 @@ def catalogued(
 def results(values: Collection[Any]) -> NDArray[np.bool_]:
     numbers, found = _factorised(values)
     _refuse_missing(values, "result", numbers, found)
-    if odd := [number for number, value in enumerate(found) if value not in (0, 1, "0", "1")]:
+    if odd := [number for number, value in enumerate(found) if value not in RESULTS]:
         rows = where(values, np.isin(numbers, odd))
         raise ValueError(f"A result must be 0 or 1, not {found[odd[0]]!r}. It is something else {rows}.")
-    return np.array([value in (1, "1") for value in found], np.bool_)[numbers]
+    return np.array([RESULTS[value] for value in found], np.bool_)[numbers]
 
 
 def spelt_as(known: Iterable[Id], ids: Iterable[Id]) -> tuple[Id, ...]:
@@ -65,7 +69,7 @@ def _factorised(values: Collection[Any]) -> tuple[NDArray[np.int64], list[Any]]:
 
 def _is_missing(value: Any) -> bool:
     try:
-        return value is None or bool(value != value)  # Only NaN and NaT differ from themselves.
+        return value in (None, "") or bool(value != value)  # Only NaN and NaT differ from themselves.
     except TypeError:  # pandas.NA refuses to say.
         return True
 

@@ -173,6 +173,7 @@ def _log_posterior(tree: Tree, rates: Floats, rules: Rules, work: Floats) -> flo
 def _odds_after(rates: Floats, known: float, right: bool, answers: int) -> float:
     learn, forget, guess, slip = rates[1], rates[2], rates[3], rates[4]
     if_known, if_unknown = (1 - slip, guess) if right else (slip, 1 - guess)
+    if_known, if_unknown = max(if_known, 1e-9), max(if_unknown, 1e-9)  # A fixed 0 would give infinite odds.
     known, unknown = known + TINY, 1 - known + TINY
     for _ in range(answers):
         known, unknown = known * if_known, unknown * if_unknown

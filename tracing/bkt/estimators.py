@@ -12,15 +12,17 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from tracing.bkt import frames, model_class, scores
 from tracing.bkt.classic import ClassicBKT
-from tracing.bkt.columns import Id, spelt_as
+from tracing.bkt.columns import Id, results, spelt_as
 from tracing.bkt.fitting import RESTARTS, Fixed, Options
 from tracing.bkt.frames import AUTO
 from tracing.bkt.interface import Answers, Belief, Floats, Model
+from tracing.bkt.leakage import REPEATS_THAT_MATTER, repeated_share
 from tracing.bkt.parameters import Parameters
 
 if TYPE_CHECKING:
@@ -36,8 +38,12 @@ class UnseenSkillWarning(UserWarning):
     """Some answers are on skills that the model was not fitted to."""
 
 
-class Estimator(BaseEstimator, ABC):
-    """What the two estimators share. `y` is accepted and ignored, since the results are in the DataFrame."""
+class Estimator(ClassifierMixin, BaseEstimator, ABC):
+    """What the two estimators share.
+
+    Each prediction needs the earlier results, so they stay in the DataFrame. `y` is only for scikit-learn's
+    scorers, and must be that same column.
+    """
 
     kind: ClassVar[str]
     learner: Hashable
@@ -47,14 +53,20 @@ class Estimator(BaseEstimator, ABC):
     order: Hashable
     seed: int
 
-    def fit(self, data: pd.DataFrame, y: object = None) -> Self:
+    def fit(self, data: pd.DataFrame, y: ArrayLike | None = None) -> Self:
         """Fit to a DataFrame that has a row for each answer."""
         log = self._read_to_fit(data)
-        return self._holding(self._fit(log.answers), log.names, log.answers.skills, log.answers.items)
+        _check_y(log, y)
+        return self._set_fitted(self._fit(log.answers), log.names, log.answers.skills, log.answers.items)
 
     def predict(self, data: pd.DataFrame) -> pd.Series:
         """The chance that each answer is right, from its learner's earlier answers in `data`."""
         return self.trace(data)["p_correct"]
+
+    def predict_proba(self, data: pd.DataFrame) -> Floats:
+        """The chances of a wrong and of a right answer, as scikit-learn's scorers take them."""
+        right = self.predict(data).to_numpy()
+        return np.column_stack([1 - right, right])
 
     def trace(self, data: pd.DataFrame) -> pd.DataFrame:
         """For each row, the prediction, mastery and parameters from before its answer."""
@@ -70,12 +82,14 @@ class Estimator(BaseEstimator, ABC):
         rows = [beliefs[answers.learner[row], answers.skills[answers.skill[row]]] for row in first]
         return pd.DataFrame(rows, index=pd.MultiIndex.from_frame(ids), columns=Belief._fields)
 
-    def score(self, data: pd.DataFrame, y: object = None) -> float:
+    def score(self, data: pd.DataFrame, y: ArrayLike | None = None) -> float:
         """The AUC of `predict`."""
-        auc = self.evaluate(data)["auc"]
-        if np.isnan(auc):
+        log = self.read(data)
+        _check_y(log, y)
+        auc = scores.auc(log.answers.correct, self.model_.trace(log.answers).p_correct)
+        if auc is None:
             raise ValueError("AUC needs both right and wrong answers.")
-        return float(auc)
+        return auc
 
     def evaluate(self, data: pd.DataFrame) -> pd.Series:
         """AUC, RMSE, log loss and accuracy. AUC is NaN if all results are alike."""
@@ -113,7 +127,7 @@ class Estimator(BaseEstimator, ABC):
     def read(self, data: pd.DataFrame) -> frames.Log:
         """The DataFrame as `model_` takes it, with ids of the type that they had when it was fitted."""
         check_is_fitted(self)
-        log = frames.read(data, self._wanted_columns(), self.columns_)
+        log = self._read(data, self.columns_)
         skills, items = spelt_as(self.skills_, log.answers.skills), spelt_as(self.items_, log.answers.items)
         answers = replace(log.answers, skills=skills, items=items)
         if unseen := self.model_.unseen_skills(answers):
@@ -146,7 +160,9 @@ class Estimator(BaseEstimator, ABC):
                 f"{path} holds a {header['kind']} model in format {header['format']}, and {cls.__name__} "
                 f"reads a {cls.kind} one in format {FORMAT}."
             )
-        return cls(**header["params"])._holding(model_class(cls.kind).from_bytes(model), **header["fitted"])
+        return cls(**header["params"])._set_fitted(
+            model_class(cls.kind).from_bytes(model), **header["fitted"]
+        )
 
     # The model is pickled as its own bytes, so that one trained on a GPU loads anywhere.
     def __getstate__(self) -> dict[str, Any]:
@@ -158,14 +174,18 @@ class Estimator(BaseEstimator, ABC):
             state["model_"] = model_class(self.kind).from_bytes(state["model_"])
         super().__setstate__(state)
 
-    def _holding(
+    def _set_fitted(
         self, model: Model, columns: dict[str, Hashable], skills: tuple[Id, ...], items: tuple[Id, ...]
     ) -> Self:
         self.model_, self.columns_, self.skills_, self.items_ = model, columns, tuple(skills), tuple(items)
+        self.classes_ = np.array([0, 1])
         return self
 
+    def _read(self, data: pd.DataFrame, fitted: Mapping[str, Hashable]) -> frames.Log:
+        return frames.read(data, self._wanted_columns(), fitted)
+
     def _read_to_fit(self, data: pd.DataFrame) -> frames.Log:
-        log = frames.read(data, self._wanted_columns(), {})
+        log = self._read(data, {})
         if not len(log.answers):
             raise ValueError("There are no answers to fit.")
         return log
@@ -189,6 +209,7 @@ class ClassicEstimator(Estimator):
         False fixes forget at 0.
     fixed : dict
         Values not to fit, for every skill or for some: `{"slip": 0.1, "guess": {"fractions": 0.25}}`.
+        Columns of another fit's `parameters_` will do too.
     priors : bool
         Whether the default parameters count as a few observations, which steadies thin data.
     constraints : bool
@@ -291,7 +312,7 @@ class ClassicEstimator(Estimator):
     def _fit(self, answers: Answers) -> ClassicBKT:
         options = Options(
             forgets=self.forgets,
-            fixed={} if self.fixed is None else self.fixed,
+            fixed={} if self.fixed is None else _plain(self.fixed),
             priors=self.priors,
             constraints=self.constraints,
             multigs=bool(self.multigs),
@@ -341,7 +362,7 @@ class TransformerEstimator(Estimator):
         """The shipped model, which predicts without `fit`. `params` are the constructor's."""
         from tracing.bkt.transformer import BKTransformer
 
-        return cls(**params)._holding(BKTransformer.pretrained(), {}, (), ())
+        return cls(**params)._set_fitted(BKTransformer.pretrained(), {}, (), ())
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -352,6 +373,16 @@ class TransformerEstimator(Estimator):
             loaded.set_params(preset=Config(**loaded.preset)) if isinstance(loaded.preset, dict) else loaded
         )
 
+    def _read(self, data: pd.DataFrame, fitted: Mapping[str, Hashable]) -> frames.Log:
+        log = super()._read(data, fitted)
+        if (share := repeated_share(log.answers)) >= REPEATS_THAT_MATTER:
+            message = (
+                f"About {share:.0%} of the rows repeat one answer under several skills. The transformer "
+                "copies the result from the row before, which inflates its scores. Keep one row per answer."
+            )
+            warnings.warn(message, stacklevel=4)
+        return log
+
     def _wanted_columns(self) -> dict[str, Hashable]:
         return super()._wanted_columns() | {"item": self.item}
 
@@ -359,6 +390,11 @@ class TransformerEstimator(Estimator):
         from tracing.bkt.transformer import BKTransformer
 
         return BKTransformer.fit(answers, seed=self.seed, threads=self.threads, preset=self.preset)
+
+
+def _check_y(log: frames.Log, y: ArrayLike | None) -> None:
+    if y is not None and not np.array_equal(results(np.ravel(y)), log.answers.correct[np.argsort(log.rows)]):
+        raise ValueError(f"`y` differs from the column {log.names['correct']!r}, which holds the results.")
 
 
 def _measures(answers: Answers, p: Floats) -> dict[str, float]:
@@ -407,9 +443,9 @@ def _resampled(answers: Answers, times: int, seed: int) -> Iterator[Answers]:
 
 
 def _plain(value: Any) -> Any:
-    """What JSON can hold. NumPy's numbers are common in a notebook, as keys too."""
+    """What JSON can hold. A notebook's options often come from pandas, with NumPy's numbers."""
     if is_dataclass(value) and not isinstance(value, type):
         return asdict(value)
-    if isinstance(value, dict):
+    if isinstance(value, Mapping | pd.Series | pd.DataFrame):
         return {_plain(key): _plain(inner) for key, inner in value.items()}
     return value.item() if isinstance(value, np.generic) else value

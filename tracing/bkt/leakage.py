@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from tracing.bkt.interface import NO_ITEM, Answers, Integers
 
+# From this share of the rows, repeats are worth a warning.
+REPEATS_THAT_MATTER = 0.02
 # Two skills move in lockstep when chance would have set their results apart this often,
 ENOUGH_CHANCES = 10
 # and they differ in no more than this share of those cases.

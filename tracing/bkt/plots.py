@@ -37,7 +37,7 @@ def plot_learning_curve(
     _draw_observed(ax, points["opportunity"], points)
     ax.plot(points["opportunity"], points["predicted"], color="C1", label="Predicted")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    ax.legend(loc="lower right")
+    ax.legend()
     return ax
 
 
@@ -53,7 +53,7 @@ def plot_calibration(
     _draw_observed(ax, points["predicted"], points)
     ax.plot([0, 1], [0, 1], "--", color="grey", label="Perfect calibration")
     ax.xaxis.set_major_formatter(PercentFormatter(1))
-    ax.legend(loc="lower right")
+    ax.legend()
     return ax
 
 

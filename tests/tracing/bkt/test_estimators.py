@@ -11,7 +11,7 @@ from pandas.testing import assert_frame_equal, assert_series_equal
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import accuracy_score, log_loss, roc_auc_score
-from sklearn.model_selection import GridSearchCV, GroupKFold
+from sklearn.model_selection import GridSearchCV, GroupKFold, cross_validate
 
 from tracing.bkt import (
     ClassicBKT,
@@ -95,6 +95,18 @@ def test_ids_are_recognised_in_any_type(model, data, kind):
     assert_series_equal(model.predict(retyped), model.predict(data), atol=1e-5)
 
 
+def test_a_learner_is_one_person_as_a_number_and_as_text(model, data):
+    mixed = data.assign(learner=data.learner.astype(object).where(data.order < 9, data.learner.astype(str)))
+    assert_series_equal(model.predict(mixed), model.predict(data))
+
+
+def test_a_column_that_was_fitted_is_needed_to_predict(model, data):
+    with pytest.raises(ValueError, match="no column 'order'"):
+        model.predict(data.drop(columns="order"))
+    with pytest.raises(ValueError, match="no column 'item'"):
+        model.predict(data.rename(columns={"item": "problem_id"}))
+
+
 def test_saving_and_pickling_keep_the_ids_options_and_predictions(model, data, tmp_path):
     model.save(tmp_path / "model")
     for copy in type(model).load(tmp_path / "model"), pickle.loads(pickle.dumps(model)):
@@ -144,6 +156,27 @@ def test_the_pretrained_model_predicts_without_a_fit(data):
     assert model.score(data.rename(columns={"learner": "pupil"})) > 0.6
 
 
+def test_scikit_learns_scorers_agree_with_evaluate(data):
+    data = data.assign(skill=7)
+    folds = list(GroupKFold(2).split(data, groups=data.learner))
+    theirs = cross_validate(
+        ClassicEstimator(), data, data.correct, cv=folds, scoring=["roc_auc", "neg_log_loss"]
+    )
+    ours = pd.DataFrame(
+        ClassicEstimator().fit(data.iloc[fit]).evaluate(data.iloc[held]) for fit, held in folds
+    )
+    assert theirs["test_roc_auc"] == pytest.approx(ours.auc.to_numpy())
+    assert -theirs["test_neg_log_loss"] == pytest.approx(ours.log_loss.to_numpy())
+
+
+def test_a_y_that_is_not_the_result_column_is_refused(data):
+    data = data.sample(frac=1, random_state=0)
+    model = ClassicEstimator().fit(data, data.correct)
+    for call in model.fit, model.score:
+        with pytest.raises(ValueError, match="`y` differs from the column 'correct'"):
+            call(data, 1 - data.correct)
+
+
 def test_a_grid_search_finds_that_items_differ():
     data = simulate(learners=400).assign(skill=7)
     search = GridSearchCV(ClassicEstimator(), {"multigs": [False, True]}, cv=GroupKFold(2))
@@ -178,11 +211,51 @@ def test_the_order_may_be_numbers_or_times_even_as_text(data, spell):
     assert_frame_equal(ClassicEstimator().fit(backwards).parameters_, expected)
 
 
+def test_datashops_export_is_read_with_its_words_and_times(data):
+    export = pd.DataFrame(
+        {
+            "Anon Student Id": data.learner,
+            "KC (Default)": data.skill,
+            "First Attempt": np.where(data.correct, "correct", np.where(data["item"], "hint", "incorrect")),
+            "First Transaction Time": pd.to_datetime(data.order, unit="D").astype(str),
+        }
+    )
+    expected = ClassicEstimator().fit(data).parameters_
+    assert_frame_equal(ClassicEstimator().fit(export[::-1]).parameters_, expected)
+
+
+@pytest.mark.parametrize("kind", ["datetime64[s]", str, "category"])
+def test_rows_are_not_taken_as_oldest_first_against_their_times(data, kind):
+    expected = ClassicEstimator().fit(data).parameters_
+    data["일시"] = pd.to_datetime(data.pop("order"), unit="D").astype(kind)
+    data.index = [0] * len(data)
+    assert_frame_equal(ClassicEstimator().fit(data.assign(timestamp=np.nan)).parameters_, expected)
+    with pytest.raises(ValueError, match=r"run backwards in 210 of 240 rows.*order='일시'"):
+        ClassicEstimator().fit(data[::-1])
+    assert_frame_equal(ClassicEstimator(order="일시").fit(data[::-1]).parameters_, expected)
+    assert "order" not in ClassicEstimator(order=None).fit(data[::-1]).columns_
+
+
+def test_copies_of_an_order_id_are_warned_of(data):
+    data = data.rename(columns={"order": "order_id"})
+    with pytest.warns(UserWarning, match="9 of 249 rows repeat an order_id") as caught:
+        ClassicEstimator().fit(pd.concat([data, data[:9]]))
+    assert caught[0].filename == __file__
+
+
+def test_only_the_transformer_warns_of_answers_repeated_under_two_skills(model, data, recwarn):
+    model.score(pd.concat([data, data.assign(skill=17 - data.skill)]))
+    warned = any("under several skills" in str(warning.message) for warning in recwarn)
+    assert warned == isinstance(model, TransformerEstimator)
+
+
 @pytest.mark.parametrize(
     ("column", "value", "message"),
     [
         ("learner", None, "learner is missing in 1 of 240 rows of the column 'learner'.* index 17"),
         ("skill", pd.NA, "skill is missing.* index 17"),
+        ("skill", "", "skill is missing.* index 17"),
+        ("learner", "", "learner is missing.* index 17"),
         ("skill", (1, 2), "must be text or a number"),
         ("correct", np.nan, "result is missing.* index 17"),
         ("correct", 0.5, "0 or 1, not 0.5.* index 17"),
@@ -209,6 +282,7 @@ def test_a_bad_value_is_refused_with_its_place(data, column, value, message):
         ({"fixed": {"forget": 0.1}, "forgets": False}, "`forgets` is False"),
         ({"priors": "no"}, "True or False"),
         ({"restarts": 0}, "from 1"),
+        ({"threads": -1}, "None for every core"),
     ],
 )
 def test_a_bad_option_is_refused(data, options, message):
@@ -234,6 +308,21 @@ def test_values_are_fixed_for_every_skill_or_for_some(data):
     with pytest.warns(UnseenSkillWarning):
         unseen = model.trace(data.assign(skill="new"))
     assert (set(unseen.p_forget), set(unseen.p_slip)) == ({0}, {0.07})
+
+
+def test_another_fits_parameters_can_be_fixed_and_saved(data, tmp_path):
+    given = ClassicEstimator().fit(data[:100]).parameters_[["guess", "slip"]]
+    for fixed in given, {"guess": given.guess, "slip": given.slip}:
+        ClassicEstimator(fixed=fixed).fit(data).save(tmp_path / "model")
+        refitted = ClassicEstimator.load(tmp_path / "model").fit(data)
+        assert_frame_equal(refitted.parameters_[["guess", "slip"]], given)
+
+
+@pytest.mark.parametrize("forgets", [True, False])
+@pytest.mark.parametrize("name", ["guess", "slip"])
+def test_a_rate_fixed_at_zero_fits_as_one_fixed_near_zero(data, name, forgets):
+    at, near = (ClassicEstimator(forgets=forgets, fixed={name: value}).fit(data) for value in (0, 1e-6))
+    assert_frame_equal(at.parameters_, near.parameters_, atol=0.01)
 
 
 def test_rates_of_items_and_resources_are_recovered():
