@@ -5,10 +5,17 @@ import sys
 import time
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from pyBKT.fit.EM_fit import EM_fit
 from pyBKT.models import Model
+from pyBKT.util.data_helper import convert_data
 from sklearn.metrics import roc_auc_score
+
+FURTHER_STEPS = 1000
+NAMES = {"prior": "prior", "learns": "learn", "forgets": "forget", "guesses": "guess", "slips": "slip"}
 
 
 def read(path: Path) -> pd.DataFrame:
@@ -19,10 +26,7 @@ def read(path: Path) -> pd.DataFrame:
     return table.assign(order_id=range(len(table)))
 
 
-def main(folder: Path) -> None:
-    e_step = getattr(sys.modules.get("pyBKT.fit.E_step"), "__file__", "")
-    if not e_step.endswith(tuple(EXTENSION_SUFFIXES)):
-        sys.exit("This pyBKT is the pure Python build, which is no fair peer; build the C++ one.")
+def timed(folder: Path) -> dict[str, float]:
     train, test = read(folder / "train.csv"), read(folder / "test.csv")
     model = Model(seed=0, num_fits=5, parallel=False)
     wall, cpu = time.perf_counter(), time.process_time()
@@ -30,8 +34,43 @@ def main(folder: Path) -> None:
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     predicted = model.predict(data=test)
     auc = roc_auc_score(predicted["correct"], predicted["correct_predictions"].fillna(0.5))
-    print(json.dumps({"auc": auc, "wall": wall, "cpu": cpu}))
+    return {"auc": auc, "wall": wall, "cpu": cpu}
+
+
+def estimates(model: Model) -> list[tuple[str, str, str, float]]:
+    rates = model.params()["value"].items()
+    return [(skill, NAMES[rate], group, float(value)) for (skill, rate, group), value in rates]
+
+
+def fitted(table: pd.DataFrame, options: dict[str, Any]) -> dict[str, list]:
+    """pyBKT's estimates as it gives them, and after its own EM has been run on towards the peak.
+
+    In 1.4.3 the C++ E-step rounds the log likelihood to a whole number, so EM stops early. It also gives
+    every item and resource the first one's rates, unless it is handed a table in which -1 means not fixed.
+    """
+    values = options.pop("fixed", {})  # In ClassicEstimator's form.
+    fixed = {theirs: np.array([values[ours]]) for theirs, ours in NAMES.items() if ours in values}
+    if fixed:
+        options["fixed"] = {skill: dict(fixed) for skill in table["skill_name"].unique()}
+    model = Model(seed=0, num_fits=5, parallel=False)
+    model.fit(data=table.copy(), **options)
+    as_shipped = estimates(model)
+    for skill, data in convert_data(table.copy(), ".*", model_type=model.model_type).items():
+        fit = model.fit_model[skill]
+        unfixed = {ours: np.full(len(fit[theirs]), -1.0) for theirs, ours in NAMES.items() if ours != "prior"}
+        EM_fit(fit, data, tol=0, maxiter=FURTHER_STEPS, parallel=False, fixed=fixed | unfixed)
+    return {"as shipped": as_shipped, "run on": estimates(model)}
+
+
+def main(task: str, path: str, cases: str = "[]") -> None:
+    e_step = getattr(sys.modules.get("pyBKT.fit.E_step"), "__file__", "")
+    if not e_step.endswith(tuple(EXTENSION_SUFFIXES)):
+        sys.exit("This pyBKT is the pure Python build, which is no fair peer; build the C++ one.")
+    if task == "time":
+        print(json.dumps(timed(Path(path))))
+    else:
+        print(json.dumps([fitted(pd.read_csv(path), options) for options in json.loads(cases)]))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*sys.argv[1:])
