@@ -9,6 +9,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from tracing.bkt import Answers, ClassicBKT, scores
+from tracing.bkt.transformer import BKTransformer
 
 HEADER = "student,skill,correct\n"
 TRAIN = [(f"s{pupil}", "add", int(step > pupil % 4)) for pupil in range(12) for step in range(6)]
@@ -23,11 +24,12 @@ def table(rows, header=HEADER):
 def evaluate(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
-    def run(*flags, train=None, test=None):
+    def run(*flags, train=None, test=None, fitted=True):
         Path("train.csv").write_text(train or table(TRAIN))
         Path("test.csv").write_text(test or table(TEST))
         out, err = io.StringIO(), io.StringIO()
-        usual = ["--train=train.csv", "--test=test.csv", "--model=classic", "--predictions=out.csv"]
+        usual = ["--test=test.csv", "--model=classic", "--predictions=out.csv"]
+        usual += ["--train=train.csv"] if fitted else []
         call_command("evaluate_tracing", *usual, *flags, stdout=out, stderr=err)
         return out.getvalue(), err.getvalue()
 
@@ -65,6 +67,20 @@ def test_the_transformer_predicts_through_bkt(evaluate):
     p_correct, p_know, _, _, guess, slip = predictions().T
     assert len(p_correct) == len(TEST)
     assert p_correct == pytest.approx(p_know * (1 - slip) + (1 - p_know) * guess, abs=1e-5)
+
+
+@pytest.mark.parametrize("kind", ["classic", "transformer"])
+def test_without_a_training_file_the_model_of_a_new_classroom_is_scored(evaluate, kind):
+    out, err = evaluate(f"--model={kind}", "--json", fitted=False)
+    model = ClassicBKT({}) if kind == "classic" else BKTransformer.pretrained()
+    trace = model.trace(Answers.from_columns(*zip(*TEST, strict=True)))
+    assert predictions().tolist() == np.column_stack(trace).tolist()
+    assert (json.loads(out)["fit_seconds"], err) == (0, "")
+
+
+def test_the_large_preset_is_refused_without_a_training_file(evaluate):
+    with pytest.raises(CommandError, match="needs --train"):
+        evaluate("--model=transformer", "--preset=large", fitted=False)
 
 
 def test_unseen_skills_and_a_missing_auc_are_warned_of(evaluate):

@@ -259,9 +259,9 @@ def test_an_unknown_preset_is_refused_by_name(answers):
 def test_numpy_and_pytorch_give_the_same_predictions(restless, rope):
     model, answers = replace(restless, config=replace(restless.config, rope=rope)), simulate(3, 150, seed=5)
     answers = replace(answers, skills=("add", "never seen"))
-    network = Network(model.config, list(TRUTH.values()), model.catalogue.common_items).eval()
-    network.load_state_dict({name: torch.tensor(weight) for name, weight in model.weights.items()})
     log = model.catalogue.read(answers)
+    network = Network(model.config, len(TRUTH), model.catalogue.common_items, log.features.shape[1]).eval()
+    network.load_state_dict({name: torch.tensor(weight) for name, weight in model.weights.items()})
     batch = log.batch(log.histories())
     output = network(network.tensors(batch))
 

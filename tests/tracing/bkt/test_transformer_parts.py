@@ -5,7 +5,9 @@ import pytest
 import torch
 
 from tracing.bkt import Answers, Parameters
-from tracing.bkt.transformer import Config, difficulty
+from tracing.bkt.transformer import Config, difficulty, pairs
+from tracing.bkt.transformer.catalogue import Catalogue
+from tracing.bkt.transformer.inputs import FEATURES, catalogue_columns, features
 from tracing.bkt.transformer.network import Attention, p_know_before, rope, rotations, window_mask
 from tracing.bkt.transformer.training import Muon
 
@@ -76,16 +78,44 @@ def test_a_step_attends_to_exactly_its_own_learners_window(attention, row):
     assert seen == list(range(row - min(step[row], 7), row + 1))
 
 
-def test_an_answer_never_counts_towards_its_own_items_difficulty():
-    random = np.random.default_rng(0)
-    items = [f"q{number}" for number in random.integers(8, size=300)]
-    answers = Answers.from_columns(np.arange(300) // 10, ["add"] * 300, random.random(300) < 0.6, items)
-    theirs = answers.learner == 4
-    flipped = replace(answers, correct=answers.correct ^ theirs)
+def three_item_log():
+    """Learners who answer `a` and `b` alike, and `c` at random."""
+    first, third = np.random.default_rng(0).random((2, 200)) < 0.5
+    correct = np.column_stack([first, first, third]).ravel()
+    return Answers.from_columns(np.arange(600) // 3, ["add"] * 600, correct, ["a", "b", "c"] * 200)
 
-    before, after = (difficulty.out_of_fold(log, np.random.default_rng(1)) for log in (answers, flipped))
+
+def test_an_answer_never_counts_towards_what_is_known_of_its_own_skill_or_item():
+    answers = three_item_log()
+    flipped = replace(answers, correct=answers.correct ^ (np.arange(600) == 14))
+    before, after = (
+        Catalogue.of(log).read_out_of_fold(log, np.random.default_rng(1)).features
+        for log in (answers, flipped)
+    )
+    theirs = answers.learner == 4
     assert np.array_equal(before[theirs], after[theirs])
     assert not np.allclose(before[~theirs], after[~theirs])
+
+
+def test_items_that_are_answered_alike_are_found_to_be_related():
+    found = Catalogue.of(three_item_log()).pairs
+    assert found.pair_counts.tolist() == [200, 200, 200, 0]
+    a_and_b, a_and_c, b_and_c, _ = found.pair_covariances
+    assert a_and_b > max(a_and_c, b_and_c) + 0.1
+
+
+def test_only_the_commonest_pairs_are_kept(monkeypatch):
+    monkeypatch.setattr(pairs, "MOST_PAIRS", 1)
+    answers = three_item_log()
+    found = Catalogue.of(answers.select((answers.item != 0) | (answers.learner < 50))).pairs
+    assert (found.pair_keys[0], found.pair_counts.tolist()) == (pairs.KEY_BASE + 2, [200, 0])
+
+
+def test_the_catalogue_columns_are_those_that_ease_moves():
+    answers = replace(three_item_log(), learner=np.arange(600) // 30)
+    plain, easy = (features(answers, np.full(600, ease), np.full((600, 3), ease)) for ease in (0.0, 1.0))
+    assert plain.shape == (600, FEATURES)
+    assert np.flatnonzero((plain != easy).any(axis=0)).tolist() == catalogue_columns()
 
 
 def test_an_items_ease_grows_with_its_evidence():

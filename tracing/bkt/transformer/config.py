@@ -32,6 +32,8 @@ class Config:
     batch_size: int = 2048  # Answers.
     adam_rate: float = 1e-2
     muon_rate: float = 1e-2
+    # With fewer answers the steps are smaller, so that what was pretrained is not overwritten by noise.
+    full_pace_answers: int = 150_000
     weight_decay: float = 0.6
     averaging: float = 0.3  # Roughly the share of the steps so far that the averaged weights span.
     skill_dropout: float = 0.05
@@ -56,3 +58,5 @@ PRESETS = {
         single_threaded=False,
     ),
 }
+
+PRETRAINING = Config(budget=3_000_000, max_epochs=1, weight_decay=0.1)

@@ -3,16 +3,12 @@
 import numpy as np
 
 from tracing.bkt.interface import NO_ITEM, Answers, Floats, Integers
+from tracing.bkt.transformer.inputs import ITEM_COLUMNS, Runs, sigmoid
 
-FOLDS = 10
 SWEEPS = 6
 # The precision of each effect's normal prior: an item with few answers stays near its skill.
 SHRINKAGE = 1.5
-ITEM_COLUMNS = 3
-
-
-def sigmoid(logit: Floats) -> Floats:
-    return 1 / (1 + np.exp(-logit))
+RECENT = 10  # The answers that make up a learner's recent form.
 
 
 def skill_ease(answers: Answers) -> Floats:
@@ -38,17 +34,42 @@ def item_table(answers: Answers) -> Floats:
     return table
 
 
-def out_of_fold(answers: Answers, random: np.random.Generator) -> Floats:
-    """Each answer's row of an item table that was made without its learner.
+def item_contexts(answers: Answers, ease: Floats, residual: Floats) -> Floats:
+    """A row per item: when it is asked, of whom, and what is asked around it. The last row is all zeros.
 
-    A table that had seen the answer would give it away, and training would trust the table too much.
+    `ease` is that of each answer's item. The factors bring each column to a size near 1.
     """
-    fold = random.permutation(answers.learner.max() + 1)[answers.learner] % FOLDS
-    rows = np.zeros((len(answers), ITEM_COLUMNS))
-    for number in range(FOLDS):
-        inside = fold == number
-        rows[inside] = item_table(answers.select(~inside))[answers.item[inside]]
-    return rows
+
+    def mean(items: Integers, values: Floats, shrinkage: float) -> Floats:
+        known, size = items != NO_ITEM, len(answers.items) + 1
+        sums = np.bincount(items[known], values[known], size)
+        return sums / (np.bincount(items[known], minlength=size) + shrinkage)
+
+    item, by_learner, by_skill = answers.item, Runs(answers.learner), Runs(answers.learner, answers.skill)
+    [recent] = by_learner.earlier_sums(residual, (RECENT,))
+    form = recent / (np.minimum(by_learner.count(), RECENT) + 3)
+    stays = answers.skill == by_learner.previous(answers.skill, first=-1)
+    before = by_skill.previous(np.arange(len(answers)), first=-1)
+    tracking = residual * form
+    return np.column_stack(
+        [
+            mean(by_skill.previous(item, first=NO_ITEM), ease, 2),  # How easy the next question is,
+            mean(np.where(before < 0, NO_ITEM, item), ease[before], 2),  # and the one before.
+            mean(by_learner.previous(item, first=NO_ITEM), stays - 0.7, 2),  # Whether its skill goes on.
+            mean(item, np.log1p(by_skill.count()) - 1.5, 2),  # How late in its skill it comes.
+            10 * mean(item, ability(answers, residual), 3),  # Who is asked it,
+            5 * mean(item, form, 3),  # and in what form.
+            50
+            * mean(
+                item, tracking - tracking.sum() / max(len(answers), 1), 40
+            ),  # How much form matters to it.
+        ]
+    )
+
+
+def ability(answers: Answers, residual: Floats) -> Floats:
+    """For each answer, how far its learner does better than expected over all of hers."""
+    return (np.bincount(answers.learner, residual) / (np.bincount(answers.learner) + 10))[answers.learner]
 
 
 def _item_effects(answers: Answers, controls: list[Integers]) -> Floats:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tracing.bkt.interface import Floats, Integers
 from tracing.bkt.parameters import Parameters
 from tracing.bkt.transformer.config import HIGHEST, LOWEST, ROPE_BASE, Config
-from tracing.bkt.transformer.inputs import ITEM_EASE, Batch
+from tracing.bkt.transformer.inputs import ITEM_EASE, Batch, sigmoid
 
 # Under the names that PyTorch gives them.
 Weights = Mapping[str, NDArray[np.float32]]
@@ -28,7 +28,7 @@ def parameters(config: Config, weights: Weights, batch: Batch[NDArray]) -> Float
 
 
 def bounded(logits: NDArray) -> Floats:
-    return LOWEST + (np.array(HIGHEST) - LOWEST) * _sigmoid(logits.astype(np.float64))
+    return LOWEST + (np.array(HIGHEST) - LOWEST) * sigmoid(logits.astype(np.float64))
 
 
 def predictions(steps: Floats, correct: NDArray[np.bool_], opportunity: Integers) -> Floats:
@@ -60,7 +60,7 @@ def _offsets(config: Config, weights: Weights, batch: Batch[NDArray]) -> Floats:
         x += _linear(_attend(config, projected, rotation, mask), weights, f"{block}.attention.output")
         normal = _norm(x, weights, f"{block}.feed_forward_norm")
         gate, up = (_linear(normal, weights, f"{block}.feed_forward.{name}") for name in ("gate", "up"))
-        x += _linear(gate * _sigmoid(gate) * up, weights, f"{block}.feed_forward.down")
+        x += _linear(gate * sigmoid(gate) * up, weights, f"{block}.feed_forward.down")
     return np.concatenate(_linear(_norm(x, weights, "norm"), weights, "head"))[: len(batch.step)]
 
 
@@ -107,8 +107,3 @@ def _norm(x: Floats, weights: Weights, name: str) -> Floats:
     centred = x - x.mean(axis=-1, keepdims=True)
     spread = np.sqrt(np.vecdot(centred, centred)[..., None] / x.shape[-1] + NORM_EPSILON)
     return centred / spread * weights[f"{name}.weight"] + weights[f"{name}.bias"]
-
-
-def _sigmoid(logit: Floats) -> Floats:
-    """By way of tanh, which cannot overflow."""
-    return 0.5 + 0.5 * np.tanh(0.5 * logit)

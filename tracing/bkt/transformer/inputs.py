@@ -1,10 +1,10 @@
 """From answers to the network's input.
 
-A `Catalogue` numbers the skills and items, and reads answers into a `Log` with a row of `features` for each.
+A `Log` holds answers with a row of `features` for each.
 A `Batch` packs some of the log's histories end to end, so that it needs no padding between learners.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, Self, TypeVar
 
@@ -12,20 +12,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracing.bkt.interface import NO_ITEM, Answers, Floats, Integers
-from tracing.bkt.transformer import difficulty
-from tracing.bkt.transformer.difficulty import ITEM_COLUMNS, sigmoid
 
 WHOLE = 2**40
 LEARNER_SPANS = (1, 2, 5, 15, 50, WHOLE)
 SKILL_SPANS = (1, 2, 3, 6, 15, WHOLE)
 ITEM_SPANS = (1, WHOLE)
 ITEM_EASE = 0  # The first column of both the features and the item table.
-# The item, the skill, two for each span, three counts and four gaps.
+ITEM_COLUMNS = 3
+# The item, the skill, two for each span, three counts and four gaps. A catalogue may add more after them.
 FEATURES = ITEM_COLUMNS + 1 + 2 * len(LEARNER_SPANS + SKILL_SPANS + ITEM_SPANS) + 3 + 4
-# With fewer answers than this, an item's own embedding would only memorise them.
-COMMON = 30
 
 Array = TypeVar("Array")  # NumPy's, or in training PyTorch's.
+
+
+def sigmoid(logit: Floats) -> Floats:
+    """By way of tanh, which cannot overflow."""
+    return 0.5 + 0.5 * np.tanh(0.5 * logit)
 
 
 class Runs:
@@ -46,6 +48,11 @@ class Runs:
     def previous(self, values: Integers, first: Integers | int) -> Integers:
         """For each row, the value at the row before it in its run."""
         return np.where(self.count() > 0, values[self.order[self.inverse - 1]], first)
+
+    def earlier_rows(self, rows: Integers, span: int) -> tuple[Integers, NDArray[np.bool_]]:
+        """For each of `rows`, the `span` rows before it, newest first, and which of those are in its run."""
+        position, back = self.inverse[rows, None], np.arange(1, span + 1)
+        return self.order.take(position - back, mode="clip"), back <= self.place[position]
 
     def last_rows(self) -> Integers:
         return self.order[np.roll(self.place, -1) == 0]
@@ -91,6 +98,14 @@ def features(answers: Answers, skill_ease: Floats, item_rows: Floats) -> NDArray
     return np.stack(columns, axis=1, dtype=np.float32)
 
 
+def catalogue_columns() -> list[int]:
+    """Which of the `features` depend on the ease of skills and items: those themselves, and the residuals."""
+    depends = [True] * (ITEM_COLUMNS + 1)
+    for spans in LEARNER_SPANS, SKILL_SPANS, ITEM_SPANS:
+        depends += [False, *[True, False] * len(spans)]
+    return np.flatnonzero(depends).tolist()
+
+
 class Batch(NamedTuple, Generic[Array]):
     """One entry per answer: learner after learner, each oldest first."""
 
@@ -113,6 +128,13 @@ class Log:
     item: Integers  # Rows of the item embedding.
     correct: NDArray[np.bool_]
     features: NDArray[np.float32]
+
+    @classmethod
+    def joined(cls, logs: list[Self]) -> Self:
+        """Logs of different learners, end to end."""
+        columns = {name: np.concatenate([vars(log)[name] for log in logs]) for name in vars(logs[0])}
+        columns["learner"] = np.concatenate([log.learner * len(logs) + at for at, log in enumerate(logs)])
+        return cls(**columns)
 
     def histories(self) -> list[Integers]:
         """Each learner's row numbers."""
@@ -147,45 +169,3 @@ def packed(histories: list[Integers], size: int) -> Iterator[list[Integers]]:
             group, held = [], 0
     if group:
         yield group
-
-
-def numbered(names: Sequence[str]) -> dict[str, int]:
-    return {name: number for number, name in enumerate(names)}
-
-
-@dataclass(frozen=True, eq=False)
-class Catalogue:
-    """Each array has one more row than there are names: the last, for whatever training never saw."""
-
-    skills: Mapping[str, int]
-    items: Mapping[str, int]
-    skill_ease: Floats
-    item_table: Floats
-    item_embedding: Integers  # Rare and unseen items share the last embedding.
-
-    @classmethod
-    def of(cls, answers: Answers) -> Self:
-        common = (
-            np.bincount(answers.item[answers.item != NO_ITEM], minlength=len(answers.items) + 1) >= COMMON
-        )
-        return cls(
-            numbered(answers.skills),
-            numbered(answers.items),
-            difficulty.skill_ease(answers),
-            difficulty.item_table(answers),
-            np.where(common, common.cumsum() - 1, common.sum()),
-        )
-
-    @property
-    def common_items(self) -> int:
-        return int(self.item_embedding[-1])
-
-    def read(self, answers: Answers, item_rows: Floats | None = None) -> Log:
-        """Encode answers. Training passes out-of-fold `item_rows`, since the item table would leak them."""
-        # Unseen skills get numbers past the catalogue's, so that their histories stay apart.
-        spare = enumerate(answers.skills, start=len(self.skills))
-        skill = np.array([self.skills.get(name, number) for number, name in spare], np.int64)[answers.skill]
-        item = np.array([*(self.items.get(name, NO_ITEM) for name in answers.items), NO_ITEM])[answers.item]
-        item_rows = self.item_table[item] if item_rows is None else item_rows
-        inputs = features(answers, self.skill_ease.take(skill, mode="clip"), item_rows)
-        return Log(answers.learner, skill, self.item_embedding[item], answers.correct, inputs)

@@ -13,11 +13,13 @@ import numpy as np
 from tracing.bkt.interface import NO_ITEM, Answers, Belief, Epoch, Progress, Trace
 from tracing.bkt.parameters import Parameters
 from tracing.bkt.transformer import inference
-from tracing.bkt.transformer.config import PRESETS, Config
+from tracing.bkt.transformer.catalogue import Catalogue, numbered
+from tracing.bkt.transformer.config import PRESETS, PRETRAINING, Config
 from tracing.bkt.transformer.inference import Weights
-from tracing.bkt.transformer.inputs import Catalogue, Log, Runs, numbered, packed
+from tracing.bkt.transformer.inputs import Log, Runs, packed
+from tracing.bkt.transformer.pairs import ItemPairs
 
-FORMAT = 1
+FORMAT = 2  # Format 1 is the same, without item pairs and contexts.
 SHIPPED_WEIGHTS = Path(__file__).with_name("pretrained.npz")
 TABLES = ("skill_ease", "item_table", "item_embedding")
 TRACING_BATCH = 1024
@@ -39,6 +41,16 @@ class BKTransformer:
         return cls.from_bytes(SHIPPED_WEIGHTS.read_bytes())
 
     @classmethod
+    def pretrain(
+        cls, *, seed: int = 0, answers: int = PRETRAINING.budget, progress: Progress | None = None
+    ) -> Self:
+        """Train from nothing on so many simulated answers. The defaults made the shipped model."""
+        from tracing.bkt.transformer import fitting
+
+        config = replace(PRETRAINING, budget=answers)
+        return cls(config, *fitting.pretrain(config, seed, progress or _ignore))
+
+    @classmethod
     def fit(
         cls,
         answers: Answers,
@@ -48,16 +60,17 @@ class BKTransformer:
         progress: Progress | None = None,
         preset: str | Config = "small",
     ) -> Self:
-        """`preset` is a key of `PRESETS`, or a configuration of your own."""
+        """Go on from the pretrained weights. `preset` is a key of `PRESETS`, or your own configuration."""
         if isinstance(preset, str) and preset not in PRESETS:
             raise ValueError(f"The preset must be one of {', '.join(PRESETS)}, not {preset!r}.")
         if not len(answers):
             raise ValueError("There are no answers to train on.")
         config = PRESETS[preset] if isinstance(preset, str) else preset
         answers = _as_seen(_without_unanswered(answers), config)
-        from tracing.bkt.transformer import training
+        from tracing.bkt.transformer import fitting
 
-        return cls(config, *training.fit(answers, config, seed, threads, progress or (lambda share: None)))
+        start = cls.pretrained().weights
+        return cls(config, *fitting.fit(answers, config, start, seed, threads, progress or _ignore))
 
     @cached_property
     def parameters(self) -> Mapping[str, Parameters]:
@@ -86,10 +99,11 @@ class BKTransformer:
         """
         if not len(answers):
             raise ValueError("There are no answers to find parameters for.")
-        log = self._read(answers.select(answers.learner == answers.learner[-1]))
         # Each layer looks one window further back, and the oldest row in reach reads the skill before it.
-        rows = np.arange(len(log.learner))[-(self.config.layers * (self.config.window - 1) + 2) :]
-        return Parameters(*inference.parameters(self.config, self.weights, log.batch([rows]))[-1].tolist())
+        reach = self.config.layers * (self.config.window - 1) + 2
+        log = self._read(answers.select(answers.learner == answers.learner[-1]), reach)
+        steps = inference.parameters(self.config, self.weights, log.batch(log.histories()))
+        return Parameters(*steps[-1].tolist())
 
     def beliefs(self, answers: Answers) -> dict[tuple[int, str], Belief]:
         """The parameters are those of the newest answer, and mastery is where the next will start."""
@@ -124,26 +138,33 @@ class BKTransformer:
             allow_pickle=False,
             header=np.frombuffer(json.dumps(header, default=np.generic.item).encode(), np.uint8),
             **{name: getattr(self.catalogue, name) for name in TABLES},
+            **(self.catalogue.pairs._asdict() if self.catalogue.pairs else {}),
             **self.weights,
         )
         return file.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-            header = json.loads(arrays["header"].tobytes())
-            if header["format"] != FORMAT:
-                raise ValueError(
-                    f"The model is in format {header['format']}, and this version reads {FORMAT}."
-                )
-            tables = (arrays[name] for name in TABLES)
-            catalogue = Catalogue(numbered(header["skills"]), numbered(header["items"]), *tables)
-            weights = {name: arrays[name] for name in arrays if name not in ("header", *TABLES)}
-        epochs = [Epoch(*epoch) for epoch in header["epochs"]]
-        return cls(Config(**header["config"]), weights, catalogue, epochs)
+        with np.load(io.BytesIO(data), allow_pickle=False) as archive:
+            arrays = dict(archive)
+        header = json.loads(arrays.pop("header").tobytes())
+        if header["format"] not in (1, FORMAT):
+            raise ValueError(
+                f"The model is in format {header['format']}, and this version reads 1 and {FORMAT}."
+            )
+        tables = {name: arrays.pop(name) for name in TABLES}
+        pairs = ItemPairs(*map(arrays.pop, ItemPairs._fields)) if "pair_keys" in arrays else None
+        catalogue = Catalogue(numbered(header["skills"]), numbered(header["items"]), **tables, pairs=pairs)
+        return cls(
+            Config(**header["config"]), arrays, catalogue, [Epoch(*epoch) for epoch in header["epochs"]]
+        )
 
-    def _read(self, answers: Answers) -> Log:
-        return self.catalogue.read(_as_seen(answers, self.config))
+    def _read(self, answers: Answers, newest: int | None = None) -> Log:
+        return self.catalogue.read(_as_seen(answers, self.config), newest)
+
+
+def _ignore(share: float) -> None:
+    pass
 
 
 def _as_seen(answers: Answers, config: Config) -> Answers:

@@ -27,19 +27,20 @@ class Output(NamedTuple):
 
 
 class Network(nn.Module):
-    """Untrained, it is classic BKT on `start`, shifted by item difficulty."""
+    """Untrained, it is classic BKT on the default parameters, shifted by item difficulty."""
 
-    def __init__(self, config: Config, start: Sequence[Parameters], items: int) -> None:
+    def __init__(self, config: Config, skills: int = 0, items: int = 0, features: int = FEATURES) -> None:
         super().__init__()
         self.config = config
-        share = (torch.tensor([*start, DEFAULT_PARAMETERS]) - LOWEST) / (torch.tensor(HIGHEST) - LOWEST)
-        self.static = nn.Embedding.from_pretrained(share.logit(eps=0.01).float(), freeze=False)
+        self.static = nn.Embedding.from_pretrained(
+            unbounded([DEFAULT_PARAMETERS] * (skills + 1)), freeze=False
+        )
         # An easy item is easier to guess and harder to slip on.
         self.ease_shift = nn.Parameter(torch.tensor([1.0, -1.0]))
-        self.skill = FallibleEmbedding(len(start), config.width, config.skill_dropout)
-        self.previous_skill = FallibleEmbedding(len(start), config.width, config.skill_dropout)
+        self.skill = FallibleEmbedding(skills, config.width, config.skill_dropout)
+        self.previous_skill = FallibleEmbedding(skills, config.width, config.skill_dropout)
         self.item = FallibleEmbedding(items, config.width, config.item_dropout)
-        self.read = nn.Linear(FEATURES, config.width)
+        self.read = nn.Linear(features, config.width)
         self.blocks = nn.ModuleList(Block(config) for _ in range(config.layers))
         self.norm = nn.LayerNorm(config.width)
         self.head = nn.Linear(config.width, len(HIGHEST))
@@ -160,6 +161,10 @@ def bounded(logits: Tensor) -> Tensor:
     """The five parameters, each inside its range whatever the logits are."""
     logits = logits.double()
     return LOWEST + (logits.new_tensor(HIGHEST) - LOWEST) * logits.sigmoid()
+
+
+def unbounded(parameters: Sequence[Parameters]) -> Tensor:
+    return ((torch.tensor(parameters) - LOWEST) / (torch.tensor(HIGHEST) - LOWEST)).logit(eps=0.01).float()
 
 
 def p_know_before(parameters: Tensor, correct: Tensor, opportunity: Tensor) -> Tensor:

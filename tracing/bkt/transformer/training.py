@@ -3,26 +3,24 @@
 import copy
 import itertools
 import math
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from tracing.bkt.classic import ClassicBKT
-from tracing.bkt.interface import Answers, Epoch, Integers, Progress
-from tracing.bkt.transformer import difficulty, drills
+from tracing.bkt.interface import Epoch, Floats, Integers, Progress
 from tracing.bkt.transformer.config import Config
-from tracing.bkt.transformer.inference import Weights
-from tracing.bkt.transformer.inputs import Batch, Catalogue, Log, packed
+from tracing.bkt.transformer.drills import shortfall
+from tracing.bkt.transformer.inputs import Batch, Log, packed
 from tracing.bkt.transformer.network import Network, Output
 
 # Enough learners are held out to give this many answers, within these shares of them all.
 VALIDATION_ANSWERS = 10_000
 VALIDATION_SHARES = (0.05, 0.2)
+VALIDATION_BATCH = 4096
 WARM_UP = 0.03
 MIN_BATCHES = 16
 DRILL_EVERY = 3
@@ -34,38 +32,45 @@ MUON_MOMENTUM = 0.9
 MUON_ITERATIONS = 4
 
 
-def fit(
-    answers: Answers, config: Config, seed: int, threads: int | None, progress: Progress
-) -> tuple[Weights, Catalogue, list[Epoch]]:
-    random = np.random.default_rng(seed)
-    classic = ClassicBKT.fit(answers, seed=seed, threads=threads)
-    catalogue = Catalogue.of(answers)
-    item_rows = difficulty.out_of_fold(answers, random)
-    log = catalogue.read(answers, item_rows)
-    runs = catalogue.read(*drills.simulate(answers, item_rows, random))
-    with _seeded(seed), _threads(config, threads):
-        start = [classic.parameters[skill] for skill in answers.skills]
-        network = Network(config, start, catalogue.common_items).to(_device())
-        epochs = train(network, log, runs, random, progress)
-    return {name: weight.cpu().numpy() for name, weight in network.state_dict().items()}, catalogue, epochs
+class Split(NamedTuple):
+    """Histories, as row numbers. A lone learner has to serve on both sides."""
+
+    training: list[Integers]
+    validation: list[Integers]
+
+    @classmethod
+    def of(cls, log: Log, random: np.random.Generator) -> Self:
+        shuffled = _shuffled(log.histories(), random)
+        share = np.clip(VALIDATION_ANSWERS / len(log.learner), *VALIDATION_SHARES)
+        held_out = math.ceil(share * len(shuffled))
+        training = shuffled[held_out:] or shuffled
+        pieces = [
+            rows[start : start + LONGEST] for rows in training for start in range(0, len(rows), LONGEST)
+        ]
+        return cls(pieces, shuffled[:held_out])
 
 
 def train(
-    network: Network, log: Log, runs: Log, random: np.random.Generator, progress: Progress
+    network: Network,
+    log: Log,
+    split: Split,
+    drill_log: Log,
+    marks: Floats,
+    random: np.random.Generator,
+    progress: Progress,
 ) -> list[Epoch]:
     """Leave `network` with the averaged weights that did best on the validation learners."""
     config = network.config
-    training, validation = _split(log.histories(), random)
-    held_out = [network.tensors(log.batch(group)) for group in packed(validation, 4 * config.batch_size)]
-    plan = _plan(training, config, random)
+    plan = _plan(split.training, config, random)
     steps = sum(map(len, plan))
-    drill_groups = itertools.cycle(packed(runs.histories(), DRILL_BATCH))
+    drill_groups = itertools.cycle(packed(drill_log.histories(), DRILL_BATCH))
 
     student = copy.deepcopy(network).train()
     average = copy.deepcopy(network).eval()
     optimiser = _Optimiser(student)
+    pace = min(1, len(log.learner) / config.full_pace_answers) ** 0.5
     epochs: list[Epoch] = []
-    best_loss, best_epoch, step = _validation_loss(average, held_out), 0, 0
+    best_loss, best_epoch, step = math.inf, 0, 0
     for groups in plan:
         losses = []
         for group in groups:
@@ -74,9 +79,11 @@ def train(
             loss = _log_loss(output.p_correct, batch)
             total = (loss + _penalties(output, batch, config)) * len(batch.step) / config.batch_size
             if step % DRILL_EVERY == 0:
-                drill = network.tensors(runs.batch(next(drill_groups)))
-                total = total + config.drill_weight * drills.shortfall(student(drill).p_know, drill)
-            optimiser.step(total, _rate_factor(step, steps))
+                histories = next(drill_groups)
+                drill = network.tensors(drill_log.batch(histories))
+                drill_marks = marks[drill_log.learner[[rows[0] for rows in histories]]]
+                total = total + config.drill_weight * shortfall(student(drill).p_know, drill, drill_marks)
+            optimiser.step(total, pace * _rate_factor(step, steps))
             step += 1
             with torch.no_grad():
                 for mean, weight in zip(average.parameters(), student.parameters(), strict=True):
@@ -84,7 +91,7 @@ def train(
             losses.append(loss.item())
             progress(step / steps)
 
-        epochs.append(Epoch(float(np.mean(losses)), _validation_loss(average, held_out)))
+        epochs.append(Epoch(float(np.mean(losses)), mean_loss(average, log, split.validation)))
         if epochs[-1].validation_loss < best_loss:
             best_loss, best_epoch = epochs[-1].validation_loss, len(epochs)
             network.load_state_dict(average.state_dict())
@@ -92,38 +99,6 @@ def train(
             break
     progress(1.0)
     return epochs
-
-
-def _device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
-# PyTorch's seed and thread count belong to the whole process, so both are put back.
-@contextmanager
-def _seeded(seed: int) -> Iterator[None]:
-    with torch.random.fork_rng(range(torch.cuda.device_count())):
-        torch.manual_seed(seed)
-        yield
-
-
-@contextmanager
-def _threads(config: Config, threads: int | None = None) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(1 if config.single_threaded else threads or before)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
-
-
-def _split(histories: list[Integers], random: np.random.Generator) -> tuple[list[Integers], list[Integers]]:
-    """Training and validation histories. A lone learner has to serve as both."""
-    shuffled = _shuffled(histories, random)
-    share = np.clip(VALIDATION_ANSWERS / sum(map(len, histories)), *VALIDATION_SHARES)
-    held_out = math.ceil(share * len(shuffled))
-    training = shuffled[held_out:] or shuffled
-    pieces = [rows[start : start + LONGEST] for rows in training for start in range(0, len(rows), LONGEST)]
-    return pieces, shuffled[:held_out]
 
 
 def _shuffled(histories: list[Integers], random: np.random.Generator) -> list[Integers]:
@@ -189,9 +164,10 @@ def _penalties(output: Output, batch: Batch[Tensor], config: Config) -> Tensor:
 
 
 @torch.no_grad()
-def _validation_loss(network: Network, batches: list[Batch[Tensor]]) -> float:
+def mean_loss(network: Network, log: Log, histories: list[Integers]) -> float:
+    batches = (network.tensors(log.batch(group)) for group in packed(histories, VALIDATION_BATCH))
     total = sum(_log_loss(network(batch).p_correct, batch).item() * len(batch.step) for batch in batches)
-    return total / sum(len(batch.step) for batch in batches)
+    return total / sum(map(len, histories))
 
 
 class Muon:

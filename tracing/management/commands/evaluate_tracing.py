@@ -1,5 +1,6 @@
 import time
 from argparse import ArgumentParser
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -16,6 +17,7 @@ from tracing.attempts.files.reading import some_of
 from tracing.bkt import Answers, ClassicBKT, Model, Trace, model_class, scores
 from tracing.bkt.interface import Integers
 from tracing.bkt.leakage import repeated_share
+from tracing.bkt.transformer import BKTransformer
 from tracing.models import ModelVersion
 from tracing.versions.actions.training import MAX_SEED
 from tracing.versions.evaluation import REPEATS_THAT_MATTER
@@ -29,12 +31,13 @@ class Log(NamedTuple):
 
 
 class Command(ProductCommand):
-    help = "Fit a model to one file of answers and score its predictions of another. Nothing is stored."
+    help = "Score a model's predictions of a file of answers, after fitting it to another. Nothing is stored."
     needs_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         table = "A table with student,skill,correct[,item,timestamp]."
-        parser.add_argument("--train", required=True, type=Path, metavar="FILE", help=table)
+        untrained = "Without it, the pretrained transformer or classic BKT's defaults are scored."
+        parser.add_argument("--train", type=Path, metavar="FILE", help=f"{table} {untrained}")
         parser.add_argument("--test", required=True, type=Path, metavar="FILE", help=table)
         parser.add_argument("--model", required=True, choices=ModelVersion.Kind.values)
         parser.add_argument("--preset", choices=ModelVersion.Preset.values, help="The transformer's size.")
@@ -43,23 +46,17 @@ class Command(ProductCommand):
         parser.add_argument("--predictions", type=Path, metavar="OUT", help="A CSV with a row per test row.")
         parser.add_argument("--json", action="store_true", help="Print the scores as JSON.")
 
-    def handle(self, *args: Any, train: Path, test: Path, predictions: Path | None, **options: Any) -> None:
-        _check_options(**options)
+    def handle(
+        self, *args: Any, train: Path | None, test: Path, predictions: Path | None, **options: Any
+    ) -> None:
+        _check_options(train=train, **options)
         if predictions:
-            _check_output(predictions, inputs=(train, test))
-        training = self._read(train, may_skip=True).answers
+            _check_output(predictions, inputs=(train, test) if train else (test,))
+        training = self._read(train, may_skip=True).answers if train else None
         answers, file_order = self._read(test, may_skip=not predictions)
 
-        started = time.perf_counter()
-        _prepare(**options)
-        loaded = time.perf_counter()
-        model = _fit(training, **options)
-        seconds = time.perf_counter() - loaded
-        if options["verbosity"]:
-            note = f"The fit's time leaves out {loaded - started:.1f} s of loading and compiling code."
-            self.stderr.write(note, style_func=str)
-
-        if unseen := model.unseen_skills(answers):
+        model, seconds = self._timed_fit(training, **options) if training else (_untrained(**options), 0.0)
+        if train and (unseen := model.unseen_skills(answers)):
             examples = some_of(unseen)
             self.warn(f"Skills that are not in {train.name} run on the defaults ({len(unseen)}): {examples}")
         trace = model.trace(answers)
@@ -83,10 +80,23 @@ class Command(ProductCommand):
             )
         else:
             shown = "undefined" if auc is None else f"{auc:.4f}"
-            self.stdout.write(
-                f"AUC {shown}, RMSE {rmse:.4f} on {len(answers):,} answers;"
-                f" {model.parameter_count:,} parameters fitted in {seconds:.2f} s."
+            fit = (
+                f"{model.parameter_count:,} parameters fitted in {seconds:.2f} s"
+                if train
+                else "nothing was fitted"
             )
+            self.stdout.write(f"AUC {shown}, RMSE {rmse:.4f} on {len(answers):,} answers; {fit}.")
+
+    def _timed_fit(self, answers: Answers, **options: Any) -> tuple[Model, float]:
+        started = time.perf_counter()
+        _prepare(**options)
+        loaded = time.perf_counter()
+        model = _fit(answers, **options)
+        seconds = time.perf_counter() - loaded
+        if options["verbosity"]:
+            note = f"The fit's time leaves out {loaded - started:.1f} s of loading and compiling code."
+            self.stderr.write(note, style_func=str)
+        return model, seconds
 
     def _read(self, path: Path, *, may_skip: bool) -> Log:
         file = read_attempts(read_file(path), name=path.name, zone=ZoneInfo(settings.TIME_ZONE))
@@ -107,9 +117,13 @@ class Command(ProductCommand):
         return log
 
 
-def _check_options(*, model: str, preset: str | None, seed: int, threads: int | None, **_: Any) -> None:
+def _check_options(
+    *, train: Path | None, model: str, preset: str | None, seed: int, threads: int | None, **_: Any
+) -> None:
     if preset and model != ModelVersion.Kind.TRANSFORMER:
         raise CommandError("Only the transformer has presets.")
+    if preset and not train and preset != ModelVersion.Preset.SMALL:
+        raise CommandError(f"The pretrained transformer is small; the {preset} preset needs --train.")
     if not 0 <= seed <= MAX_SEED:
         raise CommandError(f"The seed must be between 0 and {MAX_SEED}.")
     if threads is not None and not 1 <= threads <= MAX_THREADS:
@@ -134,14 +148,15 @@ def _in_time_order(rows: list[AttemptRow]) -> Log:
     return Log(Answers.from_columns(students, skills, correct, items), np.lexsort((order, lines)))
 
 
-def _prepare(*, model: str, threads: int | None, **_: Any) -> None:
+def _prepare(*, model: str, **_: Any) -> None:
     """Load the fitting code, which is compiled on its first use, so that the fit alone can be timed."""
     ClassicBKT.fit(Answers.from_columns(["learner"], ["skill"], [True]), threads=1)
     if model == ModelVersion.Kind.TRANSFORMER:
-        import torch
+        import_module("tracing.bkt.transformer.fitting")
 
-        # A fit's own limit ends with the fit, and tracing the test file must keep to it too.
-        torch.set_num_threads(threads or torch.get_num_threads())
+
+def _untrained(*, model: str, **_: Any) -> Model:
+    return BKTransformer.pretrained() if model == ModelVersion.Kind.TRANSFORMER else ClassicBKT({})
 
 
 def _fit(
