@@ -8,7 +8,7 @@ import numpy as np
 
 from tracing.bkt.interface import NO_ITEM, Answers, Floats, Integers
 from tracing.bkt.transformer import difficulty
-from tracing.bkt.transformer.inputs import ITEM_COLUMNS, ITEM_EASE, Log, features, sigmoid
+from tracing.bkt.transformer.inputs import EVERY_ROW, ITEM_COLUMNS, ITEM_EASE, Log, features, sigmoid
 from tracing.bkt.transformer.pairs import ItemPairs
 
 FOLDS = 10
@@ -62,8 +62,8 @@ class Catalogue:
         item = np.array([*(self.items.get(name, NO_ITEM) for name in answers.items), NO_ITEM])[answers.item]
         skill_ease, item_rows = self.skill_ease.take(skill, mode="clip"), self.item_table[item]
 
-        rows = np.arange(len(answers))[-(newest or 0) :]
-        inputs = features(answers, skill_ease, item_rows[:, :ITEM_COLUMNS])[rows]
+        rows = slice(-newest, None) if newest else EVERY_ROW
+        inputs = features(answers, skill_ease, item_rows[:, :ITEM_COLUMNS], rows)
         if self.pairs:
             ease = item_rows[:, ITEM_EASE]
             residual = answers.correct - sigmoid(skill_ease + ease)

@@ -54,11 +54,7 @@ def fit(
     answers: Answers, config: Config, pretrained: Weights, seed: int, threads: int | None, progress: Progress
 ) -> Fitted:
     """The trained network is kept only if it predicts the validation learners better than its start did."""
-    random, catalogue, blank = (
-        np.random.default_rng(seed),
-        Catalogue.of(answers),
-        Catalogue.blank(answers.skills),
-    )
+    random, catalogue = np.random.default_rng(seed), Catalogue.of(answers)
     log = catalogue.read_out_of_fold(answers, random)
     split = Split.of(log, random)
     runs, marks = drills.simulate(answers, random)
@@ -68,11 +64,10 @@ def fit(
         network.static.weight.data[:-1] += _classic_shifts(answers, split, seed, threads).to(network.device)
         epochs = train(network, log, split, catalogue.read(runs), marks, random, progress)
 
-        untrained = _started(Network(config, skills), pretrained)
+        untrained, blank = _started(Network(config, skills), pretrained), Catalogue.blank(answers.skills)
         held_out = blank.read(answers.select(_among(answers, split.validation)))
-        if mean_loss(untrained, held_out, held_out.histories()) < min(
-            epoch.validation_loss for epoch in epochs
-        ):
+        best = min(epoch.validation_loss for epoch in epochs)
+        if mean_loss(untrained, held_out, held_out.histories()) < best:
             return _weights(untrained), blank, epochs
     return _weights(network), catalogue, epochs
 

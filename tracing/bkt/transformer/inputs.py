@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from tracing.bkt.interface import NO_ITEM, Answers, Floats, Integers
 
+EVERY_ROW = slice(None)
 WHOLE = 2**40
 LEARNER_SPANS = (1, 2, 5, 15, 50, WHOLE)
 SKILL_SPANS = (1, 2, 3, 6, 15, WHOLE)
@@ -57,15 +58,17 @@ class Runs:
     def last_rows(self) -> Integers:
         return self.order[np.roll(self.place, -1) == 0]
 
-    def earlier_sums(self, values: Floats, spans: tuple[int, ...]) -> list[Floats]:
+    def earlier_sums(self, values: Floats, spans: tuple[int, ...], rows: slice = EVERY_ROW) -> list[Floats]:
         """For each span, the sums over that many rows before each row. The row itself is never among them."""
         totals = np.concatenate([np.zeros_like(values[:1]), values[self.order].cumsum(axis=0)])
-        count = self.count()
-        return [totals[self.inverse] - totals[self.inverse - np.minimum(count, span)] for span in spans]
+        count, position = self.count()[rows], self.inverse[rows]
+        return [totals[position] - totals[position - np.minimum(count, span)] for span in spans]
 
 
-def features(answers: Answers, skill_ease: Floats, item_rows: Floats) -> NDArray[np.float32]:
-    """A row per answer, which depends on no answer but that learner's earlier ones."""
+def features(
+    answers: Answers, skill_ease: Floats, item_rows: Floats, rows: slice = EVERY_ROW
+) -> NDArray[np.float32]:
+    """A row for each of `rows`, which depends on no answer but that learner's earlier ones."""
     expected = sigmoid(skill_ease + item_rows[:, ITEM_EASE])
     evidence = np.column_stack(
         [
@@ -84,16 +87,16 @@ def features(answers: Answers, skill_ease: Floats, item_rows: Floats) -> NDArray
     question = np.where(answers.item == NO_ITEM, -1 - np.arange(len(answers)), answers.item)
     by_item = Runs(answers.learner, question)
 
-    columns = [*item_rows.T, skill_ease]
+    columns = [*item_rows[rows].T, skill_ease[rows]]
     for runs, spans in (by_learner, LEARNER_SPANS), (by_skill, SKILL_SPANS), (by_item, ITEM_SPANS):
-        columns.append(np.log1p(runs.count()) / 3)
-        for sums in runs.earlier_sums(evidence, spans):
+        columns.append(np.log1p(runs.count()[rows]) / 3)
+        for sums in runs.earlier_sums(evidence, spans, rows):
             residual, variance, lead, count = sums.T
             columns += [residual / (variance + 1), lead / (count + 1)]
 
     step = by_learner.count()
-    gap = step - by_skill.previous(step, first=step)
-    item_gap = step - by_item.previous(step, first=step)
+    gap = (step - by_skill.previous(step, first=step))[rows]
+    item_gap = (step - by_item.previous(step, first=step))[rows]
     columns += [np.log1p(gap) / 3, gap == 0, gap == 1, np.log1p(item_gap) / 3]
     return np.stack(columns, axis=1, dtype=np.float32)
 

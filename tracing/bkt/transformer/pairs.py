@@ -48,11 +48,11 @@ class ItemPairs(NamedTuple):
         )
 
     def features(
-        self, learner: Integers, item: Integers, ease: Floats, residual: Floats, rows: Integers
+        self, learner: Integers, item: Integers, ease: Floats, residual: Floats, rows: slice
     ) -> Floats:
         """For each of `rows`, its learner's last few results, weighed by what they say about its item."""
         by_learner, parts = Runs(learner), []
-        for chunk in _chunks(rows, ROWS_AT_ONCE):
+        for chunk in _chunks(np.arange(len(learner))[rows], ROWS_AT_ONCE):
             earlier, paired = by_learner.earlier_rows(chunk, SPAN)
             low, high = _ordered(item[chunk, None], item[earlier])
             keys = low * KEY_BASE + high  # Negative if either item is unknown.
