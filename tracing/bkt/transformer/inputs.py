@@ -1,10 +1,10 @@
 """From answers to the network's input.
 
-A `Catalogue` numbers the skills and items, and reads answers into a `Log` with a row of `features` for each.
+A `Log` holds answers with a row of `features` for each.
 A `Batch` packs some of the log's histories end to end, so that it needs no padding between learners.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, Self, TypeVar
 
@@ -12,20 +12,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracing.bkt.interface import NO_ITEM, Answers, Floats, Integers
-from tracing.bkt.transformer import difficulty
-from tracing.bkt.transformer.difficulty import ITEM_COLUMNS, sigmoid
 
+EVERY_ROW = slice(None)
 WHOLE = 2**40
 LEARNER_SPANS = (1, 2, 5, 15, 50, WHOLE)
 SKILL_SPANS = (1, 2, 3, 6, 15, WHOLE)
 ITEM_SPANS = (1, WHOLE)
 ITEM_EASE = 0  # The first column of both the features and the item table.
-# The item, the skill, two for each span, three counts and four gaps.
+ITEM_COLUMNS = 3
+# The item, the skill, two for each span, three counts and four gaps. A catalogue may add more after them.
 FEATURES = ITEM_COLUMNS + 1 + 2 * len(LEARNER_SPANS + SKILL_SPANS + ITEM_SPANS) + 3 + 4
-# With fewer answers than this, an item's own embedding would only memorise them.
-COMMON = 30
 
 Array = TypeVar("Array")  # NumPy's, or in training PyTorch's.
+
+
+def sigmoid(logit: Floats) -> Floats:
+    """By way of tanh, which cannot overflow."""
+    return 0.5 + 0.5 * np.tanh(0.5 * logit)
 
 
 class Runs:
@@ -47,18 +50,25 @@ class Runs:
         """For each row, the value at the row before it in its run."""
         return np.where(self.count() > 0, values[self.order[self.inverse - 1]], first)
 
+    def earlier_rows(self, rows: Integers, span: int) -> tuple[Integers, NDArray[np.bool_]]:
+        """For each of `rows`, the `span` rows before it, newest first, and which of those are in its run."""
+        position, back = self.inverse[rows, None], np.arange(1, span + 1)
+        return self.order.take(position - back, mode="clip"), back <= self.place[position]
+
     def last_rows(self) -> Integers:
         return self.order[np.roll(self.place, -1) == 0]
 
-    def earlier_sums(self, values: Floats, spans: tuple[int, ...]) -> list[Floats]:
+    def earlier_sums(self, values: Floats, spans: tuple[int, ...], rows: slice = EVERY_ROW) -> list[Floats]:
         """For each span, the sums over that many rows before each row. The row itself is never among them."""
         totals = np.concatenate([np.zeros_like(values[:1]), values[self.order].cumsum(axis=0)])
-        count = self.count()
-        return [totals[self.inverse] - totals[self.inverse - np.minimum(count, span)] for span in spans]
+        count, position = self.count()[rows], self.inverse[rows]
+        return [totals[position] - totals[position - np.minimum(count, span)] for span in spans]
 
 
-def features(answers: Answers, skill_ease: Floats, item_rows: Floats) -> NDArray[np.float32]:
-    """A row per answer, which depends on no answer but that learner's earlier ones."""
+def features(
+    answers: Answers, skill_ease: Floats, item_rows: Floats, rows: slice = EVERY_ROW
+) -> NDArray[np.float32]:
+    """A row for each of `rows`, which depends on no answer but that learner's earlier ones."""
     expected = sigmoid(skill_ease + item_rows[:, ITEM_EASE])
     evidence = np.column_stack(
         [
@@ -77,18 +87,26 @@ def features(answers: Answers, skill_ease: Floats, item_rows: Floats) -> NDArray
     question = np.where(answers.item == NO_ITEM, -1 - np.arange(len(answers)), answers.item)
     by_item = Runs(answers.learner, question)
 
-    columns = [*item_rows.T, skill_ease]
+    columns = [*item_rows[rows].T, skill_ease[rows]]
     for runs, spans in (by_learner, LEARNER_SPANS), (by_skill, SKILL_SPANS), (by_item, ITEM_SPANS):
-        columns.append(np.log1p(runs.count()) / 3)
-        for sums in runs.earlier_sums(evidence, spans):
+        columns.append(np.log1p(runs.count()[rows]) / 3)
+        for sums in runs.earlier_sums(evidence, spans, rows):
             residual, variance, lead, count = sums.T
             columns += [residual / (variance + 1), lead / (count + 1)]
 
     step = by_learner.count()
-    gap = step - by_skill.previous(step, first=step)
-    item_gap = step - by_item.previous(step, first=step)
+    gap = (step - by_skill.previous(step, first=step))[rows]
+    item_gap = (step - by_item.previous(step, first=step))[rows]
     columns += [np.log1p(gap) / 3, gap == 0, gap == 1, np.log1p(item_gap) / 3]
     return np.stack(columns, axis=1, dtype=np.float32)
+
+
+def catalogue_columns() -> list[int]:
+    """Which of the `features` depend on the ease of skills and items: those themselves, and the residuals."""
+    depends = [True] * (ITEM_COLUMNS + 1)
+    for spans in LEARNER_SPANS, SKILL_SPANS, ITEM_SPANS:
+        depends += [False, *[True, False] * len(spans)]
+    return np.flatnonzero(depends).tolist()
 
 
 class Batch(NamedTuple, Generic[Array]):
@@ -113,6 +131,13 @@ class Log:
     item: Integers  # Rows of the item embedding.
     correct: NDArray[np.bool_]
     features: NDArray[np.float32]
+
+    @classmethod
+    def joined(cls, logs: list[Self]) -> Self:
+        """Logs of different learners, end to end."""
+        columns = {name: np.concatenate([vars(log)[name] for log in logs]) for name in vars(logs[0])}
+        columns["learner"] = np.concatenate([log.learner * len(logs) + at for at, log in enumerate(logs)])
+        return cls(**columns)
 
     def histories(self) -> list[Integers]:
         """Each learner's row numbers."""
@@ -147,45 +172,3 @@ def packed(histories: list[Integers], size: int) -> Iterator[list[Integers]]:
             group, held = [], 0
     if group:
         yield group
-
-
-def numbered(names: Sequence[str]) -> dict[str, int]:
-    return {name: number for number, name in enumerate(names)}
-
-
-@dataclass(frozen=True, eq=False)
-class Catalogue:
-    """Each array has one more row than there are names: the last, for whatever training never saw."""
-
-    skills: Mapping[str, int]
-    items: Mapping[str, int]
-    skill_ease: Floats
-    item_table: Floats
-    item_embedding: Integers  # Rare and unseen items share the last embedding.
-
-    @classmethod
-    def of(cls, answers: Answers) -> Self:
-        common = (
-            np.bincount(answers.item[answers.item != NO_ITEM], minlength=len(answers.items) + 1) >= COMMON
-        )
-        return cls(
-            numbered(answers.skills),
-            numbered(answers.items),
-            difficulty.skill_ease(answers),
-            difficulty.item_table(answers),
-            np.where(common, common.cumsum() - 1, common.sum()),
-        )
-
-    @property
-    def common_items(self) -> int:
-        return int(self.item_embedding[-1])
-
-    def read(self, answers: Answers, item_rows: Floats | None = None) -> Log:
-        """Encode answers. Training passes out-of-fold `item_rows`, since the item table would leak them."""
-        # Unseen skills get numbers past the catalogue's, so that their histories stay apart.
-        spare = enumerate(answers.skills, start=len(self.skills))
-        skill = np.array([self.skills.get(name, number) for number, name in spare], np.int64)[answers.skill]
-        item = np.array([*(self.items.get(name, NO_ITEM) for name in answers.items), NO_ITEM])[answers.item]
-        item_rows = self.item_table[item] if item_rows is None else item_rows
-        inputs = features(answers, self.skill_ease.take(skill, mode="clip"), item_rows)
-        return Log(answers.learner, skill, self.item_embedding[item], answers.correct, inputs)
