@@ -8,13 +8,12 @@ from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
 from tracing.bkt import Model, scores
-from tracing.bkt.leakage import repeated_share
+from tracing.bkt.leakage import REPEATS_THAT_MATTER, repeated_share
 from tracing.models import ModelVersion
 from tracing.versions.histories import Histories, held_out_model
 
 # Below this, an AUC moves by several hundredths from chance alone.
 FEW_HELD_OUT_ANSWERS = 500
-REPEATS_THAT_MATTER = 0.02
 
 
 class Report(TypedDict, total=False):

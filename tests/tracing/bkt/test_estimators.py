@@ -23,7 +23,7 @@ from tracing.bkt import (
     plot_learning_curve,
     plots,
 )
-from tracing.bkt.transformer import PRESETS, BKTransformer
+from tracing.bkt.transformer import PRESETS
 
 MANUAL = Path(__file__).parents[3] / "docs/researchers/bkt-library.md"
 GUESS, SLIP, LEARN = np.array([0.1, 0.35]), np.array([0.15, 0.05]), np.array([0.05, 0.3])
@@ -150,7 +150,6 @@ def test_a_clone_has_the_options_but_not_the_fit(model, data):
         copy.predict(data)
 
 
-@pytest.mark.skipif(not hasattr(BKTransformer, "pretrained"), reason="No weights are shipped.")
 def test_the_pretrained_model_predicts_without_a_fit(data):
     model = TransformerEstimator.pretrained(learner="pupil")
     assert model.score(data.rename(columns={"learner": "pupil"})) > 0.6

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from tracing.bkt.columns import spelt_as
 from tracing.bkt.interface import NO_ITEM, Answers, Floats, Integers
 from tracing.bkt.transformer import difficulty
 from tracing.bkt.transformer.inputs import EVERY_ROW, ITEM_COLUMNS, ITEM_EASE, Log, features, sigmoid
@@ -57,9 +58,10 @@ class Catalogue:
     def read(self, answers: Answers, newest: int | None = None) -> Log:
         """Encode the answers, or only the `newest` so many, which still draw on all before them."""
         # Unseen skills get numbers past the catalogue's, so that their histories stay apart.
-        spare = enumerate(answers.skills, start=len(self.skills))
+        spare = enumerate(spelt_as(self.skills, answers.skills), start=len(self.skills))
         skill = np.array([self.skills.get(name, number) for number, name in spare], np.int64)[answers.skill]
-        item = np.array([*(self.items.get(name, NO_ITEM) for name in answers.items), NO_ITEM])[answers.item]
+        known = (self.items.get(name, NO_ITEM) for name in spelt_as(self.items, answers.items))
+        item = np.array([*known, NO_ITEM])[answers.item]
         skill_ease, item_rows = self.skill_ease.take(skill, mode="clip"), self.item_table[item]
 
         rows = slice(-newest, None) if newest else EVERY_ROW

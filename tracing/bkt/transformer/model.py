@@ -10,6 +10,7 @@ from typing import Self
 
 import numpy as np
 
+from tracing.bkt.columns import spelt_as
 from tracing.bkt.interface import NO_ITEM, Answers, Belief, Epoch, Progress, Trace
 from tracing.bkt.parameters import Parameters
 from tracing.bkt.transformer import inference
@@ -121,7 +122,7 @@ class BKTransformer:
     def unseen_skills(self, answers: Answers) -> list[str]:
         """None for the pretrained model, which is made for skills that it has not seen."""
         known = self.catalogue.skills
-        return [skill for skill in answers.skills if skill not in known] if known else []
+        return [skill for skill in spelt_as(known, answers.skills) if skill not in known] if known else []
 
     def to_bytes(self) -> bytes:
         """A NumPy archive of plain arrays, one of which is JSON."""

@@ -16,11 +16,10 @@ from tracing.attempts.files import AttemptRow, read_attempts
 from tracing.attempts.files.reading import some_of
 from tracing.bkt import Answers, ClassicBKT, Model, Trace, model_class, scores
 from tracing.bkt.interface import Integers
-from tracing.bkt.leakage import repeated_share
+from tracing.bkt.leakage import REPEATS_THAT_MATTER, repeated_share
 from tracing.bkt.transformer import BKTransformer
 from tracing.models import ModelVersion
 from tracing.versions.actions.training import MAX_SEED
-from tracing.versions.evaluation import REPEATS_THAT_MATTER
 
 MAX_THREADS = 256
 
@@ -39,7 +38,9 @@ class Command(ProductCommand):
         untrained = "Without it, the pretrained transformer or classic BKT's defaults are scored."
         parser.add_argument("--train", type=Path, metavar="FILE", help=f"{table} {untrained}")
         parser.add_argument("--test", required=True, type=Path, metavar="FILE", help=table)
-        parser.add_argument("--model", required=True, choices=ModelVersion.Kind.values)
+        parser.add_argument(
+            "--model", required=True, choices=[each.value for each in ModelVersion.TRAINED_KINDS]
+        )
         parser.add_argument("--preset", choices=ModelVersion.Preset.values, help="The transformer's size.")
         parser.add_argument("--seed", type=int, default=0)
         parser.add_argument("--threads", type=int, metavar="N", help="By default, one for each core.")
