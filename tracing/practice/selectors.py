@@ -1,12 +1,12 @@
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 
 from classroom.models import Classroom, Learner
 from knowledge.curricula.selectors import curriculum_of
 from knowledge.items.selectors import items_for
 from knowledge.models import Concept, Item, Prerequisite
-from tracing.mastery.selectors import levels_in, thresholds_of
+from tracing.mastery.selectors import levels_in
 from tracing.models import Level, QuizQuestion
 from tracing.practice.sequencing import RECENT, Sequencer, Standing
 
@@ -51,20 +51,33 @@ def _with_questions(classroom: Classroom, items: QuerySet[Item]) -> QuerySet[Con
 
 
 def _standing_of(learner: Learner, items: QuerySet[Item]) -> Standing:
-    masteries, tried = (
-        levels_in(learner.classroom).filter(learner=learner),
-        learner.exercises.filter(tries__gt=0),
+    rows = list(
+        levels_in(learner.classroom).filter(learner=learner).values_list("concept", "level", "p_know")
     )
-    rows = list(masteries.values_list("concept", "level", "p_know"))
-    # With no new question left she cannot prove that she knows a concept, so practice does not wait for it.
-    unseen = items.exclude(pk__in=tried.values("item"))
-    run_out = masteries.filter(
-        level=Level.MID, p_know__gte=thresholds_of(learner.classroom).high_from, concept__generator=""
-    ).exclude(concept__in=unseen.values("concept"))
-    mastered = {concept for concept, level, _p_know in rows if level == Level.HIGH}
+    recent = learner.exercises.filter(tries__gt=0).order_by("-pk").values_list("item__concept", flat=True)
     return Standing(
-        mastered=mastered | set(run_out.values_list("concept", flat=True)),
+        mastered={concept for concept, level, _p_know in rows if level == Level.HIGH}
+        | _used_up(learner, items),
         weak={concept for concept, level, _p_know in rows if level == Level.LOW},
         p_know={concept: p_know for concept, _level, p_know in rows},
-        recent=list(tried.order_by("-pk").values_list("item__concept", flat=True)[:RECENT]),
+        recent=list(recent[:RECENT]),
     )
+
+
+def _used_up(learner: Learner, items: QuerySet[Item]) -> set[int]:
+    """The concepts whose every question she has answered rightly since her last counted mistake there.
+
+    A repeat is no evidence, so more practice could never raise her level.
+    """
+    items = items.filter(concept__generator="")
+    mistakes = learner.attempts.counted().filter(correct=False)
+    missed_at = dict(mistakes.values_list("concept").annotate(Max("answered_at")))
+    right = learner.exercises.filter(item__in=items, was_right_first=True)
+    solved = {
+        item: concept
+        for item, concept, asked_at in right.values_list("item", "item__concept", "created_at")
+        if concept not in missed_at or asked_at > missed_at[concept]
+    }
+    begun = set(solved.values())
+    left = items.filter(concept__in=begun).values_list("pk", "concept")
+    return begun - {concept for item, concept in left if item not in solved}

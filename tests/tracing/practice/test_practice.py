@@ -13,7 +13,7 @@ from knowledge.models import STARTER_CURRICULUM, Prerequisite
 from tracing.assignments.actions.paper import create_paper_test, grid_of, save_grid
 from tracing.assignments.actions.quizzes import create_quiz, set_goals, set_quiz_open
 from tracing.bkt import DEFAULT_PARAMETERS
-from tracing.mastery.selectors import masteries_of
+from tracing.mastery.selectors import levels_in, masteries_of
 from tracing.models import Attempt, Quiz
 from tracing.practice.actions.exercises import answer_exercise, current_exercise, move_on
 from tracing.practice.selectors import practisable_concepts
@@ -69,6 +69,21 @@ class TestPractice:
         concepts[0].items.filter(question="Halving 4").delete()
         assert play(learner, *["0.5"] * 5) == ["Halving"] * 4 + ["Quartering"]
         assert not masteries_of(learner).get(concept=concepts[0]).is_proven
+
+    @pytest.mark.parametrize(
+        ("typed", "level"),
+        [
+            (["0.5"] * 2, "unknown"),
+            (["0.5", "0.5", "9", *["0.5"] * 3], "mid"),
+            (["9"] * 3 + ["0.5"] * 3, "low"),
+        ],
+    )
+    def test_practice_moves_on_once_repeats_are_all_that_is_left(self, learner, concepts, typed, level):
+        halving = concepts[0]
+        halving.items.filter(question__gte=f"Halving {min(len(typed), 3)}").delete()
+        assert play(learner, *typed, focus=halving.pk) == ["Halving"] * len(typed)
+        assert levels_in(learner.classroom).get().level == level
+        assert play(learner, "0.5", "0.5", focus=halving.pk) == ["Quartering"] * 2
 
     def test_an_answer_keeps_the_number_of_choices_that_it_had(self, learner, teacher, concepts):
         concepts[0].items.update(kind="choice", choices="O\nX", answer="1")
