@@ -60,6 +60,13 @@ def test_an_attempt_may_say_how_many_choices_it_had(answer):
     assert answer(True, choices=1).status_code == 400
 
 
+def test_rows_keep_their_number_of_choices(api, classroom):
+    row = {"learner": "S1", "concept": "ox", "correct": True}
+    rows = [{**row, "choices": 2}, {**row, "choice_count": 4}, row]
+    outcome(api, api.post("/api/v1/attempts/bulk/", {"classroom": classroom.pk, "rows": rows}))
+    assert [each["choices"] for each in api.get("/api/v1/attempts/").data["results"]] == [2, 4, None]
+
+
 def test_rows_and_files_are_one_import_all_or_nothing(api, classroom, concept):
     def send(*rows):
         return api.post("/api/v1/attempts/bulk/", {"classroom": classroom.pk, "rows": rows})

@@ -26,8 +26,8 @@ from knowledge.curricula.access import concepts_of, curricula_of
 from tracing.actions import record_attempt
 from tracing.attempts.actions.imports import queue_upload
 from tracing.attempts.actions.undo import undo_import
-from tracing.attempts.api_fields import AnswerSerializer, AnswerTime, TimeFilter, learners_of
-from tracing.attempts.models import FEWEST_CHOICES, MAX_CHOICES, MAX_ITEM_LENGTH
+from tracing.attempts.api_fields import AnswerSerializer, AnswerTime, ChoiceCount, TimeFilter, learners_of
+from tracing.attempts.models import MAX_ITEM_LENGTH
 from tracing.models import Attempt, ImportBatch
 
 MAX_JSON_ROWS = 10_000
@@ -52,18 +52,13 @@ class NewAttemptSerializer(serializers.Serializer):
     concept = OwnRow(concepts_of)
     correct = serializers.BooleanField()
     item = Label(source="item_label", max_length=MAX_ITEM_LENGTH, default="", allow_blank=True)
-    choices = serializers.IntegerField(
-        min_value=FEWEST_CHOICES,
-        max_value=MAX_CHOICES,
-        required=False,
-        allow_null=True,
-        help_text="How many the learner had to pick from. Not needed if `item` is the id of a stored item.",
-    )
+    choices = ChoiceCount()
     answered_at = AnswerTime()
 
 
 class AttemptRowSerializer(AnswerSerializer):
     learner = Label(max_length=64, help_text="A code, never a name. `student` is accepted too.")
+    choices = ChoiceCount()
     answered_at = AnswerTime()
 
 
@@ -167,10 +162,15 @@ def _as_file(rows: list[dict[str, Any]]) -> Upload:
     """Rows go through the importer, so that its rules on names and duplicates exist once."""
     out = io.StringIO()
     cells = (
-        (row["learner"], row["concept"], int(row["correct"]), row["item"], row.get("answered_at"))
+        (
+            row["learner"],
+            row["concept"],
+            int(row["correct"]),
+            *map(row.get, ["item", "answered_at", "choices"]),
+        )
         for row in rows
     )
-    write_csv(out, ["student", "skill", "correct", "item", "timestamp"], cells, bom=True)
+    write_csv(out, ["student", "skill", "correct", "item", "timestamp", "choice_count"], cells, bom=True)
     return Upload("API", out.getvalue().encode())
 
 

@@ -13,7 +13,7 @@ from classroom.models import Learner, User
 from classroom.people.access import within_classrooms
 from core.api.tables import Label
 from knowledge.models import MAX_LABEL_LENGTH
-from tracing.attempts.models import MAX_ITEM_LENGTH
+from tracing.attempts.models import FEWEST_CHOICES, MAX_CHOICES, MAX_ITEM_LENGTH
 
 EARLIEST_YEAR = 1970
 
@@ -46,6 +46,17 @@ class AnswerTime(serializers.DateTimeField):
         return value
 
 
+class ChoiceCount(serializers.IntegerField):
+    def __init__(self) -> None:
+        super().__init__(
+            min_value=FEWEST_CHOICES,
+            max_value=MAX_CHOICES,
+            required=False,
+            allow_null=True,
+            help_text="How many the learner had to pick from. Not needed if `item` is a stored item's id.",
+        )
+
+
 class AnswerSerializer(serializers.Serializer):
     """An answer that names its concept as a file does."""
 
@@ -57,6 +68,7 @@ class AnswerSerializer(serializers.Serializer):
         "user_id": "learner",
         "item_id": "item",
         "timestamp": "answered_at",
+        "choice_count": "choices",
     }
 
     concept = Label(max_length=MAX_LABEL_LENGTH, help_text="Its code or name. `skill` is accepted too.")

@@ -36,6 +36,12 @@ class Content(NamedTuple):
     correct: bool
     item: str
     time: datetime | None
+    choices: int | None = None
+
+    @property
+    def answer(self) -> tuple[object, ...]:
+        """What makes it a duplicate, which the number of choices has no part in."""
+        return self[:-1]
 
     @property
     def question(self) -> Question:
@@ -66,8 +72,8 @@ class EditedCopy(Conflict):
 def contents_of(file: AttemptFile, learners: Mapping[str, int], concepts: Mapping[str, int]) -> list[Content]:
     """A learner or a concept that does not exist yet gets the id 0."""
     return [
-        Content(learners.get(row.student, 0), concepts.get(row.skill, 0), row.correct, row.item, row.time)
-        for row in file.rows
+        Content(learners.get(student, 0), concepts.get(skill, 0), correct, item, time, choices)
+        for _line, student, skill, correct, item, time, choices in file.rows
     ]
 
 
@@ -100,14 +106,14 @@ class _EarlierAnswers:
     def sift(self, rows: list[Content]) -> list[Content]:
         stored, rest = _stored_during(rows), []
         for row in rows:
-            if batches := stored.get(row):
+            if batches := stored.get(row.answer):
                 if batch := batches.pop():
                     self.found.add(batch)
                     self._repeated[row.correct] += 1
             else:
                 rest.append(row)
         if stored:
-            opposites = (stored.get(row._replace(correct=not row.correct)) for row in rest)
+            opposites = (stored.get(row._replace(correct=not row.correct).answer) for row in rest)
             self._corrected += filter(None, (batches.pop() for batches in opposites if batches))
         return rest
 
@@ -127,7 +133,7 @@ class _EarlierFiles:
         self._repeated: Counter[Question] = Counter()
         if all(row.time for row in rows) or not (files := _files_of(classroom)):
             return
-        self._size, self._timed = len(rows), {row for row in rows if row.time}
+        self._size, self._timed = len(rows), {row.answer for row in rows if row.time}
         self._results: dict[Question, list[bool]] = defaultdict(list)
         for row in rows:
             if not row.time:
@@ -153,7 +159,7 @@ class _EarlierFiles:
         taken: Counter[Question] = Counter()
         for row in _rows_of(batches):
             if row.time:
-                if row not in self._timed:
+                if row.answer not in self._timed:
                     return False
                 continue
             place = self._repeated[row.question] + taken[row.question]
@@ -169,7 +175,7 @@ class _EarlierFiles:
         shared: Counter[bool] = Counter()  # The earlier results of the questions that the file has too.
         missing = edited = at_stake = 0
         for row in _rows_of(batches - self.found):
-            if not (row in self._timed if row.time else row.question in self._results):
+            if not (row.answer in self._timed if row.time else row.question in self._results):
                 missing += 1
                 continue
             shared[row.correct] += 1

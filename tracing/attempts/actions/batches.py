@@ -118,10 +118,10 @@ def _write_chunk(
     owners, imported_at = (batch.classroom_id, batch.pk), adapt(batch.created_at)
     values = [
         (
-            *owners, sequence, learner, concept, correct, item, choices.get((concept, item)),
+            *owners, sequence, learner, concept, correct, item, count or choices.get((concept, item)),
             adapt(time) if time else imported_at, bool(time),
         )
-        for sequence, (learner, concept, correct, item, time) in enumerate(rows, first)
+        for sequence, (learner, concept, correct, item, time, count) in enumerate(rows, first)
     ]  # fmt: skip
     with bulk.short_transaction():
         _update(batch)

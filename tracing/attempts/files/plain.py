@@ -1,5 +1,6 @@
 """One answer to a row: our own columns, or the `user_id,item_id,timestamp,correct,skill_id` of papers."""
 
+from contextlib import suppress
 from itertools import islice
 from sys import intern
 
@@ -19,7 +20,7 @@ from tracing.attempts.files.reading import (
     item_of,
     student_of,
 )
-from tracing.attempts.models import MAX_ITEM_LENGTH
+from tracing.attempts.models import FEWEST_CHOICES, MAX_CHOICES, MAX_ITEM_LENGTH
 
 # No heading for a name is listed, so such a column is never read.
 _HEADINGS = {
@@ -35,7 +36,9 @@ SKILL = Column("skill", _HEADINGS["skill"].split(), max_length=MAX_LABEL_LENGTH)
 CORRECT = Column("correct", _HEADINGS["correct"].split())
 ITEM = Column("item", _HEADINGS["item"].split(), required=False, max_length=MAX_ITEM_LENGTH)
 TIMESTAMP = Column("timestamp", _HEADINGS["timestamp"].split(), required=False)
-COLUMNS = [STUDENT, SKILL, CORRECT, ITEM, TIMESTAMP]
+# Not `choices`, which in many files holds their words.
+CHOICE_COUNT = Column("choice_count", ["보기_수", "보기_개수"], required=False)
+COLUMNS = [STUDENT, SKILL, CORRECT, ITEM, TIMESTAMP, CHOICE_COUNT]
 
 _INTERACTION_HEADINGS = {"userid", "timestamp", "correct", "skillid"}
 _SAMPLED_TIMES = 2000
@@ -46,7 +49,7 @@ def read(table: Table, reading: Reading) -> Layout:
     clock = reading.clock_of(table)
     is_relative = is_log and _counts_from_a_start(table, clock)
     parse_number = NumberParser(table.values("timestamp"))
-    positions = []
+    positions, has_choices = [], table.has("choice_count")
     for row in reading.rows_of(table):
         if is_log:
             restore_ids(row, reading)
@@ -56,12 +59,15 @@ def read(table: Table, reading: Reading) -> Layout:
         try:
             student, time = student_of(row), None if is_relative else clock(row["timestamp"])
             correct = parse_correct(row["correct"])
+            choices = _parse_choices(row["choice_count"]) if has_choices else None
             if is_relative:
                 positions.append(parse_number(row["timestamp"]))
         except CellError as error:
             table.reject(row.line, error)
         else:
-            reading.rows.append(AttemptRow(row.line, student, intern(skill), correct, item_of(row), time))
+            reading.rows.append(
+                AttemptRow(row.line, student, intern(skill), correct, item_of(row), time, choices)
+            )
     if is_relative:
         reading.sort_by(positions)
         reading.warnings.append(
@@ -75,6 +81,16 @@ def restore_ids(row: Row, reading: Reading) -> None:
         row.cells[column] = as_id(row[column])
     if row["skill"] not in reading.kept_ids:
         row.cells["skill"] = as_id(row["skill"])
+
+
+def _parse_choices(text: str) -> int | None:
+    if text in NOTHING:
+        return None
+    with suppress(ValueError):
+        if FEWEST_CHOICES <= (count := int(as_id(text))) <= MAX_CHOICES:
+            return count
+    message = _("The number of choices must be between %(fewest)d and %(most)d.")
+    raise CellError(message % {"fewest": FEWEST_CHOICES, "most": MAX_CHOICES})
 
 
 def _counts_from_a_start(table: Table, clock: Clock) -> bool:

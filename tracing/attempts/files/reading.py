@@ -37,6 +37,7 @@ class AttemptRow(NamedTuple):
     correct: bool
     item: str
     time: datetime | None
+    choices: int | None = None
 
 
 @dataclass
@@ -60,9 +61,12 @@ class AttemptFile:
     @classmethod
     def unpack(cls, packed: bytes) -> Self:
         name, rows, skipped = json.loads(zlib.decompress(packed))
-        for index, (line, student, skill, correct, item, time) in enumerate(rows):
+        # An upload that an earlier release queued has no choices.
+        for index, (line, student, skill, correct, item, time, *choices) in enumerate(rows):
             time = time and datetime.fromisoformat(time)
-            rows[index] = AttemptRow(line, intern(student), intern(skill), correct, intern(item), time)
+            rows[index] = AttemptRow(
+                line, intern(student), intern(skill), correct, intern(item), time, *choices
+            )
         return cls(name, rows, skipped)
 
 
