@@ -121,7 +121,7 @@ class ModelChoice(models.Model):
     levels_raised = models.PositiveIntegerField(db_default=0)
     levels_lowered = models.PositiveIntegerField(db_default=0)
     counted_at = models.DateTimeField(null=True, blank=True)
-    # The last that the teacher turned down or left. It is not offered again.
+    # The last that the teacher turned down or left. Neither it nor a refit that is no better is offered.
     declined = models.ForeignKey(ModelVersion, models.SET_NULL, "+", null=True, blank=True)
 
     def __str__(self) -> str:

@@ -21,7 +21,7 @@ from tracing.mastery.actions import replay
 from tracing.mastery.selectors import levels_in, masteries_of
 from tracing.models import Attempt, ImportBatch, Mastery, StoredModel
 from tracing.versions import histories
-from tracing.versions.actions import choices
+from tracing.versions.actions import activation, choices
 from tracing.versions.actions.activation import activate_version
 from tracing.versions.actions.training import request_training
 from tracing.versions.selectors import version_for
@@ -163,6 +163,27 @@ def test_an_answer_to_one_of_our_items_knows_its_choices(load, learner, concepts
     assert list(Attempt.objects.order_by("pk").values_list("choices", flat=True)) == [2, None, None, 2]
     with pytest.raises(Refusal, match="number of choices"):
         record_attempt(learner, concepts[0], True, choices=1)
+
+
+def test_a_file_can_say_that_its_answers_could_be_guessed(load, exported, classroom):
+    header = "학생,개념,정오,일시,보기 수"
+    rows = [f"S1,{skill},1,2025-03-0{day}" for skill in ("ox", "sum") for day in range(1, 7)]
+    load(*(row + (",2.0" if "ox" in row else ",") for row in rows), header=header)
+    assert [row.split(",")[-1] for row in exported(classroom)] == ["mid", "high"]
+    assert load(*(f"{row},4" for row in rows), header=header) == (0, 12, 0)
+    for count in ["1", "O|X"]:
+        with pytest.raises(Refusal, match="number of choices"):
+            load(f"S1,ox,1,,{count}", header=header)
+
+
+def test_a_switch_that_is_overtaken_leaves_the_newer_ones_levels(load, exported, classroom, monkeypatch):
+    load(*rows_of({"S1": "0101"}, "add"))
+    before, overtaking = exported(classroom), [version_for(classroom)]
+    monkeypatch.setattr(
+        activation, "notify_learners", lambda room: overtaking and activate_version(room, overtaking.pop())
+    )
+    activate_version(classroom, None)
+    assert exported(classroom) == before
 
 
 def test_a_large_correction_is_left_to_a_job(load, classroom, learner, monkeypatch):

@@ -10,7 +10,7 @@ from knowledge.curricula.selectors import curriculum_of
 from tracing.mastery.actions.thresholds import save_thresholds
 from tracing.models import ModelChoice, Thresholds
 from tracing.versions.actions.activation import refresh_mastery
-from tracing.versions.selectors import choice_of, version_for
+from tracing.versions.selectors import choice_of, default_version, version_for
 
 ENGLISH = {"Accept-Language": "en"}
 RANK = {"low": 0, "mid": 1, "high": 2}
@@ -83,6 +83,13 @@ def test_an_offer_is_counted_again_and_once_declined_stays_away(offered, classro
     tap(phone, "decline", classroom, offered.offered)
     refresh_mastery(curriculum_of(classroom))
     assert (version_for(classroom), choice_of(classroom).offered) == (offered.version, None)
+
+
+def test_a_declined_fit_does_not_come_back_with_another_classrooms_import(offered, classroom, phone, load):
+    tap(phone, "decline", classroom, offered.offered)
+    load("T1,easy0,1", into="5-2")
+    assert default_version(curriculum_of(classroom)) != offered.offered
+    assert choice_of(classroom).offered is None
 
 
 def test_too_few_learners_earn_no_offer(load, classroom, use_classic):

@@ -63,7 +63,9 @@ def activate_version(classroom: Classroom, version: ModelVersion | None, *, by: 
             events.record(classroom, Kind.MODEL_VERSION_ACTIVATED, by, version=version.pk)
     catch_up(version, classroom)  # Answers given meanwhile.
     notify_learners(classroom)
-    bulk.delete(Mastery.objects.filter(learner__classroom=classroom).exclude(version=version))
+    # Not all but `version`'s, since another switch may have overtaken this one.
+    in_use = ModelChoice.objects.filter(classroom=classroom).values("version")
+    bulk.delete(Mastery.objects.filter(learner__classroom=classroom).exclude(version__in=in_use))
 
 
 def refresh_mastery(curriculum: Curriculum) -> None:

@@ -40,7 +40,8 @@ def review_offers(curriculum: Curriculum, histories: Histories) -> None:
     contest = Contest(histories)
     for choice in choices.select_related("classroom", "version", "offered", "declined"):
         best = contest.best(choice.version, rivals)
-        best = None if best == choice.declined else best
+        if best and _is_declined(best, choice.declined, contest):
+            best = None
         if best != choice.offered or _may_be_miscounted(choice):
             _offer(choice, best)
 
@@ -65,6 +66,11 @@ def decline_offer(classroom: Classroom, version: ModelVersion, *, by: Actor) -> 
     ):
         events.record(classroom, Kind.MODEL_VERSION_DECLINED, by, version=version.pk)
         notify(classroom.topic)
+
+
+def _is_declined(version: ModelVersion, declined: ModelVersion | None, contest: Contest) -> bool:
+    """Every import makes a new fit. One that is no better than the fit she turned down is the same offer."""
+    return declined is not None and declined.kind == version.kind and not contest.best(declined, [version])
 
 
 def _may_be_miscounted(choice: ModelChoice) -> bool:
