@@ -55,11 +55,12 @@ def _standing_of(learner: Learner, items: QuerySet[Item]) -> Standing:
         levels_in(learner.classroom).filter(learner=learner).values_list("concept", "level", "p_know")
     )
     recent = learner.exercises.filter(tries__gt=0).order_by("-pk").values_list("item__concept", flat=True)
+    used_up = _used_up(learner, items)
     return Standing(
-        mastered={concept for concept, level, _p_know in rows if level == Level.HIGH}
-        | _used_up(learner, items),
+        mastered={concept for concept, level, _p_know in rows if level == Level.HIGH} | used_up,
         weak={concept for concept, level, _p_know in rows if level == Level.LOW},
-        p_know={concept: p_know for concept, _level, p_know in rows},
+        # Revision goes to the least sure, and should prefer a concept that has something new to ask.
+        p_know={concept: 1 if concept in used_up else p_know for concept, _level, p_know in rows},
         recent=list(recent[:RECENT]),
     )
 

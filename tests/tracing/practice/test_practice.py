@@ -85,6 +85,12 @@ class TestPractice:
         assert levels_in(learner.classroom).get().level == level
         assert play(learner, "0.5", "0.5", focus=halving.pk) == ["Quartering"] * 2
 
+    def test_revision_prefers_a_concept_with_new_questions(self, learner, concepts):
+        halving, quartering = concepts
+        halving.items.filter(question__gte="Halving 2").delete()
+        quartering.items.create(kind="fraction", question="One more", answer="1/2")
+        assert play(learner, *["0.5"] * 8) == ["Halving"] * 2 + ["Quartering"] * 6
+
     def test_an_answer_keeps_the_number_of_choices_that_it_had(self, learner, teacher, concepts):
         concepts[0].items.update(kind="choice", choices="O\nX", answer="1")
         play(learner, "2")
