@@ -1,21 +1,54 @@
 """What a generator returns, and the helpers that generators share."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from math import gcd
 from random import Random
+from typing import Any, Self
+
+from knowledge.generators.drawing import Canvas, Draw
+from knowledge.generators.korean import fix_particles
 
 # Korean and English; one string where both read the same.
 Words = str | tuple[str, str]
 
 
 @dataclass(frozen=True)
-class Problem:
-    """The question must hold all that varies: a concept stores each question once.
+class Mistake:
+    """A common way to go wrong. Answers store its key: never rename one."""
 
-    Korean text writes a particle after a number both ways, as in `3을(를)`.
+    key: str
+    # For the teacher's list and the learner's feedback: what was done, as a short phrase.
+    name: Words
+    # For the pupil, who tries again, so it does not give the answer away.
+    reply: Words
+
+    def giving(self, answer: int | str, **numbers: object) -> tuple["Mistake", int | str]:
+        """The answer that it leads to. `numbers` fill the reply's {fields}."""
+        korean, english = (text.format(**numbers) for text in both(self.reply))
+        return replace(self, reply=(korean, english)), answer
+
+
+@dataclass(frozen=True)
+class Figure:
+    draw: Draw
+    # All that a pupil who cannot see it needs in order to answer, short of the answer itself.
+    alternative: Words
+
+    def svg(self, language: str) -> str:
+        korean, english = both(self.alternative)
+        self.draw(canvas := Canvas(language))
+        return canvas.svg(english if language == "en" else fix_particles(korean))
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The question, figure and choices must hold all that varies: a concept stores each such item once.
+
+    Maths is plain text, which pages typeset: `3/4`, `2 1/3`, `cm²`. Korean text writes a particle after a
+    number both ways, as in `3을(를)`.
     """
 
     question: Words
@@ -24,6 +57,15 @@ class Problem:
     unit: Words = ""
     form: str = ""
     choices: Sequence[Words] = ()
+    # One line each, a step at a time. The last stops short of the answer.
+    hints: Sequence[Words] = ()
+    mistakes: Sequence[tuple[Mistake, int | str]] = ()
+    figure: Figure | None = None
+    # A sum in the question to set out in columns too, such as `345 + 278`.
+    column: str = ""
+
+    def plus(self, **parts: Any) -> Self:
+        return replace(self, **parts)
 
 
 Generator = Callable[[Random], Problem]

@@ -26,7 +26,7 @@ class AnswerForm(models.TextChoices):
 
 
 class Item(models.Model):
-    """A question in plain text, written by a teacher or made by its concept's generator."""
+    """A question, written by a teacher or made by its concept's generator."""
 
     concept = models.ForeignKey(Concept, models.PROTECT, related_name="items", verbose_name=_("concept"))
     owner = models.ForeignKey(
@@ -62,6 +62,19 @@ class Item(models.Model):
     answer_en = models.CharField(_("short text in English"), max_length=MAX_LABEL_LENGTH, blank=True)
     unit_en = models.CharField(_("unit in English"), max_length=MAX_UNIT_LENGTH, blank=True)
     solution_en = models.TextField(_("worked solution in English"), max_length=MAX_TEXT_LENGTH, blank=True)
+    hints = models.TextField(
+        _("hints"), max_length=MAX_TEXT_LENGTH, blank=True, help_text=_("One per line, a step at a time.")
+    )
+    hints_en = models.TextField(_("hints in English"), max_length=MAX_TEXT_LENGTH, blank=True)
+    picture = models.FileField(_("picture"), upload_to="items/", blank=True)
+    picture_text = models.CharField(_("what the picture shows"), max_length=300, blank=True)
+    # Only a generator writes the next five, so pages can show its SVG as it is.
+    figure = models.TextField(blank=True, editable=False)
+    figure_en = models.TextField(blank=True, editable=False)
+    column = models.CharField(max_length=MAX_LABEL_LENGTH, blank=True, editable=False)
+    mistakes = models.JSONField(default=list, blank=True, editable=False)
+    # A digest of the figure and the choices, which tell apart questions with the same words.
+    variant = models.CharField(max_length=16, blank=True, editable=False)
     generator = models.SlugField(_("question generator"), blank=True, db_index=False, editable=False)
     is_retired = models.BooleanField(
         pgettext_lazy("item", "retired"),
@@ -74,7 +87,9 @@ class Item(models.Model):
         verbose_name_plural = _("items")
         constraints = [
             models.UniqueConstraint(
-                fields=["concept", "question"], condition=~models.Q(generator=""), name="generated_once"
+                fields=["concept", "question", "variant"],
+                condition=~models.Q(generator=""),
+                name="generated_once",
             )
         ]
 
@@ -92,6 +107,14 @@ class Item(models.Model):
     @property
     def local_solution(self) -> str:
         return local_name(self.solution, self.solution_en)
+
+    @property
+    def local_hints(self) -> list[str]:
+        return local_name(self.hints, self.hints_en).splitlines()
+
+    @property
+    def local_figure(self) -> str:
+        return local_name(self.figure, self.figure_en)
 
     @property
     def local_unit(self) -> str:

@@ -48,6 +48,9 @@ class Exercise(Screened):
     first_answer = models.CharField(max_length=MAX_TYPED_LENGTH, blank=True)
     # Whatever screening did not clear, a line for each. It may be a second try, or no answer at all.
     call_for_help = models.TextField(blank=True)
+    hints_shown = models.PositiveSmallIntegerField(default=0)
+    # The key of the first of its item's mistakes that she made.
+    mistake = models.SlugField(max_length=60, blank=True, db_index=False)
     was_right_first = models.BooleanField(default=False)
     is_solved = models.BooleanField(default=False)
     # No tries are left, and the worked solution is showing.

@@ -22,15 +22,25 @@ item_concept_changed = Signal()
 # Sent likewise when an item is retired. Higher apps stop showing it.
 item_retired = Signal()
 
+# What a generator adds to a question without changing it, or its key.
+HELP = ("hints", "hints_en", "mistakes", "column", "figure", "figure_en")
+
 
 def generate_item(concept: Concept, seed: int | str) -> Item:
     """The concept's question for this seed. A question that came up before is the same stored item."""
     if concept.generator not in GENERATORS:
         raise Refusal(_("“%(name)s” has no question generator.") % {"name": concept.local_name})
     draft = draft_item(concept.generator, seed)
-    fields = model_to_dict(draft, exclude=["id", "concept", "owner"]) | {"generator": draft.generator}
-    generated = Item.objects.exclude(generator="")
-    return generated.get_or_create(concept=concept, question=draft.question, defaults=fields)[0]
+    fields = model_to_dict(draft, exclude=["id", "concept", "owner"])
+    fields |= {name: getattr(draft, name) for name in ("generator", *HELP)}
+    same = {"concept": concept, "question": draft.question, "variant": draft.variant}
+    item = Item.objects.exclude(generator="").get_or_create(**same, defaults=fields)[0]
+    # It may have been stored by a release whose generator helped less.
+    if stale := [name for name in HELP if getattr(item, name) != fields[name]]:
+        for name in stale:
+            setattr(item, name, fields[name])
+        item.save(update_fields=stale)
+    return item
 
 
 @transaction.atomic

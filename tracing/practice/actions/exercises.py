@@ -20,6 +20,7 @@ from knowledge.curricula.actions.curricula import concept_in
 from knowledge.curricula.selectors import curriculum_of
 from knowledge.items.actions.items import generate_item
 from knowledge.items.grading import grade
+from knowledge.items.mistakes import mistake_in
 from knowledge.items.selectors import items_for
 from knowledge.models import Concept, Item
 from tracing.actions import record_attempt
@@ -122,6 +123,8 @@ def _grade_try(exercise: Exercise, typed: str | None, try_number: int) -> None:
             exercise.attempt = record_attempt(
                 learner, concept, is_right, item_label=label_of(item), choices=choices_of(item), by=learner
             )
+    if typed and not (is_right or exercise.mistake) and (mistake := mistake_in(item, typed)):
+        exercise.mistake = mistake.key
     exercise.tries, exercise.is_solved = try_number, is_right
     exercise.is_over = is_right or typed is None or try_number >= _tries_allowed(exercise)
     _save_new_text(exercise)
