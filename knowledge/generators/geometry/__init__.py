@@ -1,0 +1,1 @@
+"""Plane geometry: lines, angles, shapes and their measures."""
