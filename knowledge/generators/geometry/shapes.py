@@ -156,6 +156,7 @@ def kinds_of_quadrilateral(rng: Random) -> Problem:
     name, rule, special, near_miss = FAMILIES[asked]
     kinds = [asked, rng.choice(sorted(special)), near_miss, *rng.sample(list(QUADRILATERALS), 3)]
     rng.shuffle(kinds)
+    plans = {kind: rng.sample(choices, 2) for kind, choices in QUADRILATERALS.items()}
     fitting = [NUMBERS[n] for n, kind in enumerate(kinds) if kind == asked or kind in special]
     count, listed = len(fitting), ", ".join(fitting)
     # In English a trapezoid is often taken to have exactly one such pair.
@@ -165,7 +166,7 @@ def kinds_of_quadrilateral(rng: Random) -> Problem:
             f"그림을 보고 {name}은(는) 모두 몇 개인지 써 보세요.",
             f"How many of these can be called a {asked}?{meaning}",
         ),
-        sheets([any_way_up(rng, rng.choice(QUADRILATERALS[kind])) for kind in kinds]),
+        sheets([any_way_up(rng, plans[kind].pop()) for kind in kinds]),
         [
             (f"{name}은(는) {rule[0]} 사각형이에요.", f"A {asked} has {rule[1]}."),
             (
