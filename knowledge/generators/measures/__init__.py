@@ -1,0 +1,1 @@
+"""Units of length, time, capacity, mass, area and volume."""

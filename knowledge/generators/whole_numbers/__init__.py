@@ -1,0 +1,1 @@
+"""Whole numbers: the four operations, place value, ranges and rounding."""
