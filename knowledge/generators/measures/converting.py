@@ -7,7 +7,7 @@ from random import Random
 from knowledge.generators.base import Figure, Mistake, Problem, Words, generator
 from knowledge.generators.drawing import Canvas
 from knowledge.generators.measures import instruments
-from knowledge.generators.measures.units import CAPACITY, MASS, TIME, Units, ask_in, phrase, written
+from knowledge.generators.measures.units import CAPACITY, MASS, TIME, Units, ask_in, lines, phrase, written
 
 WRONG_SIZE = Mistake(
     "units-wrong-size",
@@ -75,7 +75,8 @@ def _convert(units: Units, total: int, draw: Callable[[Canvas, int], None], show
     whole, extra, given = written(count, units.large), written(rest, units.small), units.amount(total)
     converted = phrase("{} = {}", whole, written(total - rest, units.small))
     hints = [
-        phrase(("먼저 {}만 바꾸어요. {}입니다.", "Convert just the {} first. {}."), whole, units.rule),
+        phrase(("먼저 {}만 {} 단위로 바꾸어요.", "First convert just the {} to {}."), whole, units.small),
+        *[phrase(("{}입니다.", "{}."), units.rule)] * (count > 1),
         phrase(("{}입니다. 여기에 {}만큼 더해요.", "{}. Now add the other {}."), converted, extra),
     ]
     if units == TIME:
@@ -85,8 +86,8 @@ def _convert(units: Units, total: int, draw: Callable[[Canvas, int], None], show
         if rest < 100:
             mistakes.insert(0, JOINED_NUMBERS.giving(int(f"{count}{rest}"), whole=whole[1]))
     mistakes += [ADDED_NUMBERS.giving(count + rest), DROPPED_REST.giving(total - rest, rest=rest)]
-    solution = phrase("{}\n{}", converted, f"{total - rest} + {rest} = {total}")
-    return ask_in(units.small, given, total, phrase("{}\n{}", hints[0], solution)).plus(
+    solution = lines(*hints, f"{total - rest} + {rest} = {total}")
+    return ask_in(units.small, given, total, solution).plus(
         hints=hints,
         mistakes=mistakes,
         figure=Figure(lambda canvas: draw(canvas, total), phrase(shown, given)),
@@ -140,7 +141,7 @@ def _rescale(rng: Random, large: str, side: int, small: str, dimensions: int) ->
     mistakes = [
         slip.giving(each, side=side, product=product) for (slip, _), each in zip(slips, wrong, strict=True)
     ]
-    solution = phrase("{}\n{}\n{}", *hints[:2], f"{work} = {answer}")
+    solution = lines(*hints[:2], f"{work} = {answer}")
     return ask_in(unit + power, given, answer, solution).plus(
         hints=hints, mistakes=mistakes, figure=Figure(partial(draw, unit=large), shape)
     )

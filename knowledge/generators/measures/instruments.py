@@ -2,7 +2,7 @@
 
 from knowledge.generators.drawing import ACCENT, FILL, NONE, SHADE, WARM, WHITE, Canvas, Point, arc, towards
 
-WIDTH = 420
+WIDTH = 400
 JUG_HEIGHT = 150
 
 
@@ -16,7 +16,7 @@ def ruler(canvas: Canvas, millimetres: int) -> None:
 def road(canvas: Canvas, metres: int) -> None:
     kilometres = metres // 1000 + 1
     _straight_scale(canvas, kilometres)
-    canvas.text((WIDTH + 16, -28), "(km)", size=15, anchor="start")
+    canvas.text((WIDTH, -46), "(km)", size=15)
     canvas.box((0, 4), WIDTH * metres / 1000 / kilometres, 12, fill=SHADE, role="amount")
 
 
@@ -33,7 +33,7 @@ def clocks(canvas: Canvas, seconds: int) -> None:
 
 def jugs(canvas: Canvas, millilitres: int) -> None:
     for jug, start in enumerate(range(0, millilitres, 1000)):
-        x, top = jug * 84, JUG_HEIGHT + 14
+        x, top = jug * 77, JUG_HEIGHT + 14
         depth = JUG_HEIGHT * min(1000, millilitres - start) / 1000
         canvas.polygon(
             (x, 0), (x + 64, 0), (x + 64, depth), (x, depth), fill=SHADE, colour=NONE, role="amount"
@@ -48,17 +48,23 @@ def jugs(canvas: Canvas, millilitres: int) -> None:
 
 
 def weighing_scale(canvas: Canvas, amount: int, unit: str) -> None:
-    """A turn of the needle is five of `unit`."""
+    """A turn of the needle is five of `unit`. Tonnes are a truck, and kilograms a parcel."""
     canvas.box((-12, 108), 24, 14, fill=WHITE)
     canvas.box((-80, 122), 160, 7, fill=WHITE)
-    canvas.box((-36, 129), 72, 36, fill=WARM)
+    if unit == "t":
+        canvas.box((-56, 138), 76, 32, fill=WARM)
+        canvas.polygon((20, 138), (56, 138), (56, 150), (44, 162), (20, 162), fill=SHADE)
+        for wheel in (-36, 36):
+            canvas.circle((wheel, 137), 7, fill=WHITE)
+    else:
+        canvas.box((-36, 129), 72, 36, fill=WARM)
     canvas.polygon((-120, -108), (120, -108), (104, 108), (-104, 108))
     canvas.circle((0, 0), 98, fill=WHITE)
     _dial(canvas, (0, 0), 98, 50, 10)
     for whole in range(5):
-        canvas.text(towards((0, 0), 90 - 72 * whole, 74), str(whole))
+        canvas.text(towards((0, 0), 90 - 72 * whole, 71), str(whole))
     canvas.text((96, -92), unit)
-    _needle(canvas, (0, 0), 90 - 360 * amount / 5000, 61)
+    _needle(canvas, (0, 0), 90 - 360 * amount / 5000, 58)
 
 
 def unit_square(canvas: Canvas, unit: str) -> None:

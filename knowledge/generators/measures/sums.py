@@ -4,7 +4,7 @@ from random import Random
 
 from knowledge.generators.base import Mistake, Problem, generator
 from knowledge.generators.measures.converting import HUNDRED_SECONDS
-from knowledge.generators.measures.units import CAPACITY, MASS, TIME, Units, ask_in, phrase, written
+from knowledge.generators.measures.units import CAPACITY, MASS, TIME, Units, ask_in, lines, phrase, written
 
 FORGOT_CARRY = Mistake(
     "units-forgot-carry",
@@ -90,7 +90,7 @@ def _add_or_subtract(rng: Random, units: Units) -> Problem:
         written(small, units.small),
     )
     hints = [method, by_unit, finish]
-    solution = phrase("{}\n{}\n{}\n{}", *hints, f"{large * size} + {small} = {total}")
+    solution = lines(*hints, f"{large * size} + {small} = {total}")
     given = phrase("{} {} {}", units.amount(a), sign, units.amount(b))
     return ask_in(units.small, given, total, solution).plus(hints=hints, mistakes=mistakes[:4])
 

@@ -43,5 +43,9 @@ def phrase(template: Words, *parts: Words) -> tuple[str, str]:
     return korean.format(*(pair[0] for pair in pairs)), english.format(*(pair[1] for pair in pairs))
 
 
+def lines(*texts: Words) -> tuple[str, str]:
+    return phrase("\n".join(["{}"] * len(texts)), *texts)
+
+
 def ask_in(unit: Words, given: Words, answer: int, solution: Words) -> Problem:
     return fill_in(phrase("{} = □ {}", given, unit), answer, solution, unit, AnswerForm.DECIMAL)

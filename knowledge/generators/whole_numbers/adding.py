@@ -59,7 +59,7 @@ SMALLER_FROM_LARGER = Mistake(
     ("받아내림하지 않고 큰 숫자에서 작은 숫자를 뺌", "Took the smaller digit from the larger"),
     (
         "{top}에서 {bottom}을(를) 뺄 수 없다고 거꾸로 빼면 안 돼요. 윗자리에서 받아내림해 보세요.",
-        "{top} is too small to take {bottom} from, but they cannot change places. Borrow from the next place.",
+        "{top} is too small to take {bottom} from, but do not swap them. Borrow from the next place.",
     ),
 )
 FORGOT_BORROW = Mistake(

@@ -17,7 +17,7 @@ NEIGHBOURING_FACT = Mistake(
     "division-neighbouring-fact",
     ("곱셈구구를 잘못 찾아 몫이 1만큼 다름", "Used the wrong fact, so the quotient is out by 1"),
     (
-        "곱셈으로 확인해 보면 {divisor} × {given} = {product}입니다. 곱이 {number}이(가) 되는 수를 찾아보세요.",
+        "확인해 보면 {divisor} × {given} = {product}입니다. 곱이 {number}이(가) 되는 수를 찾아보세요.",
         "Check by multiplying: {divisor} × {given} = {product}. You need to make {number}.",
     ),
 )
@@ -117,7 +117,7 @@ def _long_division(divisor: int, quotient: int) -> Problem:
     pieces = " + ".join(str(part * divisor) for part in parts)
     method = (
         f"높은 자리부터 나누어요. {number}을(를) {divisor}으로(로) 나누기 쉽게 {pieces}으로(로) 갈라 봐요.",
-        f"Divide from the highest place. Split {number} into {pieces}, which are easy to divide by {divisor}.",
+        f"Divide from the highest place. Split {number} into {pieces}, and divide each by {divisor}.",
     )
     steps = [f"{part * divisor} ÷ {divisor} = {part}" for part in parts]
     steps.append(chain(" + ".join(map(str, parts)), quotient))
@@ -143,8 +143,8 @@ def _with_remainder(rng: Random, divisor: int, quotient: int) -> Problem:
     hints: list[Words] = [
         method,
         (
-            f"{tried}을(를) 빼면 {left}이(가) 남아요. 여기에 {divisor}이(가) 몇 번 더 들어갈까요?",
-            f"Taking away {tried} leaves {left}. How many more times does {divisor} go into that?",
+            f"{tried}이므로 {left}이(가) 남아요. 여기에 {divisor}이(가) 몇 번 더 들어갈까요?",
+            f"{tried}, which leaves {left}. How many more times does {divisor} go into that?",
         ),
     ]
     fact = f"{divisor} × {quotient} = {product}"

@@ -166,8 +166,10 @@ def compare_large_numbers(rng: Random) -> Problem:
         place = max(at for at in range(len(left)) if left[at] != right[at])
         korean, english = PLACES[place]
         clue = (
-            f"자리 수가 같으니 높은 자리부터 봐요. 처음으로 달라지는 {korean}의 자리에서 {left[place]}과(와) {right[place]}을(를) 비교해요.",
-            f"They are equally long, so go from the left. They first differ in the {english}: compare {left[place]} and {right[place]}.",
+            f"자리 수가 같으니 높은 자리부터 봐요. "
+            f"처음으로 달라지는 {korean}의 자리에서 {left[place]}과(와) {right[place]}을(를) 비교해요.",
+            f"They are equally long, so go from the left. "
+            f"They first differ in the {english}: compare {left[place]} and {right[place]}.",
         )
         ones_mislead = (left[0] - right[0]) * (a - b) < 0
         mistakes = [

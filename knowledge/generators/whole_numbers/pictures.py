@@ -63,7 +63,7 @@ def sharing(total: int, plates: int) -> Figure:
 
     def draw(canvas: Canvas) -> None:
         for at in range(total):
-            x = (at % 10 - 4.5) * 24 + (5 if at % 10 >= 5 else -5)
+            x = (at % 10 - (min(total, 10) - 1) / 2) * 24 + (5 if at % 10 >= 5 else -5)
             canvas.circle((x, at // 10 * -24), 9, fill=WARM, role="counter")
         for at in range(plates):
             centre = (at - (plates - 1) / 2) * 48, (total - 1) // 10 * -24 - 48

@@ -274,10 +274,8 @@ def estimate_calculations(rng: Random) -> Problem:
         ]
     )
     # The first falls just short, which shows up an estimate made from first digits.
-    a, b = (
-        round_a - rng.randint(1, 14),
-        round_b + rng.choice([-1, 1]) * rng.randint(1, 14 if size == 100 else 2),
-    )
+    b = round_b + rng.choice([-1, 1]) * rng.randint(1, 6 if size == 100 else 2)
+    a = round_a - rng.choice([gap for gap in range(1, 15) if gap != abs(b - round_b)])
     answer, rounded = operate(round_a, round_b), f"{round_a} {sign} {round_b}"
     korean, english = ("몇백", "hundred") if size == 100 else ("몇십", "ten")
     hints = [
@@ -303,8 +301,9 @@ def estimate_calculations(rng: Random) -> Problem:
         f"{a}은(는) 약 {round_a}, {b}은(는) 약 {round_b}입니다.",
         f"{a} is about {round_a}, and {b} is about {round_b}.",
     )
+    which = f"{a}과(와) {b}을(를) 각각" if size == 100 else f"{a}은(는) 가장 가까운 몇백으로, {b}은(는)"
     question = (
-        f"{a}은(는) 가장 가까운 몇백으로, {b}은(는) 가장 가까운 {korean}으로 어림하여 계산해 보세요.",
+        f"{which} 가장 가까운 {korean}으로 어림하여 계산해 보세요.",
         f"Estimate, taking {a} to the nearest hundred and {b} to the nearest {english}.",
     )
     return Problem(

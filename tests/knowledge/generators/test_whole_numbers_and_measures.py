@@ -24,7 +24,7 @@ from tests.knowledge.generators.reading import (
 )
 
 SLUGS = slugs_in("whole_numbers", "measures")
-EQUATION = re.compile(r"(\d+(?: [-+×÷] \d+)+) = (\d+)")
+EQUATION = re.compile(r"(?<![-+×÷] )\b(\d+(?: [-+×÷] \d+)+) = (\d+(?: [-+×÷] \d+)*)")
 CONVERSION = re.compile(r"(\d+ [a-zL²³]+) = (\d+ [a-zL²³]+)")
 
 
@@ -104,7 +104,7 @@ def test_the_key_is_right_and_the_steps_are_true(slug):
         replies = [each.reply + each.reply_en for each in mistakes_of(item)]
         text = "\n".join([item.hints, item.hints_en, item.solution, item.solution_en, *replies])
         for left, right in EQUATION.findall(text):
-            assert value_of(left) == int(right), text
+            assert value_of(left) == value_of(right), text
         for left, right in CONVERSION.findall(re.sub(r"\d+ \S+ \d+ \S+ = \d+ \S+ \d+", "", text)):
             assert amount_of(left) == amount_of(right), text
         for stage in re.findall(r"(?:Now|so) work out (\d.*)\.", item.hints_en):
@@ -117,6 +117,8 @@ def test_no_hint_or_reply_states_the_answer(slug):
         told = "\n".join(
             [item.hints, item.hints_en, *(each.reply + each.reply_en for each in mistakes_of(item))]
         )
+        # 72 ÷ 6 is split into 60 + 12, and that 12 is not yet the answer.
+        told = re.sub(r"\d+ ÷|(?:쉽게|into) [\d +]+", "", told)
         if item.choices:
             assert not re.search("[<>]", told)
         # A small answer, or one that the question holds too, can turn up by chance as another number.
