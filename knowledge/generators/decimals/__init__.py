@@ -1,0 +1,1 @@
+"""Decimals. Values are Fractions throughout, and become digits only when they are written."""

@@ -1,0 +1,1 @@
+"""Factors, multiples and fractions."""
