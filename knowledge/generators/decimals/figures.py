@@ -65,7 +65,8 @@ def number_line(start: Fraction, end: Fraction, steps: int) -> Figure:
     return Figure(
         draw,
         (
-            f"{low}부터 {high}까지를 똑같이 10칸으로 나눈 수직선. 화살표는 {low}에서 {steps}칸 간 곳에 있어요.",
+            f"{low}부터 {high}까지를 똑같이 10칸으로 나눈 수직선. "
+            f"화살표는 {low}에서 {steps}칸 간 곳에 있어요.",
             f"A number line from {low} to {high} in 10 equal steps. The arrow is at step {steps}.",
         ),
     )

@@ -18,6 +18,8 @@ from knowledge.generators.decimals.figures import hundred_squares, number_line, 
 from knowledge.generators.solutions import worked
 from knowledge.models import AnswerForm
 
+PLACES = {1: "한 자리", 2: "두 자리", 3: "세 자리"}
+
 ALL_AFTER_POINT = Mistake(
     "decimal-count-after-point",
     ("개수를 소수점 뒤에 그대로 씀", "Wrote the count straight after the point"),
@@ -30,7 +32,7 @@ WRONG_UNIT = Mistake(
     "decimal-wrong-place",
     ("한 칸의 크기를 다른 자리로 읽음", "Read one part as a different decimal place"),
     (
-        "한 칸은 {step}이에요. 소수 몇째 자리까지 써야 할까요?",
+        "한 칸은 {step}이에요. 소수점 오른쪽에 숫자를 몇 개 써야 할까요?",
         "One part is {step}. How many decimal places does that need?",
     ),
 )
@@ -99,11 +101,19 @@ WRONG_DISTANCE = Mistake(
     ),
 )
 BAR_AS_POINT = Mistake(
-    "decimal-fraction-digits-copied",
-    ("분자나 분모를 그대로 소수로 씀", "Copied a fraction's digits into a decimal"),
+    "decimal-fraction-bar-as-point",
+    ("분수의 가로선을 소수점으로 바꿈", "Turned the fraction bar into a point"),
     (
-        "숫자를 그대로 옮기면 크기가 달라져요. 먼저 분모를 {bottom}으로(로) 만들어요.",
-        "Copying the digits changes the size. First make the denominator {bottom}.",
+        "가로선은 소수점이 아니에요. 먼저 분모를 {bottom}으로(로) 만들어요.",
+        "The fraction bar is not a point. First make the denominator {bottom}.",
+    ),
+)
+NUMERATOR_COPIED = Mistake(
+    "decimal-numerator-after-point",
+    ("분자를 소수점 뒤에 그대로 씀", "Copied the numerator after the point"),
+    (
+        "분자를 옮겨 쓰기 전에 분모를 {bottom}으로(로) 만들어요.",
+        "Make the denominator {bottom} before you use the numerator.",
     ),
 )
 WRONG_POWER = Mistake(
@@ -138,11 +148,16 @@ def _counted(count: int, bottom: int) -> Problem:
             f"{count}개로는 1이 안 되니까 일의 자리는 0이에요.",
             f"{count} of them make less than 1, so the ones digit is 0.",
         )
-    korean, english = ("첫째", "tenths") if bottom == 10 else ("둘째", "hundredths")
-    place = (
-        f"{rest}이(가) 소수 {korean} 자리에서 끝나도록 써요.",
-        f"Write the {rest} so that it ends in the {english} place.",
-    )
+    if bottom == 10:
+        place = (
+            "1이 안 되는 칸의 수는 소수점 오른쪽에 써요.",
+            "The parts that make less than 1 go after the point.",
+        )
+    else:
+        place = (
+            f"{rest}이(가) 소수 둘째 자리에서 끝나도록 써요.",
+            f"Write the {rest} so that it ends in the hundredths place.",
+        )
     return Problem(
         (f"{step}이 {count}개인 수를 소수로 나타내어 보세요.", f"Write {count} lots of {step} as a decimal."),
         answer,
@@ -238,7 +253,7 @@ def scale_decimals(rng: Random) -> Problem:
             "Each × 10 moves every digit one place to the left of where it was.",
         ),
         (
-            f"{times}배이니까 {given}의 숫자를 {places}자리씩 옮겨요. 빈자리에는 0을 써요.",
+            f"{times}배이니까 {given}의 숫자를 {PLACES[places]}씩 옮겨요. 빈자리에는 0을 써요.",
             f"For × {times}, move each digit of {given} by {places}. Fill any empty place with 0.",
         ),
     ]
@@ -264,7 +279,7 @@ def fractions_and_decimals(rng: Random) -> Problem:
     top, times = int(value * bottom), bottom // value.denominator
     steps = [str(value), f"{top}/{bottom}", digits]
     link = (
-        f"분모가 {bottom}인 분수는 소수 {places}자리 수로 나타낼 수 있어요.",
+        f"분모가 {bottom}인 분수는 소수 {PLACES[places]} 수로 나타낼 수 있어요.",
         f"A denominator of {bottom} goes with a {places}-place decimal.",
     )
     if rng.randrange(2):
@@ -279,12 +294,8 @@ def fractions_and_decimals(rng: Random) -> Problem:
             form=AnswerForm.DECIMAL,
             hints=[scale, link],
             mistakes=[
-                BAR_AS_POINT.giving(copied, bottom=bottom)
-                for copied in (
-                    f"{value.numerator}.{value.denominator}",
-                    f"0.{value.numerator}",
-                    f"0.{value.denominator}",
-                )
+                BAR_AS_POINT.giving(f"{value.numerator}.{value.denominator}", bottom=bottom),
+                NUMERATOR_COPIED.giving(f"0.{value.numerator}", bottom=bottom),
             ],
         )
     hints = [

@@ -176,8 +176,10 @@ def multiply_fraction_by_whole(rng: Random) -> Problem:
 def multiply_fractions(rng: Random) -> Problem:
     a, b = proper_fraction(rng), proper_fraction(rng, range(2, 10))
     meaning = (
-        f"정사각형의 가로를 {a.denominator}칸, 세로를 {b.denominator}칸으로 나누어요. 색칠한 부분이 전체의 얼마인지가 곱이에요.",
-        f"Cut the square into {a.denominator} columns and {b.denominator} rows. The product is the fraction of it that is shaded.",
+        f"정사각형의 가로를 {a.denominator}칸, 세로를 {b.denominator}칸으로 나누어요. "
+        "곱은 색칠한 부분이 전체의 얼마인지와 같아요.",
+        f"Cut the square into {a.denominator} columns and {b.denominator} rows. "
+        "The product is the fraction of it that is shaded.",
     )
     bottom = lcm(a.denominator, b.denominator)
     return _product(a, b, [meaning]).plus(

@@ -14,7 +14,8 @@ ADDED_DENOMINATORS = Mistake(
     ("분모끼리 더함", "Added the denominators"),
     (
         "분모끼리도 더했네요. 분모는 조각의 크기라서 더하지 않아요. 분모가 같을 때 분자끼리만 더해요.",
-        "You added the denominators too. They give the size of the pieces: once they match, add only the numerators.",
+        "You added the denominators. They give the size of the pieces: once they match, "
+        "add only the numerators.",
     ),
 )
 SUBTRACTED_DENOMINATORS = Mistake(

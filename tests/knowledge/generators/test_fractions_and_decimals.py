@@ -100,7 +100,8 @@ def test_hints_are_true_steps_and_nothing_states_the_answer(slug):
         if item.choices:
             assert not re.search("[<>]", told)
         else:
-            mentions += item.answer in set(re.findall(NUMBER, told)) - set(operands(item))
+            given = {*operands(item), *re.findall(r"\d+", item.question_en)}
+            mentions += item.answer in set(re.findall(NUMBER, told)) - given
     # A step's number is sometimes the key by chance, as the 1/7 is in 3/7 - 2/7.
     assert mentions <= 15
 
@@ -126,6 +127,7 @@ def test_nearly_every_item_knows_a_few_mistakes(slug):
     counts = [len(item.mistakes) for item in sample_of(slug)]
     assert counts.count(0) <= 3
     assert max(counts) <= 4
+    assert counts == [len({each.key for each in mistakes_of(item)}) for item in sample_of(slug)]
 
 
 @pytest.mark.parametrize(

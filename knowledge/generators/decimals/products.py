@@ -1,6 +1,5 @@
-"""Adding, subtracting, multiplying and dividing decimals."""
+"""Multiplying and dividing decimals."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from random import Random
 
@@ -14,55 +13,25 @@ from knowledge.generators.base import (
     proper_fraction,
     unround,
 )
+from knowledge.generators.decimals.place_value import PLACES
+from knowledge.generators.decimals.sums import POINT_DROPPED
 from knowledge.generators.solutions import worked
 from knowledge.models import AnswerForm
 
-MISALIGNED = Mistake(
-    "decimal-points-not-lined-up",
-    ("소수점이 아닌 오른쪽 끝을 맞추어 계산함", "Lined up the last digits, not the points"),
-    ("오른쪽 끝이 아니라 소수점끼리 맞추어 써 보세요.", "Line up the decimal points, not the last digits."),
-)
-NOT_CARRIED = Mistake(
-    "decimal-carry-lost",
-    ("소수의 덧셈에서 받아올림을 빠뜨림", "Did not carry when adding decimals"),
+POINT_TOO_FAR_RIGHT = Mistake(
+    "decimal-point-too-far-right",
+    ("소수점을 한 자리 오른쪽에 찍음", "Put the point one place too far right"),
     (
-        "같은 자리의 합이 10이거나 10보다 크면 윗자리로 받아올려요.",
-        "When a column makes 10 or more, carry to the next place.",
+        "숫자는 맞는데 답이 너무 커요. 어림해 보고 소수점의 위치를 확인해요.",
+        "The digits are right, but the answer is too large. Estimate it, and check the point.",
     ),
 )
-SMALLER_FROM_LARGER = Mistake(
-    "decimal-smaller-from-larger",
+POINT_TOO_FAR_LEFT = Mistake(
+    "decimal-point-too-far-left",
+    ("소수점을 한 자리 왼쪽에 찍음", "Put the point one place too far left"),
     (
-        "소수의 각 자리에서 큰 수에서 작은 수를 뺌",
-        "Took the smaller digit from the larger in each decimal place",
-    ),
-    (
-        "위의 숫자가 작거나 비어 있으면 윗자리에서 받아내려요.",
-        "Where the top digit is smaller or missing, regroup from the next place.",
-    ),
-)
-NOT_REDUCED = Mistake(
-    "decimal-borrow-not-taken",
-    ("소수의 뺄셈에서 받아내린 자리를 줄이지 않음", "Regrouped a decimal without reducing the next place"),
-    (
-        "받아내려 준 자리는 1만큼 작아져요. 그 자리를 다시 보세요.",
-        "The place that you regroup from goes down by 1. Check it again.",
-    ),
-)
-POINT_DROPPED = Mistake(
-    "decimal-point-left-out",
-    ("답에 소수점을 찍지 않음", "Left the point out of the answer"),
-    (
-        "숫자는 잘 계산했어요. 어림해 보고 알맞은 곳에 소수점을 찍어요.",
-        "The digits are right. Estimate the answer, and put the point in.",
-    ),
-)
-POINT_MISPLACED = Mistake(
-    "decimal-point-misplaced",
-    ("곱이나 몫의 소수점을 잘못 찍음", "Misplaced the point in a product or quotient"),
-    (
-        "숫자는 맞아요. 답이 얼마쯤일지 어림해 보고 소수점의 위치를 확인해요.",
-        "The digits are right. Estimate the answer, and check where the point goes.",
+        "숫자는 맞는데 답이 너무 작아요. 어림해 보고 소수점의 위치를 확인해요.",
+        "The digits are right, but the answer is too small. Estimate it, and check the point.",
     ),
 )
 POINT_BROUGHT_DOWN = Mistake(
@@ -105,13 +74,18 @@ STOPPED_EARLY = Mistake(
         "There is still a remainder. Bring down a 0 and carry on.",
     ),
 )
-ONE_SCALED = Mistake(
-    "decimal-only-one-point-moved",
-    ("나눗셈에서 한 수의 소수점만 옮김", "Moved the point in only one number of a division"),
+DIVISOR_SCALED = Mistake(
+    "decimal-only-divisor-scaled",
+    ("나누는 수의 소수점만 옮김", "Moved the point in the divisor only"),
     (
-        "나누는 수와 나누어지는 수의 소수점을 똑같이 옮겨야 몫이 같아요.",
-        "The quotient stays the same only if both points move the same distance.",
+        "나누어지는 수의 소수점도 똑같이 옮겨야 몫이 같아요.",
+        "Move the point just as far in the number being divided.",
     ),
+)
+DIVIDEND_SCALED = Mistake(
+    "decimal-only-dividend-scaled",
+    ("나누어지는 수의 소수점만 옮김", "Moved the point in the dividend only"),
+    ("나누는 수의 소수점도 똑같이 옮겨야 몫이 같아요.", "Move the point just as far in the divisor."),
 )
 CUT_OFF = Mistake(
     "decimal-quotient-cut-off",
@@ -139,41 +113,6 @@ WRONG_PLACE = Mistake(
 )
 
 
-def _hundredths(count: int) -> str:
-    return decimal(Fraction(count, 100))
-
-
-def _by_column(a: int, b: int, digit: Callable[[int, int], int]) -> str:
-    """Hundredths worked a column at a time, with nothing passed between the columns."""
-    ones, tenth, last = digit(a // 100, b // 100), digit(a // 10 % 10, b // 10 % 10), digit(a % 10, b % 10)
-    return _hundredths(100 * ones + 10 * (tenth % 10) + last % 10)
-
-
-def _sum(a: int, sign: str, b: int, *mistakes: tuple[Mistake, int | str]) -> Problem:
-    """`a` and `b` are hundredths."""
-    total = a + b if sign == "+" else a - b
-    left, right, answer = map(_hundredths, (a, b, total))
-    expression = f"{left} {sign} {right}"
-    align = (
-        "소수점끼리 맞추어 쓰고, 비어 있는 자리는 0으로 생각해요.",
-        "Line up the points, and think of any empty place as 0.",
-    )
-    counted = (
-        f"{left}은(는) 0.01이 {a}개, {right}은(는) 0.01이 {b}개예요.",
-        f"{left} is {a} hundredths, and {right} is {b} hundredths.",
-    )
-    last = (
-        f"{a} {sign} {b}처럼 계산하고 소수점을 그대로 내려 찍어요.",
-        f"Work it like {a} {sign} {b}, and bring the point straight down.",
-    )
-    result = f"0.01이 {total}개이므로 {answer}입니다.", f"{total} hundredths is {answer}."
-    return calculate(expression, answer, worked(align, counted, f"{a} {sign} {b} = {total}", result)).plus(
-        hints=[align, counted, last],
-        mistakes=[*mistakes, POINT_DROPPED.giving(total)],
-        column=expression,
-    )
-
-
 def _scaled_down(
     expression: str, whole_sum: str, count: int, scale: int, *likelier: tuple[Mistake, int | str]
 ) -> Problem:
@@ -186,44 +125,19 @@ def _scaled_down(
     size = f"{expression}은(는) {whole_sum}의 1/{scale}배예요.", f"{expression} is 1/{scale} of {whole_sum}."
     places = len(str(scale)) - 1
     move = (
-        f"{count}에서 소수점을 왼쪽으로 {places}자리 옮겨요.",
+        f"{count}에서 소수점을 왼쪽으로 {PLACES[places]} 옮겨요.",
         f"Take {count}, and move the point left by {places}.",
     )
     solution = worked(start, chain(whole_sum, count), size, move, chain(expression, decimal(value)))
     mistakes = [
         *likelier,
         POINT_DROPPED.giving(count),
-        POINT_MISPLACED.giving(decimal(value * 10)),
-        POINT_MISPLACED.giving(decimal(value / 10)),
+        POINT_TOO_FAR_RIGHT.giving(decimal(value * 10)),
+        POINT_TOO_FAR_LEFT.giving(decimal(value / 10)),
     ]
     return calculate(expression, decimal(value), solution).plus(
         hints=[start, size, move], mistakes=mistakes, column=expression
     )
-
-
-@generator
-def add_decimals(rng: Random) -> Problem:
-    a, digits, shift = unround(rng, 11, 899), unround(rng, 11, 99), rng.choice([1, 10])
-    b = digits * shift
-    return _sum(
-        a,
-        "+",
-        b,
-        MISALIGNED.giving(_hundredths(a + digits)),
-        NOT_CARRIED.giving(_by_column(a, b, lambda x, y: x + y)),
-    )
-
-
-@generator
-def subtract_decimals(rng: Random) -> Problem:
-    a, b = rng.choice([unround(rng, 501, 999), unround(rng, 51, 99) * 10]), unround(rng, 11, 499)
-    mistakes = [
-        SMALLER_FROM_LARGER.giving(_by_column(a, b, lambda x, y: abs(x - y))),
-        NOT_REDUCED.giving(_by_column(a, b, lambda x, y: x - y)),
-    ]
-    if a % 10 == 0 and a // 10 > b:
-        mistakes.append(MISALIGNED.giving(_hundredths(a // 10 - b)))
-    return _sum(a, "-", b, *mistakes)
 
 
 @generator
@@ -276,7 +190,7 @@ def quotient_as_decimal(rng: Random) -> Problem:
         hints=hints,
         mistakes=[
             REMAINDER_AS_DECIMAL.giving(f"{a // b}.{a % b}"),
-            POINT_MISPLACED.giving(decimal(value * 10)),
+            POINT_TOO_FAR_RIGHT.giving(decimal(value * 10)),
             STOPPED_EARLY.giving(decimal(Fraction(a * scale // 10 // b, scale // 10))),
         ],
         column=expression,
@@ -302,7 +216,10 @@ def divide_decimals(rng: Random) -> Problem:
     solution = worked(*hints[:2], chain(expression, scaled, quotient))
     return calculate(expression, quotient, solution, AnswerForm.DECIMAL).plus(
         hints=hints,
-        mistakes=[ONE_SCALED.giving(decimal(Fraction(quotient, scale))), ONE_SCALED.giving(quotient * scale)],
+        mistakes=[
+            DIVISOR_SCALED.giving(decimal(Fraction(quotient, scale))),
+            DIVIDEND_SCALED.giving(quotient * scale),
+        ],
         column=expression,
     )
 
