@@ -2,7 +2,7 @@
 
 import re
 from fractions import Fraction
-from itertools import count
+from itertools import count, groupby
 from xml.etree import ElementTree
 
 import pytest
@@ -36,9 +36,8 @@ def area(part):
 
 def wholes_in(item):
     """Each bar or circle as (shaded, parts), once its parts and the wholes are seen to be equal."""
-    wholes = [
-        parts for shape in ("bar", "circle") for n in range(12) if (parts := parts_of(item, f"{shape}-{n}"))
-    ]
+    shapes = ElementTree.fromstring(item.figure).findall("{*}polygon")
+    wholes = [list(parts) for _, parts in groupby(shapes, lambda part: part.get("data-role"))]
     size = sum(map(area, wholes[0]))
     for parts in wholes:
         assert [area(part) for part in parts] == pytest.approx([size / len(parts)] * len(parts), rel=0.03)
