@@ -1,0 +1,1 @@
+"""Graphs, averages and chance."""

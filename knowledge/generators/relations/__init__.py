@@ -1,0 +1,1 @@
+"""Patterns, ratios and proportion."""

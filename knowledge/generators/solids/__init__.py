@@ -1,0 +1,1 @@
+"""Solids, their nets and buildings of cubes."""
