@@ -228,7 +228,8 @@ def line_graphs(rng: Random) -> Problem:
     (before, month), height = topic.names[asked - 1 : asked + 1], heights[asked]
     value, rise = start + height * step, height - heights[asked - 1]
     scale, figure = _finding_the_scale(step), line_graph(topic, heights, start, step)
-    if rise > 1 and rng.random() < 0.7:
+    # With these rises, the hints about the scale would give the answer.
+    if rise not in (1, NUMBERED) and rng.random() < 0.7:
         climb = (
             f"{month[0]}의 점은 {before[0]}의 점보다 {rise}칸 위에 있어요.",
             f"The point for {month[1]} is {rise} squares above that for {before[1]}.",
@@ -248,6 +249,7 @@ def line_graphs(rng: Random) -> Problem:
         )
     above = height % NUMBERED
     numbered = value - above * step
+    added = [f"{numbered} + {step * above} = {value}"] if numbered else []
     point = (
         f"{month[0]}의 점은 {numbered}에서 {above}칸 위에 있어요.",
         f"From the line for {numbered}, count {above} up to the point for {month[1]}.",
@@ -258,9 +260,7 @@ def line_graphs(rng: Random) -> Problem:
             f"Look at the line graph. What was {what[1]} in {month[1]}?",
         ),
         value,
-        lines(
-            scale[-1], point, f"{step} × {above} = {step * above}", f"{numbered} + {step * above} = {value}"
-        ),
+        lines(scale[-1], point, f"{step} × {above} = {step * above}", *added),
         topic.unit,
         hints=[*scale, point],
         mistakes=[

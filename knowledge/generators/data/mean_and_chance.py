@@ -83,8 +83,11 @@ POSSIBLE_AS_CERTAIN = Mistake(
 @generator
 def averages(rng: Random) -> Problem:
     mean, count, (title, heading, unit) = rng.randint(22, 80), rng.randint(4, 5), rng.choice(DIARIES)
-    values = [mean + rng.randint(-5, 5) for _ in range(count - 1)]
-    values.append(mean * count - sum(values))
+    # No value is the mean itself, which could be picked from the table without any working.
+    gaps = rng.sample([gap for gap in range(-6, 7) if gap], count - 1)
+    if not sum(gaps):
+        gaps[0] *= 2
+    values = [mean + gap for gap in (*gaps, -sum(gaps))]
     rng.shuffle(values)
     total, added = mean * count, " + ".join(map(str, values))
     rule = (

@@ -161,7 +161,8 @@ def share_graph(item, total):
         drawn = [size_of(part)[0] for part in parts]
     assert_to_scale(drawn, shares)
     assert sum(shares) == 100
-    return first(lambda n: n / total == shares[named_in(item)[0]] / 100)
+    (asked,) = named_in(item)
+    return total * shares[asked] / sum(shares)
 
 
 def chance(item):
