@@ -4,20 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('tracing', '0007_stored_classrooms'),
+        ("tracing", "0007_stored_classrooms"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='exercise',
-            name='hints_shown',
+            model_name="exercise",
+            name="hints_shown",
             field=models.PositiveSmallIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='exercise',
-            name='mistake',
+            model_name="exercise",
+            name="mistake",
             field=models.SlugField(blank=True, db_index=False, max_length=60),
         ),
     ]

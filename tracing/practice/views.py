@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -14,11 +15,26 @@ from classroom.safety.selectors import is_offered_support
 from core.live import render_live
 from core.web.http import done, posted_numbers
 from tracing.mastery.selectors import levels_in
-from tracing.models import Level
-from tracing.practice import turns
-from tracing.practice.actions.exercises import answer_exercise, current_exercise, move_on, start_turn
+from tracing.models import Exercise, Level
+from tracing.practice import progress, turns
+from tracing.practice.actions.exercises import (
+    answer_exercise,
+    current_exercise,
+    move_on,
+    show_hint,
+    start_turn,
+)
+from tracing.practice.selectors import quiz_questions_due
 
-QUESTIONS_PER_TURN = 5
+REASON_LINES = {
+    "unit": _("This is what your class is learning."),
+    "stretch": _("You are ready for a challenge!"),
+    "probe": _("Let's check something that you learned before."),
+    "foundation": _("Practise this first, and the next step will be easier."),
+    "review": _("You learned this a while ago. Do you remember it?"),
+    "placement": _("Let's find where to start. It is fine not to know yet."),
+    "focus": _("You chose to practise this."),
+}
 
 
 @require_safe
@@ -33,18 +49,13 @@ def home(request: HttpRequest, learner: Learner) -> HttpResponse:
         exercise = current_exercise(
             learner, focus=int(focus) if focus.isdecimal() and len(focus) < 19 else None
         )
-        today = learner.exercises.filter(tries__gt=0, created_at__gte=learner.classroom.start_of_today())
-        done_today = today.count()
-        mastered = levels_in(learner.classroom).filter(learner=learner, level=Level.HIGH)
         return {
             "learner": learner,
             "classroom": learner.classroom,
-            "exercise": exercise,
-            "done_today": done_today,
             "offers_support": is_offered_support(learner),
-            "has_mastered": exercise is not None and mastered.filter(concept=exercise.item.concept).exists(),
             "is_shared": bool(card and card.team),
-            "ends_a_round": done_today % QUESTIONS_PER_TURN == 0,
+            "today": progress.today_of(learner),
+            **(_about(exercise) if exercise else {}),
         }
 
     return render_live(
@@ -56,6 +67,30 @@ def home(request: HttpRequest, learner: Learner) -> HttpResponse:
         context=context,
         loaded=[learner.classroom],
     )
+
+
+def _about(exercise: Exercise) -> dict[str, Any]:
+    learner = exercise.learner
+    levels = levels_in(learner.classroom).filter(learner=learner, concept=exercise.item.concept)
+    return {
+        "exercise": exercise,
+        "item": exercise.item,
+        # A live page leaves an answer box alone until its id changes, as it must when its text is erased.
+        "try_key": f"{exercise.pk}-{exercise.tries}{'-erased' if exercise.redacted_at else ''}",
+        "reason_line": REASON_LINES.get(exercise.reason),
+        "example": progress.example_beside(exercise),
+        "is_first_example": progress.is_first_example(exercise),
+        "has_mastered": exercise.is_solved and levels.filter(level=Level.HIGH).exists(),
+        "is_quiz_due": exercise.is_over and quiz_questions_due(learner).exists(),
+    }
+
+
+@require_POST
+@turns.practising
+def hint(request: HttpRequest, learner: Learner, exercise_id: int) -> HttpResponse:
+    exercise = get_object_or_404(learner.exercises, pk=exercise_id)
+    show_hint(exercise, number=max(posted_numbers(request, "number"), default=1))
+    return done(request, "practice:home")
 
 
 @require_POST
@@ -71,7 +106,7 @@ def answer(request: HttpRequest, learner: Learner, exercise_id: int) -> HttpResp
 @turns.practising
 def next_exercise(request: HttpRequest, learner: Learner, exercise_id: int) -> HttpResponse:
     move_on(get_object_or_404(learner.exercises, pk=exercise_id))
-    return done(request, "practice:home")
+    return done(request, "learner:home" if "stop" in request.POST else "practice:home")
 
 
 @never_cache

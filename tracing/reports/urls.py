@@ -1,5 +1,6 @@
 from django.urls import path
 
+from tracing.mistakes import views as mistakes
 from tracing.reports import views
 from tracing.versions import views as versions
 
@@ -7,6 +8,8 @@ app_name = "mastery"
 urlpatterns = [
     path("", views.home, name="home"),
     path("help/", views.needs, name="help"),
+    path("mistakes/", mistakes.commonest, name="mistakes"),
+    path("mistakes/projector/", mistakes.projector, name="mistakes-projector"),
     path("graph/", views.graph, name="graph"),
     path("graph/structure/", views.structure, name="structure"),
     path("learners/<int:learner_id>/", views.progress, name="learner"),

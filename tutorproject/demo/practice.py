@@ -1,12 +1,14 @@
-"""Simulated answers on the starter curriculum's fraction concepts, brought in by the real importer."""
+"""Simulated answers on the starter curriculum's fraction concepts, through the real importer and practice."""
 
 import random
 from collections.abc import Iterator
 
 from classroom.models import Classroom, Learner, User
+from knowledge.items.mistakes import mistakes_of
 from knowledge.models import STARTER_CURRICULUM, Concept
 from tracing.assignments.actions.quizzes import set_goals
 from tracing.attempts.actions.imports import import_attempts
+from tracing.practice.actions.exercises import answer_exercise, fresh_item, move_on
 
 GOALS = ["M5-13", "M5-14"]
 LEADING_UP = [
@@ -40,6 +42,18 @@ def simulate_practice(classroom: Classroom, learners: list[Learner], teacher: Us
         file_name="simulated-answers.csv",
     )
     set_goals(classroom, concepts.filter(code__in=GOALS), by=teacher)
+    for learner in learners[1::2]:
+        _make_a_mistake(learner, rng.choice(in_order[-len(GOALS) :]), rng)
+
+
+def _make_a_mistake(learner: Learner, concept: Concept, rng: random.Random) -> None:
+    """One question on screen: a known mistake, and then the right answer."""
+    item = fresh_item(concept, set(), rng)
+    if mistakes := mistakes_of(item):
+        exercise = learner.exercises.create(item=item)
+        answer_exercise(exercise, rng.choice(mistakes).answer, try_number=1)
+        answer_exercise(exercise, item.answer, try_number=2)
+        move_on(exercise)
 
 
 def _answers(concepts: list[Concept], rng: random.Random) -> Iterator[tuple[Concept, bool]]:

@@ -49,6 +49,27 @@ ESTIMATE = [
             "has_time", Type.FLAG, "Time is the answer's, not its import's", "시각이 가져온 때가 아닌 푼 때임"
         ),
         Column("import_id", Type.ID, "Import that it came in", "가져오기 번호", "batch"),
+        Column(
+            "hints_shown",
+            Type.INTEGER,
+            "Hints taken on the question; empty if it was not answered on screen",
+            "그 문제에서 본 힌트 수(화면에서 풀지 않았으면 빈칸)",
+            "exercise__hints_shown",
+        ),
+        Column(
+            "hinted_first",
+            Type.FLAG,
+            "A hint came before the first try, so the attempt is wrong",
+            "첫 답보다 힌트를 먼저 보아 오답으로 셈",
+            "exercise__was_hinted_first",
+        ),
+        Column(
+            "mistake",
+            Type.TEXT,
+            "Key of the first known mistake made on the question",
+            "그 문제에서 처음 한 실수의 유형 코드",
+            "exercise__mistake",
+        ),
     ],
     never=["lesson"],
 )

@@ -16,6 +16,7 @@ from classroom.safety.actions.flags import set_flag_mistaken
 from classroom.safety.actions.redaction import redact
 from core.jobs import run_due
 from knowledge.curricula.selectors import curriculum_of
+from knowledge.items.mistakes import KnownMistake
 from knowledge.library.models import Library
 from research.coding.actions.codebooks import create_codebook
 from research.coding.actions.samples import close_sample, draw_sample, rate
@@ -25,6 +26,7 @@ from research.outcomes.actions.answers import enter_paper
 from research.outcomes.actions.questions import create_test
 from research.outcomes.actions.sittings import prepare_sitting
 from tracing.actions import record_attempt
+from tracing.practice.actions.exercises import answer_exercise, show_hint
 
 
 def statuses(rows):
@@ -104,6 +106,18 @@ def test_a_learner_without_consent_appears_nowhere(room, read, study, teacher):
     listed = "".join(event["data"] for event in tables["events"] if event["kind"] == "TEST_FORMS_ASSIGNED")
     assert f"[{room.learner.pk}," in listed
     assert f"[{room.decliner.pk}," not in listed
+
+
+def test_an_attempt_has_its_hints_and_its_mistake(room, read):
+    mistakes = [KnownMistake("added", "5", "", "", "", "")._asdict()]
+    item = concept_of(room.classroom).items.create(question="2×3", answer="6", hints="3+3", mistakes=mistakes)
+    exercise = room.learner.exercises.create(item=item)
+    show_hint(exercise, number=1)
+    answer_exercise(exercise, "5", try_number=1)
+
+    [row] = read()["attempts"]
+
+    assert (int(row["hints_shown"]), row["mistake"]) == (1, "added")
 
 
 def test_personal_data_is_withheld_wherever_it_was_typed(room, read):

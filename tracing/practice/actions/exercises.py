@@ -2,7 +2,8 @@ import random
 from contextlib import suppress
 
 from django.db import transaction
-from django.db.models import Max, Q
+from django.db.models import F, Max, Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom import events
@@ -26,8 +27,10 @@ from knowledge.models import Concept, Item
 from tracing.actions import record_attempt
 from tracing.attempts.selectors import choices_of, label_of
 from tracing.models import Exercise
+from tracing.practice.actions.examples import example_for, generated_example
 from tracing.practice.events import Kind
-from tracing.practice.models import MAX_KEPT_LENGTH, MAX_TYPED_LENGTH, SAFE_TO_DELETE
+from tracing.practice.models import BEGUN, MAX_KEPT_LENGTH, MAX_TYPED_LENGTH, SAFE_TO_DELETE
+from tracing.practice.progress import items_seen_by
 from tracing.practice.selectors import items_kept_for_quizzes, next_concept, quiz_questions_due
 
 DRAWS_FOR_A_NEW_QUESTION = 12
@@ -58,7 +61,15 @@ def current_exercise(learner: Learner, *, focus: int | None = None) -> Exercise 
             assert question.item is not None  # Only paper questions lack one, and they are never due.
             return learner.exercises.create(item=question.item, quiz_question=question)
         concept = next_concept(learner, focus=focus)
-        return learner.exercises.create(item=_item_for(learner, concept)) if concept else None
+        return _serve(learner, concept) if concept else None
+
+
+def _serve(learner: Learner, concept: Concept, reason: str = "") -> Exercise:
+    exercise = Exercise(learner=learner, item=_item_for(learner, concept), reason=reason)
+    if exercise.allows_help:
+        exercise.example = example_for(learner, exercise.item)
+    exercise.save()
+    return exercise
 
 
 def answer_exercise(exercise: Exercise, typed: str | None, *, try_number: int) -> None:
@@ -100,39 +111,82 @@ def _save_new_text(exercise: Exercise) -> None:
 
 
 @transaction.atomic
-def _grade_try(exercise: Exercise, typed: str | None, try_number: int) -> None:
+def show_hint(exercise: Exercise, *, number: int) -> None:
+    """Show the next hint. A repeated request, whose `number` is already showing, changes nothing.
+
+    A hint before any try is recorded at once as a wrong attempt, so leaving the question cannot undo it.
+    """
+    exercise = _locked(exercise)
+    if exercise.is_over or number != exercise.hints_shown + 1:
+        return
+    _require_open(exercise)
+    if not exercise.has_another_hint:
+        raise Refusal(_("There is no hint to show for this question."))
+    if not exercise.tries:
+        exercise.was_hinted_first = True
+        _record_if_new(exercise, is_right=False)
+    exercise.hints_shown, exercise.worked_at = number, timezone.now()
+    exercise.save()
     learner = exercise.learner
-    lock_for_pupils(learner.classroom)
-    require_allowed(learner.classroom, Activity.PRACTICE)
-    exercise = Exercise.objects.filter(pk=exercise.pk).first() or exercise
+    events.record(learner.classroom, Kind.HINT_SHOWN, learner, exercise=exercise.pk, number=number)
+    notify(learner.topic)
+
+
+@transaction.atomic
+def _grade_try(exercise: Exercise, typed: str | None, try_number: int) -> None:
+    exercise = _locked(exercise)
     if exercise.is_over or try_number != exercise.tries + 1:
         return
-    if not Exercise.objects.filter(pk=exercise.pk, is_current=True).exists():
-        raise Conflict(_("This page is out of date. Please reload it and try again."))
-    item = exercise.item
-    if exercise.quiz_question and not exercise.quiz_question.quiz.is_open:
-        raise Conflict(_("This quiz has ended."))
-    if item.is_retired:
-        raise Conflict(_("Your teacher has taken this question away."))
+    _require_open(exercise)
+    learner, item = exercise.learner, exercise.item
     is_right = typed is not None and grade(item, typed)
+    mistake = mistake_in(item, typed) if typed and not is_right else None
 
+    is_evidence = _record_if_new(exercise, is_right=is_right)
     if try_number == 1:
-        exercise.first_answer, exercise.was_right_first = typed or "", is_right
-        if not learner.exercises.filter(item=item, tries__gt=0).exists():
-            concept = concept_in(learner.classroom, item.concept)
-            exercise.attempt = record_attempt(
-                learner, concept, is_right, item_label=label_of(item), choices=choices_of(item), by=learner
-            )
-    if typed and not (is_right or exercise.mistake) and (mistake := mistake_in(item, typed)):
+        exercise.first_answer = typed or ""
+        exercise.was_right_first = is_right and not exercise.was_hinted_first
+    elif exercise.first_answer:
+        exercise.later_answer = typed or ""
+    if mistake and not exercise.mistake:
         exercise.mistake = mistake.key
-    exercise.tries, exercise.is_solved = try_number, is_right
-    exercise.is_over = is_right or typed is None or try_number >= _tries_allowed(exercise)
+    exercise.tries, exercise.is_solved, exercise.worked_at = try_number, is_right, timezone.now()
+    is_last_try = try_number >= _tries_allowed(exercise, is_known_mistake=mistake is not None)
+    exercise.is_over = is_right or typed is None or is_last_try
     _save_new_text(exercise)
-    if not (try_number == 1 and exercise.attempt):  # A new attempt has already been logged and published.
+    if not is_evidence:  # A new attempt has already been logged and published.
         events.record(
             learner.classroom, Kind.EXERCISE_REPEATED, learner, exercise=exercise.pk, right=is_right
         )
         notify(learner.topic, learner.classroom.topic)
+
+
+def _locked(exercise: Exercise) -> Exercise:
+    """The exercise as it stands once its classroom is locked."""
+    lock_for_pupils(exercise.learner.classroom)
+    require_allowed(exercise.learner.classroom, Activity.PRACTICE)
+    return Exercise.objects.filter(pk=exercise.pk).first() or exercise
+
+
+def _require_open(exercise: Exercise) -> None:
+    if not Exercise.objects.filter(pk=exercise.pk, is_current=True).exists():
+        raise Conflict(_("This page is out of date. Please reload it and try again."))
+    if exercise.quiz_question and not exercise.quiz_question.quiz.is_open:
+        raise Conflict(_("This quiz has ended."))
+    if exercise.item.is_retired:
+        raise Conflict(_("Your teacher has taken this question away."))
+
+
+def _record_if_new(exercise: Exercise, *, is_right: bool) -> bool:
+    """Record an attempt if this is her first move on the item, and say whether it was."""
+    learner, item = exercise.learner, exercise.item
+    if item.pk in items_seen_by(learner, item.concept):
+        return False
+    concept = concept_in(learner.classroom, item.concept)
+    exercise.attempt = record_attempt(
+        learner, concept, is_right, item_label=label_of(item), choices=choices_of(item), by=learner
+    )
+    return True
 
 
 @transaction.atomic
@@ -142,10 +196,11 @@ def move_on(exercise: Exercise) -> None:
 
 
 def fresh_item(concept: Concept, seen: set[int], rng: random.Random) -> Item:
-    """A generated item, and one that is not in `seen` unless the generator has next to none left."""
+    """A generated item: not the worked example, nor one in `seen`, unless next to none are left."""
+    avoided = seen | {generated_example(concept).pk}
     for _draw in range(DRAWS_FOR_A_NEW_QUESTION):
         item = generate_item(concept, rng.randrange(2**31))
-        if item.pk not in seen:
+        if item.pk not in avoided:
             break
     return item
 
@@ -156,7 +211,7 @@ def _still_current(learner: Learner, focus: int | None) -> Exercise | None:
     exercise = on_screen.select_related("item__concept", "quiz_question__quiz").first()
     if exercise is None or (exercise.item.is_retired and not exercise.is_over):
         return None
-    if exercise.tries:
+    if exercise.tries or exercise.hints_shown:
         return exercise
     due = quiz_questions_due(learner).first()
     if due or exercise.quiz_question:
@@ -172,17 +227,21 @@ def _still_current(learner: Learner, focus: int | None) -> Exercise | None:
 
 def _item_for(learner: Learner, concept: Concept) -> Item:
     """Teachers' own items come first, then generated ones, and failing both the one seen longest ago."""
-    tried = learner.exercises.filter(item__concept=concept, tries__gt=0)
-    seen = set(tried.values_list("item", flat=True))
+    tried = learner.exercises.filter(BEGUN, item__concept=concept)
+    seen = items_seen_by(learner, concept)
     kept = set(items_kept_for_quizzes(learner.classroom))
     authored = items_for(learner.classroom).filter(concept=concept).exclude(pk__in=kept)
     if item := authored.exclude(pk__in=seen).order_by("pk").first():
         return item
     if concept.generator:
         return fresh_item(concept, seen | kept, random.Random(f"{learner.pk}:{concept.pk}:{tried.count()}"))
-    return authored.annotate(last=Max("exercises", filter=Q(exercises__learner=learner))).earliest("last")
+    last_asked = Max("exercises", filter=Q(exercises__learner=learner))
+    return authored.annotate(last=last_asked).earliest(F("last").asc(nulls_first=True))
 
 
-def _tries_allowed(exercise: Exercise) -> int:
-    is_either_or = len(exercise.item.local_choices) == 2
-    return 1 if exercise.quiz_question_id or is_either_or else 2
+def _tries_allowed(exercise: Exercise, *, is_known_mistake: bool) -> int:
+    """A known mistake on a second try earns a third, to use its reply. Choices could then be guessed."""
+    choices = exercise.item.local_choices
+    if exercise.quiz_question_id or len(choices) == 2:
+        return 1
+    return 3 if is_known_mistake and not choices else 2

@@ -1,0 +1,1 @@
+"""The class's commonest mistakes, for its teacher and her projector."""
