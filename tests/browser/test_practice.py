@@ -14,12 +14,14 @@ SET_UP = f"""
 import json
 from classroom.people.actions.cards import current_card
 from classroom.people.actions.classrooms import create_classroom
-from knowledge.curricula.selectors import curriculum_of
+from knowledge.curricula.actions.curricula import assign_curriculum, get_or_create_curriculum
 from knowledge.items.mistakes import mistake_named
+from knowledge.models import STARTER_CURRICULUM
 from tracing.practice.actions.exercises import current_exercise
 
 learner = create_classroom("5-1").learners.create(code="K7Q2")
-concept = curriculum_of(learner.classroom).concepts.get(code="M5-13")
+assign_curriculum(learner.classroom, starter := get_or_create_curriculum(STARTER_CURRICULUM))
+concept = starter.concepts.get(code="M5-13")
 item = current_exercise(learner, focus=concept.pk).item
 mistake = mistake_named(item, "{MISTAKE}")
 print(json.dumps([current_card(learner).printed_code, mistake.answer, item.answer]))
