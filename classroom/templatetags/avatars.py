@@ -10,4 +10,6 @@ register = template.Library()
 @register.simple_tag
 def avatar(learner: Learner) -> str:
     animal = animal_of(learner)
-    return format_html('<span class="avatar" role="img" aria-label="{}">{}</span>', animal.name, animal.emoji)
+    # U+FE0F asks for the coloured picture where a text font also has the character.
+    html = '<span class="avatar" role="img" aria-label="{}">{}\ufe0f</span>'
+    return format_html(html, animal.name, animal.emoji)
