@@ -16,6 +16,7 @@ urlpatterns = [
     path("api/v1/", include("tutorproject.api")),
     path("learner/", include("agents.urls")),
     path("calculators/", include("knowledge.calculators.urls")),
+    path("items/", include("knowledge.items.urls")),
     path("traces/", include("agents.observability.urls")),
     path("admin/setup/", include("tutorproject.backoffice.checklist.urls")),
     path("admin/model/", include("agents.calls.connection.urls")),

@@ -12,7 +12,7 @@ from typing import Any
 
 from django.apps import apps
 from django.contrib.auth.signals import user_logged_out
-from django.db.models.signals import m2m_changed, post_migrate, post_save, pre_migrate, pre_save
+from django.db.models.signals import m2m_changed, post_delete, post_migrate, post_save, pre_migrate, pre_save
 from django.dispatch import Signal
 
 import classroom.gate.triggers
@@ -36,9 +36,15 @@ from knowledge.curricula.actions.curricula import (
 )
 from knowledge.curricula.actions.graph_import import concept_merged, concept_merging
 from knowledge.graph_copy.actions import start_following
-from knowledge.items.actions.items import item_concept_changed, item_key_changed, item_retired
+from knowledge.items.actions.items import (
+    discard_picture,
+    item_concept_changed,
+    item_key_changed,
+    item_retired,
+)
 from knowledge.library.actions import document_ready
 from knowledge.library.savings.actions.papers import read_outdated_papers
+from knowledge.models import Item
 from research.consent.actions.merging import check_consent, keep_one_form_order
 from research.consent.journal import note_merge
 from tracing.attempts.actions.carry_over import carry_over
@@ -69,6 +75,7 @@ def connect() -> None:
     when(item_key_changed, corrections.regrade)
     when(item_concept_changed, corrections.move_answers)
     when(item_retired, corrections.take_off_screens)
+    when(post_delete, discard_picture, sender=Item)
     when(document_ready, queue_provider_work)
 
     # A lesson is opened.

@@ -16,9 +16,15 @@ class Sample:
     """The first rows of one table, as they were understood."""
 
     def __init__(
-        self, headings: Sequence[object], rows: Iterable[Sequence[object]], total: int, *, caption: str = ""
+        self,
+        headings: Sequence[object],
+        rows: Iterable[Sequence[object]],
+        total: int,
+        *,
+        caption: str = "",
+        has_maths: bool = False,
     ) -> None:
-        self.headings, self.caption = headings, caption
+        self.headings, self.caption, self.has_maths = headings, caption, has_maths
         self.rows = list(islice(rows, SHOWN_ROWS))
         self.unshown = total - len(self.rows)
 

@@ -5,7 +5,6 @@ from django.db import transaction
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import linebreaksbr
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext
@@ -16,6 +15,7 @@ from unfold.decorators import action
 from classroom.models import Classroom
 from classroom.people.access import user_of
 from classroom.people.admin.base import ClassroomFilter, OpenToTeachers, ReadOnly
+from core.templatetags.maths import maths
 from core.uploads import Preview, dry_run, upload_page
 from knowledge import graph
 from knowledge.curricula.access import changeable_curricula, concepts_of, curricula_of, may_change
@@ -42,6 +42,7 @@ from knowledge.curricula.forms import (
 from knowledge.curricula.previews import graph_preview
 from knowledge.curricula.selectors import cycles_in
 from knowledge.generators import GENERATORS, draft_item
+from knowledge.items.previews import item_preview
 from knowledge.models import (
     ClassroomCurriculum,
     Concept,
@@ -126,7 +127,9 @@ def _concepts_url(curriculum: Curriculum) -> str:
 
 
 def _links(found: list[graph.Found]) -> str:
-    links = ((reverse("admin:knowledge_concept_change", args=[f.node.pk]), f.node.local_name) for f in found)
+    links = (
+        (reverse("admin:knowledge_concept_change", args=[f.node.pk]), maths(f.node.local_name)) for f in found
+    )
     return format_html_join(", ", '<a class="text-primary-600" href="{}">{}</a>', links) or "-"
 
 
@@ -198,7 +201,7 @@ class CurriculumAdmin(GraphAdmin):
 @admin.register(Concept)
 class ConceptAdmin(GraphAdmin):
     form = ConceptForm
-    list_display = ["name", "code", "grade", "curriculum", "in_graph", "has_generator"]
+    list_display = ["typeset_name", "code", "grade", "curriculum", "in_graph", "has_generator"]
     list_filter = [("curriculum", CurriculumFilter), "grade", "is_placeholder"]
     list_select_related = ["curriculum"]
     search_fields = ["code", "name", "name_en", "standard"]
@@ -223,6 +226,10 @@ class ConceptAdmin(GraphAdmin):
     def has_change_permission(self, request: HttpRequest, obj: Concept | None = None) -> bool:
         return obj is not None and may_change(user_of(request), obj.curriculum)
 
+    @admin.display(description=_("name"), ordering="name")
+    def typeset_name(self, concept: Concept) -> str:
+        return maths(concept.name)
+
     @admin.display(description=_("in the graph"), boolean=True, ordering="is_placeholder")
     def in_graph(self, concept: Concept) -> bool:
         return not concept.is_placeholder
@@ -236,7 +243,7 @@ class ConceptAdmin(GraphAdmin):
         if concept.generator not in GENERATORS:
             return "-"
         item = draft_item(concept.generator, seed=0)
-        return linebreaksbr(f"{item.local_question}\n→ {item.local_answer}\n\n{item.local_solution}")
+        return item_preview(item, item.local_answer)
 
     @admin.display(description=_("learned first"))
     def learned_first(self, concept: Concept) -> str:
@@ -250,7 +257,7 @@ class ConceptAdmin(GraphAdmin):
 @admin.register(Prerequisite)
 class PrerequisiteAdmin(GraphAdmin):
     form = PrerequisiteForm
-    list_display = ["prerequisite", "concept", "concept__curriculum"]
+    list_display = ["learned_first", "leads_to", "concept__curriculum"]
     list_filter = [("concept__curriculum", CurriculumFilter)]
     list_select_related = ["prerequisite", "concept__curriculum"]
     search_fields = ["prerequisite__code", "prerequisite__name", "concept__code", "concept__name"]
@@ -258,6 +265,14 @@ class PrerequisiteAdmin(GraphAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Prerequisite]:
         return super().get_queryset(request).filter(concept__curriculum__in=curricula_of(user_of(request)))
+
+    @admin.display(description=_("learned first"), ordering="prerequisite__code")
+    def learned_first(self, edge: Prerequisite) -> str:
+        return maths(edge.prerequisite)
+
+    @admin.display(description=_("leads to"), ordering="concept__code")
+    def leads_to(self, edge: Prerequisite) -> str:
+        return maths(edge.concept)
 
     def save_model(self, request: HttpRequest, obj: Prerequisite, form: Any, change: bool) -> None:
         obj.pk = add_prerequisite(obj.prerequisite, obj.concept, by=user_of(request)).pk

@@ -23,12 +23,14 @@ def graph_preview(report: GraphReport) -> Preview:
             ((each.code, each.name, each.grade, each.standard) for each in report.listed),
             report.concepts,
             caption=_("Concepts"),
+            has_maths=True,
         ),
         Sample(
             as_headings(_("learned first"), "", _("leads to")),
             ((first.name, "→", second.name) for first, second in report.links),
             report.edges,
             caption=capfirst(_("prerequisites")),
+            has_maths=True,
         ),
     ]
     return Preview(summary, samples, report.ignored, warnings)

@@ -27,11 +27,11 @@ from knowledge.items.models import MAX_TEXT_LENGTH
 from knowledge.models import Item, ItemKind
 
 
-class Choices(serializers.ListField):
-    """A list outside, and one choice to a line inside."""
+class Lines(serializers.ListField):
+    """A list outside, and one entry to a line inside."""
 
-    def __init__(self) -> None:
-        super().__init__(child=Label(), required=False)
+    def __init__(self, child: serializers.Field) -> None:
+        super().__init__(child=child, required=False)
 
     def to_internal_value(self, data: Any) -> Any:
         return accept_text("\n".join(super().to_internal_value(data)), limit=MAX_TEXT_LENGTH)
@@ -45,8 +45,10 @@ class ItemSerializer(serializers.ModelSerializer[Item]):
     kind = serializers.ChoiceField(
         ItemKind.values, required=False, help_text="If left out of a new item, its choices and answer decide."
     )
-    choices = Choices()
-    choices_en = Choices()
+    choices = Lines(Label())
+    choices_en = Lines(Label())
+    hints = Lines(serializers.CharField())
+    hints_en = Lines(serializers.CharField())
     generator = serializers.CharField(read_only=True, help_text="Empty for an item that somebody wrote.")
     can_change = serializers.SerializerMethodField()
 
@@ -54,8 +56,8 @@ class ItemSerializer(serializers.ModelSerializer[Item]):
         model = Item
         fields = [
             "id", "concept", "code", "kind", "question", "choices", "answer", "unit", "form", "solution",
-            "question_en", "choices_en", "answer_en", "unit_en", "solution_en", "generator", "is_retired",
-            "can_change",
+            "question_en", "choices_en", "answer_en", "unit_en", "solution_en", "hints", "hints_en",
+            "generator", "is_retired", "can_change",
         ]  # fmt: skip
         extra_kwargs = {
             "answer": {

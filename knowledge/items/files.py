@@ -30,11 +30,13 @@ COLUMNS = [
     Column("unit", ["단위"], False, MAX_UNIT_LENGTH),
     Column("form", ["required form", "답의 꼴", "형식"], False),
     Column("solution", ["worked solution", "explanation", "해설", "풀이"], False, MAX_TEXT_LENGTH),
+    Column("hints", ["hint", "힌트", "도움말"], False, MAX_TEXT_LENGTH),
     Column("question_en", ["영어 문제"], False, MAX_TEXT_LENGTH),
     Column("choices_en", ["영어 보기"], False, MAX_TEXT_LENGTH),
     Column("answer_en", ["영어 정답"], False, MAX_LABEL_LENGTH),
     Column("unit_en", ["영어 단위"], False, MAX_UNIT_LENGTH),
     Column("solution_en", ["영어 해설"], False, MAX_TEXT_LENGTH),
+    Column("hints_en", ["영어 힌트"], False, MAX_TEXT_LENGTH),
     *NUMBERED_CHOICES,
 ]
 SYNONYMS: dict[TextChoices, list[str]] = {
@@ -62,7 +64,7 @@ def read_items(data: bytes, name: str) -> Table:
 def fields_of(row: Row) -> dict[str, Any]:
     """Only those that the file has a column for, so that an upload leaves the others alone."""
     fields = {field: row[field] for field in WORDING if field in row.cells}
-    for field in {"choices", "choices_en"} & fields.keys():
+    for field in {"choices", "choices_en", "hints", "hints_en"} & fields.keys():
         fields[field] = _lines(row[field].replace(SEPARATOR, "\n").splitlines())
     if numbered := _numbered_choices(row):
         fields["choices"] = numbered

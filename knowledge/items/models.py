@@ -1,4 +1,5 @@
 from django.db import models
+from django.urls import reverse
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -8,6 +9,7 @@ from knowledge.curricula.models import MAX_LABEL_LENGTH, Concept, local_name
 MAX_TEXT_LENGTH = 2000
 MAX_UNIT_LENGTH = 20
 SEPARATOR = "|"
+PICTURE_FOLDER = "items/"
 
 
 class ItemKind(models.TextChoices):
@@ -66,7 +68,7 @@ class Item(models.Model):
         _("hints"), max_length=MAX_TEXT_LENGTH, blank=True, help_text=_("One per line, a step at a time.")
     )
     hints_en = models.TextField(_("hints in English"), max_length=MAX_TEXT_LENGTH, blank=True)
-    picture = models.FileField(_("picture"), upload_to="items/", blank=True)
+    picture = models.FileField(_("picture"), upload_to=PICTURE_FOLDER, blank=True)
     picture_text = models.CharField(_("what the picture shows"), max_length=300, blank=True)
     # Only a generator writes the next five, so pages can show its SVG as it is.
     figure = models.TextField(blank=True, editable=False)
@@ -115,6 +117,10 @@ class Item(models.Model):
     @property
     def local_figure(self) -> str:
         return local_name(self.figure, self.figure_en)
+
+    @property
+    def picture_url(self) -> str:
+        return reverse("items:picture", args=[str(self.picture).removeprefix(PICTURE_FOLDER)])
 
     @property
     def local_unit(self) -> str:

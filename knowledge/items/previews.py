@@ -1,4 +1,5 @@
 from django.forms import model_to_dict
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
@@ -6,6 +7,11 @@ from core.uploads import Preview, Sample
 from knowledge.curricula.previews import as_headings
 from knowledge.items.actions.item_import import ItemPlan
 from knowledge.models import Item
+
+
+def item_preview(item: Item, answer: str = "") -> str:
+    """The item as pupils see it, with all its hints."""
+    return render_to_string("knowledge/items/preview.html", {"item": item, "answer": answer})
 
 
 def items_preview(plan: ItemPlan) -> Preview:
@@ -17,7 +23,8 @@ def items_preview(plan: ItemPlan) -> Preview:
         for item, stored in plan.pairs
     )
     summary = _("Items: %(added)d new, %(updated)d changing, %(unchanged)d already there.")
-    return Preview([summary % vars(plan.report())], [Sample(headings, rows, len(plan.pairs))], plan.ignored)
+    sample = Sample(headings, rows, len(plan.pairs), has_maths=True)
+    return Preview([summary % vars(plan.report())], [sample], plan.ignored)
 
 
 def _change(item: Item, stored: Item | None) -> str:

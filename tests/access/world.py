@@ -5,6 +5,7 @@ from importlib.resources import files
 from types import SimpleNamespace
 
 from django.contrib.contenttypes.models import ContentType
+from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from agents.assistant.actions.conversations import ask, start_thread
@@ -120,6 +121,8 @@ def _content(w):
     w.concept = w.curriculum.concepts.get(code="A")
     w.edge = Prerequisite.objects.get(prerequisite=w.concept)
     w.item = Item(concept=w.concept, owner=w.teacher, kind="text", question=planted("MATERIAL"), answer="yes")
+    w.picture = "drawing.png"
+    w.item.picture, w.item.picture_text = ContentFile(b"MATERIAL", w.picture), planted("MATERIAL")
     save_item(w.item, by=w.teacher)
     w.course = copy_course(Course.objects.get(slug="leftovers"), by=w.teacher)
     Course.objects.filter(pk=w.course.pk).update(title_ko=planted("MATERIAL"), title_en=planted("MATERIAL"))

@@ -19,6 +19,8 @@ UPLOAD_ROUTES = {
     "admin:classroom_course_upload",
     "admin:knowledge_concept_upload",
     "admin:knowledge_curriculum_upload",
+    "admin:knowledge_item_add",
+    "admin:knowledge_item_change",
     "admin:knowledge_item_upload",
     "admin:knowledge_prerequisite_upload",
     "admin:library_document_replace",

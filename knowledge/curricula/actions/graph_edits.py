@@ -103,15 +103,20 @@ def carry_items(classroom: Classroom, items: Collection[Item]) -> dict[Item, Ite
     )
     # Retired items come first, so that an active item with the same wording overwrites them below.
     here = items_open_to(classroom).filter(concept__in=concepts.values()).order_by("-is_retired")
-    by_wording = {(item.concept_id, item.question, item.choices): item for item in here}
+    by_wording = {(item.concept_id, _as_asked(item)): item for item in here}
     carried = {}
     for old in items:
         concept = concepts[old.concept_id]
-        new = by_wording.get((concept.pk, old.question, old.choices))
+        new = by_wording.get((concept.pk, _as_asked(old)))
         # In a copied concept, a different answer key is a correction. Elsewhere it is another question.
         if new and (concept.lineage == old.concept.lineage or key_of(new) == key_of(old)):
             carried[old] = new
     return carried
+
+
+def _as_asked(item: Item) -> tuple[str, ...]:
+    """Questions with the same words can differ in their figure or picture."""
+    return item.question, item.choices, item.variant, item.picture.name or ""
 
 
 def _clone(row: Row, **changes: Any) -> Row:

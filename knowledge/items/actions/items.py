@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import transaction
 from django.dispatch import Signal
 from django.forms import model_to_dict
@@ -79,9 +81,22 @@ def check_edit(item: Item, stored: Item) -> None:
 
 def store_edit(item: Item, stored: Item, *, by: User | None) -> None:
     item.save()
+    if stored.picture != item.picture:
+        discard_picture(stored)
     if key_of(item) != key_of(stored):
         item_key_changed.send(Item, item=item, by=by)
     if item.concept_id != stored.concept_id:
         item_concept_changed.send(Item, item=item, by=by)
     if item.is_retired and not stored.is_retired:
         item_retired.send(Item, item=item, by=by)
+
+
+def discard_picture(instance: Item, **_signal: Any) -> None:
+    """Copies of an item share its picture's file, which goes with the last of them."""
+    name, storage = instance.picture.name, instance.picture.storage
+
+    def delete_if_unused() -> None:
+        if name and not Item.objects.filter(picture=name).exists():
+            storage.delete(name)
+
+    transaction.on_commit(delete_if_unused, robust=True)

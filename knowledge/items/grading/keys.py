@@ -14,7 +14,7 @@ from knowledge.models import AnswerForm, Item, ItemKind
 MAX_CHOICES = 10
 WORDING = [
     f"{field}{language}"
-    for field in ("question", "choices", "answer", "unit", "solution")
+    for field in ("question", "choices", "answer", "unit", "solution", "hints")
     for language in ("", "_en")
 ]
 _NUMBER_AND_UNIT = re.compile(r"=? ?(.*?[0-9０-９])\.? ?([^0-9０-９]*|[a-z]*m\^?[23])")
@@ -28,8 +28,14 @@ def prepare_item(item: Item) -> None:
     for field in WORDING:
         setattr(item, field, clean(getattr(item, field)).replace("\r\n", "\n"))
     item.code, item.choices, item.choices_en = clean(item.code), _lines(item.choices), _lines(item.choices_en)
+    item.hints, item.hints_en = _lines(item.hints), _lines(item.hints_en)
     if not item.question or not item.answer:
         raise Refusal(_("An item needs a question and a right answer."))
+    if item.hints_en and len(item.hints_en.splitlines()) != len(item.hints.splitlines()):
+        raise Refusal(_("Give as many hints in English as in Korean, in the same order."))
+    item.picture_text = clean(item.picture_text)
+    if item.picture and not item.picture_text:
+        raise Refusal(_("Say what the picture shows, for pupils who cannot see it."))
     item.kind = item.kind or _kind_of(item)
     if item.kind != ItemKind.CHOICE and (item.choices or item.choices_en):
         raise Refusal(_("Only a choice item can have choices."))

@@ -2,4 +2,3 @@ import "../live/index.js";
 import "./composer.js";
 import "./chat.js";
 import "./folds.js";
-import "./speech.js";

@@ -1,13 +1,13 @@
-// Reads an answer aloud, only ever with a voice on the device. The browser's other voices send the text away.
+// Reads part of a page aloud, only ever with a voice on the device. The browser's other voices send the text away.
 
-import { onEachRender, region } from "../live/region.js";
+import { languageOf, linesOf } from "./words.js";
 
 let speaking = null;
 
-const textOf = (button) => [...button.closest("[data-spoken]").querySelectorAll("[data-speech]")].map((part) => part.innerText).join("\n");
+const partsOf = (button) => [...(button.closest("[data-spoken]")?.querySelectorAll("[data-speech]") ?? [])]
+  .filter((part) => !part.parentElement.closest("[data-speech]"));
 
-function localVoiceFor(text) {
-  const language = /[가-힣]/.test(text) ? "ko" : "en";
+function localVoiceFor(language) {
   return speechSynthesis.getVoices().find((voice) => voice.localService && voice.lang.toLowerCase().split(/[-_]/)[0] === language);
 }
 
@@ -18,11 +18,12 @@ function stop() {
 }
 
 function speak(button) {
-  const text = textOf(button);
-  const voice = localVoiceFor(text);
-  if (!voice) return;
+  const parts = partsOf(button).filter((part) => part.getClientRects().length);
+  const language = languageOf(parts);
+  const voice = localVoiceFor(language);
   // Line by line, because some browsers give up on a long utterance.
-  const lines = text.split("\n").filter((line) => line.trim());
+  const lines = linesOf(parts, language);
+  if (!voice || !lines.length) return;
   speaking = button;
   button.setAttribute("aria-pressed", "true");
   lines.forEach((line, index) => {
@@ -33,18 +34,20 @@ function speak(button) {
 }
 
 function offerWhereThereIsAVoice() {
-  for (const button of region.querySelectorAll("[data-speak]")) button.hidden = !localVoiceFor(textOf(button));
-  // The answer was hidden, or the screens were paused.
+  for (const button of document.querySelectorAll("[data-speak]")) button.hidden = !localVoiceFor(languageOf(partsOf(button)));
+  // The text has gone, or the screens were paused.
   if (speaking && !speaking.offsetParent) stop();
 }
 
 if ("speechSynthesis" in window) {
-  region.addEventListener("click", ({ target }) => {
+  document.addEventListener("click", ({ target }) => {
     if (!target.matches("[data-speak]")) return;
     const wasSpeaking = speaking === target;
     stop();
     if (!wasSpeaking) speak(target);
   });
-  onEachRender(offerWhereThereIsAVoice);
+  document.addEventListener("live:updated", offerWhereThereIsAVoice, true);
+  window.addEventListener("pagehide", stop);
   speechSynthesis.onvoiceschanged = offerWhereThereIsAVoice; // Most browsers list their voices late.
+  offerWhereThereIsAVoice();
 }
