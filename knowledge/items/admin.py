@@ -75,7 +75,7 @@ class ItemAdmin(OpenToTeachers, FormKnowsUser):
                     "form",
                     "hints",
                     "solution",
-                ],  # fmt: skip
+                ],
             },
         ),
         (

@@ -2,6 +2,13 @@ from tests.browser.classrooms import PASSWORD
 
 PHONE = {"width": 390, "height": 800}
 TABLET = {"width": 820, "height": 1100}
+SPEAK_WITH = """(voices) => {
+    window.said = [];
+    window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+    speechSynthesis.getVoices = () => voices;
+    speechSynthesis.speak = ({ voice, text }) => said.push([voice.name, text]);
+    speechSynthesis.dispatchEvent(new Event("voiceschanged"));
+}"""
 
 
 class Devices:

@@ -1,17 +1,9 @@
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
-from tests.browser.devices import PHONE, count_loads
+from tests.browser.devices import PHONE, SPEAK_WITH, count_loads
 from tests.browser.room import press, write_prompt
 from tests.waiting import until
-
-SPEAK_WITH = """(voices) => {
-    window.said = [];
-    window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
-    speechSynthesis.getVoices = () => voices;
-    speechSynthesis.speak = ({ voice, text }) => said.push([voice.name, text]);
-    speechSynthesis.dispatchEvent(new Event("voiceschanged"));
-}"""
 
 
 def test_a_mis_tap_is_taken_back_and_the_keyboard_runs_the_desk(devices, loopback_model):

@@ -10,9 +10,11 @@ from core.errors import Forbidden, Refusal
 from core.tables import TableError
 from knowledge.curricula.actions.curricula import assign_curriculum
 from knowledge.curricula.actions.graph_edits import copy_curriculum
+from knowledge.generators import GENERATORS
 from knowledge.items.actions.item_import import import_items
 from knowledge.items.actions.items import generate_item, item_key_changed, save_item
 from knowledge.items.grading import grade
+from knowledge.items.samples import shipped_samples
 from knowledge.items.selectors import items_for
 from knowledge.models import STARTER_CURRICULUM, Curriculum, Item
 
@@ -198,3 +200,37 @@ def test_a_teacher_starts_and_copies_curricula_in_the_admin(starter, teacher, cl
         reverse("admin:knowledge_curriculum_changelist"), {"action": "copy", "_selected_action": starter.pk}
     )
     assert {curriculum.name for curriculum in teacher.curricula.all()} == {"과학", "starter (teacher)"}
+
+
+def test_hints_come_from_a_file_and_through_the_api(starter, teacher, client_for):
+    import_items(
+        "concept,question,answer,힌트\nM3-01,1+2?,3,하나 | 둘".encode(), curriculum=starter, by=teacher
+    )
+    client, url = client_for(teacher), reverse("api:item-detail", args=[teacher.items.get().pk])
+    assert client.get(url).json()["hints"] == ["하나", "둘"]
+    assert client.patch(url, {"hints_en": ["one"]}, "application/json").status_code == 400
+    client.patch(url, {"hints": ["셋"], "hints_en": ["three"]}, "application/json")
+    assert teacher.items.values_list("hints", "hints_en").get() == ("셋", "three")
+
+
+def test_the_preview_typesets_what_is_typed(teacher, client_for):
+    typed = {"question": "<b> 1/2", "kind": "choice", "choices": ["2/3", ""], "hints": "3/4"}
+    html = client_for(teacher).post(reverse("admin:knowledge_item_preview"), typed).text
+    assert (html.count("<mfrac>"), "<b>" in html) == (3, False)
+
+
+def test_samples_are_printed_and_not_stored(starter, concept, capsys):
+    save_item(Item(concept=concept, question="몇?", choices="가\n나", answer="2", kind="", hints="보세요"))
+    call_command("sample_items", "--curriculum", "starter", "--count", "2", "--json")
+    samples = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert samples[0] == {
+        "concept": "M3-01",
+        "question": "몇?\n① 가\n② 나",
+        "answer": "나",
+        "hints": ["보세요"],
+        "mistakes": [],
+        "figure": None,
+    }
+    assert len(samples) == 2 * starter.concepts.filter(generator__in=GENERATORS).count()
+    assert samples[2:] == list(shipped_samples(2))[2:]
+    assert Item.objects.count() == 1
