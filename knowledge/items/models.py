@@ -1,9 +1,9 @@
 from django.db import models
 from django.urls import reverse
-from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from core.text.maths import shorten
 from knowledge.curricula.models import MAX_LABEL_LENGTH, Concept, local_name
 
 MAX_TEXT_LENGTH = 2000
@@ -96,7 +96,7 @@ class Item(models.Model):
         ]
 
     def __str__(self) -> str:
-        return Truncator(" ".join(self.local_question.split())).chars(80)
+        return shorten(" ".join(self.local_question.split()), 78)
 
     @property
     def local_question(self) -> str:

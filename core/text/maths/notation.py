@@ -56,6 +56,12 @@ def typeset(text: str) -> str:
     return "".join([*parts, escape(text[done:])])
 
 
+def shorten(text: str, length: int) -> str:
+    """Cut short after any maths that is under way, since a part of it would say something else."""
+    cut = next((each.end() for each in _MATHS.finditer(text) if each.start() < length < each.end()), length)
+    return text if len(text) <= cut + 1 else f"{text[:cut]} …"
+
+
 def _elements_of(match: re.Match[str]) -> list[Element]:
     if match["latex"]:
         return from_latex(match["latex"])

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from core.text.maths import in_columns, typeset
+from core.text.maths import in_columns, shorten, typeset
 
 
 def outline(html):
@@ -70,3 +70,8 @@ def test_latex_gives_no_markup_of_its_own():
 )
 def test_a_sum_is_set_out_in_columns(expression, expected):
     assert outline(in_columns(expression)) == expected
+
+
+def test_text_is_never_cut_inside_its_maths():
+    assert shorten("Add 2 1/16 and 3", 6) == "Add 2 1/16 …"
+    assert shorten(r"Add $\frac{1}{2}$", 6) == r"Add $\frac{1}{2}$"
