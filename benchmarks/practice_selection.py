@@ -1,18 +1,18 @@
 """Items to mastery for simulated learners: the product's selection against fixed orders.
 
-    python benchmarks/practice_selection.py [--learners N] [--json]
+    python benchmarks/practice_selection.py [--learners N] [--tuning] [--json]
 
 The learners are simulated on the starter curriculum's graph. The selection sees only their answers, through
-BKT's default parameters, which are not the ones that the learners follow.
+BKT's default parameters, which are not the ones that the learners follow. Every item counts, including
+placement and probing. The rule was tuned on the first two worlds only, which `--tuning` runs alone.
 """
 
 import argparse
+import csv
 import json
-import os
 import random
 import statistics
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import cycle, product
@@ -23,23 +23,27 @@ import networkx as nx
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from tracing.bkt import DEFAULT_PARAMETERS
-from tracing.bkt.levels import HIGH, LOW, Track, advance
-from tracing.practice.sequencing import Sequencer, Standing
+from tracing.bkt.levels import Track, advance
+from tracing.next_steps.course import Course
+from tracing.next_steps.planner import Planner
+from tracing.next_steps.record import Answer, Record
 
+STARTER = Path(__file__).resolve().parent.parent / "knowledge/curricula/starter"
 GOALS = 4
 BLOCK = 5
 LIMIT = 1000
 P_GUESS, P_SLIP, P_LEARN = 0.15, 0.12, 0.25
-# The chance of learning a concept from one item while a prerequisite is not known.
-WORLDS = {"prerequisites matter": 0.03, "prerequisites do not matter": P_LEARN}
+P_LEARN_UNREADY = 0.03
+ITEMS_A_DAY = 10
 # The chance of already knowing a concept whose prerequisites are known.
 STARTS = {"well prepared": 0.9, "many gaps": 0.6}
 
 
 @dataclass
 class Pupil:
+    """Learns slowly while she lacks any prerequisite."""
+
     graph: nx.DiGraph
-    p_learn_unready: float
     rng: random.Random
     knows: set[int] = field(default_factory=set)
     history: list[tuple[int, bool]] = field(default_factory=list)
@@ -47,28 +51,83 @@ class Pupil:
     def is_ready_for(self, concept: int) -> bool:
         return set(self.graph.predecessors(concept)) <= self.knows
 
+    def p_right(self, concept: int) -> float:
+        return 1 - P_SLIP if concept in self.knows else P_GUESS
+
+    def p_learn(self, concept: int) -> float:
+        return P_LEARN if self.is_ready_for(concept) else P_LEARN_UNREADY
+
     def answer(self, concept: int) -> None:
-        self.history.append((concept, self.rng.random() < (1 - P_SLIP if concept in self.knows else P_GUESS)))
-        if self.rng.random() < (P_LEARN if self.is_ready_for(concept) else self.p_learn_unready):
+        self.history.append((concept, self.rng.random() < self.p_right(concept)))
+        if self.rng.random() < self.p_learn(concept):
             self.knows.add(concept)
 
+
+class Independent(Pupil):
+    """Prerequisites make no difference to her."""
+
+    def p_learn(self, concept: int) -> float:
+        return P_LEARN
+
+
+class Gradual(Pupil):
+    """Needs six items' worth of work on a concept. Each missing prerequisite halves an item's worth."""
+
+    def _work(self, concept: int) -> float:
+        missing = len(set(self.graph.predecessors(concept)) - self.knows)
+        return sum(asked == concept for asked, _correct in self.history) * 0.5**missing / 6
+
+    def p_right(self, concept: int) -> float:
+        return 1 - P_SLIP if concept in self.knows else P_GUESS + 0.5 * min(self._work(concept), 1)
+
+    def p_learn(self, concept: int) -> float:
+        return self._work(concept) >= 1
+
+
+class Forgetful(Pupil):
+    """After each item, may forget any other concept that she has practised."""
+
+    def answer(self, concept: int) -> None:
+        super().answer(concept)
+        practised = sorted({asked for asked, _correct in self.history} - {concept})
+        self.knows -= {each for each in practised if self.rng.random() < 0.005}
+
+
+class Careless(Pupil):
+    """Slips and guesses three times in ten, so that her answers say little."""
+
+    def p_right(self, concept: int) -> float:
+        return 0.7 if concept in self.knows else 0.3
+
+
+class Discouraged(Pupil):
+    """Learns at a third of her pace after three mistakes in a row."""
+
+    def p_learn(self, concept: int) -> float:
+        is_down = [correct for _asked, correct in self.history[-3:]] == [False] * 3
+        return super().p_learn(concept) / (3 if is_down else 1)
+
+
+TUNING_WORLDS = {"prerequisites matter": Pupil, "prerequisites do not matter": Independent}
+OTHER_WORLDS = {"gradual": Gradual, "forgetful": Forgetful, "careless": Careless, "discouraged": Discouraged}
 
 Policy = Callable[[Pupil, list[int]], Iterator[int]]
 
 
 def selected(pupil: Pupil, goals: list[int]) -> Iterator[int]:
-    sequencer = Sequencer(sorted(pupil.graph), pupil.graph.edges)
+    course = Course(pupil.graph, pupil.graph.edges)
     tracks: dict[int, Track] = {}
+    levels: dict[int, str] = {}
+    record = Record(levels)
     while True:
-        asked = [concept for concept, _correct in reversed(pupil.history)]
-        p_know = {concept: track.p_know for concept, track in tracks.items()}
-        mastered, weak = (
-            {c for c, track in tracks.items() if track.level() == wanted} for wanted in (HIGH, LOW)
-        )
-        concept = sequencer.next_concept(Standing(mastered, weak, p_know, asked), goals)
-        assert concept is not None
-        yield concept
-        tracks[concept] = advance(tracks.get(concept), DEFAULT_PARAMETERS, pupil.history[-1][1])
+        today = len(pupil.history) // ITEMS_A_DAY
+        step = Planner(course, record, today).next_step(goals)
+        assert step is not None
+        yield step.concept
+        concept, correct = pupil.history[-1]
+        record.add(Answer(concept, correct, today))
+        tracks[concept] = advance(tracks.get(concept), DEFAULT_PARAMETERS, correct)
+        levels[concept] = tracks[concept].level()
 
 
 def goals_in_order(_pupil: Pupil, goals: list[int]) -> Iterator[int]:
@@ -88,13 +147,11 @@ POLICIES: dict[str, Policy] = {
 }
 
 
-def items_to_mastery(
-    graph: nx.DiGraph, policy: Policy, p_learn_unready: float, p_known: float, seed: int
-) -> int:
+def items_to_mastery(graph: nx.DiGraph, policy: Policy, kind: type[Pupil], p_known: float, seed: int) -> int:
     """Until the learner truly knows every goal. A seed gives each policy the same learner and goals."""
     rng, order = random.Random(seed), sorted(graph)
     start = rng.randrange(len(order) // 3, len(order) - GOALS)
-    goals, pupil = order[start : start + GOALS], Pupil(graph, p_learn_unready, rng)
+    goals, pupil = order[start : start + GOALS], kind(graph, rng)
     for concept in order[:start]:
         if rng.random() < p_known and pupil.is_ready_for(concept):
             pupil.knows.add(concept)
@@ -106,37 +163,29 @@ def items_to_mastery(
 
 
 def starter_graph() -> nx.DiGraph:
-    """The concepts with generators, joined wherever one rests on another."""
-    import django
-    from django.core.management import call_command
+    """Concepts are numbered in teaching order. An edge that others imply is left out."""
 
-    django.setup()
-    call_command("migrate", verbosity=0)
-    from knowledge.models import STARTER_CURRICULUM, Concept, Prerequisite
+    def rows(name: str) -> list[dict[str, str]]:
+        return list(csv.DictReader((STARTER / name).read_text("utf-8").splitlines()))
 
-    concepts = Concept.objects.filter(curriculum__name=STARTER_CURRICULUM)
-    graph = nx.DiGraph(
-        list(Prerequisite.objects.filter(concept__in=concepts).values_list("prerequisite", "concept"))
-    )
-    practisable = concepts.exclude(generator="").values_list("pk", flat=True)
-    graph.add_nodes_from(practisable)
-    return nx.transitive_reduction(nx.transitive_closure_dag(graph).subgraph(practisable))
+    number = {row["id"]: place for place, row in enumerate(rows("concepts.csv"))}
+    graph = nx.DiGraph([(number[row["prerequisite"]], number[row["concept"]]) for row in rows("edges.csv")])
+    graph.add_nodes_from(number.values())
+    return nx.transitive_reduction(graph)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--learners", type=int, default=500)
+    parser.add_argument("--tuning", action="store_true")
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(
-            TUTORGATE_HOME=home, DATABASE_URL="", DJANGO_SETTINGS_MODULE="tutorproject.settings"
-        )
-        graph = starter_graph()
-    for (world, unready), (start, p_known), (name, policy) in product(
-        WORLDS.items(), STARTS.items(), POLICIES.items()
+    graph = starter_graph()
+    worlds = TUNING_WORLDS if options.tuning else TUNING_WORLDS | OTHER_WORLDS
+    for (world, kind), (start, p_known), (name, policy) in product(
+        worlds.items(), STARTS.items(), POLICIES.items()
     ):
-        counts = [items_to_mastery(graph, policy, unready, p_known, seed) for seed in range(options.learners)]
+        counts = [items_to_mastery(graph, policy, kind, p_known, seed) for seed in range(options.learners)]
         row = {
             "world": world,
             "learners": start,

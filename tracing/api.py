@@ -1,5 +1,6 @@
 from rest_framework.routers import SimpleRouter
 
+from tracing.assignments.api import PracticePlans
 from tracing.attempts.api import Attempts, ImportBatches
 from tracing.mastery.api.infer import Infer
 from tracing.mastery.api.mastery import Masteries
@@ -10,4 +11,5 @@ router.register("attempts", Attempts, "attempt")
 router.register("import-batches", ImportBatches, "import-batch")
 router.register("mastery", Masteries, "mastery")
 router.register("model-versions", ModelVersions, "model-version")
+router.register("practice-plans", PracticePlans, "practice-plan")
 router.register("infer", Infer, "infer")

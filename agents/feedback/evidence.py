@@ -62,6 +62,7 @@ class Evidence:
     found: tuple[Found, ...]
     to_study: tuple[Node, ...]
     found_levels: Mapping[int, str] = field(default_factory=dict)
+    is_used_up: bool = False  # She has answered every question on the concept, and rightly.
 
     @property
     def concept(self) -> Node:
@@ -82,8 +83,8 @@ class Evidence:
 
     @property
     def next_steps(self) -> list[str]:
-        """The ids of what to practise: the suggestions, and the concept itself until it is mastered."""
-        own = () if self.level == Level.HIGH else (self.concept,)
+        """The ids of what to practise: the suggestions, and the concept itself while that can help."""
+        own = () if self.level == Level.HIGH or self.is_used_up else (self.concept,)
         return [node.code for node in (*self.to_study[:MAX_SUGGESTED], *own)]
 
 

@@ -1,29 +1,35 @@
-"""What to study next. The level alone picks the query; no model takes part."""
+"""What to study next, by the rule that practice follows. The level picks the query; no model takes part."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from functools import cache, cached_property
+from collections.abc import Mapping
+from functools import cache
 
 from agents.feedback.evidence import Estimate, Evidence
 from agents.models import Query
+from classroom.models import Learner
 from knowledge import graph
 from knowledge.graph import Found
 from tracing.models import Level
+from tracing.next_steps.record import Record
+from tracing.next_steps.rule import Check, Rule
+from tracing.next_steps.selectors import record_of
 
 URGENCY: list[str] = [Level.LOW, Level.MID, Level.HIGH, Level.UNKNOWN]
-_WEAK = {Level.LOW, Level.MID}
 
 
 class Recommender:
     """For one learner, whose levels are given by concept. Use it inside a `graph.session()`."""
 
-    def __init__(self, levels: Mapping[int, str]) -> None:
-        self._levels = levels
-        self._directly_before = cache(lambda pk: [found.node.pk for found in graph.get_prerequisites(pk)])
+    def __init__(self, levels: Mapping[int, str], learner: Learner | None = None) -> None:
+        self._record = record_of(learner, levels) if learner else Record(levels)
+        before = cache(lambda pk: [found.node.pk for found in graph.get_prerequisites(pk)])
+        self._rule = Rule(before, self._record)
+        self._unmet = cache(self._rule.unmet)
 
     def evidence_for(self, estimate: Estimate) -> Evidence:
         pk = estimate.concept.pk
-        match level := self._levels[pk]:
+        is_used_up = pk in self._record.used_up
+        match level := self._record.level(pk):
             case Level.LOW:
                 query, (found, to_study) = Query.PREREQUISITES, self._foundations(pk)
             case Level.MID:
@@ -31,64 +37,30 @@ class Recommender:
             case Level.HIGH:
                 query, (found, to_study) = Query.ADVANCED, self._next_concepts(pk)
             case _:
-                return Evidence(estimate, level, query="", found=(), to_study=())
-        levels = {each.node.pk: self._level_of(each) for each in found}
-        return Evidence(estimate, level, query, tuple(found), tuple(each.node for each in to_study), levels)
+                return Evidence(estimate, level, query="", found=(), to_study=(), is_used_up=is_used_up)
+        levels = {each.node.pk: self._record.level(each.node.pk) for each in found}
+        nodes = tuple(each.node for each in to_study)
+        return Evidence(estimate, level, query, tuple(found), nodes, levels, is_used_up)
 
     def _foundations(self, pk: int) -> tuple[list[Found], list[Found]]:
-        """The prerequisites to list (deepest weak, deepest untested, direct), and those to recommend."""
-        ancestors = graph.get_prerequisites(pk, depth=None)
-        weak = {each.node.pk for each in ancestors if self._level_of(each) in _WEAK}
-        untested = {each.node.pk for each in ancestors if self._level_of(each) == Level.UNKNOWN}
-        untested -= self._implied_by_mastery
-        gaps = weak | untested
-        deepest_weak = {gap for gap in weak if weak.isdisjoint(self._behind([gap]) - {gap})}
-        deepest_untested = {gap for gap in untested if gaps.isdisjoint(self._directly_before(gap))}
-        # In a cycle no gap is the deepest, so all are offered, the farthest first.
-        offered = deepest_weak or weak or deepest_untested or untested
-        listed = offered | deepest_untested
-        deepest = sorted(
-            (each for each in ancestors if each.node.pk in listed),
-            key=lambda each: (self._urgency(each), -len(each.path)),
-        )
-        direct = [each for each in ancestors if len(each.path) == 2 and each.node.pk not in listed]
-        return deepest + direct, [each for each in deepest if each.node.pk in offered]
-
-    @cached_property
-    def _implied_by_mastery(self) -> set[int]:
-        """Prerequisites of mastered concepts, which need no testing."""
-        return self._behind(filter(self._is_mastered, self._levels))
-
-    def _behind(self, pks: Iterable[int]) -> set[int]:
-        behind: set[int] = set()
-        unexplored = list(pks)
-        while unexplored:
-            for before in self._directly_before(unexplored.pop()):
-                if before not in behind:
-                    behind.add(before)
-                    unexplored.append(before)
-        return behind
+        """The direct prerequisites, led by the one to study. A failed one's own advice leads further back."""
+        step = self._rule.step_back(pk)
+        found = sorted(graph.get_prerequisites(pk), key=lambda each: (each.node.pk != step, -each.node.pk))
+        return found, [each for each in found if each.node.pk == step]
 
     def _next_concepts(self, pk: int) -> tuple[list[Found], list[Found]]:
         """The concepts that build on this one (first those the learner is ready for), and those to offer."""
+        is_done, unmet = self._record.is_done, self._unmet
         found = sorted(
             graph.get_advanced_concepts(pk),
-            key=lambda each: (self._is_mastered(each.node.pk), self._unmet(each), self._urgency(each)),
+            key=lambda each: (is_done(each.node.pk), self._obstacles(each), each.node.pk),
         )
-        unmastered = [each for each in found if not self._is_mastered(each.node.pk)]
-        return found, [each for each in unmastered if not self._unmet(each)] or unmastered
+        left = [each for each in found if not (is_done(each.node.pk) or Check.FAILED in unmet(each.node.pk))]
+        return found, [each for each in left if not unmet(each.node.pk)] or left
 
-    def _unmet(self, found: Found) -> int:
-        return sum(not self._is_mastered(pk) for pk in self._directly_before(found.node.pk))
-
-    def _is_mastered(self, pk: int) -> bool:
-        return self._levels.get(pk) == Level.HIGH
-
-    def _level_of(self, found: Found) -> str:
-        return self._levels.get(found.node.pk, Level.UNKNOWN)
-
-    def _urgency(self, found: Found) -> int:
-        return URGENCY.index(self._level_of(found))
+    def _obstacles(self, found: Found) -> tuple[bool, int]:
+        unmet = self._unmet(found.node.pk)
+        return Check.FAILED in unmet, len(unmet)
 
 
 def most_useful_first(evidence: list[Evidence]) -> list[Evidence]:

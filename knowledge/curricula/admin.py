@@ -39,6 +39,7 @@ from knowledge.curricula.forms import (
     GraphUploadForm,
     PrerequisiteForm,
 )
+from knowledge.curricula.models import CONCEPT_DETAILS
 from knowledge.curricula.previews import graph_preview
 from knowledge.curricula.selectors import cycles_in
 from knowledge.generators import GENERATORS, draft_item
@@ -198,13 +199,13 @@ class CurriculumAdmin(GraphAdmin):
 @admin.register(Concept)
 class ConceptAdmin(GraphAdmin):
     form = ConceptForm
-    list_display = ["name", "code", "grade", "curriculum", "in_graph", "has_generator"]
+    list_display = ["name", "code", "grade", "unit", "curriculum", "in_graph", "has_generator"]
     list_filter = [("curriculum", CurriculumFilter), "grade", "is_placeholder"]
     list_select_related = ["curriculum"]
     search_fields = ["code", "name", "name_en", "standard"]
     ordering = ["curriculum", "code"]
     readonly_fields = ["curriculum", "code", "in_graph", "learned_first", "leads_to", "example"]
-    details = ["name", "name_en", "description", "grade", "standard", "generator"]
+    details = CONCEPT_DETAILS
 
     def get_fields(self, request: HttpRequest, obj: Concept | None = None) -> list[str]:
         if obj is None:

@@ -19,6 +19,9 @@ DETAILS = [
     Column("name_en", ["english name", "영어 이름", "영문명"], required=False, max_length=MAX_LABEL_LENGTH),
     Column("description", ["설명", "개념 설명"], required=False),
     Column("grade", ["grade level", "학년"], required=False, max_length=MAX_LABEL_LENGTH),
+    Column("semester", ["학기"], required=False, max_length=MAX_LABEL_LENGTH),
+    Column("unit", ["unit name", "단원", "단원명", "대단원"], required=False, max_length=MAX_LABEL_LENGTH),
+    Column("unit_en", ["english unit", "영어 단원명"], required=False, max_length=MAX_LABEL_LENGTH),
     Column("standard", ["성취기준", "성취기준 코드", "achievement name"], required=False),
 ]
 CONCEPT_COLUMNS = [
@@ -48,6 +51,7 @@ EDGE_COLUMNS = [
 ]
 
 _WHOLE_NUMBER = re.compile(r"(\d+)(?:\.0)?")
+_GRADE_OR_SEMESTER = re.compile(r"(\d+)(?:\.0| ?학년| ?학기)?")
 
 
 class GraphFiles:
@@ -112,8 +116,9 @@ def read_concepts(data: bytes, name: str) -> tuple[dict[str, Concept], list[str]
     fields = ["name", *(column.name for column in DETAILS if table.has(column.name))]
     first_rows = {}
     for row in table:
-        if whole := _WHOLE_NUMBER.fullmatch(fold(row["grade"])):
-            row.cells["grade"] = whole[1]
+        for field in ("grade", "semester"):
+            if whole := _GRADE_OR_SEMESTER.fullmatch(fold(row[field])):
+                row.cells[field] = whole[1]
         if not row["id"] or not row["name"]:
             table.reject(row.line, _("A concept needs both an id and a name."))
         elif row["id"] not in first_rows:

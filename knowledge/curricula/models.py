@@ -6,6 +6,10 @@ DEFAULT_CURRICULUM = "default"
 STARTER_CURRICULUM = "starter"
 MAX_NAME_LENGTH = 200
 MAX_LABEL_LENGTH = 255
+# What a person may say about a concept, besides its id.
+CONCEPT_DETAILS = [
+    "name", "name_en", "description", "grade", "semester", "unit", "unit_en", "standard", "generator",
+]  # fmt: skip
 
 
 def local_name(name: str, name_en: str) -> str:
@@ -47,6 +51,9 @@ class Concept(models.Model):
     name_en = models.CharField(_("English name"), max_length=MAX_LABEL_LENGTH, blank=True)
     description = models.TextField(_("description"), blank=True)
     grade = models.CharField(_("school grade"), max_length=MAX_LABEL_LENGTH, blank=True)
+    semester = models.CharField(_("semester"), max_length=MAX_LABEL_LENGTH, blank=True)
+    unit = models.CharField(_("textbook unit"), max_length=MAX_LABEL_LENGTH, blank=True)
+    unit_en = models.CharField(_("unit's English name"), max_length=MAX_LABEL_LENGTH, blank=True)
     standard = models.TextField(_("achievement standard"), blank=True)
     generator = models.SlugField(
         _("question generator"),

@@ -55,8 +55,9 @@ from research.outcomes.actions.questions import QuestionPair, create_test, set_q
 from research.outcomes.actions.sittings import open_sitting
 from research.verification.actions import add_probe_set, default_probe_set
 from research.verification.models import ModelCheck
+from tracing.assignments.actions.goals import set_goals
 from tracing.assignments.actions.paper import create_paper_test
-from tracing.assignments.actions.quizzes import create_quiz, set_goals, set_quiz_open
+from tracing.assignments.actions.quizzes import create_quiz, set_quiz_open
 from tracing.attempts.actions.imports import import_attempts
 from tracing.models import ImportBatch, Inference, Mastery, ModelVersion
 from tracing.practice.actions.exercises import answer_exercise, current_exercise

@@ -6,6 +6,7 @@ app_name = "quizzes"
 urlpatterns = [
     path("", views.home, name="home"),
     path("goals/", views.goals, name="goals"),
+    path("units/", views.units, name="units"),
     path("new/", views.new_quiz, name="new"),
     path("<int:quiz_id>/", views.results, name="quiz"),
     path("<int:quiz_id>/open/", views.set_open, {"is_open": True}, name="open"),

@@ -1,4 +1,4 @@
-"""The teacher's pages for goals, quizzes and paper tests."""
+"""The teacher's pages for units, goals, quizzes and paper tests."""
 
 from http import HTTPStatus
 from typing import Any
@@ -14,10 +14,13 @@ from django.views.decorators.http import require_safe
 from classroom.gate.views.desk.pages import render_for_teacher
 from classroom.models import Classroom
 from classroom.people.access import teacher_action, teacher_required, user_of
+from core.errors import Conflict
 from core.web.forms import refusal_as_error
-from core.web.http import done
+from core.web.http import done, posted_numbers
 from tracing.assignments.actions import paper, quizzes
+from tracing.assignments.actions.goals import choose_unit, set_goals
 from tracing.assignments.forms import GoalsForm, GridForm, PaperTestForm, QuizForm
+from tracing.assignments.selectors import current_unit, goals_of, units_for
 from tracing.models import Exercise, Quiz
 from tracing.practice.selectors import practisable_concepts
 
@@ -34,6 +37,8 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
         )
         return {
             "goals": classroom.practice_goals.select_related("concept").order_by("concept"),
+            "unit": current_unit(classroom),
+            "has_units": bool(units_for(classroom)),
             "quizzes": classroom.quizzes.annotate(question_count=Count("questions")).order_by("-pk"),
             "today": today.aggregate(answers=Count("pk"), learners=Count("learner", distinct=True)),
             "has_learners": classroom.learners.exists(),
@@ -46,13 +51,38 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
 
 
 @teacher_required
+def units(request: HttpRequest, classroom: Classroom) -> HttpResponse:
+    offered = units_for(classroom)
+    if request.method == "POST":
+        # A unit has no row of its own, so a button names one of its concepts.
+        posted = set(posted_numbers(request, "unit"))
+        if not (unit := next((each for each in offered if posted.intersection(each.ids)), None)):
+            raise Conflict(_("This page is out of date. Please reload it and try again."))
+        choose_unit(classroom, unit, by=user_of(request))
+        return redirect("quizzes:home", classroom.pk)
+    current, grades = current_unit(classroom), {unit.grade: unit.grade_label for unit in offered}
+    wanted = [request.GET.get("grade"), str(classroom.grade), current.grade if current else None, *grades]
+    grade = next((each for each in wanted if each in grades), None)
+    context = {
+        **admin.site.each_context(request),
+        "classroom": classroom,
+        "title": classroom.name,
+        "grades": grades,
+        "grade": grade,
+        "units": [unit for unit in offered if unit.grade == grade],
+        "current": current,
+    }
+    return render(request, "tracing/assignments/units.html", context)
+
+
+@teacher_required
 def goals(request: HttpRequest, classroom: Classroom) -> HttpResponse:
-    current = list(classroom.practice_goals.values_list("concept", flat=True))
+    current = goals_of(classroom)
     form = GoalsForm(
         classroom, request.POST if request.method == "POST" else None, initial={"concepts": current}
     )
     if form.is_valid():
-        quizzes.set_goals(classroom, form.cleaned_data["concepts"], by=user_of(request))
+        set_goals(classroom, form.cleaned_data["concepts"], by=user_of(request))
         return redirect("quizzes:home", classroom.pk)
     return _form_page(request, classroom, form, _("What is the class working on?"))
 

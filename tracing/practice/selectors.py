@@ -1,41 +1,59 @@
-from typing import Any
+from typing import NamedTuple
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from classroom.models import Classroom, Learner
 from knowledge.curricula.selectors import curriculum_of
+from knowledge.curricula.units import units_among
+from knowledge.generators import GENERATORS
 from knowledge.items.selectors import items_for
 from knowledge.models import Concept, Item, Prerequisite
-from tracing.mastery.selectors import levels_in
-from tracing.models import Level, QuizQuestion
-from tracing.practice.sequencing import RECENT, Sequencer, Standing
+from tracing.models import QuizQuestion
+from tracing.next_steps.course import Course
+from tracing.next_steps.planner import Planner, Reason
+from tracing.next_steps.selectors import items_free_for_practice, items_kept_for_quizzes, record_of
+
+__all__ = [
+    "NextStep",
+    "items_kept_for_quizzes",
+    "next_concept",
+    "next_step",
+    "practisable_concepts",
+    "quiz_questions_due",
+]
 
 
-def items_kept_for_quizzes(classroom: Classroom) -> QuerySet[QuizQuestion, Any]:
-    """Practice would give these questions, and their answers, away."""
-    return (
-        QuizQuestion.objects.filter(quiz__classroom=classroom)
-        .exclude(item=None)
-        .values_list("item", flat=True)
-    )
+class NextStep(NamedTuple):
+    concept: Concept
+    reason: Reason
+    is_harder: bool
 
 
 def practisable_concepts(classroom: Classroom) -> QuerySet[Concept]:
     """The concepts that have questions, in teaching order."""
-    return _with_questions(classroom, items_for(classroom))
+    return _with_questions(classroom, items_for(classroom), ~Q(generator=""))
+
+
+def next_step(learner: Learner, *, focus: int | None = None) -> NextStep | None:
+    """The concept that the learner chose, `focus`, stays next until it is mastered."""
+    classroom = learner.classroom
+    askable = _with_questions(classroom, items_free_for_practice(classroom), Q(generator__in=GENERATORS))
+    concepts = askable.in_bulk()
+    edges = Prerequisite.objects.filter(concept__curriculum=curriculum_of(classroom))
+    units = units_among(concepts.values())
+    course = Course(concepts, edges.values_list("prerequisite", "concept"), (unit.ids for unit in units))
+    grades = {str(classroom.grade - 1), str(classroom.grade)} if classroom.grade else set()
+    within_reach = [unit for unit in units if unit.grade in grades] or units
+    step = Planner(course, record_of(learner), classroom.today().toordinal()).next_step(
+        list(classroom.practice_goals.order_by("concept").values_list("concept", flat=True)),
+        focus=focus,
+        place_among=[concept for unit in within_reach for concept in unit.ids],
+    )
+    return NextStep(concepts[step.concept], step.reason, step.is_harder) if step else None
 
 
 def next_concept(learner: Learner, *, focus: int | None = None) -> Concept | None:
-    """The concept that the learner chose, `focus`, stays next until it is mastered."""
-    classroom = learner.classroom
-    free_items = items_for(classroom).exclude(pk__in=items_kept_for_quizzes(classroom))
-    concepts, standing = _with_questions(classroom, free_items).in_bulk(), _standing_of(learner, free_items)
-    if focus in concepts and focus not in standing.mastered:
-        return concepts[focus]
-    edges = Prerequisite.objects.filter(concept__curriculum=curriculum_of(classroom))
-    goals = classroom.practice_goals.order_by("concept").values_list("concept", flat=True)
-    sequencer = Sequencer(sorted(concepts), edges.values_list("prerequisite", "concept"))
-    return concepts.get(sequencer.next_concept(standing, [*filter(None, [focus]), *goals]))
+    return step.concept if (step := next_step(learner, focus=focus)) else None
 
 
 def quiz_questions_due(learner: Learner) -> QuerySet[QuizQuestion]:
@@ -45,40 +63,6 @@ def quiz_questions_due(learner: Learner) -> QuerySet[QuizQuestion]:
     return QuizQuestion.objects.filter(quiz__in=quizzes, item__is_retired=False).exclude(pk__in=answered)
 
 
-def _with_questions(classroom: Classroom, items: QuerySet[Item]) -> QuerySet[Concept]:
-    has_questions = ~Q(generator="") | Q(pk__in=items.values("concept"))
+def _with_questions(classroom: Classroom, items: QuerySet[Item], generated: Q) -> QuerySet[Concept]:
+    has_questions = generated | Q(pk__in=items.values("concept"))
     return curriculum_of(classroom).concepts.filter(has_questions).order_by("pk")
-
-
-def _standing_of(learner: Learner, items: QuerySet[Item]) -> Standing:
-    rows = list(
-        levels_in(learner.classroom).filter(learner=learner).values_list("concept", "level", "p_know")
-    )
-    recent = learner.exercises.filter(tries__gt=0).order_by("-pk").values_list("item__concept", flat=True)
-    used_up = _used_up(learner, items)
-    return Standing(
-        mastered={concept for concept, level, _p_know in rows if level == Level.HIGH} | used_up,
-        weak={concept for concept, level, _p_know in rows if level == Level.LOW},
-        # Revision goes to the least sure, and should prefer a concept that has something new to ask.
-        p_know={concept: 1 if concept in used_up else p_know for concept, _level, p_know in rows},
-        recent=list(recent[:RECENT]),
-    )
-
-
-def _used_up(learner: Learner, items: QuerySet[Item]) -> set[int]:
-    """The concepts whose every question she has answered rightly since her last counted mistake there.
-
-    A repeat is no evidence, so more practice could never raise her level.
-    """
-    items = items.filter(concept__generator="")
-    mistakes = learner.attempts.counted().filter(correct=False)
-    missed_at = dict(mistakes.values_list("concept").annotate(Max("answered_at")))
-    right = learner.exercises.filter(item__in=items, was_right_first=True)
-    solved = {
-        item: concept
-        for item, concept, asked_at in right.values_list("item", "item__concept", "created_at")
-        if concept not in missed_at or asked_at > missed_at[concept]
-    }
-    begun = set(solved.values())
-    left = items.filter(concept__in=begun).values_list("pk", "concept")
-    return begun - {concept for item, concept in left if item not in solved}

@@ -28,8 +28,9 @@ def colours_of(mastery: ClassMastery, learner: Learner | None) -> dict[str, Any]
     if learner:
         standings = mastery.standings([learner])[learner.pk]
         levels = {row.concept.pk: _colour(row.level, row.percent, _evidence(row)) for row in standings}
-        causes = causes_among([row for row in standings if row.level == Level.LOW], mastery.graph.layers)
-        candidates = [cause.standing.concept for cause in causes] + [row.concept for row in standings]
+        low = [row for row in standings if row.level == Level.LOW]
+        causes = causes_among(low, mastery.graph, mastery.rules([learner.pk])[learner.pk])
+        candidates = [cause.concept for cause in causes] + [row.concept for row in standings]
     else:
         summaries = mastery.summaries()
         levels = {row.concept.pk: _colour(row.level, row.percent, _head_count(row)) for row in summaries}

@@ -1,6 +1,8 @@
 """The heat map's cells. There are thousands, which a template's loop would take too long to write."""
 
 import hashlib
+from collections.abc import Sequence
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.urls import reverse
@@ -8,8 +10,9 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from classroom.models import Learner
+from tracing.assignments.selectors import goals_of
 from tracing.models import Level
-from tracing.reports.selectors import Standing, Summary
+from tracing.reports.selectors import ClassMastery, Standing, Summary
 
 
 class HeatRow(NamedTuple):
@@ -21,6 +24,27 @@ class HeatRow(NamedTuple):
     def digest(self) -> str:
         """Goes in the row's id, so that a live update replaces the rows that changed and skips the rest."""
         return hashlib.sha256(f"{self.learner.code} {self.cells}".encode()).hexdigest()[:16]
+
+
+def this_weeks_concepts(mastery: ClassMastery) -> list[int]:
+    """What the teacher chose or, failing that, what the class answered in the last seven days."""
+    classroom = mastery.classroom
+    since = classroom.start_of_today() - timedelta(days=6)
+    lately = classroom.attempts.counted().filter(answered_at__gte=since, has_time=True)
+    chosen = goals_of(classroom) or lately.values_list("concept", flat=True).distinct()
+    return sorted(mastery.graph.concepts.keys() & chosen, key=mastery.graph.layers.position.__getitem__)
+
+
+def heat_columns(mastery: ClassMastery, first: Sequence[int]) -> list[Summary]:
+    """`first` lead, answered or not. With no answers at all there is no map."""
+    rest = {summary.concept.pk: summary for summary in mastery.summaries()}
+    if not rest:
+        return []
+    leading = [
+        rest.pop(pk, None) or Summary(mastery.graph.concepts[pk], Level.UNKNOWN, None, 0, 0, 0)
+        for pk in first
+    ]
+    return [*leading, *rest.values()]
 
 
 def heat_rows(

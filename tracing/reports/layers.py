@@ -15,11 +15,6 @@ class Layers:
 
     layers: list[list[int]]
     position: dict[int, int]  # In prerequisite order.
-    upstream: dict[int, int]  # A bit for the position of each concept that must come earlier.
-
-    def comes_before(self, first: int, second: int) -> bool:
-        """Whether `second` builds on `first`, however indirectly. In a cycle, neither comes first."""
-        return bool(self.upstream[second] >> self.position[first] & 1)
 
 
 @lru_cache(maxsize=8)
@@ -43,17 +38,7 @@ def arrange(concepts: tuple[int, ...], edges: tuple[Edge, ...]) -> Layers:
     layers = [by_depth[number] for number in sorted(by_depth)]
     _untangle(layers, {concept: list(networkx.all_neighbors(graph, concept)) for concept in graph})
     position = {concept: number for number, concept in enumerate(c for layer in layers for c in layer)}
-
-    upstream = dict.fromkeys(concepts, 0)
-    handed_on: dict[int, int] = {}
-    for cycle in order:
-        bits = 0
-        for earlier in cycles.pred[cycle]:
-            bits |= handed_on[earlier]
-        members = cycles.nodes[cycle]["members"]
-        upstream.update(dict.fromkeys(members, bits))
-        handed_on[cycle] = bits | sum(1 << position[member] for member in members)
-    return Layers(layers, position, upstream)
+    return Layers(layers, position)
 
 
 def _untangle(layers: list[list[int]], neighbours: dict[int, list[int]]) -> None:

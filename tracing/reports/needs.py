@@ -1,23 +1,26 @@
 """Who needs help, on what, and who could be taught together."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from math import ceil
 from typing import NamedTuple
 
 from classroom.models import Learner
+from tracing.models import Level
+from tracing.next_steps.rule import Check, Rule
 from tracing.reports.layers import Layers
-from tracing.reports.selectors import ClassMastery, Node, Standing
+from tracing.reports.selectors import ClassMastery, Graph, Node, Standing
 
 SMALLEST_GROUP = 2
 LARGEST_GROUP = 5
 
 
 class Cause(NamedTuple):
-    """A low concept with no low prerequisite, and the low concepts that build on it."""
+    """Where the rule for what comes next starts a learner, and the low concepts that led it there."""
 
-    standing: Standing
+    concept: Node
+    standing: Standing | None  # None unless she is low on it.
     holds_back: list[Standing]
+    needs_check: bool  # She has not failed it, and a question or two will tell.
 
 
 class Need(NamedTuple):
@@ -29,62 +32,60 @@ class Need(NamedTuple):
 class Group(NamedTuple):
     concept: Node
     learners: list[Learner]
+    leads_to: list[Node]
+    needs_check: bool
 
 
-def causes_among(low: list[Standing], layers: Layers) -> list[Cause]:
-    """The root causes, starting with the one that holds back the most concepts."""
-    low_bits = sum(1 << layers.position[standing.concept.pk] for standing in low)
+def causes_among(low: list[Standing], graph: Graph, rule: Rule) -> list[Cause]:
+    """The one that holds back the most concepts comes first."""
+    led_from: dict[int, list[Standing]] = defaultdict(list)
+    for standing in sorted(low, key=lambda standing: standing.p_know):
+        led_from[rule.start_for(standing.concept.pk)].append(standing)
     causes = [
-        Cause(root, [later for later in low if layers.comes_before(root.concept.pk, later.concept.pk)])
-        for root in low
-        if not layers.upstream[root.concept.pk] & low_bits
+        Cause(
+            concept=graph.concepts[start],
+            standing=next((row for row in rows if row.concept.pk == start), None),
+            holds_back=[row for row in rows if row.concept.pk != start],
+            needs_check=rule.check(start) != Check.FAILED and rule.record.level(start) != Level.LOW,
+        )
+        for start, rows in led_from.items()
     ]
-    return sorted(causes, key=lambda cause: (-len(cause.holds_back), cause.standing.p_know))
+    return sorted(causes, key=lambda cause: -len(cause.holds_back))
 
 
 def needs_of(learners: list[Learner], mastery: ClassMastery) -> list[Need]:
     """Learners with the most low concepts come first."""
     low = mastery.low_standings()
+    rules = mastery.rules(list(low))
     needs = [
-        Need(learner, low[learner.pk], causes_among(low[learner.pk], mastery.graph.layers))
+        Need(learner, low[learner.pk], causes_among(low[learner.pk], mastery.graph, rules[learner.pk]))
         for learner in learners
         if learner.pk in low
     ]
-    return sorted(needs, key=lambda need: (-len(need.low), need.causes[0].standing.p_know))
+    return sorted(needs, key=lambda need: (-len(need.low), min(row.p_know for row in need.low)))
 
 
 def suggest_groups(needs: list[Need], layers: Layers) -> list[Group]:
-    """Group by root cause, then by any low concept. Whoever is left joins a fitting group that has room."""
-    waiting = {need.learner.pk: need for need in needs}
-    groups = _gather(waiting, layers, lambda need: [cause.standing for cause in need.causes])
-    groups += _gather(waiting, layers, lambda need: need.low)
-    for need in waiting.values():
-        low = {standing.concept for standing in need.low}
-        fitting = (group for group in groups if group.concept in low and len(group.learners) < LARGEST_GROUP)
-        if group := next(fitting, None):
-            group.learners.append(need.learner)
-    return groups
-
-
-def _gather(
-    waiting: dict[int, Need], layers: Layers, weak_spots: Callable[[Need], list[Standing]]
-) -> list[Group]:
-    """Take learners out of `waiting`, the most widely shared concept first, and the earlier of equals."""
-    sharing: dict[Node, dict[int, float]] = defaultdict(dict)
-    for learner, need in waiting.items():
-        for standing in weak_spots(need):
-            sharing[standing.concept][learner] = standing.p_know
+    """Group those who start at the same concept: the most widely shared first, and the earlier of equals."""
+    sharing: dict[Node, dict[Learner, Cause]] = defaultdict(dict)
+    for need in needs:
+        for cause in need.causes:
+            sharing[cause.concept][need.learner] = cause
     groups = []
     while sharing:
         concept = max(sharing, key=lambda concept: (len(sharing[concept]), -layers.position[concept.pk]))
-        p_know = sharing.pop(concept)
-        if len(p_know) < SMALLEST_GROUP:
+        causes = sharing.pop(concept)
+        if len(causes) < SMALLEST_GROUP:
             break
-        members = [waiting.pop(learner) for learner in sorted(p_know, key=p_know.__getitem__)]
-        for need in members:
-            for standing in weak_spots(need):
-                sharing.get(standing.concept, {}).pop(need.learner.pk, None)
-        groups += [Group(concept, part) for part in _split_evenly([need.learner for need in members])]
+        sharing = {
+            other: {learner: own[learner] for learner in own if learner not in causes}
+            for other, own in sharing.items()
+        }
+        for members in _split_evenly(sorted(causes, key=lambda learner: causes[learner].needs_check)):
+            later = dict.fromkeys(row.concept for each in members for row in causes[each].holds_back)
+            groups.append(
+                Group(concept, members, [*later], all(causes[each].needs_check for each in members))
+            )
     return groups
 
 

@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 
 from classroom.models import Learner
 from tracing.models import Level
-from tracing.reports.layers import Layers
+from tracing.next_steps.rule import Rule
 from tracing.reports.needs import causes_among
-from tracing.reports.selectors import ClassMastery, Standing
+from tracing.reports.selectors import ClassMastery, Graph, Node, Standing
 
 MOST_PER_SECTION = 5
 
@@ -25,16 +25,19 @@ class Report(NamedTuple):
     answers: int
     concepts: int
     sections: list[Section]
+    start_with: Node | None
 
 
 def reports_of(learners: list[Learner], mastery: ClassMastery) -> list[Report]:
     standings = mastery.standings(learners)
-    return [_report(learner, standings[learner.pk], mastery.graph.layers) for learner in learners]
+    rules = mastery.rules([learner.pk for learner in learners])
+    return [_report(each, standings[each.pk], mastery.graph, rules[each.pk]) for each in learners]
 
 
-def _report(learner: Learner, standings: list[Standing], layers: Layers) -> Report:
+def _report(learner: Learner, standings: list[Standing], graph: Graph, rule: Rule) -> Report:
     at = {level: [standing for standing in standings if standing.level == level] for level in Level}
-    roots = [cause.standing for cause in causes_among(at[Level.LOW], layers)]
+    causes = causes_among(at[Level.LOW], graph, rule)
+    roots = [cause.standing for cause in causes if cause.standing]
     parts = [
         (_("Going strong"), at[Level.HIGH][::-1], True),  # Most advanced first.
         (_("Growing"), at[Level.MID], True),
@@ -46,4 +49,5 @@ def _report(learner: Learner, standings: list[Standing], layers: Layers) -> Repo
         for heading, rows, has_bars in parts
         if rows
     ]
-    return Report(learner, sum(standing.attempts for standing in standings), len(standings), sections)
+    answers = sum(standing.attempts for standing in standings)
+    return Report(learner, answers, len(standings), sections, causes[0].concept if causes else None)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,6 +14,9 @@ from knowledge.curricula.selectors import curriculum_of
 from knowledge.models import Prerequisite, local_name
 from tracing.mastery.selectors import masteries_under, thresholds_of, with_levels
 from tracing.models import Level
+from tracing.next_steps.course import direct_prerequisites
+from tracing.next_steps.rule import Rule
+from tracing.next_steps.selectors import records_of
 from tracing.reports.layers import Edge, Layers, arrange
 from tracing.versions.selectors import version_for
 
@@ -88,6 +91,7 @@ class ClassMastery:
     """One classroom's mastery under the version that it uses, with concepts in prerequisite order."""
 
     def __init__(self, classroom: Classroom) -> None:
+        self.classroom = classroom
         self.version = version_for(classroom)
         self.thresholds = thresholds_of(classroom)
         self.graph = graph_of(classroom)
@@ -99,6 +103,11 @@ class ClassMastery:
 
     def low_standings(self) -> dict[int, list[Standing]]:
         return self._by_learner(self.rows.filter(level=Level.LOW))
+
+    def rules(self, learners: Collection[int]) -> dict[int, Rule]:
+        """What comes next for each of these learners, as practice and feedback see it."""
+        before = direct_prerequisites(self.graph.edges).__getitem__
+        return {pk: Rule(before, record) for pk, record in records_of(self.classroom, learners).items()}
 
     def summaries(self) -> list[Summary]:
         """One for each concept that anyone has answered."""

@@ -10,7 +10,7 @@ from classroom.people.access import teacher_required
 from tracing.reports.charts import curve_chart
 from tracing.reports.concept_map import colours_of, structure_of
 from tracing.reports.curves import curves_of
-from tracing.reports.heat_map import heat_rows
+from tracing.reports.heat_map import heat_columns, heat_rows, this_weeks_concepts
 from tracing.reports.needs import needs_of, suggest_groups
 from tracing.reports.pacing import render_paced
 from tracing.reports.paging import LinkedPage
@@ -32,7 +32,8 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
     def context() -> dict[str, Any]:
         mastery = ClassMastery(classroom)
         learners = LinkedPage(request, "page", list(classroom.learners.all()), LEARNERS_PER_PAGE)
-        columns = LinkedPage(request, "concepts", mastery.summaries(), COLUMNS_PER_PAGE)
+        this_week = this_weeks_concepts(mastery)
+        columns = LinkedPage(request, "concepts", heat_columns(mastery, this_week), COLUMNS_PER_PAGE)
         if choice := choice_of(classroom):
             request_recount(choice)
         return {
@@ -41,6 +42,7 @@ def home(request: HttpRequest, classroom: Classroom) -> HttpResponse:
             "is_switching": is_switching(classroom),
             "learners": learners,
             "columns": columns,
+            "this_week": set(this_week),
             "rows": heat_rows(list(learners), list(columns), mastery.standings(learners)),
         }
 

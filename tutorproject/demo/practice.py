@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from classroom.models import Classroom, Learner, User
 from knowledge.models import STARTER_CURRICULUM, Concept
-from tracing.assignments.actions.quizzes import set_goals
+from tracing.assignments.actions.goals import set_goals
 from tracing.attempts.actions.imports import import_attempts
 
 GOALS = ["M5-13", "M5-14"]

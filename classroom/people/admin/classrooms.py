@@ -87,7 +87,7 @@ class ClassroomAdmin(ScopedAdmin):
         arm = "arm" if obj and awaits_allocation(obj) else "condition"
         folded = [] if obj and obj.study_id else ["collapse"]
         return [
-            (None, {"fields": ["name", "school", "teachers", "team_count", "new_learners"]}),
+            (None, {"fields": ["name", "school", "grade", "teachers", "team_count", "new_learners"]}),
             (_("Study"), {"fields": ["study", arm, "is_rehearsal"], "classes": folded}),
             (_("Settings"), {"fields": ["language", "time_zone", "grace_seconds"]}),
         ]

@@ -22,7 +22,7 @@ from core.api.fields import OwnRow
 from core.errors import Forbidden
 
 _SETTINGS = ["name", "school", "teachers", "study", "condition", "is_rehearsal"]
-_SETTINGS += ["language", "time_zone", "grace_seconds"]
+_SETTINGS += ["grade", "language", "time_zone", "grace_seconds"]
 
 
 class ArmField(serializers.ChoiceField):

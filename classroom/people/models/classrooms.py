@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
-from django.core.validators import MaxValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
@@ -11,6 +11,8 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from classroom.people.natural_order import NaturalKeyField
+
+MAX_GRADE = 12
 
 
 class School(models.Model):
@@ -69,6 +71,13 @@ def default_time_zone() -> str:
 class Classroom(models.Model):
     name = models.CharField(_("name"), max_length=100)
     school = models.ForeignKey(School, models.PROTECT, verbose_name=_("school"), null=True, blank=True)
+    grade = models.PositiveSmallIntegerField(
+        _("school grade"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_GRADE)],
+        help_text=_("Its units are offered first, and new learners are placed in it or the grade below."),
+    )
     teachers = models.ManyToManyField(User, "classrooms", verbose_name=_("teachers"), blank=True)
     study = models.ForeignKey(
         Study, models.PROTECT, "classrooms", verbose_name=_("study"), null=True, blank=True

@@ -14,6 +14,7 @@ from core.errors import Conflict, Forbidden, Refusal
 from knowledge.curricula.access import check_may_change, curricula_of, owner_for
 from knowledge.curricula.actions.curricula import lock
 from knowledge.curricula.actions.graph_import import store_concepts
+from knowledge.curricula.models import CONCEPT_DETAILS
 from knowledge.curricula.selectors import counterparts_in, curriculum_of
 from knowledge.graph_copy.actions import copy_after_edit
 from knowledge.items.grading import key_of
@@ -31,8 +32,7 @@ def save_concept(concept: Concept, *, by: User) -> Concept:
     if concept.pk:
         concept.save()
     else:
-        fields = ["name", "name_en", "description", "grade", "standard", "generator"]
-        store_concepts(curriculum, {concept.code: concept}, fields)
+        store_concepts(curriculum, {concept.code: concept}, CONCEPT_DETAILS)
     copy_after_edit()
     return concept
 

@@ -25,6 +25,7 @@ from knowledge.curricula.actions.graph_edits import (
     remove_prerequisite,
     save_concept,
 )
+from knowledge.curricula.models import CONCEPT_DETAILS
 from knowledge.generators import GENERATORS
 from knowledge.models import MAX_LABEL_LENGTH, Concept, Prerequisite
 
@@ -40,10 +41,7 @@ class ConceptSerializer(serializers.ModelSerializer[Concept]):
 
     class Meta:
         model = Concept
-        fields = [
-            "id", "curriculum", "code", "name", "name_en", "description", "grade", "standard", "generator",
-            "is_placeholder",
-        ]  # fmt: skip
+        fields = ["id", "curriculum", "code", *CONCEPT_DETAILS, "is_placeholder"]
         read_only_fields = ["is_placeholder"]
         validators: list[Any] = []  # The action checks the code, as a placeholder's may be reused.
 
@@ -74,6 +72,8 @@ class ConceptFilters(FilterSet):
     curriculum = IdFilter()
     code = CharFilter()
     grade = CharFilter()
+    semester = CharFilter()
+    unit = CharFilter()
     is_placeholder = BooleanFilter()
 
 

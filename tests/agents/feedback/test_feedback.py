@@ -36,7 +36,7 @@ def command(code="L-7Q"):
 def test_the_level_picks_the_query_and_the_weak_foundation_comes_first(learner):
     assert [(row["concept"], row["level"], row["query"], row["related"]) for row in command()] == [
         ("m", "low", "get_prerequisites", ["a"]),
-        ("d", "low", "get_prerequisites", ["m", "a"]),
+        ("d", "low", "get_prerequisites", ["m"]),
         ("f", "mid", "get_current_concept", ["f"]),
         ("c", "high", "get_advanced_concepts", ["a"]),
         ("s", "unknown", None, []),
@@ -73,9 +73,9 @@ def test_a_prerequisite_that_is_known_well_is_not_set_as_homework(learner):
 
 @pytest.mark.parametrize(
     ("answers", "step"),
-    [({}, "c"), ({"c": "11111"}, "a"), ({"a": "11111"}, "m"), ({"a": "11111", "c": "0000"}, "c")],
+    [({}, "m"), ({"a": "11111", "c": "0000"}, "m"), ({"m": "11111"}, "d")],
 )
-def test_a_low_level_goes_back_to_the_deepest_gap(classroom, answers, step):
+def test_a_low_level_goes_back_to_the_nearest_prerequisite(classroom, answers, step):
     learner = learner_with_answers(classroom, {"d": "0000", **answers})
     assert actions.write_feedback(learner).concepts.get(concept__code="d").next_steps[0] == step
 
@@ -93,17 +93,17 @@ def test_a_prerequisite_that_is_only_vouched_for_is_neither_set_nor_praised(clas
     assert "Adding" not in row.text
 
 
-def test_the_deepest_weak_prerequisite_comes_ahead_of_untested_ones(classroom):
+def test_a_weak_prerequisite_comes_ahead_of_untested_ones(classroom):
     learner = learner_with_answers(classroom, {"f": "0000", "d": "0000", "a": "011"})
     row = actions.write_feedback(learner).concepts.get(concept__code="f")
-    assert row.next_steps == ["a", "f"]
-    assert "‘Adding’, so start there" in row.text
+    assert row.next_steps == ["d", "f"]
+    assert "‘Dividing’, so start there" in row.text
 
 
 def test_an_untested_prerequisite_is_offered_as_a_check_beside_the_concept_itself(classroom):
     row = actions.write_feedback(learner_with_answers(classroom, {"m": "0000"})).concepts.get()
-    assert row.next_steps == ["c", "m"]
-    assert "‘Counting’, so you could start there to check" in row.text
+    assert row.next_steps == ["a", "m"]
+    assert "‘Adding’, so you could start there to check" in row.text
 
 
 def test_a_cycle_of_gaps_still_gives_a_next_step(classroom):
@@ -211,7 +211,7 @@ def test_a_graph_uploaded_after_the_answers_leads_to_fresh_feedback(classroom, t
     assert "Get fresh feedback" in page
     feedback = actions.ask_for_feedback(learner)
     run_due()
-    assert feedback.concepts.get().chains[0] == ["Counting", "Adding", "Multiplying"]
+    assert feedback.concepts.get().chains[0] == ["Adding", "Multiplying"]
     assert "since this feedback" not in client.get("/learner/", headers=ENGLISH).text
 
 

@@ -10,8 +10,9 @@ from knowledge.curricula.actions.curricula import assign_curriculum, get_or_crea
 from knowledge.curricula.actions.graph_edits import copy_curriculum
 from knowledge.items.actions.items import item_key_changed, save_item
 from knowledge.models import STARTER_CURRICULUM, Prerequisite
+from tracing.assignments.actions.goals import set_goals
 from tracing.assignments.actions.paper import create_paper_test, grid_of, save_grid
-from tracing.assignments.actions.quizzes import create_quiz, set_goals, set_quiz_open
+from tracing.assignments.actions.quizzes import create_quiz, set_quiz_open
 from tracing.bkt import DEFAULT_PARAMETERS
 from tracing.mastery.selectors import levels_in, masteries_of
 from tracing.models import Attempt, Quiz
@@ -63,7 +64,7 @@ class TestPractice:
     def test_the_next_item_follows_mastery_and_prerequisites(self, classroom, teacher, learner, concepts):
         set_goals(classroom, [concepts[1]], by=teacher)
         asked = play(learner, *["9"] * 3, *["0.5"] * 6)
-        assert asked == ["Quartering"] * 3 + ["Halving"] * 5 + ["Quartering"]
+        assert asked == ["Quartering"] * 3 + ["Halving"] + ["Quartering"] * 5
 
     def test_practice_moves_on_from_a_concept_with_too_few_questions_to_prove(self, learner, concepts):
         concepts[0].items.filter(question="Halving 4").delete()

@@ -1,4 +1,4 @@
-"""What the teacher sets: the class's goals, and fixed quizzes."""
+"""Fixed quizzes that the teacher sets."""
 
 import random
 from collections.abc import Collection, Sequence
@@ -14,26 +14,10 @@ from knowledge.items.selectors import items_for
 from knowledge.models import Concept, Item
 from tracing.assignments.events import Kind
 from tracing.mastery.live import notify_learners
-from tracing.models import Exercise, PracticeGoal, Quiz, QuizQuestion
+from tracing.models import Exercise, Quiz, QuizQuestion
 from tracing.practice.actions.exercises import fresh_item
-from tracing.practice.models import SAFE_TO_DELETE
 
 MAX_QUESTIONS = 50
-
-
-@transaction.atomic
-def set_goals(classroom: Classroom, concepts: Collection[Concept], *, by: Actor) -> None:
-    events.lock(classroom)
-    classroom.practice_goals.all().delete()
-    PracticeGoal.objects.bulk_create(
-        PracticeGoal(classroom=classroom, concept=concept) for concept in concepts
-    )
-    # Questions chosen for the old goals, and not yet tried, are chosen again.
-    untried = Exercise.objects.filter(learner__classroom=classroom, tries=0, quiz_question=None)
-    untried.filter(SAFE_TO_DELETE).delete()
-    untried.update(is_current=False)  # These hold screened text, so they are not deleted.
-    events.record(classroom, Kind.PRACTICE_GOALS_SET, by, concepts=sorted(concept.pk for concept in concepts))
-    notify_learners(classroom)
 
 
 @transaction.atomic

@@ -1,0 +1,1 @@
+"""What a learner should work on next. Only `selectors` and `difficulty` need Django."""
