@@ -37,14 +37,11 @@ def this_weeks_concepts(mastery: ClassMastery) -> list[int]:
 
 def heat_columns(mastery: ClassMastery, first: Sequence[int]) -> list[Summary]:
     """`first` lead, answered or not. With no answers at all there is no map."""
-    rest = {summary.concept.pk: summary for summary in mastery.summaries()}
-    if not rest:
+    answered = {summary.concept.pk: summary for summary in mastery.summaries()}
+    if not answered:
         return []
-    leading = [
-        rest.pop(pk, None) or Summary(mastery.graph.concepts[pk], Level.UNKNOWN, None, 0, 0, 0)
-        for pk in first
-    ]
-    return [*leading, *rest.values()]
+    unanswered = {pk: Summary(mastery.graph.concepts[pk], Level.UNKNOWN, None, 0, 0, 0) for pk in first}
+    return list((unanswered | answered).values())
 
 
 def heat_rows(
