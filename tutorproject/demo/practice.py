@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from classroom.models import Classroom, Learner, User
 from knowledge.items.mistakes import mistakes_of
 from knowledge.models import STARTER_CURRICULUM, Concept
-from tracing.assignments.actions.quizzes import set_goals
+from tracing.assignments.actions.goals import set_goals
 from tracing.attempts.actions.imports import import_attempts
 from tracing.practice.actions.exercises import answer_exercise, fresh_item, move_on
 
