@@ -5,64 +5,69 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('knowledge', '0002_concept_origin'),
+        ("knowledge", "0002_concept_origin"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.RemoveConstraint(
-            model_name='item',
-            name='generated_once',
+            model_name="item",
+            name="generated_once",
         ),
         migrations.AddField(
-            model_name='item',
-            name='column',
+            model_name="item",
+            name="column",
             field=models.CharField(blank=True, editable=False, max_length=255),
         ),
         migrations.AddField(
-            model_name='item',
-            name='figure',
+            model_name="item",
+            name="figure",
             field=models.TextField(blank=True, editable=False),
         ),
         migrations.AddField(
-            model_name='item',
-            name='figure_en',
+            model_name="item",
+            name="figure_en",
             field=models.TextField(blank=True, editable=False),
         ),
         migrations.AddField(
-            model_name='item',
-            name='hints',
-            field=models.TextField(blank=True, help_text='One per line, a step at a time.', max_length=2000, verbose_name='hints'),
+            model_name="item",
+            name="hints",
+            field=models.TextField(
+                blank=True, help_text="One per line, a step at a time.", max_length=2000, verbose_name="hints"
+            ),
         ),
         migrations.AddField(
-            model_name='item',
-            name='hints_en',
-            field=models.TextField(blank=True, max_length=2000, verbose_name='hints in English'),
+            model_name="item",
+            name="hints_en",
+            field=models.TextField(blank=True, max_length=2000, verbose_name="hints in English"),
         ),
         migrations.AddField(
-            model_name='item',
-            name='mistakes',
+            model_name="item",
+            name="mistakes",
             field=models.JSONField(blank=True, default=list, editable=False),
         ),
         migrations.AddField(
-            model_name='item',
-            name='picture',
-            field=models.FileField(blank=True, upload_to='items/', verbose_name='picture'),
+            model_name="item",
+            name="picture",
+            field=models.FileField(blank=True, upload_to="items/", verbose_name="picture"),
         ),
         migrations.AddField(
-            model_name='item',
-            name='picture_text',
-            field=models.CharField(blank=True, max_length=300, verbose_name='what the picture shows'),
+            model_name="item",
+            name="picture_text",
+            field=models.CharField(blank=True, max_length=300, verbose_name="what the picture shows"),
         ),
         migrations.AddField(
-            model_name='item',
-            name='variant',
+            model_name="item",
+            name="variant",
             field=models.CharField(blank=True, editable=False, max_length=16),
         ),
         migrations.AddConstraint(
-            model_name='item',
-            constraint=models.UniqueConstraint(condition=models.Q(('generator', ''), _negated=True), fields=('concept', 'question', 'variant'), name='generated_once'),
+            model_name="item",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("generator", ""), _negated=True),
+                fields=("concept", "question", "variant"),
+                name="generated_once",
+            ),
         ),
     ]

@@ -11,16 +11,7 @@ from knowledge.models import Concept, Item, Prerequisite
 from tracing.models import QuizQuestion
 from tracing.next_steps.course import Course
 from tracing.next_steps.planner import Planner, Reason
-from tracing.next_steps.selectors import items_free_for_practice, items_kept_for_quizzes, record_of
-
-__all__ = [
-    "NextStep",
-    "items_kept_for_quizzes",
-    "next_concept",
-    "next_step",
-    "practisable_concepts",
-    "quiz_questions_due",
-]
+from tracing.next_steps.selectors import items_free_for_practice, record_of
 
 
 class NextStep(NamedTuple):
@@ -50,10 +41,6 @@ def next_step(learner: Learner, *, focus: int | None = None) -> NextStep | None:
         place_among=[concept for unit in within_reach for concept in unit.ids],
     )
     return NextStep(concepts[step.concept], step.reason, step.is_harder) if step else None
-
-
-def next_concept(learner: Learner, *, focus: int | None = None) -> Concept | None:
-    return step.concept if (step := next_step(learner, focus=focus)) else None
 
 
 def quiz_questions_due(learner: Learner) -> QuerySet[QuizQuestion]:

@@ -103,7 +103,7 @@ def test_unmatched_skills_are_shown_only_to_the_teachers_of_their_answers(
     import_attempts(b"student,skill,correct\nS1,Private note,1", classroom_name="6-1")
     pages = [
         reverse("admin:knowledge_concept_changelist"),
-        reverse("admin:tracing_modelversion_change", args=[ModelVersion.objects.get().pk]),
+        reverse("admin:tracing_modelversion_change", args=[ModelVersion.objects.get(kind="classic").pk]),
     ]
     for page in pages:
         assert "Private note" in client_for(outsider).get(page).text

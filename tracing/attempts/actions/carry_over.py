@@ -66,10 +66,12 @@ def _carry_questions(classroom: Classroom, curriculum: Curriculum, by: User | No
     """
     questions = QuizQuestion.objects.filter(quiz__classroom=classroom)
     exercises = Exercise.objects.filter(learner__classroom=classroom)
-    asked = Item.objects.filter(Q(pk__in=questions.values("item")) | Q(pk__in=exercises.values("item")))
+    seen = Q(pk__in=exercises.values("item")) | Q(pk__in=exercises.values("example"))
+    asked = Item.objects.filter(Q(pk__in=questions.values("item")) | seen)
     left_behind = asked.exclude(concept__curriculum=curriculum).select_related("concept")
     for old, new in carry_items(classroom, left_behind).items():
         questions.filter(item=old).update(item=new)
         exercises.filter(item=old).update(item=new)
+        exercises.filter(example=old).update(example=new)
         if key_of(new) != key_of(old):
             regrade(new, by)

@@ -4,8 +4,8 @@ from classroom.models import Learner
 from knowledge.items.actions.items import generate_item
 from knowledge.items.selectors import items_for
 from knowledge.models import Concept, Item
+from tracing.next_steps.selectors import items_kept_for_quizzes
 from tracing.practice.progress import items_seen_by
-from tracing.practice.selectors import items_kept_for_quizzes
 
 SEED = "worked-example"
 # A high level takes this many answers, so a teacher's items are spared for an example only beyond them.

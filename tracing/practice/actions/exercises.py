@@ -27,11 +27,13 @@ from knowledge.models import Concept, Item
 from tracing.actions import record_attempt
 from tracing.attempts.selectors import choices_of, label_of
 from tracing.models import Exercise
+from tracing.next_steps.difficulty import demanding_seed
+from tracing.next_steps.selectors import items_kept_for_quizzes
 from tracing.practice.actions.examples import example_for, generated_example
 from tracing.practice.events import Kind
 from tracing.practice.models import BEGUN, MAX_KEPT_LENGTH, MAX_TYPED_LENGTH, SAFE_TO_DELETE
 from tracing.practice.progress import items_seen_by
-from tracing.practice.selectors import items_kept_for_quizzes, next_concept, quiz_questions_due
+from tracing.practice.selectors import NextStep, next_step, quiz_questions_due
 
 DRAWS_FOR_A_NEW_QUESTION = 12
 
@@ -60,12 +62,12 @@ def current_exercise(learner: Learner, *, focus: int | None = None) -> Exercise 
         if question := quiz_questions_due(learner).first():
             assert question.item is not None  # Only paper questions lack one, and they are never due.
             return learner.exercises.create(item=question.item, quiz_question=question)
-        concept = next_concept(learner, focus=focus)
-        return _serve(learner, concept) if concept else None
+        step = next_step(learner, focus=focus)
+        return _serve(learner, step) if step else None
 
 
-def _serve(learner: Learner, concept: Concept, reason: str = "") -> Exercise:
-    exercise = Exercise(learner=learner, item=_item_for(learner, concept), reason=reason)
+def _serve(learner: Learner, step: NextStep) -> Exercise:
+    exercise = Exercise(learner=learner, item=_item_for(learner, step), reason=step.reason.value)
     if exercise.allows_help:
         exercise.example = example_for(learner, exercise.item)
     exercise.save()
@@ -195,11 +197,12 @@ def move_on(exercise: Exercise) -> None:
     notify(exercise.learner.topic)
 
 
-def fresh_item(concept: Concept, seen: set[int], rng: random.Random) -> Item:
+def fresh_item(concept: Concept, seen: set[int], rng: random.Random, *, is_harder: bool = False) -> Item:
     """A generated item: not the worked example, nor one in `seen`, unless next to none are left."""
     avoided = seen | {generated_example(concept).pk}
     for _draw in range(DRAWS_FOR_A_NEW_QUESTION):
-        item = generate_item(concept, rng.randrange(2**31))
+        seed = demanding_seed(concept.generator, rng) if is_harder else rng.randrange(2**31)
+        item = generate_item(concept, seed)
         if item.pk not in avoided:
             break
     return item
@@ -218,15 +221,15 @@ def _still_current(learner: Learner, focus: int | None) -> Exercise | None:
         return exercise if exercise.quiz_question == due else None
     if exercise.item.concept.curriculum_id != curriculum_of(learner.classroom).pk:
         return None
-    is_wanted = (
-        focus in {None, exercise.item.concept_id}
-        or next_concept(learner, focus=focus) == exercise.item.concept
-    )
-    return exercise if is_wanted else None
+    if focus in {None, exercise.item.concept_id}:
+        return exercise
+    step = next_step(learner, focus=focus)
+    return exercise if step and step.concept == exercise.item.concept else None
 
 
-def _item_for(learner: Learner, concept: Concept) -> Item:
+def _item_for(learner: Learner, step: NextStep) -> Item:
     """Teachers' own items come first, then generated ones, and failing both the one seen longest ago."""
+    concept = step.concept
     tried = learner.exercises.filter(BEGUN, item__concept=concept)
     seen = items_seen_by(learner, concept)
     kept = set(items_kept_for_quizzes(learner.classroom))
@@ -234,7 +237,8 @@ def _item_for(learner: Learner, concept: Concept) -> Item:
     if item := authored.exclude(pk__in=seen).order_by("pk").first():
         return item
     if concept.generator:
-        return fresh_item(concept, seen | kept, random.Random(f"{learner.pk}:{concept.pk}:{tried.count()}"))
+        rng = random.Random(f"{learner.pk}:{concept.pk}:{tried.count()}")
+        return fresh_item(concept, seen | kept, rng, is_harder=step.is_harder)
     last_asked = Max("exercises", filter=Q(exercises__learner=learner))
     return authored.annotate(last=last_asked).earliest(F("last").asc(nulls_first=True))
 
