@@ -6,6 +6,7 @@ from django.db import transaction
 from classroom.models import Alert
 from classroom.people.actions.classrooms import add_learners
 from core.errors import Conflict, Refusal
+from core.templatetags.maths import maths
 from knowledge.curricula.actions.curricula import assign_curriculum, get_or_create_curriculum
 from knowledge.curricula.actions.graph_edits import copy_curriculum
 from knowledge.items.actions.items import item_key_changed, save_item
@@ -177,7 +178,7 @@ class TestQuizzes:
         for learner in learners:
             assert play(learner, "1/2", "7/8", "1/2")[:2] == ["Quartering"] * 2
             assert learner.exercises.exclude(quiz_question=None).count() == 2
-        assert phone.get(page).text.count("<small>7/8</small>") == 2
+        assert phone.get(page).text.count(f"<small>{maths('7/8')}</small>") == 2
 
     def test_practice_gives_no_quiz_question_away(self, classroom, teacher, learner, concepts):
         play(learner, "9", focus=concepts[0].pk)
