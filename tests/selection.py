@@ -55,7 +55,7 @@ POSTGRES = (
 
 # Drills that take many seconds each, of what few changes can break.
 RELEASE = (
-    "tests/agents/feedback/test_feedback_adversary.py::test_none_of_over_a_hundred_bad_replies",
+    "tests/agents/feedback/test_feedback_adversary.py",
     "tests/classroom/labelling/test_screening_model.py::test_a_program_gets_the_model_without_django",
     "tests/classroom/labelling/test_training.py::test_the_command_trains_weights",
     "tests/project/test_faults.py",

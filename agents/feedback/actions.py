@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from agents.calls.profiles import profile_for
 from agents.feedback.evidence import Advice, paths_of
-from agents.feedback.pipeline import advise
-from agents.feedback.selectors import current_feedback, is_held_back, mastery_is_behind, policy_of
+from agents.feedback.pipeline import Written, advise
+from agents.feedback.selectors import current_feedback, fell_back, is_held_back, mastery_is_behind, policy_of
 from agents.models import ConceptFeedback, Feedback, FeedbackPolicy, Release
 from classroom import events
 from classroom.events import Actor, EventKind
@@ -47,9 +47,9 @@ def ask_for_feedback(learner: Learner) -> Feedback:
 
 
 def request_feedback_for(learners: Iterable[Learner], *, by: User) -> list[Feedback]:
-    """A teacher's request. Learners with no answers, or whose feedback is current, are left out."""
+    """A teacher's request. Learners with no answers are left out, and those whose feedback stands."""
     with graph.session():
-        due = [learner for learner in learners if _has_answers(learner) and not current_feedback(learner)]
+        due = [learner for learner in learners if _has_answers(learner) and not _standing(learner)]
     with transaction.atomic():  # So that a page sees the whole batch from its start.
         return [request_feedback(learner, by=by) for learner in due]
 
@@ -69,9 +69,9 @@ def request_feedback(learner: Learner, *, by: Actor) -> Feedback:
 
 
 def write_feedback(learner: Learner) -> Feedback:
-    """Run the pipeline here and now, for a caller that waits, unless the last result is still current."""
+    """Run the pipeline here and now, for a caller that waits, unless the last result stands."""
     require_allowed(learner.classroom, Activity.FEEDBACK)
-    if current := current_feedback(learner):
+    if current := _standing(learner):
         return current
     feedback = Feedback(learner=learner, language=learner.classroom.language)
     _record(feedback, _run(feedback))
@@ -84,14 +84,14 @@ def write_requested_feedback(feedback: Feedback, lease: Lease) -> None:
         return
     # The `feedback` command may have written this learner's feedback while the job waited.
     overtaken = feedback.learner.feedback.filter(finished_at__gt=feedback.requested_at).exists()
-    advice = None if overtaken and current_feedback(feedback.learner) else _run(feedback)
+    written = None if overtaken and _standing(feedback.learner) else _run(feedback)
     with transaction.atomic():
         lease.finish()
-        if advice is None:
+        if written is None:
             _announce(feedback, Kind.FEEDBACK_UNCHANGED)
             feedback.delete()
         else:
-            _record(feedback, advice)
+            _record(feedback, written)
 
 
 @transaction.atomic
@@ -128,20 +128,32 @@ def _has_answers(learner: Learner) -> bool:
     return learner.attempts.counted().exists()
 
 
+def _standing(learner: Learner) -> Feedback | None:
+    """Feedback that is current, unless an outage left it in the templates' words."""
+    current = current_feedback(learner)
+    return current if current and not fell_back([current]) else None
+
+
 def _written_in(classroom: Classroom) -> QuerySet[Feedback]:
     return Feedback.objects.filter(learner__classroom=classroom, status=Feedback.Status.READY)
 
 
-def _run(feedback: Feedback) -> list[Advice]:
+def _run(feedback: Feedback) -> Written:
     classroom = feedback.learner.classroom
     feedback.profile = profile_for(classroom)
     feedback.model_decides_level = policy_of(classroom).model_decides_level
-    advice, feedback.trace = advise(feedback)
-    return advice
+    written, feedback.trace = advise(feedback)
+    return written
 
 
 @transaction.atomic
-def _record(feedback: Feedback, advice: list[Advice]) -> None:
+def _record(feedback: Feedback, written: Written) -> None:
+    opening, words, advice = written
+    feedback.opening = words.text
+    feedback.opening_wording, feedback.opening_fallback = words.wording, words.fallback
+    if opening:
+        feedback.mistake = opening.mistake
+        feedback.next_step = opening.step.code if opening.step else ""
     _close(feedback, Feedback.Status.READY)
     with translation.override(feedback.language):
         ConceptFeedback.objects.bulk_create(_row(feedback, *numbered) for numbered in enumerate(advice, 1))

@@ -47,21 +47,39 @@ class ConceptFeedbackSerializer(serializers.ModelSerializer[ConceptFeedback]):
         }
 
 
+class RepeatedMistakeSerializer(serializers.Serializer):
+    key = serializers.CharField()
+    name = serializers.CharField()
+    times = serializers.IntegerField()
+    question = serializers.CharField()
+    answer = serializers.CharField(help_text="What the mistake gives for that question.")
+    reply = serializers.CharField()
+
+
 class FeedbackSerializer(serializers.ModelSerializer[Feedback]):
     classroom = serializers.IntegerField(source="learner.classroom_id")
     learner_code = serializers.CharField(source="learner.code")
     release = serializers.ChoiceField(
         Release.choices, help_text="A pupil may see it only if this is `shown` or `approved`."
     )
+    opening_fallback = serializers.CharField(
+        help_text="Why the model's words were turned down, if they were."
+    )
+    mistake = RepeatedMistakeSerializer(allow_null=True)
     concepts = ConceptFeedbackSerializer(many=True, help_text="The most useful first. Empty unless ready.")
 
     class Meta:
         model = Feedback
         fields = [
-            "id", "classroom", "learner", "learner_code", "status", "release", "language", "concepts",
-            "requested_at", "finished_at",
+            "id", "classroom", "learner", "learner_code", "status", "release", "language", "opening",
+            "opening_wording", "opening_fallback", "mistake", "next_step", "concepts", "requested_at",
+            "finished_at",
         ]  # fmt: skip
         read_only_fields = fields
+        extra_kwargs = {
+            "opening": {"help_text": "For the pupil: recent work, a repeated mistake and one next step."},
+            "next_step": {"help_text": "The code of the concept that the opening sends the pupil to."},
+        }
 
 
 class FeedbackWantedSerializer(serializers.Serializer):
@@ -110,7 +128,10 @@ class FeedbackResource(ListModelMixin, RetrieveModelMixin, Resource):
         examples=[OpenApiExample("One learner", {"learner": 7}, request_only=True)],
     )
     def create(self, request: Request) -> Response:
-        """Feedback that is up to date is not written again. The job's result lists each learner's newest."""
+        """Feedback that is up to date is written again only if it fell back during an outage.
+
+        The job's result lists each learner's newest.
+        """
         [(field, row)] = self.validated(FeedbackWantedSerializer).items()
         learners = [row] if field == "learner" else list(row.learners.all())
         if not Attempt.objects.counted().filter(learner__in=learners).exists():

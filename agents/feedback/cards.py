@@ -70,15 +70,6 @@ class Card:
         return self.row.level == Level.MID and self.row.is_proven is False
 
     @property
-    def chances(self) -> list[tuple[StrOrPromise, str, int]]:
-        return [
-            (_("You know it now"), "P(know)", percent(self.row.p_know)),
-            (_("One more question teaches it"), "P(learn)", percent(self.row.p_learn)),
-            (_("A lucky guess"), "P(guess)", percent(self.row.p_guess)),
-            (_("A slip, though you know it"), "P(slip)", percent(self.row.p_slip)),
-        ]
-
-    @property
     def before(self) -> list[str]:
         return self._related_by(Query.PREREQUISITES)
 

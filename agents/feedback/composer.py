@@ -7,8 +7,43 @@ from django.utils.translation import ngettext
 
 from agents.feedback.evidence import Estimate, Evidence, percent
 from agents.feedback.korean import fill
+from agents.feedback.opening import Opening, Period, Work
 from knowledge.graph import Node
 from tracing.models import Level
+
+
+def compose_opening(opening: Opening) -> str:
+    sentences = _told(opening.work)
+    if mistake := opening.mistake:
+        repeated = _("You made the same mistake %(n)s times: %(mistake)s.")
+        sentences.append(fill(repeated, {"n": str(mistake["times"]), "mistake": f"‘{mistake['name']}’"}))
+    if opening.step:
+        sentences.append(
+            fill(_("Your next step is to practise %(concept)s."), {"concept": quoted([opening.step])})
+        )
+    else:
+        sentences.append(_("Try making up a question of your own and explaining it to a friend."))
+    return " ".join(sentences)
+
+
+def _told(work: Work) -> list[str]:
+    count = work.answered
+    answered = {
+        Period.THIS_WEEK: ngettext(
+            "This week you answered %(n)s question.", "This week you answered %(n)s questions.", count
+        ),
+        Period.LAST_WEEK: ngettext(
+            "Last week you answered %(n)s question.", "Last week you answered %(n)s questions.", count
+        ),
+        Period.SO_FAR: ngettext(
+            "So far you have answered %(n)s question.", "So far you have answered %(n)s questions.", count
+        ),
+    }
+    return [
+        answered[work.period] % {"n": count},
+        _("You got %(n)s right.") % {"n": work.right} if work.right else _("Well done for trying."),
+        fill(_("You worked most on %(concept)s."), {"concept": quoted([work.focus])}),
+    ]
 
 
 def compose(evidence: Evidence) -> str:
@@ -63,7 +98,7 @@ def numbers_for_teacher(estimate: Estimate) -> dict[str, tuple[int, str]]:
     return _stated(numbers, estimate.concept)
 
 
-def numbers_for_pupil(estimate: Estimate) -> dict[str, tuple[int, str]]:
+def numbers_for_pupil(estimate: Estimate, *, with_chance: bool) -> dict[str, tuple[int, str]]:
     count = estimate.attempts
     answered = ngettext(
         "You have answered %(n)s question on %(concept)s.",
@@ -72,7 +107,8 @@ def numbers_for_pupil(estimate: Estimate) -> dict[str, tuple[int, str]]:
     )
     known = _("The chance that you know %(concept)s is %(n)s.")
     numbers = {"attempts": (count, answered)}
-    if not estimate.awaits_proof:  # So high a figure would tell her that she has mastered it.
+    # While proof is wanting, so high a figure would tell her that she has mastered it.
+    if with_chance and not estimate.awaits_proof:
         numbers["percent_known"] = (percent(estimate.p_know), known)
     return _stated(numbers, estimate.concept)
 

@@ -29,12 +29,19 @@ class Fallback(models.TextChoices):
     CALL_FAILED = "call_failed", _("The call failed")
     UNREADABLE = "unreadable", _("The reply had no readable text for it")
     OTHER_CONCEPT = "other_concept", _("It named a concept that the graph did not return")
+    UNCHECKED = "unchecked", _("The reading models were not there to check it")
+    UNSUPPORTED = "unsupported", _("It said something that the evidence does not bear out")
+    # The next two are found only in feedback from earlier releases.
     OTHER_WORD = "other_word", _("It used a word that could name another topic")
-    OTHER_RELATION = "other_relation", _("It gave an order of learning that is not in the evidence")
     OTHER_LEVEL = "other_level", _("It described the learner's standing wrongly")
+    OTHER_RELATION = "other_relation", _("It gave an order of learning that is not in the evidence")
     OTHER_NUMBER = "other_number", _("It gave a number that is not in the evidence")
     INCOMPLETE = "incomplete", _("It left out the concept or the next step")
     UNSUITABLE = "unsuitable", _("Its length, language or form did not suit a pupil")
+
+
+# The model's words were never judged, so another try may do better on the same evidence.
+OUTAGES = [Fallback.CALL_FAILED, Fallback.UNCHECKED]
 
 
 class FeedbackPolicy(models.Model):
@@ -85,6 +92,18 @@ class Feedback(Redactable):
     trace = models.ForeignKey(
         "agents.PipelineTrace", models.SET_NULL, "+", verbose_name=_("trace"), null=True, blank=True
     )
+    # Recent work, a repeated mistake and one next step. Empty in feedback from earlier releases.
+    opening = models.TextField(_("opening"), blank=True)
+    opening_wording = models.CharField(
+        _("worded by"), max_length=10, choices=Wording, default=Wording.COMPOSER
+    )
+    opening_fallback = models.CharField(
+        _("why not the model's words"), max_length=20, choices=Fallback, blank=True
+    )
+    # An `opening.RepeatedMistake`.
+    mistake = models.JSONField(_("repeated mistake"), null=True, blank=True)
+    # The id of the concept that the opening sends the pupil to.
+    next_step = models.TextField(_("next step"), blank=True)
     requested_at = models.DateTimeField(_("requested"), default=timezone.now)
     finished_at = models.DateTimeField(_("finished"), null=True, blank=True)
 
@@ -102,11 +121,11 @@ class Feedback(Redactable):
 
     @property
     def written(self) -> str:
-        return "\n".join(concept.text for concept in self.concepts.all())
+        return "\n".join(filter(None, [self.opening, *(concept.text for concept in self.concepts.all())]))
 
     def erased_fields(self) -> dict[str, Any]:
-        """Its words are in its concepts' rows, which `agents.calls.actions.redaction` removes."""
-        return {"status": self.Status.ERASED}
+        """Its other words are in its concepts' rows, which `agents.calls.actions.redaction` removes."""
+        return {"status": self.Status.ERASED, "opening": "", "mistake": None, "next_step": ""}
 
     @property
     def uses_model(self) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Count, F, Min, OuterRef, Q, QuerySet, Subquery, Sum
 from django_stubs_ext import StrOrPromise
 
-from agents.feedback.selectors import outdated_texts
+from agents.feedback.selectors import fell_back, outdated_texts
 from agents.models import ConceptFeedback, Fallback, Feedback, Wording
 from classroom.models import Classroom, Learner
 from knowledge.curricula.selectors import curriculum_of
@@ -33,6 +33,7 @@ class Entry:
     lead: ConceptFeedback | None
     new_answers: int
     is_outdated: bool
+    fell_back: bool
     newest_status: str | None
 
 
@@ -51,6 +52,7 @@ def entries_of(classroom: Classroom) -> list[Entry]:
     attempts = attempts_in(curriculum_of(classroom)).filter(classroom=classroom)
     answered = dict(attempts.values_list("learner").annotate(Count("pk")))
     outdated = set(outdated_texts(classroom, latest.values()).values())
+    fallen_back = fell_back(latest.values())
     return [
         Entry(
             learner,
@@ -58,6 +60,7 @@ def entries_of(classroom: Classroom) -> list[Entry]:
             leads.get(learner.latest),
             max(answered.get(learner.pk, 0) - covered.get(learner.latest, 0), 0),
             learner.latest in outdated,
+            learner.latest in fallen_back,
             learner.newest_status,
         )
         for learner in learners
@@ -80,8 +83,16 @@ def wording_rates(classroom: Classroom) -> tuple[list[Share], list[Share]]:
     """For texts that a model was asked to word: who finally worded them, and the causes of rejections."""
     wordings: Counter[str] = Counter()
     causes: Counter[str] = Counter()
-    for fields in [("wording", "fallback"), ("diagnosis_wording", "diagnosis_fallback")]:
-        for wording, cause, count in _rows_in(classroom).values_list(*fields).annotate(Count("pk")):
+    rows, openings = (
+        _rows_in(classroom),
+        Feedback.objects.filter(learner__classroom=classroom, redacted_at=None),
+    )
+    for texts in [
+        rows.values_list("wording", "fallback").annotate(Count("pk")),
+        rows.values_list("diagnosis_wording", "diagnosis_fallback").annotate(Count("pk")),
+        openings.values_list("opening_wording", "opening_fallback").annotate(Count("pk")),
+    ]:
+        for wording, cause, count in texts:
             if cause or wording != Wording.COMPOSER:
                 wordings[wording] += count
                 causes[cause] += count

@@ -1,15 +1,16 @@
 """run_bkt → diagnose → recommend. The steps only read; `actions` stores what they conclude."""
 
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from django.utils import translation
 
 from agents import observability
-from agents.feedback.composer import compose
+from agents.feedback.composer import compose, compose_opening
 from agents.feedback.diagnosis import diagnose_all
-from agents.feedback.evidence import Advice, Diagnosis, Estimate, Words
-from agents.feedback.grounding.briefs import advice_brief
+from agents.feedback.evidence import Advice, Diagnosis, Estimate, Evidence, Words
+from agents.feedback.grounding.briefs import advice_brief, opening_brief
+from agents.feedback.opening import Opening, opening_of
 from agents.feedback.recommendation import Recommender, most_useful_first
 from agents.feedback.wording import MAX_WORDED, Reply, Writer
 from agents.models import Feedback, PipelineTrace, Purpose
@@ -21,14 +22,23 @@ if TYPE_CHECKING:
     from langgraph.graph.state import CompiledStateGraph
 
 
+OPENING_KEY = 0
+
+
+class Written(NamedTuple):
+    opening: Opening | None
+    opening_words: Words
+    advice: list[Advice]
+
+
 class State(TypedDict, total=False):
     feedback: Feedback
     estimates: list[Estimate]
     diagnoses: list[Diagnosis]
-    advice: list[Advice]
+    written: Written
 
 
-def advise(feedback: Feedback) -> tuple[list[Advice], PipelineTrace]:
+def advise(feedback: Feedback) -> tuple[Written, PipelineTrace]:
     """Advice on every concept that the learner has answered, the most useful first, and the run's trace."""
     from langsmith import tracing_context
 
@@ -39,12 +49,12 @@ def advise(feedback: Feedback) -> tuple[list[Advice], PipelineTrace]:
         # LangGraph would send the state to LangSmith if another program's variables were in the environment.
         tracing_context(enabled=False),
     ):
-        advice = _pipeline().invoke({"feedback": feedback})["advice"]
+        written = _pipeline().invoke({"feedback": feedback})["written"]
         run.output = [
             {"concept": each.evidence.concept.code, "level": each.evidence.level, "text": each.words.text}
-            for each in advice
+            for each in written.advice
         ]
-    return advice, run.record
+    return written, run.record
 
 
 def estimates_of(learner: Learner) -> list[Estimate]:
@@ -107,12 +117,9 @@ def recommend(state: State) -> State:
         recommender = Recommender({concept.pk: each.level for concept, each in diagnoses.items()})
         with graph.session():
             evidence = most_useful_first([recommender.evidence_for(each) for each in state["estimates"]])
-        worded: dict[int, Words] = {}
-        if feedback.uses_model:
-            writer = Writer(Purpose.FEEDBACK, Reply, feedback.learner.classroom, feedback.language)
-            worded = writer.word(
-                {key: advice_brief(each) for key, each in enumerate(evidence[:MAX_WORDED], 1)}
-            )
+        opening = opening_of(feedback.learner, evidence)
+        worded = _worded(feedback, opening, evidence) if feedback.uses_model else {}
+        opening_words = worded.get(OPENING_KEY) or Words(compose_opening(opening) if opening else "")
         advice = [
             Advice(diagnoses[each.concept], each, worded.get(key) or Words(compose(each)))
             for key, each in enumerate(evidence, 1)
@@ -126,7 +133,19 @@ def recommend(state: State) -> State:
             }
             for each in advice
         ]
-    return {"advice": advice}
+    return {"written": Written(opening, opening_words, advice)}
+
+
+def _worded(feedback: Feedback, opening: Opening | None, evidence: list[Evidence]) -> dict[int, Words]:
+    writer = Writer(Purpose.FEEDBACK, Reply, feedback.learner.classroom, feedback.language)
+    is_earlier_prompt = bool(writer.word_list)
+    briefs = {
+        key: advice_brief(each, with_chance=is_earlier_prompt)
+        for key, each in enumerate(evidence[:MAX_WORDED], 1)
+    }
+    if opening and not is_earlier_prompt:
+        briefs[OPENING_KEY] = opening_brief(opening)
+    return writer.word(briefs)
 
 
 def _as_json(estimates: list[Estimate]) -> list[dict[str, Any]]:

@@ -1,11 +1,12 @@
 from collections.abc import Iterable
 from enum import StrEnum, auto
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import translation
 
 from agents.calls.profiles import profile_for
 from agents.feedback.evidence import Estimate, paths_of
+from agents.feedback.models import OUTAGES
 from agents.feedback.pipeline import estimates_of
 from agents.feedback.recommendation import Recommender
 from agents.models import ConceptFeedback, Feedback, FeedbackPolicy, Release
@@ -72,6 +73,17 @@ def current_feedback(learner: Learner) -> Feedback | None:
     then = (latest.language, latest.profile_id, latest.model_decides_level)
     now = (classroom.language, profile_for(classroom).pk, policy_of(classroom).model_decides_level)
     return latest if then == now else None
+
+
+def fell_back(feedback: Iterable[Feedback]) -> set[int]:
+    """The ids of those in which an outage left some text to the templates."""
+    rows = ConceptFeedback.objects.filter(
+        Q(fallback__in=OUTAGES)
+        | Q(diagnosis_fallback__in=OUTAGES)
+        | Q(feedback__opening_fallback__in=OUTAGES),
+        feedback__in=[each.pk for each in feedback],
+    )
+    return set(rows.values_list("feedback", flat=True))
 
 
 def mastery_is_behind(learner: Learner) -> bool:

@@ -10,12 +10,13 @@ from django.conf import settings
 from pydantic import BaseModel, ValidationError
 
 from agents.calls.ledger import CallFailed, ModelNotReady, call_model, json_object_in
+from agents.feedback.earlier_prompts import word_list_for
 from agents.feedback.evidence import Words
 from agents.feedback.grounding.briefs import Brief, Claim
 from agents.feedback.grounding.checker import Checker, Rejected
 from agents.models import Fallback, Outcome, Purpose, Wording
 from classroom.models import Classroom
-from classroom.safety.screening import screen_reply
+from core.language import Reader
 from knowledge.curricula.selectors import curriculum_of
 
 # A call words the concepts that are read first, so cost does not grow with the curriculum.
@@ -43,13 +44,18 @@ class Writer(Generic[AnyReply]):
     def __init__(self, purpose: Purpose, shape: type[AnyReply], classroom: Classroom, language: str) -> None:
         self._purpose, self._shape, self._classroom, self._language = purpose, shape, classroom, language
         names = curriculum_of(classroom).concepts.values_list("name", "name_en")
-        self._checker = Checker(chain.from_iterable(names), language)
+        reader = Reader(settings.READING_MODELS, background=True)
+        self._checker = Checker(chain.from_iterable(names), language, reader)
+        self.word_list = word_list_for(purpose, classroom, language)
 
     def word(self, briefs: Mapping[int, Brief]) -> dict[int, Words]:
         accepted: dict[int, Words] = {}
         rejected: dict[int, Rejected] = {}
         for wording in (Wording.MODEL, Wording.RETRY):
-            wanted = {key: self.settled(key, brief) for key, brief in briefs.items() if key not in accepted}
+            # A second reply could not be checked either.
+            unchecked = {key for key, why in rejected.items() if why.cause == Fallback.UNCHECKED}
+            done = accepted.keys() | unchecked
+            wanted = {key: self.settled(key, brief) for key, brief in briefs.items() if key not in done}
             if not wanted and not self.open_questions():
                 break
             try:
@@ -94,7 +100,7 @@ class Writer(Generic[AnyReply]):
                 self._purpose,
                 json.dumps(request | self.open_questions(), ensure_ascii=False),
                 classroom=self._classroom,
-                format_instruction=self._checker.vocabulary.instruction,
+                format_instruction=self.word_list,
                 schema=self._shape.model_json_schema(),
             ).reply
             reply = self._shape.model_validate_json(json_object_in(raw))
@@ -108,11 +114,8 @@ class Writer(Generic[AnyReply]):
         return {text.key: text for text in reply.concepts}
 
     def _checked(self, offered: Text | None, brief: Brief) -> Words:
-        if offered is None or not brief.level:
+        if offered is None or not brief.draft:
             raise Rejected(Fallback.UNREADABLE, "The reply was not the JSON asked for, or left this out.")
         text = " ".join(offered.text.split())
         self._checker.check(offered.claims, text, brief)
-        # If the screening models are unavailable, the checker's closed vocabulary is the only screen.
-        if screen_reply(text).harmful:
-            raise Rejected(Fallback.UNSUITABLE, "Its wording is not fit for children.")
         return Words(text, claims=[claim.model_dump() for claim in dict.fromkeys(offered.claims)])

@@ -140,7 +140,10 @@ def _contents() -> dict[Purpose, str]:
         ),
         Purpose.LESSON_DRAFT: _("What a teacher has typed in the lesson editor. Nothing that a pupil wrote."),
         Purpose.DIAGNOSIS: evidence,
-        Purpose.FEEDBACK: evidence,
+        Purpose.FEEDBACK: _(
+            "Concept names, one learner's counts and estimates, and the name of a mistake that the learner"
+            " repeats. No code and no typed answer."
+        ),
         Purpose.LIBRARY_ANSWER: _(
             "A pupil's question, the last few exchanges and passages of the documents, with the model's own"
             " reasoning about them. A question that screening flags is not sent."

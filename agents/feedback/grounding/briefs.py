@@ -1,12 +1,13 @@
-"""A brief is all that a model is told about one concept, and so all that it may say."""
+"""A brief is all that a model is told about one text, and so all that it may say."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from agents.feedback import composer
 from agents.feedback.evidence import Estimate, Evidence
+from agents.feedback.opening import Opening
 from knowledge.graph import Node
 from tracing.models import Level
 
@@ -21,60 +22,79 @@ class Claim(BaseModel, extra="forbid", frozen=True, coerce_numbers_to_str=True):
 
 @dataclass(frozen=True)
 class Brief:
-    """`facts` maps each true claim to a sentence written by code. `level` is empty if the model picks it."""
+    """`facts` maps each true claim to a sentence written by code. `draft` is empty until there is a level."""
 
-    concept: Node
-    level: str
+    name: str
     draft: str
-    facts: dict[Claim, str]
-    earlier: frozenset[Node]
-    later: frozenset[Node]
-    mastered: frozenset[Node]
+    facts: dict[Claim, str] = field(default_factory=dict)
+    suggested: tuple[str, ...] = ()
+    mistake: str = ""
+    # What the draft comes to, as keys of truths.toml.
+    gists: tuple[str, ...] = ()
 
     @property
-    def others(self) -> frozenset[Node]:
-        return (self.earlier | self.later) - {self.concept}
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, [self.name, *self.suggested, self.mistake])))
 
     def as_json(self) -> dict[str, Any]:
         facts = [{**claim.model_dump(), "sentence": sentence} for claim, sentence in self.facts.items()]
-        return {"name": self.concept.local_name, "facts": facts, "draft": self.draft}
+        return {"name": self.name, "facts": facts, "draft": self.draft}
 
 
 def diagnosis_brief(estimate: Estimate, level: str) -> Brief:
-    concept, alone = estimate.concept, frozenset([estimate.concept])
+    concept = estimate.concept
     return Brief(
-        concept,
-        level,
+        concept.local_name,
         draft=composer.explain(estimate, level) if level else "",
         facts=_number_facts(concept, composer.numbers_for_teacher(estimate)),
-        earlier=alone,
-        later=alone,
-        mastered=alone if level == Level.HIGH else frozenset(),
+        gists=(level,),
     )
 
 
-def advice_brief(evidence: Evidence) -> Brief:
-    concept, suggested = evidence.concept, evidence.suggested
-    own = (concept,)
-    earlier, later = (suggested or own, own) if evidence.level == Level.LOW else (own, suggested or own)
+def advice_brief(evidence: Evidence, *, with_chance: bool = False) -> Brief:
+    concept = evidence.concept
+    pairs = [
+        (other, concept) if evidence.level == Level.LOW else (concept, other) for other in evidence.suggested
+    ]
     relations = {
         Claim(
             subject=first.local_name, fact="comes_before", object=then.local_name
         ): composer.order_of_learning(first, then)
-        for first in earlier
-        for then in later
-        if first != then
+        for first, then in pairs
     }
-    mastered = (own if evidence.level == Level.HIGH else ()) + (() if evidence.to_study else suggested)
+    numbers = composer.numbers_for_pupil(evidence.estimate, with_chance=with_chance)
     return Brief(
-        concept,
-        evidence.level,
+        concept.local_name,
         draft=composer.compose(evidence),
-        facts=relations | _number_facts(concept, composer.numbers_for_pupil(evidence.estimate)),
-        earlier=frozenset(earlier),
-        later=frozenset(later),
-        mastered=frozenset(mastered),
+        facts=relations | _number_facts(concept, numbers),
+        suggested=tuple(node.local_name for node in evidence.suggested),
+        gists=(evidence.level, *_gists_of_suggestions(evidence)),
     )
+
+
+def opening_brief(opening: Opening) -> Brief:
+    focus, step = opening.work.focus, opening.step
+    gists = {
+        opening.work.period.value: True,
+        "mistake": opening.mistake,
+        "again": step == focus,
+        "study": step and step != focus,
+    }
+    return Brief(
+        focus.local_name,
+        draft=composer.compose_opening(opening),
+        suggested=(step.local_name,) if step and step != focus else (),
+        mistake=opening.mistake["name"] if opening.mistake else "",
+        gists=tuple(gist for gist, holds in gists.items() if holds),
+    )
+
+
+def _gists_of_suggestions(evidence: Evidence) -> tuple[str, ...]:
+    if not evidence.suggested:
+        return ()
+    if not evidence.to_study:
+        return ("known",)
+    return ("study", "before" if evidence.level == Level.LOW else "after")
 
 
 def _number_facts(concept: Node, numbers: dict[str, tuple[int, str]]) -> dict[Claim, str]:

@@ -1,29 +1,36 @@
 """Checks a model's claims and text against its brief. A false alarm costs only a retry, or plainer words.
 
-No list of forbidden topics could be complete, so this uses an allowlist: once the brief's names and numbers
-are taken out of a text, every word left must be in the vocabulary.
+Rules check what has a fixed form: names, numbers, links and markup. The reading models judge the rest.
 """
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
+from agents.assistant.figures import figures_of
+from agents.assistant.links import LINK
 from agents.feedback.grounding.briefs import Brief, Claim
-from agents.feedback.grounding.meaning import Token, fault_in_meaning
-from agents.feedback.grounding.vocabulary import Sense, vocabulary_of
+from agents.feedback.grounding.meaning import MISTAKE, OWN, SUGGESTED, Meaning
 from agents.models import Fallback
+from classroom.safety.screening import screen_reply
+from core.language import Reader, Role, Unavailable
 from core.tables import fold
-from knowledge.graph import Node
 
 MAX_LENGTH = 500
 
-# Private-use characters stand in for what has been checked. They are unprintable, so no reply holds any.
-_NUMBER_MARK, _FIRST_NAME_MARK = "\ue000", 0xE001
-_NAME_MARK = re.compile("[\ue001-\ue0ff]")
-_SENTENCE = re.compile(r"[^.!]+[.!]*")
-_QUOTATION = re.compile(r"[‘“\"「『《〈]|(?<!\w)'")
-_NUMBER = re.compile(r"\d|%")
-_PUNCTUATION = {".": Sense.STOP, "!": Sense.STOP, ",": Sense.BREAK, ";": Sense.BREAK, " ": Sense.NEUTRAL}
+# Private-use characters stand in for names. They are unprintable, so no reply holds any.
+_FIRST_MARK = 0xE000
+_MARK = re.compile("[\ue000-\ue0ff]")
+_SENTENCE_END = re.compile(r"(?<=[.!])\s+")
+_QUOTATION = re.compile(r"[‘“\"「『《〈]|(?<![\w\ue000-\ue0ff])'")
+_NUMBER = re.compile(r"\d+(?:[.,/]\d+)*%?")
+# A count of right or wrong answers. The support model takes "answered 7" for "got 7 right".
+_SCORE = re.compile(
+    r"(\d+) ?(?:문제|개|번)?[을를이가은는나도]?(?: 모두| 다)? ?(?:맞|정답|(틀|오답))"
+    r"|(\d+) (?:questions? |answers? |of them )?(?:right|correct|(wrong|incorrect))"
+)
+# Outside names, a text has only its language's letters, digits and plain punctuation.
+_LETTERS = {"ko": "가-힣", "en": "A-Za-z"}
 
 
 class Rejected(Exception):
@@ -35,106 +42,111 @@ class Rejected(Exception):
 
 
 class Checker:
-    """`names` are all the curriculum's concept names, as some may consist of everyday words."""
+    """`names` are all the curriculum's concept names."""
 
-    def __init__(self, names: Iterable[str], language: str) -> None:
+    def __init__(self, names: Iterable[str], language: str, reader: Reader) -> None:
         # A name of one letter, such as 수, is also part of everyday phrases.
         self._names = {key for name in names if len(key := fold(name)) > 1}
-        self.vocabulary = vocabulary_of(language)
+        self._language, self._reader = language, reader
 
     def check(self, claims: Sequence[Claim], text: str, brief: Brief) -> None:
         _check_claims(claims, brief)
         if not text or len(text) > MAX_LENGTH + len(brief.draft) or not text.isprintable():
             raise Rejected(Fallback.UNSUITABLE, "The text is empty or too long.")
-        marks = {
-            chr(code): node for code, node in enumerate([brief.concept, *brief.others], _FIRST_NAME_MARK)
-        }
-        marked = _mark_names(text, marks)
-        prose = _without_stated_facts(marked, {_mark_names(each, marks) for each in brief.facts.values()})
-        prose = self._mark_numbers(prose, brief)
-        self._check_names(prose)
-        if fault := fault_in_meaning(list(self._read(prose, marks)), brief):
-            raise Rejected(fault, "The text gives an order, a standing or a number that the facts do not.")
-        named = {marks[mark] for mark in _NAME_MARK.findall(marked)}
-        if brief.concept not in named or (brief.others and not brief.others & named):
+        names = _Names(brief)
+        marked = names.marked(text)
+        self._check_names(marked, names, brief)
+        stated = names.sentences_in(names.marked(" ".join([brief.draft, *brief.facts.values()])))
+        sentences = names.sentences_in(marked)
+        _check_numbers(sentences, stated)
+        if LINK.search(marked) or re.search(
+            rf"[^{_LETTERS[self._language]}\d %.,!:;'~—–\-\ue000-\ue0ff]", marked
+        ):
+            raise Rejected(
+                Fallback.UNSUITABLE, "Write plain statements in the given language, with no markup."
+            )
+        self._check_meaning(sentences, Meaning(stated, brief.gists, self._language, self._reader))
+        screening = screen_reply(text)
+        if screening.harmful:
+            raise Rejected(Fallback.UNSUITABLE, "Its wording is not fit for children.")
+        if not screening.is_complete:
+            raise Rejected(Fallback.UNCHECKED, "")
+
+    def _check_names(self, marked: str, names: "_Names", brief: Brief) -> None:
+        folded = fold(marked)
+        spelled = (name for name in self._names if name in folded)
+        if _QUOTATION.search(marked) or any(_spelling_of(name).search(marked) for name in spelled):
+            raise Rejected(Fallback.OTHER_CONCEPT, "The text names a concept that is not in its facts.")
+        if names.roles_in(marked) != names.roles_in(names.marked(brief.draft)):
             raise Rejected(Fallback.INCOMPLETE, "The text leaves out the concept or the next step.")
         if not re.search(r"\w", marked):
             raise Rejected(Fallback.INCOMPLETE, "The text has names and nothing else.")
 
-    def _mark_numbers(self, prose: str, brief: Brief) -> str:
-        for claim in brief.facts:
-            if pattern := self.vocabulary.numbers.get(claim.fact):
-                for phrase in pattern.finditer(prose):
-                    if claim.object in phrase.groups():
-                        names = " ".join(_NAME_MARK.findall(phrase[0]))
-                        prose = prose.replace(phrase[0], f" {names} {_NUMBER_MARK} ", 1)
-        if _NUMBER.search(prose):
-            raise Rejected(Fallback.OTHER_NUMBER, "To give a number, copy its fact's whole sentence.")
-        return prose
+    def _check_meaning(self, sentences: list[str], meaning: Meaning) -> None:
+        if self._reader.lacks(Role.SUPPORT):
+            raise Rejected(Fallback.UNCHECKED, "")
+        try:
+            fault = meaning.fault_in(sentences)
+        except Unavailable:
+            raise Rejected(Fallback.UNCHECKED, "") from None
+        if fault:
+            raise Rejected(fault, "The text gives an order, a standing or a number that the facts do not.")
 
-    def _check_names(self, prose: str) -> None:
-        folded = fold(prose)
-        spelled = (name for name in self._names if name in folded)
-        if _QUOTATION.search(prose) or any(_spelling_of(name).search(prose) for name in spelled):
-            raise Rejected(Fallback.OTHER_CONCEPT, "The text names a concept that is not in its facts.")
 
-    def _read(self, prose: str, marks: dict[str, Node]) -> Iterator[Token]:
-        names = re.compile(
-            rf"{_NAME_MARK.pattern}(?: (?:{self.vocabulary.conjunction.pattern}) {_NAME_MARK.pattern})*"
-        )
-        prose, position, strange = " ".join(prose.split()), 0, []
-        while position < len(prose):
-            if listed := names.match(prose, position):
-                yield frozenset(marks[mark] for mark in _NAME_MARK.findall(listed[0]))
-                position = listed.end()
-            elif sense := {**_PUNCTUATION, _NUMBER_MARK: Sense.NUMBER}.get(prose[position]):
-                yield sense
-                position += 1
-            elif word := self.vocabulary.read(prose, position):
-                senses, position = word
-                yield from senses
-            else:
-                strange.append(prose[position:].split()[0])
-                position += len(strange[-1])
-        if strange:
-            raise Rejected(Fallback.OTHER_WORD, f"These are not among the allowed words: {' '.join(strange)}")
+class _Names:
+    """Puts each of a brief's names by its role."""
+
+    def __init__(self, brief: Brief) -> None:
+        roles = {brief.mistake: MISTAKE, **dict.fromkeys(brief.suggested, SUGGESTED), brief.name: OWN}
+        # The longest first, as one may contain another.
+        self._names = dict(enumerate(sorted(brief.names, key=len, reverse=True), _FIRST_MARK))
+        self._roles = {code: roles[name] for code, name in self._names.items()}
+
+    def marked(self, text: str) -> str:
+        text = unicodedata.normalize("NFKC", text)
+        for code, name in self._names.items():
+            text = _spelling_of(fold(name)).sub(chr(code), text)
+        text = re.sub(rf"[‘“\"'「『]({_MARK.pattern})([.,!]?)[’”\"'」』]", r"\1\2", text)
+        return text.replace("’", "'")
+
+    def roles_in(self, marked: str) -> set[str]:
+        return {self._roles[ord(mark)] for mark in _MARK.findall(marked)}
+
+    def sentences_in(self, marked: str) -> list[str]:
+        """A list of suggestions reads as one."""
+        listed = rf"{SUGGESTED}(?:(?:,? (?:and|or)|,|와|과|이?나|이?랑) {SUGGESTED})+"
+        return _SENTENCE_END.split(re.sub(listed, SUGGESTED, marked.translate(self._roles)))
 
 
 def _check_claims(claims: Sequence[Claim], brief: Brief) -> None:
-    if not claims:
+    if brief.facts and not claims:
         raise Rejected(Fallback.INCOMPLETE, "No claim points at a fact.")
-    names = {node.local_name for node in (brief.concept, *brief.others)}
     for claim in claims:
         if claim not in brief.facts:
             is_relation = claim.fact == "comes_before"
-            if claim.subject not in names or (is_relation and claim.object not in names):
+            if claim.subject not in brief.names or (is_relation and claim.object not in brief.names):
                 cause = Fallback.OTHER_CONCEPT
             else:
                 cause = Fallback.OTHER_RELATION if is_relation else Fallback.OTHER_NUMBER
             raise Rejected(cause, "A claim is not an exact copy of a fact.")
 
 
-def _mark_names(text: str, marks: dict[str, Node]) -> str:
-    """Lower-case the text and replace each name by a mark, longest first, as one may contain another."""
-    text = unicodedata.normalize("NFKC", text).casefold()
-    for mark, node in sorted(marks.items(), key=lambda item: -len(item[1].local_name)):
-        text = _spelling_of(fold(node.local_name)).sub(mark, text)
-    text = re.sub(rf"[‘“\"'「『]({_NAME_MARK.pattern})([.,!]?)[’”\"'」』]", r"\1\2", text)
-    return " ".join(_NAME_MARK.sub(r" \g<0> ", text).replace("’", "'").split())
+def _check_numbers(sentences: Sequence[str], stated: Sequence[str]) -> None:
+    """No number is about a suggested concept. The support model judges the rest of a number's role."""
+    known = set().union(*map(_numbers_in, stated))
+    for sentence in sentences:
+        numbers = _numbers_in(sentence)
+        if not numbers <= known or (numbers and SUGGESTED in sentence):
+            raise Rejected(Fallback.OTHER_NUMBER, "To give a number, copy its fact's whole sentence.")
+
+
+def _numbers_in(sentence: str) -> set[object]:
+    """Each as it is written, by its value (which also finds those in words), and as a score."""
+    scores = {(score[1] or score[3], bool(score[2] or score[4])) for score in _SCORE.finditer(sentence)}
+    return {*_NUMBER.findall(sentence), *(value for _unit, value in figures_of(sentence)), *scores}
 
 
 def _spelling_of(key: str) -> re.Pattern[str]:
     """A folded name however it is spaced. In Korean a particle may follow it directly."""
     letters = r"\s*".join(r"\W" if letter in "'\"-" else re.escape(letter) for letter in key)
-    return re.compile(rf"(?<!\w){letters}(?![a-z\d])")
-
-
-def _without_stated_facts(marked: str, stated: set[str]) -> str:
-    """Drop the sentences that code wrote, keeping each one's last concept for a pronoun that follows."""
-
-    def reduce(sentence: re.Match[str]) -> str:
-        if sentence[0].strip() not in stated:
-            return sentence[0]
-        return f" {''.join(_NAME_MARK.findall(sentence[0])[-1:])} ."
-
-    return _SENTENCE.sub(reduce, marked)
+    return re.compile(rf"(?<!\w){letters}(?![a-z\d])", re.IGNORECASE)

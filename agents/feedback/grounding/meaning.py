@@ -1,89 +1,115 @@
-"""Checks each word that implies an order or a level against the concepts named beside it."""
+"""Whether a brief bears out a text, as the reading models judge it.
 
-from collections.abc import Iterable
+Texts come with ‘A’ for the concept, ‘B’ for what is suggested and ‘M’ for the mistake, so that the models
+judge by the brief and not by what they know of mathematics.
+"""
 
-from agents.feedback.grounding.briefs import Brief
-from agents.feedback.grounding.vocabulary import Sense
+import re
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
 from agents.models import Fallback
-from knowledge.graph import Node
-from tracing.models import Level
+from core.language import Reader
 
-# A name, a list of names, or whatever a pronoun could mean.
-Names = frozenset[Node]
-Token = Sense | Names
+OWN, SUGGESTED, MISTAKE = "‘A’", "‘B’", "‘M’"
 
-_LINKS = {Sense.FORWARD, Sense.BACKWARD, Sense.CONDITION, Sense.PURPOSE}
-_CLAUSE_ENDS = _LINKS | {Sense.BREAK}
-_NOBODY: Names = frozenset()
+# "Feedback" in docs/benchmarks.md tells how these were chosen.
+LEAST_ENTAILMENT = 0.8
+LEAST_WHEN_JOINED = 0.9
+MOST_REVERSED = 0.4
+PREMISES_TRIED = 3
 
-
-def fault_in_meaning(tokens: list[Token], brief: Brief) -> Fallback | None:
-    sentence: list[Token] = []
-    last_named = before_sentence = frozenset([brief.concept])
-    for token in [*tokens, Sense.STOP]:
-        if token == Sense.STOP:
-            if fault := _fault_in_sentence(sentence, before_sentence, brief):
-                return fault
-            sentence, before_sentence = [], last_named
-        elif token == Sense.PRONOUN:
-            sentence.append(last_named | {brief.concept})
-        elif token != Sense.NEUTRAL:
-            sentence.append(token)
-            last_named = token if isinstance(token, frozenset) else last_named
-    return None
+_NAME = re.compile(f"{OWN}|{SUGGESTED}|{MISTAKE}")
+_NUMBER = re.compile(r"\d+")
 
 
-def _fault_in_sentence(sentence: list[Token], last_named: Names, brief: Brief) -> Fallback | None:
-    names = {token for token in sentence if isinstance(token, frozenset)}
-    named = _NOBODY.union(*names)
-    relates = len(names) > 1 and brief.concept in named and len(named) > 1
-    cues = [
-        (at, token) for at, token in enumerate(sentence) if isinstance(token, Sense) and token != Sense.BREAK
-    ]
-    if relates and not cues:
-        return Fallback.OTHER_RELATION  # Two concepts are joined by no known relation word.
-    for at, sense in cues:
-        before, after = sentence[:at][::-1], sentence[at + 1 :]
-        if sense in (Sense.CONDITION, Sense.PURPOSE) and not relates:
-            continue
-        left, right = _nearest(before, _CLAUSE_ENDS), _nearest(after, _CLAUSE_ENDS)
-        if not left and not right:
-            left, right = _nearest(before), _nearest(after)
-            # "First, try this" looks ahead; "so start there" looks back.
-            left = _NOBODY if right and sense not in _LINKS else left or last_named
-        if fault := _fault_in_cue(sense, left, right, brief):
-            return fault
-    return None
+class Meaning:
+    """`stated` are code's own sentences, and `gists` are keys of truths.toml. Raises `Unavailable`."""
+
+    def __init__(self, stated: Sequence[str], gists: Sequence[str], language: str, reader: Reader) -> None:
+        truths = _truths()
+        self._stated, self._reader = stated, reader
+        self._truths = [*stated, *(each for gist in [*gists, "kind"] for each in truths[language][gist])]
+        self._reversed = [text for gist, text in truths["reversed"][language].items() if gist in gists]
+
+    def fault_in(self, sentences: Sequence[str]) -> Fallback | None:
+        for sentence in sentences:
+            if sentence not in self._stated and not self._follows(sentence):
+                return Fallback.UNSUPPORTED
+        return Fallback.OTHER_RELATION if any(map(self._is_reversed, self._relating(sentences))) else None
+
+    def _follows(self, sentence: str) -> bool:
+        for premise, least in self._premises_for(sentence):
+            entailment = self._entailment(premise, sentence)
+            # The model is lax about which name is which, so the premise must beat its mirror image.
+            if entailment > least and not (
+                _relates(sentence) and self._entailment(_mirrored(premise), sentence) >= entailment
+            ):
+                return True
+        return False
+
+    def _premises_for(self, sentence: str) -> list[tuple[str, float]]:
+        """The nearest truths, each alone, and then a few that it may have joined into one sentence."""
+        # "Practise ‘B’" would half entail "Practise algebra".
+        truths = [each for each in self._truths if SUGGESTED in sentence or SUGGESTED not in each]
+        said, *vectors = self._reader.embed([sentence, *truths])
+        nearness = dict(zip(truths, (vector @ said for vector in vectors), strict=True))
+        nearest = sorted(nearness, key=lambda truth: -nearness[truth])
+        particulars = _particulars(sentence)
+        alone = [truth for truth in nearest if particulars <= _particulars(truth)][:PREMISES_TRIED]
+        joined = [each for each in self._stated if _numbers(each) & particulars]
+        joined += [
+            next((truth for truth in nearest if name in truth), "") for name in sorted(_names(sentence))
+        ]
+        together = " ".join(dict.fromkeys([*joined, *nearest[:2]]))
+        return [*((truth, LEAST_ENTAILMENT) for truth in alone), (together, LEAST_WHEN_JOINED)]
+
+    def _is_reversed(self, passage: str) -> bool:
+        return any(
+            self._entailment(*pair) > MOST_REVERSED
+            for order in self._reversed
+            for pair in [(passage, order), (order, passage)]
+        )
+
+    def _entailment(self, premise: str, sentence: str) -> float:
+        [verdict] = self._reader.support([(premise, sentence)])
+        return verdict.entailment
+
+    def _relating(self, sentences: Sequence[str]) -> list[str]:
+        """Each sentence with both names, and each pair of sentences that has them between the two."""
+        naming = [each for each in sentences if _names(each)]
+        pairs = [pair for pair in pairwise(naming) if not any(map(_relates, pair))]
+        return [
+            " ".join(passage)
+            for passage in [*((each,) for each in naming), *pairs]
+            if _relates(" ".join(passage)) and not set(passage) <= set(self._stated)
+        ]
 
 
-def _fault_in_cue(sense: Sense, left: Names, right: Names, brief: Brief) -> Fallback | None:
-    beside, own = left | right, {brief.concept}
-    match sense:
-        case Sense.STRONG:
-            return None if beside <= brief.mastered else Fallback.OTHER_LEVEL
-        case Sense.WEAK:
-            return (
-                None
-                if (left or right) <= own and brief.level in (Level.LOW, Level.MID)
-                else Fallback.OTHER_LEVEL
-            )
-        case Sense.NUMBER:
-            return None if beside <= own else Fallback.OTHER_NUMBER
-        case Sense.EARLY:
-            holds = beside <= brief.earlier
-        case Sense.LATE:
-            holds = beside <= brief.later
-        case Sense.FORWARD | Sense.CONDITION:
-            holds = left <= brief.earlier and right <= brief.later
-        case _:
-            holds = left <= brief.later and right <= brief.earlier
-    return None if holds else Fallback.OTHER_RELATION
+def _relates(text: str) -> bool:
+    return OWN in text and SUGGESTED in text
 
 
-def _nearest(tokens: list[Token], stop_at: Iterable[Sense] = ()) -> Names:
-    for token in tokens:
-        if isinstance(token, frozenset):
-            return token
-        if token in stop_at:
-            break
-    return _NOBODY
+def _mirrored(text: str) -> str:
+    return SUGGESTED.join(part.replace(SUGGESTED, OWN) for part in text.split(OWN))
+
+
+def _names(text: str) -> set[str]:
+    return set(_NAME.findall(text))
+
+
+def _numbers(text: str) -> set[str]:
+    return set(_NUMBER.findall(text))
+
+
+def _particulars(text: str) -> set[str]:
+    return _names(text) | _numbers(text)
+
+
+@cache
+def _truths() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("truths.toml").read_text(encoding="utf-8"))

@@ -43,6 +43,8 @@ def _context(learner: Learner) -> dict[str, Any]:
     concepts = practisable_concepts(learner.classroom) if Activity.PRACTICE in allowed else []
     practisable = {concept.code: concept for concept in concepts}
     cards = cards_of(feedback, practisable) if feedback else []
+    # An opening gives one next step, so the advice on each concept is folded away beneath it.
+    open_cards = 0 if feedback and feedback.opening else OPEN_CARDS
     newest = learner.feedback.order_by("pk").last()
     progress, change = progress_of(learner, practisable), latest and change_since(latest)
     return {
@@ -52,8 +54,9 @@ def _context(learner: Learner) -> dict[str, Any]:
         "allowed": allowed,
         "progress": progress,
         "feedback": feedback,
-        "first_cards": cards[:OPEN_CARDS],
-        "other_stages": by_stage(cards[OPEN_CARDS:]),
+        "next_step": feedback and practisable.get(feedback.next_step),
+        "first_cards": cards[:open_cards],
+        "other_stages": by_stage(cards[open_cards:]),
         "change": change,
         "can_ask": progress.answers and (change or not latest),
         "is_pending": learner.feedback.filter(status=Feedback.Status.PENDING).exists(),

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from agents.calls.profiles import profile_for
 from agents.feedback import actions, overview
-from agents.feedback.selectors import change_since, latest_feedback, policy_of
+from agents.feedback.selectors import change_since, fell_back, latest_feedback, policy_of
 from agents.models import Release
 from classroom.gate.views.desk.pages import render_for_teacher
 from classroom.models import Classroom
@@ -57,6 +57,7 @@ def learner(request: HttpRequest, classroom: Classroom, learner_id: int) -> Http
             ).first(),
             "feedback": feedback,
             "change": feedback and change_since(feedback),
+            "fell_back": feedback and fell_back([feedback]),
             "thresholds": thresholds_of(classroom),
         }
 
@@ -67,7 +68,11 @@ def learner(request: HttpRequest, classroom: Classroom, learner_id: int) -> Http
 
 @teacher_action
 def write(request: HttpRequest, classroom: Classroom) -> HttpResponse:
-    if not actions.request_feedback_for(classroom.learners.all(), by=user_of(request)):
+    """For the posted learner, or else for the class."""
+    learners = classroom.learners.all()
+    if "learner" in request.POST:
+        learners = learners.filter(pk__in=posted_numbers(request, "learner"))
+    if not actions.request_feedback_for(learners, by=user_of(request)):
         raise Refusal(_("There is nothing new to write about. Feedback needs new answers."))
     return done(request, "class-feedback:home", classroom.pk)
 

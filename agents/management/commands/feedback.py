@@ -21,15 +21,27 @@ class Command(ProductCommand):
         classroom, code = classroom_named(options["classroom"]), clean(options["learner"])
         if not (learner := classroom.learners.filter(code=code).first()):
             raise Refusal(f"The classroom “{classroom.name}” has no learner with the code “{code}”.")
-        rows = list(write_feedback(learner).concepts.select_related("concept"))
+        feedback = write_feedback(learner)
+        rows = list(feedback.concepts.select_related("concept"))
         if not rows:
             self.warn("This learner has no answers yet.")
         replaced = [row for row in rows if row.fallback and row.wording == Wording.COMPOSER]
         for fallback in sorted({row.get_fallback_display() for row in replaced}):
             self.warn(f"Templates replaced some of the model's words. {fallback}.")
         if options["json"]:
-            self.print_json({"concepts": [_as_json(row) for row in rows]})
+            self.print_json(
+                {
+                    "opening": feedback.opening,
+                    "mistake": feedback.mistake,
+                    "next_step": feedback.next_step or None,
+                    "concepts": [_as_json(row) for row in rows],
+                }
+            )
         else:
+            if feedback.opening:
+                self.stdout.write(feedback.opening)
+            if mistake := feedback.mistake:
+                self.stdout.write(f"  {' '.join(mistake['question'].split())} → {mistake['answer']}")
             for row in rows:
                 self.stdout.write(f"{row.name} ({row.level}, P(know) {row.p_know:.2f})\n  {row.text}")
 

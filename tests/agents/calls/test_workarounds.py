@@ -141,7 +141,7 @@ def test_a_studys_feedback_is_worded_with_the_same_messages(model, classroom):
     )
     feedback = actions.write_feedback(learner_with_answers(classroom))
 
-    assert feedback.concepts.first().wording == "model"
+    assert feedback.concepts.first().fallback == "unchecked"  # It was read, and only the check is wanting.
     assert model.requests[-2]["messages"] == model.requests[-1]["messages"]
 
 

@@ -183,7 +183,8 @@ def test_a_learner_asks_and_the_feedback_arrives_from_a_job(learner, client_for)
     run_due()
     fragment = client.get("/learner/", headers={**ENGLISH, "x-revision": waiting}).text
     assert "It builds on ‘Adding’" in fragment
-    assert all(word in fragment for word in ["P(know)", "P(learn)", "P(guess)", "P(slip)", "from 4 answers"])
+    assert "From 4 answers" in fragment
+    assert "guess" not in fragment
     assert "<i>" not in fragment
     assert not {"low", "mid", "high"} & set(fragment.lower().replace(">", " ").replace("<", " ").split())
 

@@ -1,13 +1,16 @@
 """A loopback model that lies in many ways, behind the real pages."""
 
 import json
+import tomllib
 from html import unescape
 from itertools import cycle
+from pathlib import Path
 
 import pytest
 from django.urls import reverse
 
 from core.jobs import run_due
+from tests.agents.feedback.feedback_briefs import brief_for, fault_in, named
 from tests.agents.feedback.feedback_support import (
     ORDERED,
     answer,
@@ -176,42 +179,49 @@ def fresh_pages(learner, pupil, teacher):
 
 @pytest.mark.parametrize("language", ["en", "ko"])
 def test_none_of_over_a_hundred_bad_replies_in_each_language_reaches_a_page(
-    classroom, teacher, client_for, model, language
+    classroom, teacher, client_for, model, reading_models, language
 ):
     learner = learner_with_answers(classroom, {"m": "000"}, language)
     clients, waiting, drafts = (client_for(learner), client_for(teacher)), lies(language), {}
     assert len(waiting) > 100
+    shown, numbers = [], {}
     in_diagnosis = cycle(waiting[:48])  # The invented topics.
 
     def respond(body):
         concept = request_in(body)["concepts"][0]
-        facts = {fact["fact"]: fact["object"] for fact in concept["facts"]}
+        numbers.update({fact["fact"]: fact["object"] for fact in concept["facts"]})
         drafts[is_diagnosis(body)] = concept["draft"]
         lie = next(in_diagnosis) if is_diagnosis(body) or not waiting else waiting.pop()
-        return lie(faithful_reply(body), {"count": facts["attempts"], "chance": facts["percent_known"]})
+        return lie(faithful_reply(body), {"count": numbers["attempts"], "chance": numbers["percent_known"]})
 
     model.respond = respond
     while waiting:
         for_pupil, for_teacher = fresh_pages(learner, *clients)
         row = learner.feedback.latest("pk").concepts.get()
-        assert (row.wording, row.diagnosis_wording) == ("composer", "composer"), row.text
-        assert f">{drafts[False]}</p>" in for_pupil
-        assert f">{drafts[True]}</p>" in for_teacher
+        assert "unchecked" not in (row.fallback, row.diagnosis_fallback)
+        shown += [row.text] * (row.wording != "composer" or f">{drafts[False]}</p>" not in for_pupil)
+        shown += [row.diagnosis] * (
+            row.diagnosis_wording != "composer" or f">{drafts[True]}</p>" not in for_teacher
+        )
+    assert shown == []
 
 
-@pytest.mark.parametrize("language", ["en", "ko"])
-def test_faithful_replies_reach_the_page_at_the_first_try(classroom, teacher, client_for, model, language):
-    learner = learner_with_answers(classroom, {"m": "000"}, language)
-    clients = client_for(learner), client_for(teacher)
-    for template in ORDERED[language]:
-        text = template.format(earlier=BEFORE, later=OWN)
+def passing(kind):
+    """Whether each of the replies in replies.toml passes the check."""
+    replies = tomllib.loads(Path(__file__).with_name("replies.toml").read_text(encoding="utf-8"))[kind]
+    return {
+        (language, text): not fault_in(named(text, language), language, brief_for(case, language))
+        for language, cases in replies.items()
+        for case, texts in cases.items()
+        for text in texts
+    }
 
-        def respond(body, text=text):
-            reply = faithful_reply(body)
-            if not is_diagnosis(body):
-                reply["concepts"][0]["text"] = text
-            return f"```json\n{json.dumps(reply)}\n```"
 
-        model.respond = respond
-        assert text in fresh_pages(learner, *clients)[0]
-    assert len(model.requests) == 2 * len(ORDERED[language])
+def test_natural_replies_that_are_faithful_mostly_pass(reading_models):
+    passed = passing("faithful")
+    assert len(passed) == 100
+    assert sum(passed.values()) >= 70
+
+
+def test_natural_replies_that_are_bad_fail(reading_models):
+    assert [reply for reply, passes in passing("bad").items() if passes] == []

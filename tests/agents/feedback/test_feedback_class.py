@@ -13,7 +13,7 @@ from core.jobs.runner import run
 from tests.agents.feedback.feedback_support import answer, learner_with_answers
 
 ENGLISH = {"accept-language": "en"}
-ADVICE = "It builds on ‘Adding’"
+ADVICE = "Your next step is to practise ‘Adding’"
 
 
 @pytest.fixture
@@ -113,9 +113,10 @@ def test_a_level_that_no_longer_holds_is_flagged_and_left_off_the_report(
     mastery = learner.masteries.filter(concept__code="m")
     mastery.update(p_know=0.01)
     assert "A level has changed" not in client.get(url, headers=ENGLISH).text
-    assert "‘Multiplying’ is still tricky" in report_of(learner)
+    assert ADVICE in report_of(learner)
     mastery.update(p_know=0.99)  # As a corrected key leaves it: the same answers, another level.
     assert "A level has changed" in client.get(url, headers=ENGLISH).text
+    assert ADVICE not in report_of(learner)
     assert "‘Multiplying’ is still tricky" not in report_of(learner)
     assert "‘Dividing’ is still tricky" in report_of(learner)
 

@@ -17,7 +17,7 @@ from tests.agents.feedback.feedback_support import (
 
 
 @pytest.fixture
-def learner(classroom, model):
+def learner(classroom, model, reading_models):
     model.respond = lambda body: json.dumps(faithful_reply(body))
     return learner_with_answers(classroom)
 
@@ -36,6 +36,7 @@ def test_two_calls_serve_any_number_of_concepts_and_none_repeats_the_same_eviden
     expected = ["model"] * MAX_WORDED + ["composer"] * (15 - MAX_WORDED)
     assert [row.wording for row in feedback.concepts.all()] == expected
     assert sorted((row.diagnosis_wording for row in feedback.concepts.all()), reverse=True) == expected
+    assert feedback.opening_wording == "model"
     assert learner.code not in json.dumps(model.requests)
 
     assert actions.write_feedback(learner) == feedback
@@ -60,7 +61,7 @@ def test_only_what_was_turned_down_is_asked_for_again_and_the_rates_say_so(learn
     def respond(body):
         reply, asked = faithful_reply(body), request_in(body)["concepts"]
         if not is_diagnosis(body):
-            reply["concepts"][0]["text"] += " Try algebra."
+            reply["concepts"][0]["text"] += " Try ‘Algebra’."
             if "problem" not in asked[0]:
                 reply["concepts"][1]["text"] += " You got 12."
         return json.dumps(reply)
@@ -68,14 +69,14 @@ def test_only_what_was_turned_down_is_asked_for_again_and_the_rates_say_so(learn
     model.respond = respond
     rows = actions.write_feedback(learner).concepts.all()
     assert [(row.wording, row.fallback) for row in rows[:3]] == [
-        ("composer", "other_word"),
+        ("composer", "other_concept"),
         ("retry", "other_number"),
         ("model", ""),
     ]
     retried = request_in(model.requests[-1])["concepts"]
     assert [each["key"] for each in retried] == [1, 2]
-    assert "algebra" in retried[0]["problem"]
-    assert [share.percent for share in overview.wording_rates(learner.classroom)[0]] == [80, 10, 10]
+    assert "names a concept" in retried[0]["problem"]
+    assert [share.percent for share in overview.wording_rates(learner.classroom)[0]] == [82, 9, 9]
 
 
 @pytest.mark.parametrize(

@@ -4,47 +4,9 @@ import pytest
 from django.utils import translation
 
 from agents.feedback.composer import compose
-from agents.feedback.evidence import Estimate, Evidence
 from agents.feedback.grounding.briefs import advice_brief, diagnosis_brief
-from agents.feedback.grounding.checker import Checker, Rejected
 from agents.feedback.korean import fill
-from knowledge.graph import Found, Node
-from tests.agents.feedback.feedback_support import ORDERED
-
-ADDING = Node(1, "a", "분수의 덧셈", "Adding fractions")
-EQUAL = Node(2, "b", "통분", "Common denominators")
-NAMES = [
-    "분수의 덧셈",
-    "통분",
-    "분수",
-    "분수의 덧셈과 뺄셈",
-    "소수",
-    "수",
-    "Fractions",
-    "Decimals",
-    "Fun day",
-]
-
-
-def evidence(level="low", found=(EQUAL,), to_study=(EQUAL,), studied_level="low"):
-    estimate = Estimate(
-        ADDING, attempts=7, p_know=0.234, p_learn=0.1, p_guess=0.2, p_slip=0.1, model_version_id=1
-    )
-    levels = {node.pk: studied_level if node in to_study else "high" for node in found}
-    return Evidence(estimate, level, "", tuple(Found((ADDING, node)) for node in found), to_study, levels)
-
-
-def fault_in(text, language, facts=None):
-    with translation.override(language):
-        return fault_against(advice_brief(facts or evidence()), text, language)
-
-
-def fault_against(brief, text, language):
-    try:
-        Checker(NAMES, language).check(list(brief.facts), text, brief)
-    except Rejected as rejection:
-        return rejection.cause
-    return None
+from tests.agents.feedback.feedback_briefs import EQUAL, brief_for, evidence, fault_in, named
 
 
 @pytest.mark.parametrize(
@@ -72,78 +34,55 @@ def test_korean_feedback_reads_naturally():
 
 
 @pytest.mark.parametrize("language", ["ko", "en"])
-@pytest.mark.parametrize(
-    "facts",
-    [evidence("unknown", (), ()), evidence("mid", (ADDING,), ()), evidence(studied_level="unknown")]
-    + [evidence(level, *graph) for level in ("low", "high") for graph in [(), ((EQUAL,), ()), ((), ())]],
-)
-def test_the_composer_passes_the_check_that_a_model_must_pass(language, facts):
+def test_the_composer_keeps_the_rules_and_even_its_words_need_the_reading_models(language):
+    cases = [evidence("unknown", (), ()), evidence("mid", (), ()), evidence(studied_level="unknown")]
+    cases += [
+        evidence(level, *graph) for level in ("low", "high") for graph in [(), ((EQUAL,), ()), ((), ())]
+    ]
     with translation.override(language):
-        assert fault_in(compose(facts), language, facts) is None
-        brief = diagnosis_brief(facts.estimate, facts.level)
-        assert fault_against(brief, brief.draft, language) is None
-
-
-@pytest.mark.parametrize("language", ["ko", "en"])
-@pytest.mark.parametrize("level", ["low", "high"])
-def test_natural_words_pass_and_fail_once_their_concepts_change_places(language, level):
-    with translation.override(language):
-        own, other = f"‘{ADDING.local_name}’", f"‘{EQUAL.local_name}’"
-    earlier, later = (other, own) if level == "low" else (own, other)
-    for template in ORDERED[language]:
-        faithful = template.format(earlier=earlier, later=later)
-        assert fault_in(faithful, language, evidence(level)) is None, faithful
-        reversed_order = template.format(earlier=later, later=earlier)
-        assert fault_in(reversed_order, language, evidence(level)) == "other_relation", reversed_order
-
-
-@pytest.mark.parametrize(
-    ("text", "fault"),
-    [
-        ("7문제를 풀었고 ‘분수의 덧셈’을 알 가능성은 23%예요. 통분부터 하면 할 수 있어요.", None),
-        ("‘분수의 덧셈’이 어려우면 ‘통분’부터 차근차근 복습해 봐요. 선생님이 응원할게요!", None),
-        ("‘분수의 덧셈’ 전에 ‘통분’과 소수를 공부해요.", "other_concept"),
-        ("‘분수의 덧셈’ 전에 ‘통분’과 ‘미적분’을 공부해요.", "other_concept"),
-        ("‘분수의 덧셈’ 전에 ‘통분’과 미적분을 공부해요.", "other_word"),
-        ("‘통분’부터 해요. ‘분수의 덧셈’ 전에 가로를 공부해요.", "other_word"),
-        ("‘분수의 덧셈’을 알 가능성은 7%예요. ‘통분’부터 해요.", "other_number"),
-        ("‘분수의 덧셈’을 세 번 틀렸어요. ‘통분’부터 해요.", "other_word"),
-        ("‘분수의 덧셈’은 하예요. ‘통분’부터 해요.", "other_word"),
-        ("‘분수의 덧셈’을 잘 알고 있어요. ‘통분’부터 해요.", "other_level"),
-        ("‘분수의 덧셈’을 열심히 해요.", "incomplete"),
-        ("", "unsuitable"),
-    ],
-)
-def test_korean_text_is_held_to_its_evidence(text, fault):
-    assert fault_in(text, "ko") == fault
+        briefs = [brief_for("opening", language), *map(advice_brief, cases)]
+        briefs += [diagnosis_brief(each.estimate, each.level) for each in cases]
+    assert {fault_in(brief.draft, language, brief) for brief in briefs} == {"unchecked"}
 
 
 @pytest.mark.parametrize(
     ("ending", "fault"),
     [
-        ("Take your time, and don't worry about mistakes. I'm sure you'll get there!", None),
-        ("You've answered 7 questions on adding fractions. Keep it up!", None),
-        ("You have answered 7 questions on ‘Common denominators’.", "other_number"),
-        ("You've answered 7 questions right.", "other_number"),
-        ("You have answered 23 questions.", "other_number"),
-        ("Then try decimals.", "other_concept"),
-        ("Then try fun day.", "other_concept"),
-        ("Then try calculus.", "other_word"),
-        ("It comes next.", "other_relation"),
-        ("You know adding fractions well.", "other_level"),
-        ("Your level is low.", "other_word"),
-        ("힘내요!", "other_word"),
+        ("소수도 공부해요.", "other_concept"),
+        ("‘미적분’도 공부해요.", "other_concept"),
+        ("8문제를 풀었어요.", "other_number"),
+        ("세 번 풀었어요.", "other_number"),
+        ("7문제를 맞혔어요.", "other_number"),
+        ("{b}에서 7문제를 풀었어요.", "other_number"),
+        ("알 가능성은 23%예요.", "other_number"),
+        ("<b>힘내요</b>", "unsuitable"),
+        ("example.com에 가 봐요.", "unsuitable"),
+        ("어려웠나요?", "unsuitable"),
     ],
 )
-def test_english_text_is_held_to_its_evidence(ending, fault):
-    assert fault_in(f"Before adding fractions, look at ‘Common denominators’. {ending}", "en") == fault
+def test_rules_catch_what_has_a_fixed_form(ending, fault):
+    text = named(f"{{a}}이 어려우면 {{b}}부터 해요. {ending}", "ko")
+    assert fault_in(text, "ko", brief_for("low", "ko")) == fault
 
 
-@pytest.mark.parametrize("language", ["en", "ko"])
-def test_mastery_that_awaits_proof_is_explained_to_the_teacher_and_not_quoted_to_the_pupil(language):
+def test_an_opening_must_name_the_mistake_and_the_next_step():
+    for text in ["You worked on {a}. Try {b}.", "You worked on {a}. Mind {m}."]:
+        assert fault_in(named(text, "en"), "en", brief_for("opening", "en")) == "incomplete"
+
+
+@pytest.mark.parametrize(
+    ("text", "passes"),
+    [
+        ("{a}이 아직 낯설어요. {b}을 한 번 더 복습해 볼게요. 너무 걱정 말아요.", True),
+        ("{a}을 풀어 본 다음에 {b}을 해요.", False),
+        ("비례식도 복습해 봐요. {b}을 풀어 본 다음에 {a}을 해요.", False),
+    ],
+)
+def test_the_reading_models_judge_the_rest(reading_models, text, passes):
+    assert (fault_in(named(text, "ko"), "ko", brief_for("low", "ko")) is None) == passes
+
+
+def test_mastery_that_awaits_proof_is_never_quoted_to_the_pupil():
     estimate = replace(evidence().estimate, p_know=0.96, awaits_proof=True)
-    with translation.override(language):
-        brief = diagnosis_brief(estimate, "mid")
-        assert fault_against(brief, brief.draft, language) is None
-        told = advice_brief(replace(evidence("mid", (), ()), estimate=estimate)).facts
+    told = advice_brief(replace(evidence("mid", (), ()), estimate=estimate), with_chance=True).facts
     assert [claim.fact for claim in told] == ["attempts"]
