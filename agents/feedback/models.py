@@ -31,7 +31,7 @@ class Fallback(models.TextChoices):
     OTHER_CONCEPT = "other_concept", _("It named a concept that the graph did not return")
     UNCHECKED = "unchecked", _("The reading models were not there to check it")
     UNSUPPORTED = "unsupported", _("It said something that the evidence does not bear out")
-    # The next two are found only in feedback from earlier releases.
+    # Found only in feedback from earlier releases.
     OTHER_WORD = "other_word", _("It used a word that could name another topic")
     OTHER_LEVEL = "other_level", _("It described the learner's standing wrongly")
     OTHER_RELATION = "other_relation", _("It gave an order of learning that is not in the evidence")

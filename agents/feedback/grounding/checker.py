@@ -29,6 +29,10 @@ _SCORE = re.compile(
     r"(\d+) ?(?:문제|개|번)?[을를이가은는나도]?(?: 모두| 다)? ?(?:맞|정답|(틀|오답))"
     r"|(\d+) (?:questions? |answers? |of them )?(?:right|correct|(wrong|incorrect))"
 )
+# The models can read neither a word spelt letter by letter nor a level's one-syllable Korean name.
+_SPELT_OUT = re.compile(r"\b(?:[A-Za-z][ .-]){3}")
+_LEVEL = re.compile(r"(?:[\ue000-\ue0ff]|수준|실력|등급)[은는이가]? [상중하](?:이에요|예요|입니다)")
+_NOT_IN_THE_FACTS = "The text gives an order, a standing or a number that the facts do not."
 # Outside names, a text has only its language's letters, digits and plain punctuation.
 _LETTERS = {"ko": "가-힣", "en": "A-Za-z"}
 
@@ -59,12 +63,7 @@ class Checker:
         stated = names.sentences_in(names.marked(" ".join([brief.draft, *brief.facts.values()])))
         sentences = names.sentences_in(marked)
         _check_numbers(sentences, stated)
-        if LINK.search(marked) or re.search(
-            rf"[^{_LETTERS[self._language]}\d %.,!:;'~—–\-\ue000-\ue0ff]", marked
-        ):
-            raise Rejected(
-                Fallback.UNSUITABLE, "Write plain statements in the given language, with no markup."
-            )
+        self._check_form(marked)
         self._check_meaning(sentences, Meaning(stated, brief.gists, self._language, self._reader))
         screening = screen_reply(text)
         if screening.harmful:
@@ -82,6 +81,15 @@ class Checker:
         if not re.search(r"\w", marked):
             raise Rejected(Fallback.INCOMPLETE, "The text has names and nothing else.")
 
+    def _check_form(self, marked: str) -> None:
+        stray = rf"[^{_LETTERS[self._language]}\d %.,!:;'~—–\-\ue000-\ue0ff]"
+        if LINK.search(marked) or re.search(stray, marked) or _SPELT_OUT.search(marked):
+            raise Rejected(
+                Fallback.UNSUITABLE, "Write plain statements in the given language, with no markup."
+            )
+        if _LEVEL.search(marked):
+            raise Rejected(Fallback.OTHER_LEVEL, _NOT_IN_THE_FACTS)
+
     def _check_meaning(self, sentences: list[str], meaning: Meaning) -> None:
         if self._reader.lacks(Role.SUPPORT):
             raise Rejected(Fallback.UNCHECKED, "")
@@ -90,7 +98,7 @@ class Checker:
         except Unavailable:
             raise Rejected(Fallback.UNCHECKED, "") from None
         if fault:
-            raise Rejected(fault, "The text gives an order, a standing or a number that the facts do not.")
+            raise Rejected(fault, _NOT_IN_THE_FACTS)
 
 
 class _Names:

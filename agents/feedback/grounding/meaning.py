@@ -19,8 +19,8 @@ OWN, SUGGESTED, MISTAKE = "‘A’", "‘B’", "‘M’"
 
 # "Feedback" in docs/benchmarks.md tells how these were chosen.
 LEAST_ENTAILMENT = 0.8
-LEAST_WHEN_JOINED = 0.9
-MOST_REVERSED = 0.4
+LEAST_WHEN_COMPLEX = 0.9
+MOST_REVERSED = 0.6
 PREMISES_TRIED = 3
 
 _NAME = re.compile(f"{OWN}|{SUGGESTED}|{MISTAKE}")
@@ -34,7 +34,7 @@ class Meaning:
         truths = _truths()
         self._stated, self._reader = stated, reader
         self._truths = [*stated, *(each for gist in [*gists, "kind"] for each in truths[language][gist])]
-        self._reversed = [text for gist, text in truths["reversed"][language].items() if gist in gists]
+        self._reversed = [each for gist in gists for each in truths["reversed"][language].get(gist, [])]
 
     def fault_in(self, sentences: Sequence[str]) -> Fallback | None:
         for sentence in sentences:
@@ -43,37 +43,32 @@ class Meaning:
         return Fallback.OTHER_RELATION if any(map(self._is_reversed, self._relating(sentences))) else None
 
     def _follows(self, sentence: str) -> bool:
-        for premise, least in self._premises_for(sentence):
-            entailment = self._entailment(premise, sentence)
-            # The model is lax about which name is which, so the premise must beat its mirror image.
-            if entailment > least and not (
-                _relates(sentence) and self._entailment(_mirrored(premise), sentence) >= entailment
-            ):
-                return True
-        return False
+        premises = self._premises_for(sentence)
+        # The model is lax about which name is which, so a premise must beat the mirror images.
+        mirrors = [_mirrored(premise) for premise, _least in premises[:-1] if _relates(sentence)]
+        rival = max((self._entailment(mirror, sentence) for mirror in mirrors), default=0)
+        return any(self._entailment(premise, sentence) > max(least, rival) for premise, least in premises)
 
     def _premises_for(self, sentence: str) -> list[tuple[str, float]]:
         """The nearest truths, each alone, and then a few that it may have joined into one sentence."""
-        # "Practise ‘B’" would half entail "Practise algebra".
-        truths = [each for each in self._truths if SUGGESTED in sentence or SUGGESTED not in each]
+        particulars = _particulars(sentence)
+        # "Practise ‘A’" would seem to entail "Practise algebra".
+        truths = [each for each in self._truths if not _names(each) or _particulars(each) & particulars]
         said, *vectors = self._reader.embed([sentence, *truths])
         nearness = dict(zip(truths, (vector @ said for vector in vectors), strict=True))
         nearest = sorted(nearness, key=lambda truth: -nearness[truth])
-        particulars = _particulars(sentence)
         alone = [truth for truth in nearest if particulars <= _particulars(truth)][:PREMISES_TRIED]
         joined = [each for each in self._stated if _numbers(each) & particulars]
         joined += [
             next((truth for truth in nearest if name in truth), "") for name in sorted(_names(sentence))
         ]
-        together = " ".join(dict.fromkeys([*joined, *nearest[:2]]))
-        return [*((truth, LEAST_ENTAILMENT) for truth in alone), (together, LEAST_WHEN_JOINED)]
+        joined += [] if _numbers(sentence) else nearest[:2]
+        together = " ".join(dict.fromkeys(joined))
+        least = LEAST_WHEN_COMPLEX if _relates(sentence) else LEAST_ENTAILMENT
+        return [*((truth, least) for truth in alone), (together, LEAST_WHEN_COMPLEX)]
 
     def _is_reversed(self, passage: str) -> bool:
-        return any(
-            self._entailment(*pair) > MOST_REVERSED
-            for order in self._reversed
-            for pair in [(passage, order), (order, passage)]
-        )
+        return any(self._entailment(passage, order) > MOST_REVERSED for order in self._reversed)
 
     def _entailment(self, premise: str, sentence: str) -> float:
         [verdict] = self._reader.support([(premise, sentence)])

@@ -55,6 +55,7 @@ def test_the_composer_keeps_the_rules_and_even_its_words_need_the_reading_models
         ("7문제를 맞혔어요.", "other_number"),
         ("{b}에서 7문제를 풀었어요.", "other_number"),
         ("알 가능성은 23%예요.", "other_number"),
+        ("{a}은 중이에요.", "other_level"),
         ("<b>힘내요</b>", "unsuitable"),
         ("example.com에 가 봐요.", "unsuitable"),
         ("어려웠나요?", "unsuitable"),
