@@ -18,9 +18,10 @@ from core.language import Reader
 OWN, SUGGESTED, MISTAKE = "‘A’", "‘B’", "‘M’"
 
 # "Feedback" in docs/benchmarks.md tells how these were chosen.
-LEAST_ENTAILMENT = 0.8
+LEAST_ENTAILMENT = 0.7
 LEAST_WHEN_COMPLEX = 0.9
 MOST_REVERSED = 0.6
+FEWEST_WORDS_TO_JOIN = 5
 PREMISES_TRIED = 3
 
 _NAME = re.compile(f"{OWN}|{SUGGESTED}|{MISTAKE}")
@@ -34,18 +35,31 @@ class Meaning:
         truths = _truths()
         self._stated, self._reader = stated, reader
         self._truths = [*stated, *(each for gist in [*gists, "kind"] for each in truths[language][gist])]
-        self._reversed = [each for gist in gists for each in truths["reversed"][language].get(gist, [])]
+        ruled_out = {gist: truths["ruled_out"][language].get(gist, []) for gist in gists}
+        self._orders = [*ruled_out.pop("before", []), *ruled_out.pop("after", [])]
+        self._standings = [each for falsehoods in ruled_out.values() for each in falsehoods]
 
     def fault_in(self, sentences: Sequence[str]) -> Fallback | None:
         for sentence in sentences:
             if sentence not in self._stated and not self._follows(sentence):
                 return Fallback.UNSUPPORTED
-        return Fallback.OTHER_RELATION if any(map(self._is_reversed, self._relating(sentences))) else None
+        if any(
+            self._is_ruled_out(passage, self._orders, MOST_REVERSED) for passage in self._relating(sentences)
+        ):
+            return Fallback.OTHER_RELATION
+        own = [each for each in sentences if OWN in each and each not in self._stated]
+        return (
+            Fallback.OTHER_LEVEL
+            if any(self._is_ruled_out(each, self._standings, LEAST_WHEN_COMPLEX) for each in own)
+            else None
+        )
 
     def _follows(self, sentence: str) -> bool:
         premises = self._premises_for(sentence)
+        if _relates(sentence) and len(sentence.split()) < FEWEST_WORDS_TO_JOIN:
+            premises.pop()
         # The model is lax about which name is which, so a premise must beat the mirror images.
-        mirrors = [_mirrored(premise) for premise, _least in premises[:-1] if _relates(sentence)]
+        mirrors = [_mirrored(premise) for premise, _least in premises[:PREMISES_TRIED] if _relates(sentence)]
         rival = max((self._entailment(mirror, sentence) for mirror in mirrors), default=0)
         return any(self._entailment(premise, sentence) > max(least, rival) for premise, least in premises)
 
@@ -67,8 +81,8 @@ class Meaning:
         least = LEAST_WHEN_COMPLEX if _relates(sentence) else LEAST_ENTAILMENT
         return [*((truth, least) for truth in alone), (together, LEAST_WHEN_COMPLEX)]
 
-    def _is_reversed(self, passage: str) -> bool:
-        return any(self._entailment(passage, order) > MOST_REVERSED for order in self._reversed)
+    def _is_ruled_out(self, passage: str, falsehoods: Sequence[str], most: float) -> bool:
+        return any(self._entailment(passage, each) > most for each in falsehoods)
 
     def _entailment(self, premise: str, sentence: str) -> float:
         [verdict] = self._reader.support([(premise, sentence)])
