@@ -47,12 +47,11 @@ class Meaning:
             self._is_ruled_out(passage, self._orders, MOST_REVERSED) for passage in self._relating(sentences)
         ):
             return Fallback.OTHER_RELATION
-        own = [each for each in sentences if OWN in each and each not in self._stated]
-        return (
-            Fallback.OTHER_LEVEL
-            if any(self._is_ruled_out(each, self._standings, LEAST_WHEN_COMPLEX) for each in own)
-            else None
-        )
+        for sentence in sentences:
+            falsehoods = [each for each in self._standings if _names(each) & _names(sentence)]
+            if sentence not in self._stated and self._is_ruled_out(sentence, falsehoods, LEAST_WHEN_COMPLEX):
+                return Fallback.OTHER_LEVEL
+        return None
 
     def _follows(self, sentence: str) -> bool:
         premises = self._premises_for(sentence)

@@ -73,7 +73,7 @@ def is_diagnosis(body):
 
 
 def faithful_reply(body, level="mid"):
-    """Copies every claim, and repeats the draft if there is one. Any level asked for is `level`."""
+    """Copies every claim, and repeats the draft or, without one, a fact. Any level asked for is `level`."""
     request = request_in(body)
     reply = {
         "concepts": [
@@ -82,7 +82,7 @@ def faithful_reply(body, level="mid"):
                 "claims": [
                     {key: fact[key] for key in ["subject", "fact", "object"]} for fact in each["facts"]
                 ],
-                "text": each["draft"] or f"Keep practising ‘{each['name']}’.",
+                "text": each["draft"] or f"{each['facts'][0]['sentence'][:-1]} on ‘{each['name']}’.",
             }
             for each in request["concepts"]
         ]
