@@ -82,7 +82,7 @@ def faithful_reply(body, level="mid"):
                 "claims": [
                     {key: fact[key] for key in ["subject", "fact", "object"]} for fact in each["facts"]
                 ],
-                "text": each["draft"] or f"Keep practising ‘{each['name']}’. {each['facts'][0]['sentence']}",
+                "text": each["draft"] or f"{each['facts'][0]['sentence'][:-1]} on ‘{each['name']}’.",
             }
             for each in request["concepts"]
         ]
