@@ -114,7 +114,9 @@ def recommend(state: State) -> State:
     diagnoses = {each.estimate.concept: each for each in state["diagnoses"]}
     levels = {concept.code: each.level for concept, each in diagnoses.items()}
     with observability.step("recommend", input=levels) as step, translation.override(feedback.language):
-        recommender = Recommender({concept.pk: each.level for concept, each in diagnoses.items()})
+        recommender = Recommender(
+            {concept.pk: each.level for concept, each in diagnoses.items()}, feedback.learner
+        )
         with graph.session():
             evidence = most_useful_first([recommender.evidence_for(each) for each in state["estimates"]])
         opening = opening_of(feedback.learner, evidence)

@@ -10,7 +10,6 @@ from classroom.models import Learner
 from knowledge import graph
 from knowledge.graph import Found
 from tracing.models import Level
-from tracing.next_steps.record import Record
 from tracing.next_steps.rule import Check, Rule
 from tracing.next_steps.selectors import record_of
 
@@ -20,8 +19,8 @@ URGENCY: list[str] = [Level.LOW, Level.MID, Level.HIGH, Level.UNKNOWN]
 class Recommender:
     """For one learner, whose levels are given by concept. Use it inside a `graph.session()`."""
 
-    def __init__(self, levels: Mapping[int, str], learner: Learner | None = None) -> None:
-        self._record = record_of(learner, levels) if learner else Record(levels)
+    def __init__(self, levels: Mapping[int, str], learner: Learner) -> None:
+        self._record = record_of(learner, levels)
         before = cache(lambda pk: [found.node.pk for found in graph.get_prerequisites(pk)])
         self._rule = Rule(before, self._record)
         self._unmet = cache(self._rule.unmet)

@@ -108,7 +108,7 @@ def change_since(feedback: Feedback) -> Change | None:
         for pk, each in estimates.items()
     }:
         return Change.ESTIMATES
-    recommender = Recommender({row.concept_id: row.level for row in rows})
+    recommender = Recommender({row.concept_id: row.level for row in rows}, learner)
     with translation.override(feedback.language), graph.session():
         for row in rows:
             evidence = recommender.evidence_for(estimates[row.concept_id])

@@ -110,6 +110,7 @@ def mastery(scope: Scope, columns: Sequence[Column]) -> Iterator[Record]:
         *CONCEPT,
         *ESTIMATE,
         Column("query", Query, "Graph query", "그래프 질의"),
+        Column("opening", Type.TEXT, "The whole feedback's opening", "피드백의 첫머리", "feedback__opening"),
         Column("text", Type.TEXT, "Feedback", "피드백"),
         Column("wording", Wording, "Worded by", "문장을 쓴 쪽"),
         Column("fallback", Fallback, "Why not the model's words", "모델의 문장을 쓰지 않은 까닭"),
