@@ -10,6 +10,8 @@ from core.text.maths.latex import from_latex
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LOWERED = str.maketrans(f"{_RAISED}⁻", "0123456789−")
 _BLANKS = "□○△☆★■●▲㉠㉡㉢"
+# Between two numbers, ○ stands for a sign, as in `1/2 ○ 1/3`.
+_WHOLE = rf"(?:[0-9]{{1,24}}|(?!(?<=[0-9{_BLANKS})] )○)[{_BLANKS}])"
 _SIGNS = {"-": "−", "*": "×"}
 
 _NUMBER = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,6}|[0-9]{1,24})(?:\.[0-9]{1,24})?"
@@ -21,7 +23,7 @@ _ROOT = rf"√(?:{_ATOM}|[a-z](?![a-z]))"
 _TERM = rf"(?:{_ROOT}|{_ATOM}{_EXPONENT}?)"
 # A slash on either side makes it a date or a path, and … means that its last digits were cut off.
 _FRACTION = (
-    rf"(?<![A-Za-z0-9_/$#])(?<![0-9]\.)(?:(?P<whole>[0-9]{{1,24}}|[{_BLANKS}])(?:[ \xa0]|(?=[{_BLANKS}]/)))?"
+    rf"(?<![A-Za-z0-9_/$#])(?<![0-9]\.)(?:(?P<whole>{_WHOLE})(?:[ \xa0]|(?=[{_BLANKS}]/)))?"
     rf"(?P<top>{_TERM})/(?P<bottom>{_TERM})(?![0-9/_…]|\.[0-9A-Za-z]{{1,4}}\b(?<![0-9])|\.[0-9])"
 )
 _NOT_MATHS = "|".join(
@@ -42,18 +44,21 @@ _LATEX = (
 _MATHS = re.compile(
     rf"{_LATEX}|{_NOT_MATHS}|{_FRACTION}|(?P<term>{_ROOT}|(?:(?<![A-Za-z0-9_])|(?<=[0-9])(?![0-9])){_POWER})"
 )
+# Beside a fraction's bar, a hyphen is too short to be seen as a minus sign.
+_MINUS = re.compile(rf"(?<=[0-9{_BLANKS})°] )-(?= [0-9{_BLANKS}(])")
 _POWER_PARTS = re.compile(rf"(.+?)({_EXPONENT})")
 _TOKENS = re.compile(rf"({_NUMBER})|([A-Za-z]+|[{_BLANKS}])|(\S)")
 
 
 def typeset(text: str) -> str:
     """The text as HTML."""
+    plain = _MINUS.sub("−", text)
     parts, done = [], 0
     for match in _MATHS.finditer(text):
         if elements := _elements_of(match):
-            parts += [escape(text[done : match.start()]), as_html(*elements)]
+            parts += [escape(plain[done : match.start()]), as_html(*elements)]
             done = match.end()
-    return "".join([*parts, escape(text[done:])])
+    return "".join([*parts, escape(plain[done:])])
 
 
 def shorten(text: str, length: int) -> str:

@@ -25,6 +25,8 @@ def outline(html):
         ("3 1/10 + 2 1/7", "[3 & mfrac(1 10)] + [2 & mfrac(1 7)]"),
         ("31/10은 1/2-1/3.", "[mfrac(31 10)]은 [mfrac(1 2)]-[mfrac(1 3)]."),
         ("□/5 = 2 □/□", "[mfrac(□ 5)] = [2 & mfrac(□ □)]"),
+        ("1/2 ○ 1/3, ○ 1/4", "[mfrac(1 2)] ○ [mfrac(1 3)], [○ & mfrac(1 4)]"),
+        ("1/2 - 1/3 = 90° - (5 - □)", "[mfrac(1 2)] − [mfrac(1 3)] = 90° − (5 − □)"),
         ("0.5 1/2\n3\n1/4L", "0.5 [mfrac(1 2)]\n3\n[mfrac(1 4)]L"),
         ("(2 × 3)/(5 - □)", "[mfrac(2 × 3 5 − □)]"),
         ("(3/4) 7/1,000", "([mfrac(3 4)]) [mfrac(7 1,000)]"),
@@ -44,7 +46,7 @@ def test_maths_is_typeset(text, expected):
     [
         "2026/3/4", "3/4/2026", "03/04", "3/4(월)", "M5-1/2", "https://example.org/1/2?a=3^2", "60 km/h",
         "$5 and $6", "$5-$6", "5$ or 6$", "$3/4", "scans/1/2.png", "3/1…", "<b>a & b</b>", r"$\frac{1}{$",
-        r"$\nosuch x$", r"$\def\a{\a\a}\a$", "$x^$",
+        r"$\nosuch x$", r"$\def\a{\a\a}\a$", "$x^$", "5-1", "수학 - 3단원",
     ],
 )  # fmt: skip
 def test_everything_else_stays_as_typed(text):
