@@ -73,8 +73,9 @@ class Planner:
     def _from_goals(self, goals: Sequence[int]) -> Iterator[Step | None]:
         answers = self._record.answers
         if len(goals) > 1 and len(answers) < placement.QUESTIONS and all(each.correct for each in answers):
-            # A new learner is placed inside the unit: a question on each concept, up to her first mistake.
-            yield from (Step(goal, Reason.PLACEMENT) for goal in goals if not self._record.latest(goal, 1))
+            # A new learner gets a question on each concept, up to her first mistake. It is no placement
+            # check, which has no help: her class may only just have begun the unit.
+            yield from (Step(goal, Reason.UNIT) for goal in goals if not self._record.latest(goal, 1))
         yield self._learn(goals, Reason.UNIT)
         if unfinished := [goal for goal in goals if not self._record.is_done(goal)]:
             # All that is left is resting, so she has a break on something close by.

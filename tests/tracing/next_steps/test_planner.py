@@ -40,7 +40,7 @@ def concepts(steps):
 def test_a_unit_is_checked_mastered_and_stretched_before_the_next():
     steps = Pupil().practise(22, range(10), goals=[4, 5, 6])
     assert concepts(steps) == [4, 5, 6] * 7 + [7]
-    assert [step.reason for step in steps] == ["placement"] * 3 + ["unit"] * 12 + ["stretch"] * 7
+    assert [step.reason for step in steps] == ["unit"] * 15 + ["stretch"] * 7
     assert [step.is_harder for step in steps] == [False] * 15 + [True] * 6 + [False]
 
 
