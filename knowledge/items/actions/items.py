@@ -25,7 +25,7 @@ item_concept_changed = Signal()
 item_retired = Signal()
 
 # What a generator adds to a question without changing it, or its key.
-HELP = ("hints", "hints_en", "mistakes", "column", "figure", "figure_en")
+HELP = ("hints", "hints_en", "solution", "solution_en", "mistakes", "column", "figure", "figure_en")
 
 
 def generate_item(concept: Concept, seed: int | str) -> Item:

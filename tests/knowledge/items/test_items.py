@@ -202,6 +202,15 @@ def test_a_teacher_starts_and_copies_curricula_in_the_admin(starter, teacher, cl
     assert {curriculum.name for curriculum in teacher.curricula.all()} == {"과학", "starter (teacher)"}
 
 
+def test_a_question_stored_by_an_earlier_release_gets_the_solution_that_its_hints_lead_to(concept):
+    concept.generator = "add-unlike-fractions"
+    new = generate_item(concept, 1)
+    Item.objects.update(hints="", solution="옛 풀이", solution_en="Old")
+    generate_item(concept, 1)
+    stored = Item.objects.values_list("hints", "solution", "solution_en").get()
+    assert stored == (new.hints, new.solution, new.solution_en)
+
+
 def test_hints_come_from_a_file_and_through_the_api(starter, teacher, client_for):
     import_items(
         "concept,question,answer,힌트\nM3-01,1+2?,3,하나 | 둘".encode(), curriculum=starter, by=teacher
