@@ -270,6 +270,7 @@ SPECTACULAR_SETTINGS = {
         "TracingModelEnum": "tracing.models.ModelVersion.Kind",
         "AnswerStatusEnum": "classroom.models.Answer.Status",
         "PromptStatusEnum": "classroom.models.PromptVersion.Status",
+        "WordingEnum": "agents.feedback.models.Wording",
         "LessonModeEnum": "classroom.models.Mode",
         "ReflectionSubjectEnum": "classroom.models.Reflection.Subject",
     },

@@ -151,5 +151,5 @@ def test_a_shared_tablet_through_a_pause_an_alert_a_lost_reply_and_a_change_of_t
 def test_the_sign_in_and_learner_pages_are_accessible(devices, server):
     learner = devices.tablet(server.codes("Learner")[0], viewport=PHONE)
     learner.locator("#ask button").click()
-    expect(learner.locator(".advice").first).to_be_visible()
+    expect(learner.locator("#opening")).to_be_visible()
     assert_accessible(learner, devices.open("/", PHONE, locale="ko"))

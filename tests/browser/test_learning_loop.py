@@ -42,8 +42,8 @@ def test_card_practice_heat_map_feedback(chromium, empty_home):
 
         tablet.get_by_role("link", name="My learning").click()
         press(tablet, "Get my feedback")
-        advice = tablet.locator(".advice").first
-        expect(advice).to_contain_text(GOAL)
+        advice = tablet.locator("#opening")
+        expect(advice).to_contain_text("이번 주에 4문제를 풀었어요")  # In the classroom's language.
         advice.locator("a[href^='/practice/?concept=']").first.click()
         expect(tablet.locator("h1:visible")).to_have_text(PREREQUISITE)
 

@@ -55,6 +55,10 @@ def test_a_released_database_upgrades_with_every_value_and_trigger(release, tmp_
     with closing(sqlite3.connect(paths[0])) as before, closing(sqlite3.connect(paths[1])) as after:
         tables = columns_by_table(before)
         del tables["graph_copy_graphchange"]  # Not data but a flag, which every migration raises anew.
+        # A starter concept that had no questions gains a generator.
+        tables["knowledge_concept"].remove("generator")
+        had, has = (rows_of(each, "knowledge_concept", ["id", "generator"]) for each in (before, after))
+        assert {row for row in had if row[1]} <= has
         for table, columns in tables.items():
             assert rows_of(before, table, columns) <= rows_of(after, table, columns), table
         assert triggers_of(before) <= triggers_of(after)

@@ -34,13 +34,15 @@ def demo_school(db):
     run_due()
 
 
-def test_every_list_is_in_the_sidebar_with_search_and_filters():
+def test_every_list_is_in_the_sidebar_with_search_and_filters(rf, administrator):
     assert {apps.get_model(label) for _title, pages in SECTIONS for label in pages} == set(
         admin.site._registry
     )
+    request = rf.get("/admin/")
+    request.user = administrator
     for model_admin in admin.site._registry.values():
         assert model_admin.search_fields, model_admin
-        assert model_admin.list_filter, model_admin
+        assert model_admin.get_list_filter(request), model_admin
 
 
 def test_every_list_search_and_first_row_opens(demo_school, client_for):

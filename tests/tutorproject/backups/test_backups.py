@@ -382,7 +382,9 @@ def test_a_restore_that_is_refused_or_fails_changes_nothing(home, library, tmp_p
         largest = max(zipped.infolist(), key=lambda member: member.compress_size)
     middle = largest.header_offset + largest.compress_size // 2
     (tmp_path / "cut.zip").write_bytes(whole[:middle])
-    (tmp_path / "flipped.zip").write_bytes(whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :])
+    # One flipped bit can unpack to the same bytes, by pointing at another run of zeros.
+    flipped = bytes(byte ^ 0xFF for byte in whole[middle : middle + 16])
+    (tmp_path / "flipped.zip").write_bytes(whole[:middle] + flipped + whole[middle + 16 :])
     ZipFile(tmp_path / "foreign.zip", "w").close()
     with closing(sqlite3.connect(tmp_path / "foreign.sqlite3")) as foreign:
         foreign.execute("CREATE TABLE other (id)")

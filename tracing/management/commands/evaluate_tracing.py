@@ -145,7 +145,7 @@ def _check_output(path: Path, inputs: tuple[Path, ...]) -> None:
 def _in_time_order(rows: list[AttemptRow]) -> Log:
     """As in an import, answers without a time come last, and ties keep the file's order."""
     order = np.argsort([row.time.timestamp() if row.time else np.inf for row in rows], kind="stable")
-    lines, students, skills, correct, items, _ = zip(*(rows[index] for index in order.tolist()), strict=True)
+    lines, students, skills, correct, items, *_ = zip(*(rows[index] for index in order.tolist()), strict=True)
     return Log(Answers.from_columns(students, skills, correct, items), np.lexsort((order, lines)))
 
 
