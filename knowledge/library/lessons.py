@@ -4,17 +4,17 @@ from collections import defaultdict
 
 from django.db.models import Exists, OuterRef, Q
 
+from classroom.lessons.selectors.lessons import has_newer_version
 from classroom.models import Lesson, LessonRun
 from knowledge.library.versions import searched_for
 
 
 def lessons_by_document(library_id: int) -> defaultdict[int, list[Lesson]]:
     """Every teacher's lessons that rely on each document: newest versions, and any that a class has open."""
-    newer = Lesson.objects.filter(
-        course=OuterRef("course"), number=OuterRef("number"), version__gt=OuterRef("version")
-    )
     is_open = Exists(LessonRun.objects.filter(lesson=OuterRef("pk"), closed_at=None))
-    lessons = Lesson.objects.filter(Q(~Exists(newer)) | Q(is_open), documents__library=library_id).distinct()
+    lessons = Lesson.objects.filter(
+        Q(~has_newer_version()) | Q(is_open), documents__library=library_id
+    ).distinct()
     found = defaultdict(list)
     for lesson in lessons.select_related("course").prefetch_related("documents"):
         relied_on = {

@@ -4,7 +4,7 @@ import unicodedata
 from http import HTTPStatus
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.utils.translation import gettext as _
 from django_filters.rest_framework import BooleanFilter
 from drf_spectacular.utils import OpenApiExample, extend_schema
@@ -21,7 +21,7 @@ from classroom.integrations.resources import Resource
 from classroom.integrations.scopes import Area
 from classroom.lessons.actions.lessons import Saved, may_edit, problems_of
 from classroom.lessons.outlines import LARGEST_NUMBER
-from classroom.lessons.selectors.lessons import lessons_of
+from classroom.lessons.selectors.lessons import has_newer_version, lessons_of
 from classroom.models import Lesson
 from classroom.people.access import courses_of
 from core.api.fields import OwnRow
@@ -140,13 +140,7 @@ class Lessons(ListModelMixin, RetrieveModelMixin, Resource):
     """The lessons of the courses open to the caller, and any that her classrooms ran or a study froze."""
 
     area = Area.LESSONS
-    queryset = Lesson.objects.annotate(
-        is_current=~Exists(
-            Lesson.objects.filter(
-                course=OuterRef("course"), number=OuterRef("number"), version__gt=OuterRef("version")
-            )
-        )
-    )
+    queryset = Lesson.objects.annotate(is_current=~has_newer_version())
     serializer_class = LessonSerializer
     filterset_class = filters(course="course", number="number", is_current=BooleanFilter())
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classroom.lessons.selectors.lessons import current_lessons
-from classroom.models import Course, Gate, Lesson, Mode, Phrase, Style, User
+from classroom.models import Course, Lesson, Mode, Phrase, Style, User
 from classroom.people.access import courses_of
 from core.errors import Conflict, Forbidden, Refusal
 
@@ -148,8 +148,7 @@ def problems_of(lesson: Lesson) -> Iterator[tuple[str | None, str]]:
 
 
 def _clashing_settings(lesson: Lesson, modes: set[str]) -> Iterator[tuple[str, str]]:
-    has_own_flow = lesson.is_conversation or lesson.is_individual or lesson.gate != Gate.EVERY
-    if modes != {Mode.LOOP} and (has_own_flow or lesson.uses_documents):
+    if modes != {Mode.LOOP} and (lesson.has_own_flow or lesson.uses_documents):
         problem = _("A conversation, work for each learner, another gate and documents all need loop mode.")
         yield "control_mode" if lesson.treatment_mode == Mode.LOOP else "treatment_mode", problem
     is_briefed = lesson.role or lesson.instructions or lesson.uses_documents or lesson.is_conversation

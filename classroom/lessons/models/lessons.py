@@ -153,11 +153,15 @@ class Lesson(models.Model):
         return [Phrase(*line) for line in self.rubric]
 
     @property
+    def has_own_flow(self) -> bool:
+        """Whether it departs from teams sending single prompts, each through the gate."""
+        return self.is_conversation or self.is_individual or self.gate != Gate.EVERY
+
+    @property
     def suits_a_study(self) -> bool:
         """Whether it loses nothing where teams pass every prompt through the gate, and only that is sent."""
         is_briefed = bool(self.role or self.instructions or self.rubric or self.uses_documents)
-        has_own_flow = self.is_conversation or self.is_individual or self.gate != Gate.EVERY
-        return self.style in {Style.DIRECT, Style.PROMPT_ONLY} and not (is_briefed or has_own_flow)
+        return self.style in {Style.DIRECT, Style.PROMPT_ONLY} and not (is_briefed or self.has_own_flow)
 
     @property
     def takes_questions(self) -> bool:

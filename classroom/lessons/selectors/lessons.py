@@ -5,12 +5,15 @@ from classroom.people.access import classrooms_of, courses_of
 from classroom.people.study_rules import is_frozen
 
 
+def has_newer_version() -> Exists:
+    """For filtering lessons."""
+    same = {"course": OuterRef("course"), "number": OuterRef("number")}
+    return Exists(Lesson.objects.filter(**same, version__gt=OuterRef("version")))
+
+
 def current_lessons(user: User) -> QuerySet[Lesson]:
     """The newest version of each lesson that the user may teach."""
-    newer = Lesson.objects.filter(
-        course=OuterRef("course"), number=OuterRef("number"), version__gt=OuterRef("version")
-    )
-    return Lesson.objects.filter(~Exists(newer), course__in=courses_of(user)).select_related("course")
+    return Lesson.objects.filter(~has_newer_version(), course__in=courses_of(user)).select_related("course")
 
 
 def lessons_to_open(classroom: Classroom, user: User) -> QuerySet[Lesson]:
